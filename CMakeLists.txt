@@ -1,0 +1,50 @@
+cmake_minimum_required(VERSION 3.25)
+project(
+  lightwell
+  VERSION 0.1.0
+  DESCRIPTION "Show GPU arrays live, and share memory between CUDA and OpenGL"
+  LANGUAGES C CXX)
+
+option(LIGHTWELL_CUDA "Build the CUDA kernels when nvcc is found" ON)
+option(LIGHTWELL_BUILD_APPS "Build the command, the demo and the benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(LIGHTWELL_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(LIGHTWELL_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
+set(LIGHTWELL_SANITIZERS "" CACHE STRING "A value for -fsanitize=, such as address,undefined")
+
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  endif()
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+endif()
+
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+
+include(GNUInstallDirs)
+include(cmake/Cuda.cmake)
+include(cmake/Targets.cmake)
+
+find_package(fmt REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+
+add_subdirectory(src/core)
+add_subdirectory(src/kernel)
+add_subdirectory(src/gl)
+add_subdirectory(src/share)
+add_subdirectory(src/plot)
+add_subdirectory(src/io)
+add_subdirectory(src/view)
+
+if(LIGHTWELL_BUILD_APPS)
+  add_subdirectory(apps/command)
+  add_subdirectory(apps/demo)
+  add_subdirectory(apps/bench)
+endif()
+
+if(LIGHTWELL_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <lightwell/core/dims.hpp>
+#include <lightwell/core/dtype.hpp>
+#include <lightwell/core/stream.hpp>
+
+namespace lightwell {
+
+/// Describes an array that the caller owns.
+struct ArrayView {
+    const void* data = nullptr;  ///< The element whose every index is 0.
+    DType dtype = DType::float32;
+    Dims shape{};
+    /// In bytes, of any sign or zero. Left empty, the array is contiguous in C order.
+    Dims strides{};
+    /// For CUDA memory, the stream that produces it: Lightwell reads after the work already queued
+    /// there, and before work queued later. The default stands for host memory.
+    Stream stream{};
+};
+
+/// An `ArrayView` that Lightwell may write through.
+struct MutableArrayView {
+    void* data = nullptr;
+    DType dtype = DType::float32;
+    Dims shape{};
+    Dims strides{};
+    Stream stream{};
+
+    operator ArrayView() const { return {data, dtype, shape, strides, stream}; }
+};
+
+}  // namespace lightwell

@@ -1,0 +1,23 @@
+lightwell_add_layer(
+  core
+  SOURCES array.cpp
+          array_layout.cpp
+          counting.cpp
+          device.cpp
+          dims.cpp
+          dtype.cpp
+          errors.cpp
+          event.cpp
+          host_memory.cpp
+          memory.cpp
+          queue.cpp
+          shared_library.cpp
+          trace.cpp
+          version.cpp
+  CUDA_SOURCES cuda/driver.cpp cuda/operations.cpp cuda/queues.cpp)
+if(NOT LIGHTWELL_WITH_CUDA)
+  target_sources(lightwell_core PRIVATE cuda/absent.cpp)
+endif()
+target_link_libraries(lightwell_core PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS
+                                                   LIGHTWELL_VERSION="${PROJECT_VERSION}")

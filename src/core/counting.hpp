@@ -1,0 +1,13 @@
+#pragma once
+
+#include <cstdint>
+
+namespace lightwell::core {
+
+// Each adds to the field of `Counters` that it names.
+void count_host_bytes(std::int64_t bytes) noexcept;
+void count_host_wait() noexcept;
+void count_allocation() noexcept;
+void count_handoff() noexcept;
+
+}  // namespace lightwell::core

@@ -1,0 +1,140 @@
+#include "core/cuda/driver.hpp"
+
+#include "core/errors.hpp"
+#include "core/shared_library.hpp"
+
+namespace lightwell {
+namespace core::cuda {
+namespace {
+
+struct LoadedDriver {
+    Driver functions;
+    CudaStatus status;
+};
+
+std::string describe(const Driver& functions, CUresult result) {
+    const char* name = nullptr;
+    const char* text = nullptr;
+    if (functions.cuGetErrorName(result, &name) != CUDA_SUCCESS ||
+        functions.cuGetErrorString(result, &text) != CUDA_SUCCESS) {
+        return fmt::format("CUDA error {}", static_cast<int>(result));
+    }
+    return fmt::format("{} ({}, {})", text, name, static_cast<int>(result));
+}
+
+/// Returns the first function that the library lacks, or null.
+const char* load_functions(const SharedLibrary& library, Driver& functions) {
+    const char* missing = nullptr;
+    const auto load = [&](const char* name, auto& function) {
+        if (!library.load(name, function) && missing == nullptr) {
+            missing = name;
+        }
+    };
+#define LIGHTWELL_STRING(name) #name
+#define LIGHTWELL_LOAD(name) load(LIGHTWELL_STRING(name), functions.name);
+    LIGHTWELL_CUDA_FUNCTIONS(LIGHTWELL_LOAD)
+#undef LIGHTWELL_LOAD
+#undef LIGHTWELL_STRING
+    return missing;
+}
+
+CudaStatus start(Driver& functions) {
+    const auto library = SharedLibrary::open("libcuda.so.1");
+    if (!library) {
+        return {0, fmt::format("no NVIDIA driver was found ({})", library.failure())};
+    }
+    const char* missing = load_functions(library, functions);
+    int version = 0;
+    if (functions.cuDriverGetVersion != nullptr &&
+        functions.cuDriverGetVersion(&version) == CUDA_SUCCESS &&
+        version / 1000 < CUDA_VERSION / 1000) {
+        return {0, fmt::format("the NVIDIA driver supports CUDA {}.{}, and this build needs {}.0; "
+                               "update the driver, or build with an older toolkit",
+                               version / 1000, version % 1000 / 10, CUDA_VERSION / 1000)};
+    }
+    if (missing != nullptr) {
+        return {0, fmt::format("the NVIDIA driver lacks {}; update it", missing)};
+    }
+    int count = 0;
+    CUresult result = functions.cuInit(0);
+    if (result == CUDA_SUCCESS) {
+        result = functions.cuDeviceGetCount(&count);
+    }
+    if (result == CUDA_ERROR_STUB_LIBRARY) {
+        return {0, "libcuda.so.1 is the toolkit's stub; take its folder out of LD_LIBRARY_PATH"};
+    }
+    if (result == CUDA_ERROR_NO_DEVICE || (result == CUDA_SUCCESS && count == 0)) {
+        return {0, "the NVIDIA driver sees no GPU; check nvidia-smi and CUDA_VISIBLE_DEVICES"};
+    }
+    if (result != CUDA_SUCCESS) {
+        return {0, "the NVIDIA driver did not start: " + describe(functions, result)};
+    }
+    return {count, ""};
+}
+
+LoadedDriver& loaded_driver() {
+    // Never destroyed: the user's static objects may free device memory at exit.
+    static LoadedDriver* loaded = [] {
+        auto* fresh = new LoadedDriver;
+        fresh->status = start(fresh->functions);
+        return fresh;
+    }();
+    return *loaded;
+}
+
+}  // namespace
+
+Driver& driver() {
+    LoadedDriver& loaded = loaded_driver();
+    if (loaded.status.device_count == 0) {
+        fail(ErrorKind::unavailable, "CUDA is not available: {}", loaded.status.reason);
+    }
+    return loaded.functions;
+}
+
+std::string describe(CUresult result) {
+    return describe(driver(), result);
+}
+
+void check(CUresult result, std::string_view action) {
+    if (result != CUDA_SUCCESS) {
+        fail(result == CUDA_ERROR_OUT_OF_MEMORY ? ErrorKind::out_of_memory : ErrorKind::cuda,
+             "cannot {}: {}", action, describe(result));
+    }
+}
+
+ContextScope::ContextScope(const CudaContext& context) {
+    if (!is_alive(context)) {
+        fail(ErrorKind::misuse,
+             "the CUDA context that this object was made in has been destroyed or reset; make the "
+             "object again");
+    }
+    CUcontext current = nullptr;
+    check(driver().cuCtxGetCurrent(&current), "find the current CUDA context");
+    if (current != context.handle) {
+        check(driver().cuCtxPushCurrent(context.handle), "make a CUDA context current");
+        pushed_ = true;
+    }
+}
+
+ContextScope::~ContextScope() {
+    CUcontext popped = nullptr;
+    if (pushed_ && loaded_driver().functions.cuCtxPopCurrent(&popped) != CUDA_SUCCESS) {
+        warn("cannot restore the thread's CUDA context");
+    }
+}
+
+bool is_alive(const CudaContext& context) noexcept {
+    unsigned long long id = 0;
+    return context.handle != nullptr &&
+           loaded_driver().functions.cuCtxGetId(context.handle, &id) == CUDA_SUCCESS &&
+           id == context.id;
+}
+
+}  // namespace core::cuda
+
+const CudaStatus& cuda_status() {
+    return core::cuda::loaded_driver().status;
+}
+
+}  // namespace lightwell

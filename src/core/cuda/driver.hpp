@@ -1,0 +1,95 @@
+#pragma once
+
+#include <cuda.h>
+
+#include <string>
+#include <string_view>
+
+#include "core/errors.hpp"
+#include "core/queue.hpp"
+
+/// The driver functions that `core` calls. cuda.h's macros give each its versioned name.
+#define LIGHTWELL_CUDA_FUNCTIONS(X) \
+    X(cuInit)                       \
+    X(cuDriverGetVersion)           \
+    X(cuGetErrorName)               \
+    X(cuGetErrorString)             \
+    X(cuDeviceGet)                  \
+    X(cuDeviceGetCount)             \
+    X(cuDeviceGetName)              \
+    X(cuDevicePrimaryCtxRetain)     \
+    X(cuCtxGetCurrent)              \
+    X(cuCtxGetDevice)               \
+    X(cuCtxGetId)                   \
+    X(cuCtxPushCurrent)             \
+    X(cuCtxPopCurrent)              \
+    X(cuPointerGetAttributes)       \
+    X(cuMemAlloc)                   \
+    X(cuMemFree)                    \
+    X(cuMemGetInfo)                 \
+    X(cuMemcpyAsync)                \
+    X(cuMemsetD8Async)              \
+    X(cuStreamCreate)               \
+    X(cuStreamDestroy)              \
+    X(cuStreamGetCtx)               \
+    X(cuStreamSynchronize)          \
+    X(cuStreamWaitEvent)            \
+    X(cuEventCreate)                \
+    X(cuEventDestroy)               \
+    X(cuEventRecord)                \
+    X(cuEventSynchronize)
+
+namespace lightwell::core::cuda {
+
+/// libcuda, found at run time.
+struct Driver {
+#define LIGHTWELL_DECLARE(name) decltype(&::name) name = nullptr;  // NOLINT(bugprone-macro-*)
+    LIGHTWELL_CUDA_FUNCTIONS(LIGHTWELL_DECLARE)
+#undef LIGHTWELL_DECLARE
+};
+
+/// Throws `unavailable`, with the reason, when there is no CUDA device. Tests replace entries of
+/// the table to inject failures.
+[[nodiscard]] Driver& driver();
+
+/// Such as "an illegal memory access was encountered (CUDA_ERROR_ILLEGAL_ADDRESS, 700)".
+[[nodiscard]] std::string describe(CUresult result);
+
+/// Throws "cannot <action>: <description>" unless `result` is success.
+void check(CUresult result, std::string_view action);
+
+/// Makes a context current, and on leaving restores the thread's context stack.
+class ContextScope {
+public:
+    explicit ContextScope(const CudaContext& context);
+    ~ContextScope();
+    ContextScope(const ContextScope&) = delete;
+    ContextScope& operator=(const ContextScope&) = delete;
+
+private:
+    bool pushed_ = false;
+};
+
+/// False once the context was destroyed or reset, or the driver has shut down. Its resources
+/// went with it, and their handles must not be used.
+[[nodiscard]] bool is_alive(const CudaContext& context) noexcept;
+
+/// For destructors: runs `release`, which returns a `CUresult`, in the context if that still
+/// lives. A failure becomes a warning.
+template <class Release>
+void clean_up(const CudaContext& context, std::string_view action, Release release) noexcept {
+    try {
+        if (is_alive(context)) {
+            const ContextScope scope(context);
+            check(release(), action);
+        }
+    } catch (const std::exception& error) {
+        warn(error.what());
+    }
+}
+
+[[nodiscard]] inline CUdeviceptr device_pointer(const void* pointer) {
+    return reinterpret_cast<CUdeviceptr>(pointer);
+}
+
+}  // namespace lightwell::core::cuda

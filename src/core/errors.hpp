@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include <fmt/core.h>
+
+#include <lightwell/core/error.hpp>
+
+namespace lightwell::core {
+
+/// Throws an `Error`. A message is one line, starts in lower case and has no full stop.
+template <class... Args>
+[[noreturn]] void fail(ErrorKind kind, fmt::format_string<Args...> format, Args&&... args) {
+    throw Error(kind, fmt::vformat(format, fmt::make_format_args(args...)));
+}
+
+/// Passes a message to the warning handler. Safe in a destructor.
+void warn(std::string_view message) noexcept;
+
+/// A user's text in single quotes, escaped and cut short so that a message stays one line.
+[[nodiscard]] std::string quote(std::string_view text);
+
+/// Such as "640 bytes" or "1.5 GiB".
+[[nodiscard]] std::string format_bytes(std::int64_t bytes);
+
+}  // namespace lightwell::core

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+
+#include <lightwell/core/array_view.hpp>
+#include <lightwell/core/device.hpp>
+
+struct CUctx_st;
+
+namespace lightwell::core {
+
+/// A CUDA context. The id tells it from a later one that has the same handle.
+struct CudaContext {
+    CUctx_st* handle = nullptr;
+    std::uint64_t id = 0;
+
+    friend bool operator==(const CudaContext&, const CudaContext&) = default;
+};
+
+/// A user's `Stream` resolved to its device and context: where Lightwell puts work. Owns nothing.
+/// The default value is the CPU, where work is done by the time that a call returns.
+struct Queue {
+    Device device{};
+    CudaContext context{};
+    CUstream_st* handle = nullptr;
+
+    /// The default stream of the device's primary context. Throws `unavailable`.
+    [[nodiscard]] static Queue on(Device device);
+
+    /// A default CUDA stream belongs to the current context, or with none to `fallback`'s primary.
+    [[nodiscard]] static Queue of(Stream stream, Device fallback = Device::cuda());
+
+    /// Asks the pointer of a `checked` view for its context. Throws `invalid_argument` if the
+    /// memory is not where the stream says.
+    [[nodiscard]] static Queue of(const ArrayView& view);
+
+    [[nodiscard]] bool is_cuda() const { return device.kind == DeviceKind::cuda; }
+    [[nodiscard]] Stream stream() const { return is_cuda() ? Stream(handle) : Stream::cpu(); }
+    [[nodiscard]] bool shares_memory_with(const Queue& other) const {
+        return context == other.context;
+    }
+
+    /// Waits, counted, until the work queued so far is done.
+    void synchronize() const;
+
+    friend bool operator==(const Queue&, const Queue&) = default;
+};
+
+/// A new stream in another queue's context, which no other stream waits for implicitly.
+class OwnedQueue {
+public:
+    explicit OwnedQueue(const Queue& beside);
+    ~OwnedQueue();
+    OwnedQueue(const OwnedQueue&) = delete;
+    OwnedQueue& operator=(const OwnedQueue&) = delete;
+
+    [[nodiscard]] const Queue& get() const { return queue_; }
+
+private:
+    Queue queue_;
+};
+
+}  // namespace lightwell::core

@@ -1,0 +1,41 @@
+#include "core/shared_library.hpp"
+
+#include <dlfcn.h>
+#include <link.h>
+
+#include <string_view>
+
+namespace lightwell::core {
+
+SharedLibrary SharedLibrary::open(const char* name) {
+    SharedLibrary library;
+    library.handle_ = dlopen(name, RTLD_NOW | RTLD_LOCAL);
+    if (library.handle_ == nullptr) {
+        const char* reason = dlerror();
+        library.failure_ = reason != nullptr ? reason : name;
+    }
+    return library;
+}
+
+SharedLibrary SharedLibrary::already_loaded(const char* name) {
+    // dlopen would search the disk for a library that is absent; this is cheap enough for a frame.
+    std::string_view wanted = name;
+    const std::size_t suffix = wanted.find(".so");
+    wanted = wanted.substr(0, suffix == std::string_view::npos ? suffix : suffix + 3);
+    const auto matches = [](dl_phdr_info* object, std::size_t, void* stem) {
+        const std::string_view path = object->dlpi_name;
+        const std::string_view file = path.substr(path.rfind('/') + 1);
+        return static_cast<int>(file.starts_with(*static_cast<std::string_view*>(stem)));
+    };
+    SharedLibrary library;
+    if (dl_iterate_phdr(matches, &wanted) != 0) {
+        library.handle_ = dlopen(name, RTLD_NOW | RTLD_LOCAL | RTLD_NOLOAD);
+    }
+    return library;
+}
+
+void* SharedLibrary::symbol(const char* name) const {
+    return handle_ != nullptr ? dlsym(handle_, name) : nullptr;
+}
+
+}  // namespace lightwell::core

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include "core/cuda/driver.hpp"
+
+namespace lightwell::kernel {
+
+/// Queues a `__global__` function in the queue's context. Throws if it cannot start.
+template <class... Parameters>
+void launch(const core::Queue& queue, void (*function)(Parameters...), dim3 blocks, dim3 threads,
+            std::type_identity_t<Parameters>... arguments) {
+    const core::cuda::ContextScope scope(queue.context);
+    void* pointers[] = {&arguments...};
+    const cudaError_t result =
+        cudaLaunchKernel(function, blocks, threads, pointers, 0, queue.handle);
+    if (result == cudaErrorNoKernelImageForDevice || result == cudaErrorUnsupportedPtxVersion) {
+        throw Error(ErrorKind::unavailable, "this build of Lightwell has no kernels that run on " +
+                                                device_name(queue.device) +
+                                                "; build it with CMAKE_CUDA_ARCHITECTURES=native");
+    }
+    // The runtime and the driver number their errors alike.
+    core::cuda::check(static_cast<CUresult>(result), "launch a CUDA kernel");
+}
+
+}  // namespace lightwell::kernel

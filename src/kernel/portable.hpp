@@ -1,0 +1,25 @@
+#pragma once
+
+/// Marks a function that both nvcc and the host compiler build.
+#ifdef __CUDACC__
+#define LIGHTWELL_PORTABLE __host__ __device__ __forceinline__
+#else
+#define LIGHTWELL_PORTABLE [[gnu::always_inline]] inline
+#endif
+
+/// Builds a host function for several vector instruction sets; the loader picks the processor's.
+#if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__) && \
+    !defined(__SANITIZE_ADDRESS__)
+#define LIGHTWELL_VECTORIZED [[gnu::target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")]]
+#else
+#define LIGHTWELL_VECTORIZED
+#endif
+
+namespace lightwell::kernel {
+
+template <class T>
+LIGHTWELL_PORTABLE constexpr T ceil_div(T numerator, T denominator) {
+    return (numerator + denominator - 1) / denominator;
+}
+
+}  // namespace lightwell::kernel

@@ -1,0 +1,25 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+add_library(lightwell_test_support STATIC support/devices.cpp support/main.cpp)
+lightwell_configure_target(lightwell_test_support)
+target_include_directories(lightwell_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}
+                                                         ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(lightwell_test_support PUBLIC lightwell::core GTest::gtest fmt::fmt)
+
+# lightwell_add_test(LABEL SOURCES file... [CUDA_SOURCES file...] [LINKS target...])
+# Makes the program test-LABEL, whose tests carry the ctest label LABEL.
+function(lightwell_add_test label)
+  lightwell_add_program(test-${label} ${ARGN})
+  target_link_libraries(test-${label} PRIVATE lightwell_test_support)
+  gtest_discover_tests(
+    test-${label}
+    DISCOVERY_MODE PRE_TEST
+    DISCOVERY_TIMEOUT 60
+    NO_PRETTY_VALUES
+    PROPERTIES LABELS ${label} TIMEOUT 300)
+endfunction()
+
+foreach(folder core kernel gl share plot io view command package)
+  add_subdirectory(${folder})
+endforeach()
