@@ -1,0 +1,133 @@
+"""Runs clang-tidy in parallel, and remembers by content which files have passed."""
+
+import functools
+import hashlib
+import itertools
+import json
+import os
+import re
+import shlex
+import shutil
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from sources import CPP_HEADERS, CPP_UNITS
+
+_FLAGS_WITH_A_VALUE = {"-isystem", "-include"}
+_FLAG_PREFIXES = ("-I", "-D", "-isystem", "-std=", "-march=", "-mavx", "-mf16c", "-mfma", "-msse")
+_INCLUDED_FILE = re.compile(r"^\.+ (.*)\n", re.MULTILINE)
+_MISSING_CUDA_HEADER = re.compile(r"'(cuda|cub/|nvtx)[^']*' file not found")
+_FIRST_VERSION_FOR_CUDA_13 = 22
+
+
+@dataclass
+class Outcome:
+    findings: str = ""
+    skipped: bool = False
+    files_read: list[Path] = field(default_factory=list)
+
+
+@functools.cache
+def _digest(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest() if path.is_file() else ""
+
+
+def _portable_flags(command: str) -> list[str]:
+    """The flags of a GCC command that change what the code means."""
+    words = shlex.split(command)
+    return [
+        word
+        for before, word in itertools.pairwise(words)
+        if before in _FLAGS_WITH_A_VALUE
+        or word in _FLAGS_WITH_A_VALUE
+        or word.startswith(_FLAG_PREFIXES)
+    ]
+
+
+class Tidy:
+    def __init__(self, root: Path, build: Path, cache: Path) -> None:
+        self._root = root
+        self._cache = cache
+        names = ("clang-tidy-22", "clang-tidy-19", "clang-tidy")
+        self._program = next((name for name in names if shutil.which(name)), names[-1])
+        banner = subprocess.check_output([self._program, "--version"], text=True)
+        self._version = re.findall(r"version (\S+)", banner)[0]
+        self._flags = {
+            Path(entry["file"]).resolve(): _portable_flags(entry["command"])
+            for entry in json.loads((build / "compile_commands.json").read_text())
+            if entry["file"].endswith(".cpp")
+        }
+
+    def _flags_for(self, path: Path) -> list[str]:
+        """A file that the host compiler does not build borrows its nearest neighbour's flags."""
+        nearest = max(self._flags, key=lambda unit: len(os.path.commonpath([unit, path])))
+        return self._flags.get(path, self._flags[nearest])
+
+    def _cuda_flags(self, flags: list[str]) -> list[str] | None:
+        """None where there is no toolkit, or clang is too old to read its headers."""
+        if int(self._version.partition(".")[0]) < _FIRST_VERSION_FOR_CUDA_13:
+            return None
+        for folder in map(Path, flags):
+            if (folder / "cuda_runtime.h").is_file():
+                toolkit = next(up for up in folder.parents if (up / "bin").is_dir())
+                return [
+                    *("-xcuda", "--cuda-host-only", "-nocudalib", f"--cuda-path={toolkit}"),
+                    *("-isystem", str(folder / "cccl")),
+                ]
+        return None
+
+    def _check(self, path: Path) -> Outcome:
+        flags = self._flags_for(path)
+        language = ["-xc++"]
+        if path.suffix in {".cu", ".cuh"}:
+            language = self._cuda_flags(flags) or []
+            if not language:
+                return Outcome(skipped=True)
+        command = [self._program, "--quiet", str(path), "--", *language, *flags, "-w", "-H"]
+
+        # Paths are kept relative to the root, so that all clones share the cache.
+        key = "\0".join([self._version, *command]).replace(str(self._root), "")
+        record = self._cache / hashlib.sha256(key.encode()).hexdigest()
+        try:
+            known = {self._root / name: old for name, old in json.loads(record.read_text()).items()}
+            if all(_digest(file) == old for file, old in known.items()):
+                return Outcome(files_read=list(known))
+        except (OSError, ValueError):
+            pass
+
+        result = subprocess.run(command, capture_output=True, text=True, check=False)
+        files = [path, *(Path(name).resolve() for name in _INCLUDED_FILE.findall(result.stderr))]
+        if result.returncode != 0:
+            if path not in self._flags and _MISSING_CUDA_HEADER.search(result.stdout):
+                return Outcome(skipped=True)
+            findings = result.stdout or _INCLUDED_FILE.sub("", result.stderr)
+            return Outcome(findings or f"{path}: clang-tidy crashed\n", files_read=files)
+        settings = [folder / ".clang-tidy" for folder in path.parents]
+        inputs = files + [file for file in settings if file.is_relative_to(self._root)]
+        self._cache.mkdir(parents=True, exist_ok=True)
+        record.write_text(
+            json.dumps({str(file).removeprefix(f"{self._root}/"): _digest(file) for file in inputs})
+        )
+        return Outcome(files_read=files)
+
+    def run(self, paths: list[Path]) -> bool:
+        """Prints the findings; true if there are none."""
+        # Digests are taken first, so that an edit during the run is not recorded as passed.
+        for path in paths:
+            _digest(path)
+        with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+            units = [path for path in paths if path.suffix in CPP_UNITS]
+            outcomes = list(pool.map(self._check, units))
+            read = {file for outcome in outcomes for file in outcome.files_read}
+            unread = [path for path in paths if path.suffix in CPP_HEADERS and path not in read]
+            outcomes += pool.map(self._check, unread)
+
+        # A finding in a header comes once from each file that includes it.
+        text = "".join(outcome.findings for outcome in outcomes)
+        findings = re.split(r"^(?=/.*: error: )", text, flags=re.MULTILINE)
+        print("".join(dict.fromkeys(findings)), end="")
+        if skipped := sum(outcome.skipped for outcome in outcomes):
+            print(f"clang-tidy skipped {skipped} CUDA files: they need nvcc and clang-tidy 22")
+        return not text
