@@ -1,0 +1,49 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <lightwell/core/array.hpp>
+
+namespace lightwell {
+
+/// What a file says of an array, ahead of its data.
+struct ArrayInfo {
+    DType dtype = DType::float32;
+    Dims shape{};
+    Order order = Order::c;
+};
+
+/// One of NumPy's .npy files or .npz archives, told apart by content. One thread at a time.
+///
+/// A key names an array in an archive. Without one, the file must hold exactly one array; else, or
+/// for a key that is not there, `invalid_argument` lists the keys.
+class ArrayFile {
+public:
+    /// Reads an archive's directory, and no array. Throws `io` or `bad_file`.
+    explicit ArrayFile(const std::filesystem::path& path);
+    ~ArrayFile();
+    ArrayFile(ArrayFile&& other) noexcept;
+    ArrayFile& operator=(ArrayFile&& other) noexcept;
+
+    /// In the archive's order. Empty for a .npy file.
+    [[nodiscard]] const std::vector<std::string>& keys() const;
+
+    /// Reads the array's header, and checks it against the size of the file.
+    /// Throws `bad_file`, `too_large`, `io` or `invalid_argument`.
+    [[nodiscard]] ArrayInfo info(std::optional<std::string_view> key = {}) const;
+
+    /// The array in host memory, in the file's order of axes and the machine's order of bytes.
+    /// Throws what `info` does, and `out_of_memory`.
+    [[nodiscard]] Array read(std::optional<std::string_view> key = {}) const;
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace lightwell

@@ -1,0 +1,69 @@
+#include "io/input_file.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include "core/errors.hpp"
+
+namespace lightwell::io {
+namespace {
+
+class FileSource final : public Source {
+public:
+    FileSource(int descriptor, std::int64_t size) : descriptor_(descriptor), size_(size) {}
+
+    [[nodiscard]] std::int64_t size() const override { return size_; }
+
+    void read(std::span<std::byte> bytes) override {
+        while (!bytes.empty()) {
+            const ssize_t count = ::pread(descriptor_, bytes.data(), bytes.size(), position_);
+            if (count > 0) {
+                bytes = bytes.subspan(static_cast<std::size_t>(count));
+                position_ += count;
+            } else if (count == 0) {
+                core::fail(ErrorKind::bad_file, "it was truncated while it was being read");
+            } else if (errno != EINTR) {
+                throw Error(ErrorKind::io, system_reason());
+            }
+        }
+    }
+
+private:
+    int descriptor_;
+    std::int64_t size_;
+    std::int64_t position_ = 0;
+};
+
+}  // namespace
+
+InputFile::InputFile(const std::filesystem::path& path) {
+    if (path.native().find('\0') != std::string::npos) {
+        core::fail(ErrorKind::io, "that is not a file name");
+    }
+    descriptor_ = Descriptor(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK));
+    struct stat status {};
+    if (!descriptor_ || ::fstat(descriptor_.get(), &status) != 0) {
+        throw Error(ErrorKind::io, system_reason());
+    }
+    if (S_ISDIR(status.st_mode)) {
+        core::fail(ErrorKind::io, "it is a directory");
+    }
+    if (!S_ISREG(status.st_mode)) {
+        core::fail(ErrorKind::io, "it is a pipe or a device, not a regular file");
+    }
+    size_ = status.st_size;
+}
+
+std::unique_ptr<Source> InputFile::from_start() const {
+    return std::make_unique<FileSource>(descriptor_.get(), size_);
+}
+
+Descriptor InputFile::duplicate() const {
+    Descriptor copy(::fcntl(descriptor_.get(), F_DUPFD_CLOEXEC, 0));
+    if (!copy) {
+        throw Error(ErrorKind::io, system_reason());
+    }
+    return copy;
+}
+
+}  // namespace lightwell::io

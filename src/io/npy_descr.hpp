@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string_view>
+
+#include <lightwell/core/dtype.hpp>
+
+namespace lightwell::io {
+
+struct ElementFormat {
+    DType dtype = DType::float32;
+    bool swapped = false;
+};
+
+/// The meaning of a header's `descr`, such as "<f4". Throws `bad_file` for any other type.
+[[nodiscard]] ElementFormat parse_descr(std::string_view descr);
+
+}  // namespace lightwell::io

@@ -1,0 +1,9 @@
+#include "fuzz/npy_header_check.hpp"
+
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer chooses the name
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+    const std::string_view bytes(reinterpret_cast<const char*>(data), size);
+    lightwell::test::check_npy_header(bytes, std::ssize(bytes));
+    lightwell::test::check_npy_header(bytes, std::int64_t{1} << 42);
+    return 0;
+}
