@@ -1,22 +1,47 @@
 # Sets LIGHTWELL_WITH_CUDA, and enables the CUDA language where nvcc is found.
 
-set(LIGHTWELL_WITH_CUDA OFF)
-if(LIGHTWELL_CUDA)
-  include(CheckLanguage)
-  check_language(CUDA)
+# Turns down an nvcc that is too old for C++20, or for the host compiler.
+function(lightwell_validate_nvcc result nvcc)
+  set(host ${CMAKE_CUDA_HOST_COMPILER} $ENV{CUDAHOSTCXX})
+  list(TRANSFORM host PREPEND -ccbin=)
+  list(SUBLIST host 0 1 host)
+  execute_process(
+    COMMAND ${nvcc} ${host} -std=c++20 -x cu -E /dev/null
+    RESULT_VARIABLE failed
+    ERROR_VARIABLE complaint
+    OUTPUT_QUIET)
+  if(failed)
+    string(REGEX MATCH "[^\n]*(error|fatal)[^\n]*" complaint "${complaint}")
+    message(STATUS "Lightwell: cannot use ${nvcc}: ${complaint}")
+    set(${result} FALSE PARENT_SCOPE)
+  endif()
+endfunction()
+
+# A failed search is not cached, so a toolkit that is installed later is found.
+if(LIGHTWELL_CUDA AND NOT CMAKE_CUDA_COMPILER)
+  find_program(
+    lightwell_nvcc
+    NAMES $ENV{CUDACXX} nvcc
+    PATHS /usr/local/cuda/bin
+    VALIDATOR lightwell_validate_nvcc NO_CACHE)
+  if(lightwell_nvcc)
+    set(CMAKE_CUDA_COMPILER ${lightwell_nvcc} CACHE FILEPATH "CUDA compiler" FORCE)
+  endif()
 endif()
 
+set(LIGHTWELL_WITH_CUDA OFF)
 if(LIGHTWELL_CUDA AND CMAKE_CUDA_COMPILER)
-  if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-    # Turing's code comes with PTX, which the driver compiles for any later GPU.
+  enable_language(CUDA)
+  if(CMAKE_CUDA_ARCHITECTURES STREQUAL "52")
+    # That is nvcc 12's default; this is nvcc 13's. Turing's code comes with PTX, which the driver
+    # compiles for any later GPU.
     set(CMAKE_CUDA_ARCHITECTURES 75)
   endif()
-  enable_language(CUDA)
   find_package(CUDAToolkit 12.0 REQUIRED)
   set(LIGHTWELL_WITH_CUDA ON)
   message(STATUS "Lightwell: CUDA ${CUDAToolkit_VERSION} kernels for ${CMAKE_CUDA_ARCHITECTURES}")
 elseif(LIGHTWELL_CUDA)
-  message(STATUS "Lightwell: nvcc was not found, so this build has no CUDA kernels")
+  message(STATUS "Lightwell: found no usable nvcc, so this build has no CUDA kernels")
 else()
   message(STATUS "Lightwell: LIGHTWELL_CUDA is off, so this build has no CUDA kernels")
 endif()

@@ -15,6 +15,8 @@ function(lightwell_configure_target target)
     ${target}
     PRIVATE
       "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow;-Wconversion;-Wno-sign-conversion>"
+      # A parent project with no build type still gets fast pixel loops.
+      "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<CONFIG:>>:-O3>"
       # Fused multiply-adds would make a result depend on the processor that computed it.
       "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off>"
       "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;--expt-relaxed-constexpr;-Xcompiler=-Wall,-Wextra>")
@@ -53,6 +55,7 @@ function(lightwell_add_layer name)
            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
     PRIVATE ${PROJECT_SOURCE_DIR}/src)
   list(TRANSFORM arg_USES PREPEND lightwell::)
+  list(TRANSFORM arg_USES REPLACE "^lightwell::kernel$" "$<BUILD_INTERFACE:lightwell::kernel>")
   target_link_libraries(${target} PUBLIC ${arg_USES} PRIVATE fmt::fmt)
   # Keeps our copy of the CUDA runtime, and so its last error, apart from the user's.
   target_link_options(${target} PRIVATE LINKER:--exclude-libs,ALL)

@@ -1,0 +1,36 @@
+# What `cmake --install` installs. The result may be moved to any prefix.
+
+include(CMakePackageConfigHelpers)
+
+get_property(layers GLOBAL PROPERTY LIGHTWELL_LAYERS)
+set_target_properties(${layers} PROPERTIES INSTALL_RPATH $ORIGIN)
+list(REMOVE_ITEM layers lightwell_kernel)
+install(TARGETS ${layers} lightwell_all EXPORT lightwell)
+
+# The other layers load this one. It has no headers, and nothing outside links to it.
+set_target_properties(lightwell_kernel PROPERTIES EXPORT_NAME private_kernel)
+install(TARGETS lightwell_kernel EXPORT lightwell LIBRARY NAMELINK_SKIP)
+
+cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_LIBDIR BASE_DIRECTORY ${CMAKE_INSTALL_FULL_BINDIR}
+           OUTPUT_VARIABLE bin_to_lib)
+foreach(folder IN LISTS app_folders)
+  get_directory_property(targets DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
+  foreach(target IN LISTS targets)
+    get_target_property(type ${target} TYPE)
+    if(type STREQUAL EXECUTABLE)
+      set_target_properties(${target} PROPERTIES INSTALL_RPATH $ORIGIN/${bin_to_lib})
+      install(TARGETS ${target})
+    endif()
+  endforeach()
+endforeach()
+
+install(DIRECTORY include/lightwell TYPE INCLUDE)
+install(FILES LICENSE NOTICE TYPE DOC OPTIONAL)
+
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/lightwell)
+install(EXPORT lightwell NAMESPACE lightwell:: FILE lightwell-targets.cmake
+        DESTINATION ${package_folder})
+write_basic_package_version_file(${PROJECT_BINARY_DIR}/lightwell-config-version.cmake
+                                 COMPATIBILITY SameMinorVersion)
+install(FILES cmake/lightwell-config.cmake ${PROJECT_BINARY_DIR}/lightwell-config-version.cmake
+        DESTINATION ${package_folder})
