@@ -1,4 +1,5 @@
 find_package(GTest REQUIRED)
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
 include(GoogleTest)
 
 add_library(lightwell_test_support STATIC support/devices.cpp support/main.cpp)
@@ -20,6 +21,17 @@ function(lightwell_add_test label)
     PROPERTIES LABELS ${label} TIMEOUT 300)
 endfunction()
 
-foreach(folder core kernel gl share plot io view command package)
+# lightwell_add_pytest(LABEL FILE [ENVIRONMENT name=value...])
+# Runs the pytest file as one test, which carries the ctest label LABEL.
+function(lightwell_add_pytest label file)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "" ENVIRONMENT)
+  string(REGEX REPLACE "^test_|\\.py$" "" name ${file})
+  add_test(NAME ${label}.${name} COMMAND Python3::Interpreter -B -m pytest -q -rs -p
+                                         no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/${file})
+  set_tests_properties(${label}.${name} PROPERTIES LABELS ${label} TIMEOUT 900 ENVIRONMENT
+                                                   "${arg_ENVIRONMENT}")
+endfunction()
+
+foreach(folder core kernel gl share plot io view command package scripts)
   add_subdirectory(${folder})
 endforeach()

@@ -26,7 +26,7 @@ is_cached() {
 configure() {
     local folder=$1 settings=("${@:2}") options=()
     if command -v ccache >/dev/null; then
-        settings+=(CMAKE_CXX_COMPILER_LAUNCHER=ccache)
+        settings+=(CMAKE_{CXX,CUDA}_COMPILER_LAUNCHER=ccache)
     fi
     if [[ -n ${LIGHTWELL_WARNINGS_AS_ERRORS:-} ]]; then
         settings+=("LIGHTWELL_WARNINGS_AS_ERRORS=$LIGHTWELL_WARNINGS_AS_ERRORS")
@@ -40,8 +40,8 @@ configure() {
     fi
     mkdir -p "$folder"
     touch "$folder/configuring"
-    cmake -S "$root" -B "$folder" --no-warn-unused-cli "${options[@]}" "${settings[@]/#/-D}"
-    rm "$folder/configuring"
+    cmake -S "$root" -B "$folder" --no-warn-unused-cli "${options[@]}" "${settings[@]/#/-D}" &&
+        rm "$folder/configuring"
 }
 
 # Fails for a folder that is new, was moved or has another generator.
@@ -53,7 +53,7 @@ is_current() {
 # configure_main [--release] NAME=VALUE...
 # Configures build/ for this machine's GPUs, or with --release for all common ones.
 configure_main() {
-    local folder=$root/build nvcc previous capabilities
+    local folder=$root/build nvcc previous capabilities architectures
     if [[ ${1:-} == --release ]]; then
         capabilities=(75 80 86 89 90 100 120)
         shift
@@ -73,11 +73,8 @@ configure_main() {
         if has_gpu && [[ $(nvcc_major_version "$nvcc") -ge 13 ]]; then
             gpu_fits_cuda_13 || true
         fi
-        set -- "$@" "CMAKE_CUDA_COMPILER=$nvcc" \
-            "CMAKE_CUDA_ARCHITECTURES=${CUDAARCHS:-$(supported_architectures "$nvcc" "${capabilities[@]}")}"
-        if command -v ccache >/dev/null; then
-            set -- "$@" CMAKE_CUDA_COMPILER_LAUNCHER=ccache
-        fi
+        architectures=${CUDAARCHS:-$(supported_architectures "$nvcc" "${capabilities[@]}")}
+        set -- "$@" "CMAKE_CUDA_COMPILER=$nvcc" "CMAKE_CUDA_ARCHITECTURES=$architectures"
     fi
     configure "$folder" "$@"
 }

@@ -48,11 +48,11 @@ def checks(files: list[Path], fix: bool) -> list[tuple[str, Check, list[Path]]]:
     ruff = (sys.executable, "-m", "ruff", "--quiet")
     return [
         ("clang-format", tool(clang_format, "--Werror", "-i" if fix else "--dry-run"), cpp),
-        ("ruff format", tool(*ruff, "format", *([] if fix else ["--diff"])), python),
-        ("ruff check", tool(*ruff, "check", "--fix" if fix else "--no-fix"), python),
+        ("ruff", tool(*ruff, "check", "--fix" if fix else "--no-fix"), python),
+        ("ruff-format", tool(*ruff, "format", *([] if fix else ["--diff"])), python),
         ("mypy", tool(sys.executable, "-m", "mypy", "--no-error-summary"), typed),
         ("shellcheck", tool("shellcheck", "--external-sources"), shell),
-        ("layer rule", check_layers, cpp),
+        ("layers", check_layers, cpp),
         ("clang-tidy", check_tidy, cpp),
     ]
 
@@ -60,6 +60,7 @@ def checks(files: list[Path], fix: bool) -> list[tuple[str, Check, list[Path]]]:
 def main() -> int:
     parser = argparse.ArgumentParser(prog="scripts/lint")
     parser.add_argument("--fix", action="store_true")
+    parser.add_argument("--only", choices=[name for name, _, _ in checks([], fix=False)])
     parser.add_argument("paths", nargs="*", metavar="FILE", type=Path, default=[ROOT])
     arguments = parser.parse_intermixed_args()
     tops = [path.resolve() for path in arguments.paths]
@@ -70,7 +71,7 @@ def main() -> int:
 
     all_passed = True
     for name, check, paths in checks(files, arguments.fix):
-        if paths:
+        if paths and arguments.only in {None, name}:
             start = time.monotonic()
             passed = check(paths)
             verdict = "ok" if passed else "FAILED"

@@ -29,7 +29,6 @@ class Outcome:
     files_read: list[Path] = field(default_factory=list)
 
 
-@functools.cache
 def _digest(path: Path) -> str:
     return hashlib.sha256(path.read_bytes()).hexdigest() if path.is_file() else ""
 
@@ -50,6 +49,7 @@ class Tidy:
     def __init__(self, root: Path, build: Path, cache: Path) -> None:
         self._root = root
         self._cache = cache
+        self._digest = functools.cache(_digest)
         names = ("clang-tidy-22", "clang-tidy-19", "clang-tidy")
         self._program = next((name for name in names if shutil.which(name)), names[-1])
         banner = subprocess.check_output([self._program, "--version"], text=True)
@@ -92,7 +92,7 @@ class Tidy:
         record = self._cache / hashlib.sha256(key.encode()).hexdigest()
         try:
             known = {self._root / name: old for name, old in json.loads(record.read_text()).items()}
-            if all(_digest(file) == old for file, old in known.items()):
+            if all(self._digest(file) == old for file, old in known.items()):
                 return Outcome(files_read=list(known))
         except (OSError, ValueError):
             pass
@@ -108,7 +108,9 @@ class Tidy:
         inputs = files + [file for file in settings if file.is_relative_to(self._root)]
         self._cache.mkdir(parents=True, exist_ok=True)
         record.write_text(
-            json.dumps({str(file).removeprefix(f"{self._root}/"): _digest(file) for file in inputs})
+            json.dumps(
+                {str(file).removeprefix(f"{self._root}/"): self._digest(file) for file in inputs}
+            )
         )
         return Outcome(files_read=files)
 
@@ -116,7 +118,7 @@ class Tidy:
         """Prints the findings; true if there are none."""
         # Digests are taken first, so that an edit during the run is not recorded as passed.
         for path in paths:
-            _digest(path)
+            self._digest(path)
         with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
             units = [path for path in paths if path.suffix in CPP_UNITS]
             outcomes = list(pool.map(self._check, units))

@@ -1,0 +1,87 @@
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import layers
+
+
+@pytest.fixture
+def root(tmp_path):
+    for layer in layers.MAY_USE:
+        write(tmp_path / f"src/{layer}/inner.hpp", "")
+        write(tmp_path / f"include/lightwell/{layer}/outer.hpp", "")
+    write(tmp_path / "include/lightwell/lightwell.hpp", "")
+    write(tmp_path / "apps/demo/field.hpp", "")
+    return tmp_path
+
+
+def write(path, text):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text)
+    return path
+
+
+def check(root, name, included):
+    return list(layers.violations(write(root / name, f"\n#include {included}\n"), root))
+
+
+@pytest.mark.parametrize(
+    ("name", "included", "objection"),
+    [
+        ("src/core/a.cpp", '"kernel/inner.hpp"', "core may not use kernel"),
+        ("src/plot/a.cu", '"gl/inner.hpp"', "plot may not use gl"),
+        ("src/plot/a.cpp", '"../share/inner.hpp"', "plot may not use share"),
+        ("src/plot/a.cpp", "<epoxy/gl.h>", "plot may not use graphics headers"),
+        ("src/share/cuda/a.cpp", "<lightwell/plot/outer.hpp>", "share may not use plot"),
+        ("src/io/a.cpp", "<lightwell/lightwell.hpp>", "io may not use view"),
+        ("src/view/a.cpp", '"../../apps/demo/field.hpp"', "view may not use apps"),
+        ("include/lightwell/gl/a.hpp", "<lightwell/share/outer.hpp>", "gl may not use share"),
+        ("include/lightwell/core/a.hpp", '"core/inner.hpp"', "only public and standard"),
+        ("include/lightwell/core/a.hpp", "<cuda_runtime.h>", "only public and standard"),
+        ("include/lightwell/gl/a.hpp", "<GL/gl.h>", "only public and standard"),
+        ("include/lightwell/view/a.hpp", "<GLFW/glfw3.h>", "only public and standard"),
+        ("apps/demo/a.cpp", '"kernel/inner.hpp"', "apps/ may use public headers only"),
+        ("examples/a.cpp", '"../src/core/inner.hpp"', "examples/ may use public headers only"),
+    ],
+)
+def test_a_violation_is_named(root, name, included, objection):
+    [line] = check(root, name, included)
+    assert line.startswith(f"{name}:2: ")
+    assert objection in line
+
+
+@pytest.mark.parametrize(
+    ("name", "included"),
+    [
+        ("src/share/a.cpp", '"gl/inner.hpp"'),
+        ("src/share/a.cpp", "<epoxy/gl.h>"),
+        ("src/view/a.cpp", "<lightwell/io/outer.hpp>"),
+        ("include/lightwell/lightwell.hpp", "<lightwell/share/outer.hpp>"),
+        ("include/lightwell/core/a.hpp", "<string_view>"),
+        ("apps/demo/a.cpp", '"field.hpp"'),
+        ("apps/demo/a.cpp", "<lightwell/lightwell.hpp>"),
+        ("tests/core/a.cpp", '"view/inner.hpp"'),
+    ],
+)
+def test_what_the_table_allows_passes(root, name, included):
+    assert check(root, name, included) == []
+
+
+def test_a_new_folder_must_join_the_table(root):
+    [line] = check(root, "src/audio/a.cpp", "<vector>")
+    assert "audio is not a layer" in line
+
+
+def test_a_violation_fails_the_lint_script(root):
+    shutil.copytree(Path(layers.__file__).parent, root / "scripts/lib")
+    write(root / "src/plot/a.hpp", '#include "gl/inner.hpp"\n')
+    result = subprocess.run(
+        [sys.executable, root / "scripts/lib/lint.py", "--only", "layers"],
+        capture_output=True,
+        text=True,
+    )
+    assert result.returncode == 1
+    assert "src/plot/a.hpp:1: includes gl/inner.hpp, but plot may not use gl" in result.stdout

@@ -1,0 +1,134 @@
+"""Runs the shell scripts in a copy, on a PATH that holds only stand-ins for the system's tools."""
+
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+SCRIPTS = Path(__file__).parents[2] / "scripts"
+REAL_TOOLS = "bash cmp cp dirname env grep ln mkdir paste rm sed sort touch tr"
+EVERY_WORD = sorted(set(re.findall(r"[\w+.-]+", (SCRIPTS / "setup").read_text())))
+
+
+class Machine:
+    def __init__(self, folder):
+        self.root = folder / "a checkout"
+        self.bin = folder / "bin"
+        self.log = folder / "log"
+        shutil.copytree(SCRIPTS, self.root / "scripts")
+        # Hides the real toolkit.
+        cuda = self.root / "scripts/lib/cuda.sh"
+        cuda.write_text(cuda.read_text().replace("/usr/local/cuda", "/nonexistent"))
+        self.bin.mkdir()
+        self.log.touch()
+        for name in REAL_TOOLS.split():
+            (self.bin / name).symlink_to(shutil.which(name))
+        self.program("id", "echo 0")
+        self.program("apt-cache", '[[ $2 == *-19 ]] && echo "Candidate: 19.1"')
+        for name in ["apt-get", "cmake", self.root / ".deps/venv/bin/python"]:
+            self.recorder(name)
+        self.lacks()
+
+    def program(self, name, body):
+        path = self.bin / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(f"#!/usr/bin/env bash\n{body}\n")
+        path.chmod(0o755)
+
+    def recorder(self, name):
+        self.program(name, f'echo "${{0##*/}} $*" >>"{self.log}"')
+
+    def lacks(self, *packages):
+        rest = " ".join(f"installed:{name}" for name in EVERY_WORD if name not in packages)
+        self.program("dpkg-query", f"echo '{rest} '")
+
+    def has_gpu(self, driver, capability):
+        self.program("nvidia-smi", f"[[ $1 == *driver* ]] && echo {driver} || echo {capability}")
+
+    def has_nvcc(self, version):
+        answer = rf"release {version}, V\nsm_75\nsm_80\nsm_86\nsm_90\n"
+        self.program("nvcc", f"printf '{answer}'")
+
+    def run(self, script, *arguments, status=0):
+        """Returns what the script said, and the calls that it made."""
+        self.log.write_text("")
+        result = subprocess.run(
+            [self.root / "scripts" / script, *arguments],
+            env={"PATH": str(self.bin)},
+            cwd=self.bin,
+            capture_output=True,
+            text=True,
+        )
+        assert result.returncode == status, result.stderr
+        return result.stderr, self.log.read_text()
+
+
+@pytest.fixture
+def machine(tmp_path):
+    return Machine(tmp_path)
+
+
+def test_nothing_missing_means_nothing_done(machine):
+    machine.lacks("xvfb", "shellcheck")
+    assert machine.run("setup", "build", "run") == ("", "")
+
+
+def test_only_what_is_missing_is_installed(machine):
+    machine.lacks("libfmt-dev", "clang-tidy-22", "clang-tidy-19", "xvfb")
+    said, calls = machine.run("setup", "build", "lint")
+    assert "libfmt-dev clang-tidy-22 or clang-tidy-19" in said
+    assert re.search(r"apt-get install .*=0 libfmt-dev clang-tidy-19\n", calls)
+
+
+def test_a_user_needs_sudo(machine):
+    machine.program("id", "echo 1000")
+    machine.lacks("cmake", "libfmt-dev")
+    said, calls = machine.run("setup", "build", status=1)
+    assert "no sudo" in said
+    assert "apt-get install cmake libfmt-dev" in said
+    assert calls == ""
+
+    machine.recorder("sudo")
+    _, calls = machine.run("setup", "build")
+    assert re.search(r"^sudo .*apt-get install .* cmake libfmt-dev$", calls, re.MULTILINE)
+
+
+@pytest.mark.parametrize("old_nvcc", [False, True])
+def test_a_gpu_without_a_compiler_gets_one(machine, old_nvcc):
+    machine.has_gpu("580.65.06", "8.6")
+    if old_nvcc:
+        machine.has_nvcc("11.8")
+    (machine.root / ".deps/cuda/nvidia/cu13/lib").mkdir(parents=True)
+    said, calls = machine.run("setup", "build")
+    assert "nvidia-cuda-nvcc" in said
+    assert "pip install" in calls
+
+
+@pytest.mark.parametrize(
+    ("driver", "capability", "advice"),
+    [("535.183.01", "8.6", "Update the driver to 580"), ("580.65.06", "6.1", "CUDA 12 toolkit")],
+)
+def test_an_old_driver_or_gpu_gets_advice(machine, driver, capability, advice):
+    machine.has_gpu(driver, capability)
+    said, calls = machine.run("setup", "build")
+    assert advice in said
+    assert calls == ""
+
+
+@pytest.mark.parametrize(
+    ("capability", "arguments", "architectures"),
+    [
+        (None, [], "75"),
+        ("8.6", [], "86"),
+        ("12.0", [], "75"),
+        ("8.6", ["--release"], "75-real;80-real;86-real;90"),
+    ],
+)
+def test_the_architectures_fit_the_gpu_and_nvcc(machine, capability, arguments, architectures):
+    machine.has_nvcc("12.4")
+    if capability:
+        machine.has_gpu("550.54.14", capability)
+    _, calls = machine.run("build", *arguments)
+    assert f"-DCMAKE_CUDA_ARCHITECTURES={architectures}\n" in calls

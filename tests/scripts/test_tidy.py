@@ -1,0 +1,53 @@
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+import tidy
+
+GOOD = "inline int good_name() { return 0; }\n"
+BAD = "inline int BadName() { return 0; }\n"
+
+
+@pytest.fixture
+def root(tmp_path):
+    shutil.copy(Path(__file__).parents[2] / ".clang-tidy", tmp_path)
+    (tmp_path / "src").mkdir()
+    (tmp_path / "src/a.cpp").write_text('#include "a.hpp"\n')
+    (tmp_path / "src/a.hpp").write_text(GOOD)
+    commands = [{"file": f"{tmp_path}/src/a.cpp", "command": "c++ -std=c++20 -c a.cpp"}]
+    (tmp_path / "compile_commands.json").write_text(json.dumps(commands))
+    return tmp_path
+
+
+def passes(root):
+    return tidy.Tidy(root, root, root / "cache").run(sorted((root / "src").iterdir()))
+
+
+def test_a_pass_is_remembered(root):
+    assert passes(root)
+    [record] = (root / "cache").iterdir()
+    written = record.stat().st_mtime_ns
+    assert passes(root)
+    assert record.stat().st_mtime_ns == written
+
+
+def test_a_changed_header_is_checked_again_until_it_passes(root, capsys):
+    assert passes(root)
+    (root / "src/a.hpp").write_text(BAD)
+    assert not passes(root)
+    assert not passes(root)
+    assert "BadName" in capsys.readouterr().out
+
+
+def test_changed_settings_are_applied(root):
+    assert passes(root)
+    settings = root / ".clang-tidy"
+    settings.write_text(settings.read_text().replace("lower_case", "CamelCase"))
+    assert not passes(root)
+
+
+def test_a_header_that_nothing_includes_is_checked(root):
+    (root / "src/b.hpp").write_text(BAD)
+    assert not passes(root)
