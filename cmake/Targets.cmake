@@ -1,11 +1,16 @@
 # How every target of the project is compiled.
 
+# CMake knows this dialect only from 3.25.2 on, and Debian 12 has 3.25.1.
+set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
+set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
+
 function(lightwell_configure_target target)
   set_target_properties(
     ${target}
     PROPERTIES CXX_STANDARD 20
                CXX_STANDARD_REQUIRED ON
                CXX_EXTENSIONS OFF
+               CUDA_STANDARD 20
                # The static runtime opens libcuda when first used, so no binary needs it to start.
                CUDA_RUNTIME_LIBRARY Static
                COMPILE_WARNING_AS_ERROR ${LIGHTWELL_WARNINGS_AS_ERRORS})
@@ -18,8 +23,6 @@ function(lightwell_configure_target target)
       "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<CONFIG:>>:-O3>"
       # Fused multiply-adds would make a result depend on the processor that computed it.
       "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off>"
-      # CMake knows CUDA_STANDARD 20 only from 3.25.2 on, and Debian 12 has 3.25.1.
-      "$<$<COMPILE_LANGUAGE:CUDA>:-std=c++20>"
       "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;--expt-relaxed-constexpr;-Xcompiler=-Wall,-Wextra>")
   if(LIGHTWELL_WITH_CUDA)
     target_include_directories(${target} SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
