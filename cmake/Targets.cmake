@@ -15,6 +15,8 @@ function(lightwell_configure_target target)
                CUDA_RUNTIME_LIBRARY Static
                COMPILE_WARNING_AS_ERROR ${LIGHTWELL_WARNINGS_AS_ERRORS})
   target_compile_definitions(${target} PRIVATE LIGHTWELL_WITH_CUDA=$<BOOL:${LIGHTWELL_WITH_CUDA}>)
+  # fmt 9 switches constexpr off for nvcc, and then does not compile as C++20.
+  target_compile_definitions(${target} PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:FMT_USE_CONSTEXPR=1>)
   target_compile_options(
     ${target}
     PRIVATE
