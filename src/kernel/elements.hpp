@@ -70,15 +70,25 @@ LIGHTWELL_PORTABLE Element load(const std::byte* address) {
 #endif
 }
 
-/// Reads an element whose type is known only at run time, from an address of any alignment.
+/// Reads an element whose type is known only at run time.
 LIGHTWELL_PORTABLE double load_value(const std::byte* address, DType dtype) {
     return visit_dtype(dtype, [address](auto element) -> double {
-        if (reinterpret_cast<std::uintptr_t>(address) % sizeof element == 0) {
-            return to_value(load<decltype(element)>(address));
-        }
-        memcpy(&element, address, sizeof element);
-        return to_value(element);
+        return to_value(load<decltype(element)>(address));
     });
+}
+
+template <class Element>
+inline constexpr bool is_floating =
+    std::is_floating_point_v<Element> || std::is_same_v<Element, Float16> ||
+    std::is_same_v<Element, BFloat16>;
+
+[[nodiscard]] inline bool is_floating_dtype(DType dtype) {
+    return visit_dtype(dtype, [](auto element) { return is_floating<decltype(element)>; });
+}
+
+/// `ValueOf` at run time: float32 or float64.
+[[nodiscard]] inline DType value_dtype(DType dtype) {
+    return visit_dtype(dtype, [](auto element) { return dtype_of<ValueOf<decltype(element)>>(); });
 }
 
 }  // namespace lightwell::kernel

@@ -26,8 +26,8 @@ __global__ void __launch_bounds__(for_each_threads)
 template <class Body>
 void cuda_for_each(const core::Queue& queue, Grid grid, const Body& body) {
     constexpr std::int64_t max_blocks_in_y = 65535;
-    // A narrow grid spends the block's threads on rows instead.
-    std::int64_t across = for_each_threads;
+    // Blocks are 32 x 8, which also keeps a transposed read in cache, unless the grid is thinner.
+    std::int64_t across = grid.height >= 8 ? 32 : for_each_threads;
     while (across / 2 >= grid.width) {
         across /= 2;
     }

@@ -1,0 +1,32 @@
+find_package(Freetype REQUIRED)
+find_file(
+  LIGHTWELL_FONT_FILE DejaVuSans.ttf
+  PATHS /usr/share/fonts
+  PATH_SUFFIXES truetype/dejavu dejavu dejavu-sans-fonts TTF
+  DOC "The font that is built into the library" REQUIRED)
+
+lightwell_add_layer(
+  plot
+  SOURCES color_mapping.cpp
+          colormap.cpp
+          decor/color_bar.cpp
+          decor/decoration.cpp
+          decor/font.cpp
+          decor/sketch.cpp
+          image/aggregate.cpp
+          image/aggregate_host.cpp
+          image/image_layer.cpp
+          image/image_shape.cpp
+          image/load_run.cpp
+          image/placement.cpp
+          image/shade.cpp
+          scene.cpp
+          source.cpp
+  CUDA_SOURCES image/aggregate_cuda.cu kernels.cu
+  USES core)
+target_link_libraries(lightwell_plot PRIVATE lightwell::kernel Freetype::Freetype)
+# Nothing reads the floating-point exception flags, and without this no comparison vectorises.
+target_compile_options(lightwell_plot PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fno-trapping-math>)
+set_source_files_properties(
+  decor/font.cpp PROPERTIES COMPILE_DEFINITIONS LIGHTWELL_FONT_FILE="${LIGHTWELL_FONT_FILE}"
+                            OBJECT_DEPENDS ${LIGHTWELL_FONT_FILE})

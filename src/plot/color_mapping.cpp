@@ -1,0 +1,91 @@
+#include "plot/color_mapping.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "core/errors.hpp"
+#include "kernel/elements.hpp"
+
+namespace lightwell::plot {
+
+Precision precision_of(DType dtype) {
+    if (dtype == DType::float16) {
+        return Precision::float16;
+    }
+    return kernel::value_dtype(dtype) == DType::float32 ? Precision::float32 : Precision::float64;
+}
+
+void check_range(std::optional<double> vmin, std::optional<double> vmax) {
+    for (const auto& [name, limit] : {std::pair{"vmin", vmin}, std::pair{"vmax", vmax}}) {
+        if (limit && !std::isfinite(*limit)) {
+            core::fail(ErrorKind::invalid_argument, "{} must be finite, and it is {}", name,
+                       *limit);
+        }
+    }
+    if (vmin && vmax && *vmin > *vmax) {
+        core::fail(ErrorKind::invalid_argument,
+                   "vmin ({}) is above vmax ({}); to reverse the colours, use a colormap's _r form",
+                   *vmin, *vmax);
+    }
+}
+
+ColorMapping::ColorMapping(Colormap colormap, std::optional<double> vmin,
+                           std::optional<double> vmax, std::optional<Color> nan_color)
+    : colormap_(std::move(colormap)), nan_color_(nan_color) {
+    set_range(vmin, vmax);
+}
+
+void ColorMapping::set_colormap(const Colormap& colormap) {
+    colormap_ = colormap;
+    table_is_in_.reset();
+}
+
+void ColorMapping::set_range(std::optional<double> vmin, std::optional<double> vmax) {
+    check_range(vmin, vmax);
+    vmin_ = vmin;
+    vmax_ = vmax;
+}
+
+Pixel ColorMapping::nan_color(bool has_background) const {
+    // Transparent would pass for data wherever the background is one of the colormap's colours.
+    // No built-in colormap comes near magenta.
+    return pack(nan_color_.value_or(has_background ? Color{255, 0, 255} : Color{0, 0, 0, 0}));
+}
+
+bool ColorMapping::is_opaque(bool has_background) const {
+    const auto colors = colormap_.colors();
+    return alpha_of(nan_color(has_background)) == 255 &&
+           std::all_of(colors.begin(), colors.end(),
+                       [](Color color) { return color.alpha == 255; });
+}
+
+SharedRange* ColorMapping::reset_found_range(const core::Queue& queue) {
+    found_range_.reserve(queue, sizeof(SharedRange));
+    core::fill_zero(queue, found_range_.data(), sizeof(SharedRange));
+    return found_range_.as<SharedRange>();
+}
+
+ColorScale ColorMapping::scale(const core::Queue& queue, DType dtype, bool has_background) {
+    const auto colors = colormap_.colors();
+    if (table_is_in_ != queue.context) {
+        const auto bytes = static_cast<std::int64_t>(colors.size_bytes());
+        table_is_in_.reset();
+        table_.reserve(queue, bytes);
+        core::upload_table(queue, table_.data(), colors.data(), bytes);
+        table_is_in_ = queue.context;
+    }
+    constexpr std::size_t float16_counts_to = 2048;
+    const bool too_many = dtype == DType::float16 && colors.size() > float16_counts_to;
+    return {.table = table_.as<Pixel>(),
+            .count = static_cast<int>(colors.size()),
+            .nan_color = nan_color(has_background),
+            .precision = too_many ? Precision::float32 : precision_of(dtype),
+            .has_vmin = vmin_.has_value(),
+            .has_vmax = vmax_.has_value(),
+            .vmin = vmin_.value_or(0),
+            .vmax = vmax_.value_or(0),
+            .found = found_range_.as<SharedRange>()};
+}
+
+}  // namespace lightwell::plot

@@ -1,0 +1,63 @@
+#include "plot/decor/color_bar.hpp"
+
+#include <algorithm>
+
+#include "kernel/for_each.hpp"
+
+namespace lightwell::plot {
+namespace {
+
+constexpr double bar_distance = 14;
+constexpr double bar_width = 16;
+
+}  // namespace
+
+char32_t label_character(char character) {
+    if (character == '-') {
+        return U'−';
+    }
+    return character == 'x' ? U'×' : static_cast<char32_t>(character);
+}
+
+int ColorBar::width(Sketch& sketch, const Style& style) {
+    const auto advance = [&](char character) {
+        const Glyph& glyph = sketch.font().glyph(label_character(character), style.label_size());
+        return static_cast<int>(std::lround(glyph.advance));
+    };
+    return style.pixels(bar_distance) + style.pixels(bar_width) + style.label_distance() +
+           advance('-') + LabelColorBar::longest_label * advance('0');
+}
+
+void ColorBar::lay_out(Sketch& sketch, const Style& style, const Rect& axes) {
+    const Rect bar{axes.right() + style.pixels(bar_distance), axes.y, style.pixels(bar_width),
+                   axes.height};
+    sketch.outline(bar, style.line(), style.ink);
+    labels_.bar = bar;
+    labels_.rules = {std::clamp(bar.height / style.pixels(40), 4, LabelColorBar::most_ticks),
+                     LabelColorBar::longest_label};
+    labels_.tick = {bar.right() + style.line(), 0, style.tick_length(), style.line()};
+    labels_.label_x = bar.right() + style.label_distance();
+    labels_.digit_height = sketch.font().digit_height(style.label_size());
+    labels_.note_right = axes.right() + width(sketch, style);
+    labels_.note_baseline = bar.y - style.pixels(10);
+    labels_.ink = style.ink;
+    for (std::size_t index = 0; index < label_characters.size(); ++index) {
+        labels_.characters[index] = label_characters[index];
+        labels_.glyphs[index] =
+            sketch.font().glyph(label_character(label_characters[index]), style.label_size());
+    }
+}
+
+void ColorBar::draw(const core::Queue& queue, const Canvas& canvas, const ColorScale& scale,
+                    Font& font) {
+    constexpr std::int64_t count = std::int64_t{LabelColorBar::rows} * LabelColorBar::slots;
+    marks_.reserve(queue, count * sizeof(Mark));
+    labels_.scale = scale;
+    labels_.marks = marks_.as<Mark>();
+    kernel::for_each(queue, {labels_.bar.width, labels_.bar.height},
+                     PaintColorBar{canvas.part(labels_.bar), scale});
+    kernel::for_each(queue, {LabelColorBar::slots, LabelColorBar::rows}, labels_);
+    draw_marks(queue, canvas, labels_.marks, count, font.atlas(queue));
+}
+
+}  // namespace lightwell::plot

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/memory.hpp"
+#include "plot/decor/color_bar_kernels.hpp"
+#include "plot/decor/sketch.hpp"
+#include "plot/decor/style.hpp"
+
+namespace lightwell::plot {
+
+/// The key to a layer's colours, to the right of the axes.
+class ColorBar {
+public:
+    /// The room that it takes. It does not depend on the range, so a live picture holds still.
+    [[nodiscard]] static int width(Sketch& sketch, const Style& style);
+
+    void lay_out(Sketch& sketch, const Style& style, const Rect& axes);
+
+    void draw(const core::Queue& queue, const Canvas& canvas, const ColorScale& scale, Font& font);
+
+private:
+    LabelColorBar labels_{};
+    core::Memory marks_;
+};
+
+/// The character that stands for one of `label_characters`.
+[[nodiscard]] char32_t label_character(char character);
+
+}  // namespace lightwell::plot

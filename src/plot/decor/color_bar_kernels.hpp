@@ -1,0 +1,109 @@
+#pragma once
+
+#include <array>
+
+#include "plot/color_scale.hpp"
+#include "plot/decor/mark.hpp"
+#include "plot/decor/ticks.hpp"
+
+namespace lightwell::plot {
+
+/// The bar's colours, highest at the top.
+struct PaintColorBar {
+    Canvas canvas;
+    ColorScale scale;
+
+    LIGHTWELL_PORTABLE void operator()(std::int64_t x, std::int64_t y) const {
+        const Extremes<double> limits = scale.limits();
+        const std::int64_t halves = 2 * std::int64_t{canvas.height};
+        const auto index = static_cast<int>((halves - 2 * y - 1) * scale.count / halves);
+        canvas.blend(
+            x, y,
+            limits.empty() ? scale.nan_color : scale.color(limits.low < limits.high ? index : 0));
+    }
+};
+
+/// Lays out the bar's ticks and labels from the range on the device, so that the host need not
+/// wait to learn it. Its grid is (slot, row): a row for each tick, then one for the note; in a row,
+/// a slot for each character, then one for the tick itself.
+struct LabelColorBar {
+    static constexpr int most_ticks = 11;
+    static constexpr int longest_label = 6;
+    static constexpr int rows = most_ticks + 1;
+    static constexpr int slots = Label::capacity + 1;
+
+    ColorScale scale;
+    Mark* marks;
+    Rect bar;
+    TickRules rules;
+    Rect tick;  ///< But for its y.
+    int label_x;
+    int digit_height;
+    int note_right;
+    int note_baseline;
+    Pixel ink;
+    std::array<char, label_characters.size()> characters;
+    std::array<Glyph, label_characters.size()> glyphs;
+
+    LIGHTWELL_PORTABLE void operator()(std::int64_t slot, std::int64_t row) const {
+        marks[row * slots + slot] = mark(static_cast<int>(slot), static_cast<int>(row));
+    }
+
+private:
+    [[nodiscard]] LIGHTWELL_PORTABLE Mark mark(int slot, int row) const {
+        const auto [low, high] = scale.limits();
+        if (low > high) {
+            return {};
+        }
+        const Ticks ticks = Ticks::within(low, high, rules);
+        if (row == most_ticks) {
+            const Label note = ticks.note();
+            const int left = note_right - width(note, note.length);
+            return letter(note, slot, left < bar.x ? left : bar.x, note_baseline);
+        }
+        if (row >= ticks.count) {
+            return {};
+        }
+        const double span = high / 2 - low / 2;
+        const double below_top = span > 0 ? (high / 2 - ticks.value(row) / 2) / span : 0.5;
+        const double within = below_top < 0 ? 0 : (below_top > 1 ? 1 : below_top);
+        const int y =
+            bar.y - tick.height + static_cast<int>(within * (bar.height + tick.height) + 0.5);
+        if (slot == Label::capacity) {
+            return {{tick.x, y, tick.width, tick.height}, ink};
+        }
+        return letter(ticks.label(row), slot, label_x, y + (tick.height + digit_height + 1) / 2);
+    }
+
+    [[nodiscard]] LIGHTWELL_PORTABLE const Glyph& glyph_of(char character) const {
+        std::size_t index = 0;
+        while (index + 1 < characters.size() && characters[index] != character) {
+            ++index;
+        }
+        return glyphs[index];
+    }
+
+    [[nodiscard]] LIGHTWELL_PORTABLE int width(const Label& label, int letters) const {
+        int total = 0;
+        for (int at = 0; at < letters; ++at) {
+            total += static_cast<int>(glyph_of(label.text[at]).advance + 0.5F);
+        }
+        return total;
+    }
+
+    [[nodiscard]] LIGHTWELL_PORTABLE Mark letter(const Label& label, int slot, int x,
+                                                 int baseline) const {
+        if (slot >= label.length) {
+            return {};
+        }
+        const Glyph& glyph = glyph_of(label.text[slot]);
+        const int pen = x + width(label, slot);
+        const Rect whole{pen + glyph.left, baseline - glyph.top, glyph.width, glyph.height};
+        // Kept within its advance, so that no two marks share a pixel.
+        const Rect kept =
+            whole.intersection({pen, whole.y, x + width(label, slot + 1) - pen, whole.height});
+        return {kept, ink, glyph.offset + kept.x - whole.x, 1, glyph.width};
+    }
+};
+
+}  // namespace lightwell::plot

@@ -1,0 +1,127 @@
+#include "plot/decor/sketch.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "kernel/for_each.hpp"
+#include "plot/decor/utf8.hpp"
+
+namespace lightwell::plot {
+
+void Sketch::clear() {
+    for (std::vector<Mark>& pass : passes_) {
+        pass.clear();
+    }
+    font_.trim();
+    marks_are_in_.reset();
+}
+
+void Sketch::add(const Mark& mark) {
+    if (mark.rect.empty()) {
+        return;
+    }
+    const auto overlaps = [&](const Mark& other) {
+        return !mark.rect.intersection(other.rect).empty();
+    };
+    // Marks of one colour blend alike in any order, so one of them need only find a free pass.
+    const auto must_precede = [&](const Mark& other) {
+        return other.color != mark.color && overlaps(other);
+    };
+    std::size_t pass = passes_.size();
+    while (pass > 0 &&
+           std::none_of(passes_[pass - 1].begin(), passes_[pass - 1].end(), must_precede)) {
+        --pass;
+    }
+    while (pass < passes_.size() &&
+           std::any_of(passes_[pass].begin(), passes_[pass].end(), overlaps)) {
+        ++pass;
+    }
+    if (pass == passes_.size()) {
+        passes_.emplace_back();
+    }
+    passes_[pass].push_back(mark);
+    marks_are_in_.reset();
+}
+
+void Sketch::rectangle(const Rect& rect, Pixel color) {
+    add({rect, color});
+}
+
+void Sketch::outline(const Rect& inner, int thickness, Pixel color) {
+    const int width = inner.width + 2 * thickness;
+    rectangle({inner.x - thickness, inner.y - thickness, width, thickness}, color);
+    rectangle({inner.x - thickness, inner.bottom(), width, thickness}, color);
+    rectangle({inner.x - thickness, inner.y, thickness, inner.height}, color);
+    rectangle({inner.right(), inner.y, thickness, inner.height}, color);
+}
+
+double Sketch::set_letters(std::string_view text, int size, double max_width) {
+    constexpr char32_t ellipsis = U'…';
+    constexpr std::size_t most_letters = 1000;
+    letters_.clear();
+    double pen = 0;
+    while (!text.empty() && pen <= max_width && letters_.size() < most_letters) {
+        const char32_t character = std::max(take_character(text), U' ');
+        pen += letters_.empty() ? 0 : font_.kerning(letters_.back().character, character, size);
+        letters_.push_back({character, pen});
+        pen += font_.glyph(character, size).advance;
+    }
+    if (text.empty() && pen <= max_width) {
+        return pen;
+    }
+    const double ellipsis_width = font_.glyph(ellipsis, size).advance;
+    for (; !letters_.empty() && pen + ellipsis_width > max_width; letters_.pop_back()) {
+        pen = letters_.back().x;
+    }
+    letters_.push_back({ellipsis, pen});
+    return pen + ellipsis_width;
+}
+
+double Sketch::text_width(std::string_view text, int size) {
+    return set_letters(text, size, TextStyle{}.max_width);
+}
+
+void Sketch::text(std::string_view text, double x, int y, const TextStyle& style) {
+    const double start =
+        std::round(x - style.align * set_letters(text, style.size, style.max_width));
+    for (const Letter& letter : letters_) {
+        const double steps = std::round((start + letter.x) * Font::phases);
+        const double pixel = std::floor(steps / Font::phases);
+        const Glyph& glyph = font_.glyph(letter.character, style.size,
+                                         static_cast<int>(steps - pixel * Font::phases));
+        add({{static_cast<int>(pixel) + glyph.left, y - glyph.top, glyph.width, glyph.height},
+             style.color,
+             glyph.offset,
+             1,
+             glyph.width});
+    }
+}
+
+void Sketch::draw(const core::Queue& queue, const Canvas& canvas) {
+    if (marks_are_in_ != queue.context) {
+        in_order_.clear();
+        for (const std::vector<Mark>& pass : passes_) {
+            in_order_.insert(in_order_.end(), pass.begin(), pass.end());
+        }
+        const std::size_t room = std::max<std::size_t>(std::bit_ceil(in_order_.size()), 1024);
+        device_marks_.reserve(queue, static_cast<std::int64_t>(room * sizeof(Mark)));
+        core::upload_table(queue, device_marks_.data(), in_order_.data(),
+                           static_cast<std::int64_t>(in_order_.size() * sizeof(Mark)));
+        marks_are_in_ = queue.context;
+    }
+    const std::uint8_t* atlas = font_.atlas(queue);
+    const Mark* marks = device_marks_.as<Mark>();
+    for (const std::vector<Mark>& pass : passes_) {
+        draw_marks(queue, canvas, marks, std::ssize(pass), atlas);
+        marks += pass.size();
+    }
+}
+
+void draw_marks(const core::Queue& queue, const Canvas& canvas, const Mark* marks,
+                std::int64_t count, const std::uint8_t* atlas) {
+    const int lanes = queue.is_cuda() ? 256 : 1;
+    kernel::for_each(queue, {lanes, count}, DrawMarks{marks, atlas, canvas, lanes});
+}
+
+}  // namespace lightwell::plot

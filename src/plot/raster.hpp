@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstdlib>
+
+#include <lightwell/core/array_view.hpp>
+
+#include "kernel/portable.hpp"
+
+namespace lightwell::plot {
+
+/// An array as kernels see it: rows, columns and channels, with strides in bytes.
+struct Raster {
+    const std::byte* data = nullptr;
+    DType dtype = DType::float32;
+    int channels = 1;
+    std::int64_t rows = 0;
+    std::int64_t columns = 0;
+    std::int64_t row_stride = 0;
+    std::int64_t column_stride = 0;
+    std::int64_t channel_stride = 0;
+
+    [[nodiscard]] LIGHTWELL_PORTABLE const std::byte* at(std::int64_t row, std::int64_t column,
+                                                         int channel = 0) const {
+        return data + row * row_stride + column * column_stride + channel * channel_stride;
+    }
+
+    [[nodiscard]] bool empty() const { return rows == 0 || columns == 0; }
+
+    [[nodiscard]] Raster transposed() const {
+        return {data, dtype, channels, columns, rows, column_stride, row_stride, channel_stride};
+    }
+
+    /// With each broadcast row and column only once.
+    [[nodiscard]] Raster distinct() const {
+        Raster result = *this;
+        result.rows = row_stride == 0 && rows > 1 ? 1 : rows;
+        result.columns = column_stride == 0 && columns > 1 ? 1 : columns;
+        return result;
+    }
+
+    [[nodiscard]] ArrayView view() const {
+        return {
+            data, dtype, {rows, columns, channels}, {row_stride, column_stride, channel_stride}};
+    }
+};
+
+/// Whether threads that sit side by side should walk down a column, not along a row, when they read
+/// this many of each. They take the axis that is closer in memory, unless it is too short to share.
+[[nodiscard]] inline bool reads_better_transposed(const Raster& raster, std::int64_t rows,
+                                                  std::int64_t columns) {
+    constexpr std::int64_t warp = 32;
+    if (rows < warp || columns < warp) {
+        return rows > columns;
+    }
+    return std::abs(raster.row_stride) < std::abs(raster.column_stride);
+}
+
+[[nodiscard]] inline bool reads_better_transposed(const Raster& raster) {
+    return reads_better_transposed(raster, raster.rows, raster.columns);
+}
+
+}  // namespace lightwell::plot
