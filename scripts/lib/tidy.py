@@ -15,7 +15,6 @@ from pathlib import Path
 
 from sources import CPP_HEADERS, CPP_UNITS
 
-_FLAGS_WITH_A_VALUE = {"-isystem", "-include"}
 _FLAG_PREFIXES = ("-I", "-D", "-isystem", "-std=", "-march=", "-mavx", "-mf16c", "-mfma", "-msse")
 _INCLUDED_FILE = re.compile(r"^\.+ (.*)\n", re.MULTILINE)
 _MISSING_CUDA_HEADER = re.compile(r"'(cuda|cub/|nvtx)[^']*' file not found")
@@ -34,14 +33,12 @@ def _digest(path: Path) -> str:
 
 
 def _portable_flags(command: str) -> list[str]:
-    """The flags of a GCC command that change what the code means."""
+    """The flags of a GCC command that change what the code means; no precompiled header."""
     words = shlex.split(command)
     return [
         word
         for before, word in itertools.pairwise(words)
-        if before in _FLAGS_WITH_A_VALUE
-        or word in _FLAGS_WITH_A_VALUE
-        or word.startswith(_FLAG_PREFIXES)
+        if before == "-isystem" or word.startswith(_FLAG_PREFIXES)
     ]
 
 
