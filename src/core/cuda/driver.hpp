@@ -17,6 +17,7 @@
     X(cuDeviceGet)                  \
     X(cuDeviceGetCount)             \
     X(cuDeviceGetName)              \
+    X(cuDeviceGetUuid)              \
     X(cuDevicePrimaryCtxRetain)     \
     X(cuCtxGetCurrent)              \
     X(cuCtxGetDevice)               \

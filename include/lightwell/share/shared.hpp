@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include <lightwell/share/mapping.hpp>
+#include <lightwell/share/route.hpp>
+
+namespace lightwell {
+
+/// What buffers and textures have in common. Copies name the same object. Use it on the thread
+/// where its GL context is current; it may be destroyed anywhere, at any time.
+class Shared {
+public:
+    /// Throws while the object is mapped, as OpenGL must not use it then.
+    [[nodiscard]] std::uint32_t gl_name() const;
+    [[nodiscard]] bool is_mapped() const;
+
+    /// The route to the device that it last met; `undecided` before the first map or `prepare`.
+    [[nodiscard]] Route route() const;
+    [[nodiscard]] RouteReport route_report() const;
+
+    /// Chooses the route to the stream's device now. That takes milliseconds, which the first map
+    /// would spend otherwise. An object serves the CPU and one CUDA context.
+    void prepare(Stream stream) const;
+
+    /// Lets go of every device, so that you may give an adopted object new storage, and takes the
+    /// object as it is at its next use. It also revives an object that was lost.
+    void refresh() const;
+
+    /// Frees it now, for every copy. An adopted GL object stays yours. Throws while it is mapped.
+    void close() const;
+
+protected:
+    explicit Shared(std::shared_ptr<share::SharedObject> object) : object_(std::move(object)) {}
+    [[nodiscard]] share::SharedObject& object() const;
+
+private:
+    friend struct share::Handles;
+
+    std::shared_ptr<share::SharedObject> object_;
+};
+
+}  // namespace lightwell

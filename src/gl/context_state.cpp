@@ -1,0 +1,249 @@
+#include "gl/context_state.hpp"
+
+#include <epoxy/gl.h>
+#include <pthread.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <map>
+#include <random>
+#include <utility>
+
+#include "core/errors.hpp"
+#include "gl/egl.hpp"
+#include "gl/headless.hpp"
+
+namespace lightwell::gl {
+namespace {
+
+std::atomic<bool> drivers_gone;
+
+struct Registry {
+    struct Entry {
+        std::weak_ptr<ContextState> state;
+        /// A user's context is kept, so that deferred clean-up outlives the last handle.
+        std::shared_ptr<ContextState> kept;
+    };
+    std::recursive_mutex mutex;
+    std::map<std::pair<Api, void*>, Entry> entries;
+};
+
+Registry& registry() {
+    // Never destroyed: the user's static objects may outlive it.
+    static auto* instance = new Registry;
+    return *instance;
+}
+
+/// Exit handlers run last first, so this one runs before those of the driver just started.
+void watch_for_exit() {
+    const auto give_up = [] { drivers_gone = true; };
+    [[maybe_unused]] static const int at_fork = pthread_atfork(nullptr, nullptr, give_up);
+    (void)std::atexit(give_up);
+}
+
+std::string gl_string(GLenum name) {
+    const auto* text = reinterpret_cast<const char*>(glGetString(name));
+    return text != nullptr ? text : "";
+}
+
+ContextFacts facts_of_current_context() {
+    require_gl_library();
+    ContextFacts facts{gl_string(GL_VENDOR), gl_string(GL_RENDERER), gl_string(GL_VERSION), {}};
+    if (facts.version.empty() || facts.version.starts_with("OpenGL ES") ||
+        epoxy_gl_version() < 33) {
+        core::fail(ErrorKind::unavailable,
+                   "the current context is {} on {}; Lightwell needs desktop OpenGL 3.3 or later",
+                   core::quote(facts.version), core::quote(facts.renderer));
+    }
+    facts.uuid = uuid_of_current_context();
+    return facts;
+}
+
+template <class Action>
+void warn_on_failure(const Action& action) noexcept {
+    try {
+        action();
+    } catch (const std::exception& error) {
+        core::warn(error.what());
+    }
+}
+
+}  // namespace
+
+bool drivers_are_gone() noexcept {
+    return drivers_gone;
+}
+
+Context ContextState::find_or_add(const Binding& binding, bool owned) {
+    std::unique_lock lock(registry().mutex);
+    const std::pair key{binding.api, binding.context};
+    const auto known = registry().entries[key].state.lock();
+    if (known != nullptr && known->is_current()) {
+        lock.unlock();
+        const std::scoped_lock state_lock(known->mutex_);
+        known->binding_ = binding;
+        known->catch_up();
+        return Context(known);
+    }
+    if (known != nullptr) {
+        known->closed_ = true;  // Destroyed without notice, and its handle used again.
+    }
+    const auto fresh = std::make_shared<ContextState>(binding, owned);
+    std::erase_if(registry().entries, [](const auto& item) { return item.second.state.expired(); });
+    registry().entries[key] = {fresh, owned ? nullptr : fresh};
+    return Context(fresh);
+}
+
+ContextState& ContextState::of(const Context& context) {
+    if (context.state_ == nullptr) {
+        core::fail(ErrorKind::misuse, "this gl::Context was moved from");
+    }
+    return *context.state_;
+}
+
+ContextState::ContextState(const Binding& binding, bool owned)
+    : api_(binding.api),
+      handle_(binding.context),
+      owned_(owned),
+      facts_(facts_of_current_context()),
+      thread_(std::this_thread::get_id()),
+      binding_(binding) {
+    std::random_device random;
+    std::ranges::generate(token_, std::ref(random));
+    glGenSamplers(1, &marker_);
+    glSamplerParameterIuiv(marker_, GL_TEXTURE_BORDER_COLOR, token_.data());
+    watch_for_exit();
+}
+
+ContextState::~ContextState() {
+    if (owned_) {
+        shut_down();
+    }
+    closed_ = true;
+    tenants_.clear();
+    if (owned_ && !drivers_gone) {
+        destroy_headless(binding_);
+    }
+}
+
+Binding ContextState::binding() const {
+    const std::scoped_lock lock(mutex_);
+    return binding_;
+}
+
+bool ContextState::sees_marker() const {
+    std::array<unsigned, 4> token{};
+    if (glIsSampler(marker_) == GL_TRUE) {
+        glGetSamplerParameterIuiv(marker_, GL_TEXTURE_BORDER_COLOR, token.data());
+    }
+    return token == token_;
+}
+
+bool ContextState::is_current() const noexcept {
+    return !closed_ && !drivers_gone && current_handle(api_) == handle_ &&
+           (owned_ || sees_marker());
+}
+
+void ContextState::catch_up() noexcept {
+    thread_ = std::this_thread::get_id();
+    if (!has_tasks_) {
+        return;
+    }
+    const std::scoped_lock lock(mutex_);
+    has_tasks_ = false;
+    for (const auto& task : std::exchange(tasks_, {})) {
+        warn_on_failure(task);
+    }
+}
+
+void ContextState::run_when_current(std::function<void()> task) noexcept {
+    if (drivers_gone) {
+        return;
+    }
+    warn_on_failure([&] {
+        const std::scoped_lock lock(mutex_);
+        if (is_current()) {
+            catch_up();
+            task();
+        } else if (!closed_) {
+            tasks_.push_back(std::move(task));
+            has_tasks_ = true;
+        }
+    });
+}
+
+void ContextState::add(std::unique_ptr<Tenant> tenant) {
+    const std::scoped_lock lock(mutex_);
+    Tenant* key = tenant.get();
+    tenants_.emplace(key, std::move(tenant));
+}
+
+void ContextState::retire(Tenant* tenant) noexcept {
+    if (drivers_gone) {
+        (void)new (std::nothrow) std::shared_ptr(shared_from_this());  // Never take it apart.
+        return;
+    }
+    const std::scoped_lock lock(mutex_);
+    if (closed_) {
+        tenants_.erase(tenant);
+        return;
+    }
+    run_when_current([this, tenant] {
+        tenant->evict();
+        tenants_.erase(tenant);
+    });
+}
+
+void ContextState::require_idle() {
+    const std::scoped_lock lock(mutex_);
+    catch_up();
+    for (const auto& [tenant, owner] : tenants_) {
+        tenant->require_idle();
+    }
+}
+
+void ContextState::evict_all() {
+    if (is_current()) {
+        catch_up();
+        for (const auto& [tenant, owner] : tenants_) {
+            tenant->evict();
+        }
+        glDeleteSamplers(1, &marker_);
+    }
+}
+
+void ContextState::shut_down() noexcept {
+    if (closed_ || drivers_gone) {
+        return;
+    }
+    std::shared_ptr<ContextState> kept;
+    warn_on_failure([&] {
+        const std::scoped_lock lock(mutex_);
+        const Binding previous = current_binding();
+        if (previous.context == handle_) {
+            evict_all();
+        } else if (!tenants_.empty() || has_tasks_) {
+            rebind(previous, binding_);
+            evict_all();
+            rebind(binding_, previous);
+        }
+        closed_ = true;
+    });
+    closed_ = true;
+    const std::scoped_lock lock(registry().mutex);
+    const auto entry = registry().entries.find({api_, handle_});
+    if (entry != registry().entries.end() && entry->second.kept.get() == this) {
+        kept = std::move(entry->second.kept);
+    }
+}
+
+bool ContextState::is_first(const std::string& topic) {
+    const std::scoped_lock lock(mutex_);
+    if (std::ranges::find(topics_, topic) != topics_.end()) {
+        return false;
+    }
+    topics_.push_back(topic);
+    return true;
+}
+
+}  // namespace lightwell::gl

@@ -1,0 +1,162 @@
+#include "gl/guards.hpp"
+
+#include "core/errors.hpp"
+
+namespace lightwell::gl {
+namespace {
+
+GLenum binding_query(GLenum target) {
+    switch (target) {
+        case GL_ARRAY_BUFFER: return GL_ARRAY_BUFFER_BINDING;
+        case GL_PIXEL_PACK_BUFFER: return GL_PIXEL_PACK_BUFFER_BINDING;
+        case GL_PIXEL_UNPACK_BUFFER: return GL_PIXEL_UNPACK_BUFFER_BINDING;
+        case GL_TEXTURE_2D: return GL_TEXTURE_BINDING_2D;
+        case GL_TEXTURE_RECTANGLE: return GL_TEXTURE_BINDING_RECTANGLE;
+        case GL_TEXTURE_CUBE_MAP: return GL_TEXTURE_BINDING_CUBE_MAP;
+        case GL_TEXTURE_3D: return GL_TEXTURE_BINDING_3D;
+        case GL_TEXTURE_2D_ARRAY: return GL_TEXTURE_BINDING_2D_ARRAY;
+        case GL_TEXTURE_BUFFER: return GL_TEXTURE_BINDING_BUFFER;
+        case GL_RENDERBUFFER: return GL_RENDERBUFFER_BINDING;
+        case GL_READ_FRAMEBUFFER: return GL_READ_FRAMEBUFFER_BINDING;
+        case GL_DRAW_FRAMEBUFFER: return GL_DRAW_FRAMEBUFFER_BINDING;
+        case GL_VERTEX_ARRAY: return GL_VERTEX_ARRAY_BINDING;
+        case GL_PROGRAM: return GL_CURRENT_PROGRAM;
+        default: return target;  // The copy targets are their own queries.
+    }
+}
+
+void bind(GLenum target, GLuint name) {
+    switch (target) {
+        case GL_TEXTURE_2D:
+        case GL_TEXTURE_RECTANGLE:
+        case GL_TEXTURE_CUBE_MAP:
+        case GL_TEXTURE_3D:
+        case GL_TEXTURE_2D_ARRAY:
+        case GL_TEXTURE_BUFFER: glBindTexture(target, name); break;
+        case GL_RENDERBUFFER: glBindRenderbuffer(target, name); break;
+        case GL_READ_FRAMEBUFFER:
+        case GL_DRAW_FRAMEBUFFER: glBindFramebuffer(target, name); break;
+        case GL_VERTEX_ARRAY: glBindVertexArray(name); break;
+        case GL_PROGRAM: glUseProgram(name); break;
+        default: glBindBuffer(target, name);
+    }
+}
+
+using StoreParameters = std::array<GLenum, PixelStore::parameter_count>;
+
+const StoreParameters& parameters_of(PixelDirection direction) {
+    static constexpr StoreParameters pack{
+        GL_PACK_ALIGNMENT, GL_PACK_ROW_LENGTH,  GL_PACK_IMAGE_HEIGHT, GL_PACK_SKIP_PIXELS,
+        GL_PACK_SKIP_ROWS, GL_PACK_SKIP_IMAGES, GL_PACK_SWAP_BYTES};
+    static constexpr StoreParameters unpack{
+        GL_UNPACK_ALIGNMENT, GL_UNPACK_ROW_LENGTH,  GL_UNPACK_IMAGE_HEIGHT, GL_UNPACK_SKIP_PIXELS,
+        GL_UNPACK_SKIP_ROWS, GL_UNPACK_SKIP_IMAGES, GL_UNPACK_SWAP_BYTES};
+    return direction == PixelDirection::pack ? pack : unpack;
+}
+
+/// GL has no call that sets an error, so this makes one that fails that way and changes nothing.
+void raise_again(GLenum error) {
+    GLint unused = 0;
+    if (error == GL_INVALID_ENUM) {
+        glGetIntegerv(GL_NONE, &unused);
+    } else if (error == GL_INVALID_VALUE) {
+        glLineWidth(-1);
+    } else if (error == GL_INVALID_OPERATION) {
+        const Bound nothing(GL_COPY_READ_BUFFER, 0);
+        glGetBufferParameteriv(GL_COPY_READ_BUFFER, GL_BUFFER_SIZE, &unused);
+    } else if (error == GL_INVALID_FRAMEBUFFER_OPERATION) {
+        GLuint incomplete = 0;
+        glGenFramebuffers(1, &incomplete);
+        {
+            const Bound bound(GL_DRAW_FRAMEBUFFER, incomplete);
+            glClear(GL_COLOR_BUFFER_BIT);
+        }
+        glDeleteFramebuffers(1, &incomplete);
+    } else if (error != GL_NO_ERROR) {
+        core::warn(fmt::format("your program had not read OpenGL error {:#06x}", error));
+    }
+}
+
+}  // namespace
+
+GLint get_integer(GLenum name) {
+    GLint value = 0;
+    glGetIntegerv(name, &value);
+    return value;
+}
+
+Bound::Bound(GLenum target, GLuint name)
+    : target_(target), previous_(get_integer(binding_query(target))) {
+    bind(target, name);
+}
+
+Bound::~Bound() {
+    bind(target_, previous_);
+}
+
+Disabled::Disabled(GLenum capability)
+    : capability_(capability), was_enabled_(glIsEnabled(capability) == GL_TRUE) {
+    glDisable(capability);
+}
+
+Disabled::~Disabled() {
+    if (was_enabled_) {
+        glEnable(capability_);
+    }
+}
+
+PixelStore::PixelStore(PixelDirection direction, GLuint buffer, GLint row_length,
+                       GLint image_height)
+    : direction_(direction),
+      buffer_(direction == PixelDirection::pack ? GL_PIXEL_PACK_BUFFER : GL_PIXEL_UNPACK_BUFFER,
+              buffer) {
+    const std::array<GLint, parameter_count> values{1, row_length, image_height};
+    for (int index = 0; index < parameter_count; ++index) {
+        previous_.at(index) = get_integer(parameters_of(direction).at(index));
+        glPixelStorei(parameters_of(direction).at(index), values.at(index));
+    }
+}
+
+PixelStore::~PixelStore() {
+    for (int index = 0; index < parameter_count; ++index) {
+        glPixelStorei(parameters_of(direction_).at(index), previous_.at(index));
+    }
+}
+
+ErrorScope::ErrorScope() {
+    for (GLenum& error : users_) {
+        error = glGetError();
+        if (error == GL_NO_ERROR) {
+            break;
+        }
+    }
+}
+
+ErrorScope::~ErrorScope() {
+    (void)take();
+    for (const GLenum error : users_) {
+        raise_again(error);
+    }
+}
+
+GLenum ErrorScope::take() const {
+    const GLenum first = glGetError();
+    // Bounded, as a lost context may report for ever.
+    GLenum next = first;
+    for (std::size_t flag = 0; flag < users_.size() && next != GL_NO_ERROR; ++flag) {
+        next = glGetError();
+    }
+    return first;
+}
+
+void ErrorScope::check(std::string_view action) const {
+    const GLenum error = take();
+    if (error == GL_OUT_OF_MEMORY) {
+        core::fail(ErrorKind::out_of_memory, "cannot {}: OpenGL is out of memory", action);
+    }
+    if (error != GL_NO_ERROR) {
+        core::fail(ErrorKind::graphics, "cannot {}: OpenGL error {:#06x}", action, error);
+    }
+}
+
+}  // namespace lightwell::gl

@@ -1,0 +1,55 @@
+#include "share/buffer_object.hpp"
+
+#include "core/errors.hpp"
+
+namespace lightwell::share {
+
+BufferObject::BufferObject(BufferStorage storage, const ShareOptions& options, BufferRole role)
+    : SharedObject(storage.context(), options), storage_(std::move(storage)), role_(role) {}
+
+std::string BufferObject::label() const {
+    return fmt::format("buffer {}", storage_.name());
+}
+
+Request BufferObject::request(Access access) {
+    settle();
+    return {.access = access, .bytes = size()};
+}
+
+void BufferObject::resize(std::int64_t bytes) {
+    check_buffer_size(bytes);
+    enter_unmapped(Rule::resize_while_mapped);
+    if (!exists_in_gl()) {
+        broken(Rule::object_deleted, label());
+    }
+    detach();
+    storage_.allocate(bytes);
+}
+
+bool BufferObject::exists_in_gl() const {
+    return glIsBuffer(storage_.name()) == GL_TRUE;
+}
+
+void BufferObject::verify() const {
+    const std::int64_t now = buffer_parameter(storage_.name(), GL_BUFFER_SIZE);
+    if (now != size()) {
+        broken(Rule::object_changed, label(), fmt::format("{} bytes, not {}", now, size()));
+    }
+    if (buffer_parameter(storage_.name(), GL_BUFFER_MAPPED) != 0) {
+        broken(Rule::mapped_by_gl, label());
+    }
+}
+
+void BufferObject::reread() {
+    if (storage_.is_foreign()) {
+        storage_.allocate(size());
+    } else {
+        storage_.adopt(storage_.name());
+    }
+}
+
+Link BufferObject::attach(const core::Queue& queue) {
+    return choose_route(context(), queue, options(), buffer_candidates(storage_, queue, role_));
+}
+
+}  // namespace lightwell::share

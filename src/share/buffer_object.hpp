@@ -1,0 +1,32 @@
+#pragma once
+
+#include "share/buffer_routes.hpp"
+#include "share/shared_object.hpp"
+
+namespace lightwell::share {
+
+class BufferObject : public SharedObject {
+public:
+    BufferObject(BufferStorage storage, const ShareOptions& options, BufferRole role);
+    ~BufferObject() override { detach(); }
+
+    [[nodiscard]] std::string label() const override;
+    [[nodiscard]] std::uint32_t gl_name() const final { return storage_.name(); }
+    [[nodiscard]] std::int64_t size() const { return storage_.size(); }
+
+    /// A request for all of it.
+    [[nodiscard]] Request request(Access access);
+    void resize(std::int64_t bytes);
+
+private:
+    void verify() const final;
+    [[nodiscard]] bool exists_in_gl() const final;
+    void reread() final;
+    [[nodiscard]] Link attach(const core::Queue& queue) final;
+    void delete_storage() noexcept final { storage_.delete_if_owned(); }
+
+    BufferStorage storage_;
+    BufferRole role_;
+};
+
+}  // namespace lightwell::share

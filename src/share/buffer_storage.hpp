@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+
+#include "gl/object.hpp"
+
+namespace lightwell::share {
+
+/// Throws `invalid_argument` unless it is positive, and `too_large` past 1 TiB.
+void check_buffer_size(std::int64_t bytes);
+
+/// One parameter of a buffer of the current context.
+[[nodiscard]] std::int64_t buffer_parameter(GLuint name, GLenum parameter);
+
+/// GL_MAP_READ_BIT and the like; all of them for a buffer that `glBufferData` filled.
+[[nodiscard]] GLbitfield storage_flags(GLuint name);
+
+/// A GL buffer and its size. The context must be current for all but the destructor.
+class BufferStorage {
+public:
+    explicit BufferStorage(gl::ContextState& context) : context_(&context) {}
+
+    [[nodiscard]] gl::ContextState& context() const { return *context_; }
+    [[nodiscard]] GLuint name() const { return name_; }
+    [[nodiscard]] std::int64_t size() const { return size_; }
+    [[nodiscard]] bool is_adopted() const { return adopted_; }
+    /// Whether its memory is compute's, which fixes its size for good.
+    [[nodiscard]] bool is_foreign() const { return foreign_; }
+
+    /// Gives it storage of OpenGL's own, making the buffer if there is none or it is foreign.
+    void allocate(std::int64_t bytes);
+    /// Takes the user's buffer as it now is.
+    void adopt(GLuint name);
+    /// Keeps the name and the contents, while `specify` gives the buffer bound to
+    /// GL_COPY_WRITE_BUFFER compute's memory. Returns false if OpenGL refuses that.
+    [[nodiscard]] bool move_to_foreign_memory(const std::function<void()>& specify);
+    void delete_if_owned() noexcept { owned_ = {}; }
+
+    /// New contents need no keeping until somebody could have written them.
+    void mark_filled() { filled_ = true; }
+
+private:
+    gl::ContextState* context_;
+    gl::Object owned_;
+    GLuint name_ = 0;
+    std::int64_t size_ = 0;
+    bool adopted_ = false;
+    bool foreign_ = false;
+    bool filled_ = false;
+};
+
+/// Copies the first bytes of one GL buffer to another, on the GPU.
+void copy_buffer(GLuint to, GLuint from, std::int64_t bytes);
+
+}  // namespace lightwell::share

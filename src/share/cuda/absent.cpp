@@ -1,0 +1,20 @@
+// The CUDA back ends of a build without CUDA. No CUDA queue can be made, so none is ever reached.
+
+#include "share/back_ends.hpp"
+#include "share/route_choice.hpp"
+
+namespace lightwell::share {
+namespace {
+
+[[noreturn]] void refuse() {
+    throw Refused("this build of Lightwell has no CUDA", "install nvcc and build it again");
+}
+
+}  // namespace
+
+// clang-format off
+AttachmentPtr attach_registered(const BufferStorage&, const core::Queue&) { refuse(); }
+AttachmentPtr attach_imported(BufferStorage&, const core::Queue&, Ordering) { refuse(); }
+// clang-format on
+
+}  // namespace lightwell::share

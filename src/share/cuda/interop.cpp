@@ -1,0 +1,44 @@
+#include "share/cuda/interop.hpp"
+
+#include "core/counting.hpp"
+#include "core/shared_library.hpp"
+#include "share/route_choice.hpp"
+
+namespace lightwell::share {
+
+Interop& interop() {
+    static Interop table = [] {
+        (void)core::cuda::driver();
+        const auto library = core::SharedLibrary::open("libcuda.so.1");
+        const auto load = [&](const char* name, auto& function) {
+            if (!library.load(name, function)) {
+                core::fail(ErrorKind::unavailable, "the NVIDIA driver lacks {}; update it", name);
+            }
+        };
+        Interop functions;
+#define LIGHTWELL_STRING(name) #name
+#define LIGHTWELL_LOAD(name) load(LIGHTWELL_STRING(name), functions.name);
+        LIGHTWELL_INTEROP_FUNCTIONS(LIGHTWELL_LOAD)
+        LIGHTWELL_LOAD(cuGraphicsGLRegisterBuffer)
+        LIGHTWELL_LOAD(cuGraphicsGLRegisterImage)
+#undef LIGHTWELL_LOAD
+#undef LIGHTWELL_STRING
+        return functions;
+    }();
+    return table;
+}
+
+void check_or_refuse(CUresult result, std::string_view action, const char* remedy) {
+    if (result != CUDA_SUCCESS && result != CUDA_ERROR_OUT_OF_MEMORY) {
+        throw Refused(fmt::format("CUDA cannot {}: {}", action, core::cuda::describe(result)),
+                      remedy);
+    }
+    core::cuda::check(result, action);
+}
+
+CUresult finish_cuda_work() {
+    core::count_host_wait();
+    return interop().cuCtxSynchronize();
+}
+
+}  // namespace lightwell::share

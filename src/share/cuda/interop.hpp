@@ -1,0 +1,56 @@
+#pragma once
+
+#include "core/cuda/driver.hpp"
+
+/// The driver functions that only sharing calls.
+#define LIGHTWELL_INTEROP_FUNCTIONS(X)     \
+    X(cuArray3DCreate)                     \
+    X(cuArrayDestroy)                      \
+    X(cuCtxSynchronize)                    \
+    X(cuDestroyExternalSemaphore)          \
+    X(cuGraphicsMapResources)              \
+    X(cuGraphicsResourceGetMappedPointer)  \
+    X(cuGraphicsResourceSetMapFlags)       \
+    X(cuGraphicsSubResourceGetMappedArray) \
+    X(cuGraphicsUnmapResources)            \
+    X(cuGraphicsUnregisterResource)        \
+    X(cuImportExternalSemaphore)           \
+    X(cuMemAddressFree)                    \
+    X(cuMemAddressReserve)                 \
+    X(cuMemCreate)                         \
+    X(cuMemExportToShareableHandle)        \
+    X(cuMemGetAllocationGranularity)       \
+    X(cuMemMap)                            \
+    X(cuMemRelease)                        \
+    X(cuMemSetAccess)                      \
+    X(cuMemUnmap)                          \
+    X(cuMemcpy3DAsync)                     \
+    X(cuSignalExternalSemaphoresAsync)     \
+    X(cuSurfObjectCreate)                  \
+    X(cuSurfObjectDestroy)                 \
+    X(cuTexObjectCreate)                   \
+    X(cuTexObjectDestroy)                  \
+    X(cuWaitExternalSemaphoresAsync)
+
+namespace lightwell::share {
+
+struct Interop {
+#define LIGHTWELL_DECLARE(name) decltype(&::name) name = nullptr;  // NOLINT(bugprone-macro-*)
+    LIGHTWELL_INTEROP_FUNCTIONS(LIGHTWELL_DECLARE)
+#undef LIGHTWELL_DECLARE
+    // Declared here, as cudaGL.h needs the system's GL headers.
+    CUresult (*cuGraphicsGLRegisterBuffer)(CUgraphicsResource*, unsigned, unsigned) = nullptr;
+    CUresult (*cuGraphicsGLRegisterImage)(CUgraphicsResource*, unsigned, unsigned,
+                                          unsigned) = nullptr;
+};
+
+/// Throws `unavailable` if the driver lacks a function. Tests replace entries to inject failures.
+[[nodiscard]] Interop& interop();
+
+/// As `core::cuda::check`, but throws `Refused` for anything other than lack of memory.
+void check_or_refuse(CUresult result, std::string_view action, const char* remedy);
+
+/// Waits, counted, for all work of the current context. For clean-up.
+[[nodiscard]] CUresult finish_cuda_work();
+
+}  // namespace lightwell::share

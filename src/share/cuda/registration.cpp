@@ -1,0 +1,65 @@
+#include "share/cuda/registration.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "gl/guards.hpp"
+#include "share/route_choice.hpp"
+#include "share/settings.hpp"
+
+namespace lightwell::share {
+namespace {
+
+void call_on_group(decltype(Interop::cuGraphicsMapResources) function, Gate::Group group,
+                   const core::Queue& queue, std::string_view action) {
+    std::array<CUgraphicsResource, max_batch_size> resources;
+    std::ranges::transform(group, resources.begin(),
+                           [](Gate* gate) { return static_cast<Registration*>(gate)->resource(); });
+    const core::cuda::ContextScope scope(queue.context);
+    core::cuda::check(function(static_cast<unsigned>(group.size()), resources.data(), queue.handle),
+                      action);
+}
+
+}  // namespace
+
+Registration::Registration(const gl::ContextState& context, const core::Queue& queue, unsigned name,
+                           unsigned target)
+    : gl_context_(context), cuda_context_(queue.context) {
+    require_same_gpu(context, queue);
+    require_enabled(Capability::registration);
+    const core::cuda::ContextScope scope(cuda_context_);
+    check_or_refuse(target == 0
+                        ? interop().cuGraphicsGLRegisterBuffer(&resource_, name, 0)
+                        : interop().cuGraphicsGLRegisterImage(
+                              &resource_, name, target, CU_GRAPHICS_REGISTER_FLAGS_SURFACE_LDST),
+                    "register the object",
+                    "run OpenGL directly on NVIDIA's driver, without VirtualGL, MIG or WSL2");
+}
+
+Registration::~Registration() {
+    // Without its GL context the driver cannot let go; the resource then goes with the process.
+    if (gl_context_.is_current()) {
+        const gl::ErrorScope errors;
+        core::cuda::clean_up(cuda_context_, "unregister an OpenGL object",
+                             [&] { return interop().cuGraphicsUnregisterResource(resource_); });
+    }
+}
+
+void Registration::set_map_flags(CUgraphicsMapResourceFlags flags) {
+    if (flags != flags_) {
+        const core::cuda::ContextScope scope(cuda_context_);
+        core::cuda::check(interop().cuGraphicsResourceSetMapFlags(resource_, flags),
+                          "set the access of a mapping");
+        flags_ = flags;
+    }
+}
+
+void Registration::wait_on_queue(Group group, const core::Queue& queue, bool /*from_gl*/) {
+    call_on_group(interop().cuGraphicsMapResources, group, queue, "map an OpenGL object");
+}
+
+void Registration::signal_from_queue(Group group, const core::Queue& queue) {
+    call_on_group(interop().cuGraphicsUnmapResources, group, queue, "unmap an OpenGL object");
+}
+
+}  // namespace lightwell::share

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "gl/context_state.hpp"
+#include "share/cuda/interop.hpp"
+#include "share/gate.hpp"
+
+namespace lightwell::share {
+
+/// A GL object registered with CUDA. Mapping it is also what orders the two sides.
+class Registration final : public Gate {
+public:
+    /// `target` is that of a texture or renderbuffer, or 0 for a buffer. Throws `Refused`.
+    Registration(const gl::ContextState& context, const core::Queue& queue, unsigned name,
+                 unsigned target);
+    ~Registration() override;
+
+    [[nodiscard]] CUgraphicsResource resource() const { return resource_; }
+
+    /// Applies from the next map.
+    void set_map_flags(CUgraphicsMapResourceFlags flags);
+
+private:
+    void wait_on_queue(Group group, const core::Queue& queue, bool from_gl) override;
+    void signal_from_queue(Group group, const core::Queue& queue) override;
+
+    const gl::ContextState& gl_context_;
+    core::CudaContext cuda_context_;
+    CUgraphicsResource resource_ = nullptr;
+    CUgraphicsMapResourceFlags flags_ = CU_GRAPHICS_MAP_RESOURCE_FLAGS_NONE;
+};
+
+}  // namespace lightwell::share

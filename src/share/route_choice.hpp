@@ -1,0 +1,50 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+#include <stdexcept>
+#include <string>
+
+#include <lightwell/share/route.hpp>
+
+#include "gl/context_state.hpp"
+#include "share/attachment.hpp"
+
+namespace lightwell::share {
+
+/// Thrown by a back end that cannot serve, so that the next is tried. Users never see it.
+class Refused : public std::runtime_error {
+public:
+    Refused(const std::string& reason, const std::string& remedy)
+        : std::runtime_error(reason), remedy_(remedy) {}
+
+    [[nodiscard]] const char* remedy() const { return remedy_.what(); }
+
+private:
+    std::runtime_error remedy_;  ///< A string whose copying cannot throw.
+};
+
+/// One way to attach an object.
+struct Candidate {
+    Route route;
+    std::string_view how;
+    std::function<std::unique_ptr<Attachment>()> attach;
+};
+
+/// An object's way to one device.
+struct Link {
+    std::unique_ptr<Attachment> attachment;
+    core::Queue queue;
+    RouteReport report;
+};
+
+/// Takes the first candidate that works, that the options and the environment allow. Warns of
+/// `staged`. Throws `unavailable` with the reason and the remedy if there is none.
+[[nodiscard]] Link choose_route(gl::ContextState& context, const core::Queue& queue,
+                                const ShareOptions& options, std::span<const Candidate> candidates);
+
+/// Throws `Refused` unless OpenGL is NVIDIA's, on the GPU of the CUDA queue.
+void require_same_gpu(const gl::ContextState& context, const core::Queue& queue);
+
+}  // namespace lightwell::share

@@ -1,0 +1,140 @@
+#include <algorithm>
+
+#include "core/memory.hpp"
+#include "share/contract.hpp"
+
+namespace lightwell::test {
+namespace {
+
+using Buffers = ShareTest;
+LIGHTWELL_ON_EACH_BACK_END(Buffers);
+
+constexpr std::int64_t odd_size = 100'003;
+
+TEST_P(Buffers, CarryDataBothWays) {
+    const Buffer buffer = Buffer::create(context, odd_size, options());
+    EXPECT_EQ(buffer.route(), Route::undecided);
+    for (int round = 0; round < 6; round += 2) {
+        gl_put(buffer.gl_name(), pattern(odd_size, round));
+        EXPECT_EQ(get(buffer.map(stream(), Access::read)), pattern(odd_size, round));
+        put(buffer.map(stream(), Access::overwrite), pattern(odd_size, round + 1));
+        EXPECT_EQ(gl_get(buffer.gl_name(), odd_size), pattern(odd_size, round + 1));
+    }
+    EXPECT_EQ(buffer.route(), GetParam().route);
+    EXPECT_NE(buffer.route_report().reason, "");
+}
+
+TEST_P(Buffers, KeepWhatAWriteLeavesAlone) {
+    const Buffer buffer = Buffer::create(context, 1000, options());
+    Bytes expected = pattern(1000, 1);
+    gl_put(buffer.gl_name(), expected);
+    put(buffer.map(stream(), Access::write), pattern(10, 2));
+    std::ranges::copy(pattern(10, 2), expected.begin());
+    EXPECT_EQ(gl_get(buffer.gl_name(), 1000), expected);
+}
+
+TEST_P(Buffers, AdoptTheUsersAndLeaveItAlive) {
+    const UsersBuffer users(pattern(999, 1));
+    const Buffer buffer = Buffer::adopt(context, users.name, {.route = GetParam().route});
+    EXPECT_EQ(buffer.size(), 999);
+    if (GetParam().route == Route::imported) {
+        EXPECT_TRUE(fails_with(ErrorKind::unavailable, "does not serve this kind of object",
+                               [&] { buffer.prepare(stream()); }));
+        return;
+    }
+    {
+        const Mapping mapping = buffer.map(stream(), Access::write);
+        EXPECT_EQ(get(mapping), pattern(999, 1));
+        put(mapping, pattern(999, 2));
+    }
+    buffer.close();
+    EXPECT_EQ(gl_get(users.name, 999), pattern(999, 2));
+}
+
+TEST_P(Buffers, Resize) {
+    const Buffer buffer = Buffer::create(context, 64, options());
+    for (const std::int64_t size : {3'000'001, 1, 4096}) {
+        const GLuint name = buffer.gl_name();
+        buffer.resize(size);
+        EXPECT_TRUE(!adopts() || buffer.gl_name() == name);
+        put(buffer.map(stream(), Access::overwrite), pattern(size, 3));
+        EXPECT_EQ(gl_get(buffer.gl_name(), size), pattern(size, 3));
+    }
+}
+
+TEST_P(Buffers, CountWhatTheyCost) {
+    const Buffer buffer = Buffer::create(context, 4096, options());
+    buffer.prepare(stream());
+    const Counters before = counters();
+    buffer.map(stream(), Access::write).unmap();
+    const Counters cost = counters() - before;
+    EXPECT_EQ(cost.handoffs, 1U);
+    EXPECT_EQ(cost.allocations, 0U);
+    EXPECT_EQ(cost.host_bytes, GetParam().route == Route::staged ? 2 * 4096U : 0U);
+    const std::string name = GetParam().name;
+    if (!GetParam().lasting) {  // A fence that has passed already costs no wait.
+        EXPECT_EQ(cost.host_waits == 0, name == "cuda_registered" || name == "cuda_imported");
+    }
+}
+
+TEST_P(Buffers, ServeTheCpuBesideTheirDevice) {
+    ShareOptions either;
+    either.lasting_memory = !adopts();
+    const Buffer buffer = Buffer::create(context, 512, either);
+    put(buffer.map(Stream::cpu(), Access::overwrite), pattern(512, 1));
+    for (int round = 1; round < 5; round += 2) {
+        EXPECT_EQ(get(buffer.map(stream(), Access::read)), pattern(512, round));
+        put(buffer.map(stream(), Access::overwrite), pattern(512, round + 1));
+        EXPECT_EQ(get(buffer.map(Stream::cpu(), Access::read)), pattern(512, round + 1));
+        put(buffer.map(Stream::cpu(), Access::overwrite), pattern(512, round + 2));
+    }
+    warnings.emplace();  // The CPU's way to CUDA's memory is staged, and says so.
+}
+
+TEST_P(Buffers, LendLastingMemoryThatOutlivesThem) {
+    std::shared_ptr<const void> owner;
+    void* address = nullptr;
+    {
+        const Buffer buffer = Buffer::create(context, 777, options());
+        const Mapping mapping = buffer.map(stream(), Access::overwrite);
+        put(mapping, pattern(777, 1));
+        owner = mapping.memory_owner();
+        address = mapping.data();
+    }
+    ASSERT_EQ(owner != nullptr, !adopts() || GetParam().route == Route::staged);
+    if (owner != nullptr) {
+        Bytes bytes(777);
+        core::download(queue(), bytes.data(), address, 777);
+        EXPECT_EQ(bytes, pattern(777, 1));
+    }
+}
+
+TEST_P(Buffers, OfferTypedViews) {
+    const Buffer buffer = Buffer::create(context, 103, options());
+    const Mapping mapping = buffer.map(stream(), Access::write);
+    EXPECT_EQ(mapping.device(), GetParam().device);
+    EXPECT_EQ(mapping.view<float>().size(), 25);
+    EXPECT_EQ(mapping.view<float>(2, 8).data(), static_cast<float*>(mapping.data()) + 2);
+    const MutableArrayView array = mapping.array(DType::int16, {5, 10}, 2);
+    EXPECT_EQ(array.data, static_cast<std::int16_t*>(mapping.data()) + 1);
+    EXPECT_EQ(array.strides, Dims(20, 2));
+    EXPECT_EQ(array.stream, stream());
+    EXPECT_TRUE(fails_with(ErrorKind::invalid_argument, "multiple of 4",
+                           [&] { (void)mapping.view<float>(1, 2); }));
+}
+
+TEST_F(GlTest, BadBuffersAreRefused) {
+    const auto create = [&](std::int64_t size) {
+        return [&, size] { (void)Buffer::create(context, size); };
+    };
+    EXPECT_TRUE(fails_with(ErrorKind::invalid_argument, "0 bytes", create(0)));
+    EXPECT_TRUE(fails_with(ErrorKind::too_large, "1 TiB", create(std::int64_t{1} << 50)));
+    EXPECT_TRUE(fails_with(ErrorKind::invalid_argument, "does not name a buffer",
+                           [&] { (void)Buffer::adopt(context, 987'654); }));
+    const UsersBuffer empty({});
+    EXPECT_TRUE(fails_with(ErrorKind::invalid_argument, "no storage",
+                           [&] { (void)Buffer::adopt(context, empty.name); }));
+}
+
+}  // namespace
+}  // namespace lightwell::test

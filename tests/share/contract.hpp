@@ -1,0 +1,115 @@
+#pragma once
+
+#include <epoxy/gl.h>
+
+#include <cstdint>
+#include <optional>
+#include <ostream>
+#include <string>
+#include <vector>
+
+#include <gtest/gtest.h>
+
+#include <lightwell/share.hpp>
+
+#include "core/queue.hpp"
+#include "support/devices.hpp"
+#include "support/errors.hpp"
+#include "support/variable.hpp"
+
+namespace lightwell::test {
+
+/// One way between a device and OpenGL, and how to force it.
+struct BackEnd {
+    const char* name;
+    Device device;
+    Route route;
+    const char* disabled = "";  ///< For LIGHTWELL_DISABLE.
+    bool lasting = false;
+};
+
+inline void PrintTo(const BackEnd& back_end, std::ostream* out) {  // NOLINT(*-identifier-naming)
+    *out << back_end.name;
+}
+
+[[nodiscard]] std::vector<BackEnd> all_back_ends();
+
+/// The tests' GL context, on the first GPU if there is one: headless EGL, or with
+/// LIGHTWELL_TEST_GLX=1 a hidden window's compatibility context.
+[[nodiscard]] const gl::Context& test_context();
+
+/// The environment variable's number, or `otherwise`.
+[[nodiscard]] int count_setting(const char* name, int otherwise);
+
+/// Runs with the context current, and fails if a warning or a GL error is left at the end.
+class GlTest : public testing::Test {
+protected:
+    void TearDown() override;
+
+    const gl::Context context = test_context();
+    const gl::CurrentScope scope{context};
+    std::optional<CapturedWarnings> warnings{std::in_place};
+};
+
+/// The contract that every back end keeps. CUDA's work goes on a side stream.
+class ShareTest : public GlTest, public testing::WithParamInterface<BackEnd> {
+protected:
+    void SetUp() override;
+
+    [[nodiscard]] static ShareOptions options();
+    /// Whether the back end serves buffers that OpenGL allocated.
+    [[nodiscard]] static bool adopts();
+    [[nodiscard]] const core::Queue& queue() const { return queue_->get(); }
+    [[nodiscard]] Stream stream() const { return queue().stream(); }
+
+private:
+    Variable disabled_{"LIGHTWELL_DISABLE", GetParam().disabled};
+    std::optional<core::OwnedQueue> queue_;
+};
+
+using Bytes = std::vector<std::uint8_t>;
+
+/// Bytes that depend on their position and the seed.
+[[nodiscard]] Bytes pattern(std::int64_t size, std::uint64_t seed);
+
+void put(const MappedBuffer& mapping, const Bytes& bytes);
+[[nodiscard]] Bytes get(const MappedBuffer& mapping);
+
+/// Through OpenGL alone.
+void gl_put(GLuint buffer, const Bytes& bytes);
+[[nodiscard]] Bytes gl_get(GLuint buffer, std::int64_t size);
+
+/// A GL buffer of the user's own.
+class UsersBuffer {
+public:
+    explicit UsersBuffer(const Bytes& bytes);
+    ~UsersBuffer() { glDeleteBuffers(1, &name); }
+    UsersBuffer(const UsersBuffer&) = delete;
+    UsersBuffer& operator=(const UsersBuffer&) = delete;
+
+    void fill(const Bytes& bytes) const;
+
+    GLuint name = 0;
+};
+
+/// Whether `action` breaks that rule, with a message that names `object` and the rule.
+template <class Action>
+testing::AssertionResult breaks(Rule rule, const std::string& object, Action action) {
+    try {
+        (void)action();
+    } catch (const RuleError& error) {
+        const std::string message = error.what();
+        if (error.rule() == rule && message.find(object) != std::string::npos &&
+            message.find(to_string(rule)) != std::string::npos) {
+            return testing::AssertionSuccess();
+        }
+        return testing::AssertionFailure() << message;
+    }
+    return testing::AssertionFailure() << "threw nothing";
+}
+
+}  // namespace lightwell::test
+
+#define LIGHTWELL_ON_EACH_BACK_END(Suite)                                                  \
+    INSTANTIATE_TEST_SUITE_P(, Suite, testing::ValuesIn(lightwell::test::all_back_ends()), \
+                             [](const auto& each) { return each.param.name; })
