@@ -2,8 +2,20 @@
 
 include(CMakePackageConfigHelpers)
 
+cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_LIBDIR BASE_DIRECTORY ${CMAKE_INSTALL_FULL_BINDIR}
+           OUTPUT_VARIABLE bin_to_lib)
+
+# Where the build folder is laid out like the prefix, one search path serves both. Otherwise CMake
+# pads the build's with an empty entry, which makes the loader search the working directory.
+function(lightwell_set_search_path path)
+  string(COMPARE EQUAL ${bin_to_lib} ../lib same_layout)
+  set_target_properties(
+    ${ARGN} PROPERTIES INSTALL_RPATH ${path} INSTALL_RPATH_USE_LINK_PATH ON
+                       BUILD_WITH_INSTALL_RPATH ${same_layout})
+endfunction()
+
 get_property(layers GLOBAL PROPERTY LIGHTWELL_LAYERS)
-set_target_properties(${layers} PROPERTIES INSTALL_RPATH $ORIGIN)
+lightwell_set_search_path($ORIGIN ${layers})
 list(REMOVE_ITEM layers lightwell_kernel)
 install(TARGETS ${layers} lightwell_all EXPORT lightwell)
 
@@ -11,14 +23,12 @@ install(TARGETS ${layers} lightwell_all EXPORT lightwell)
 set_target_properties(lightwell_kernel PROPERTIES EXPORT_NAME private_kernel)
 install(TARGETS lightwell_kernel EXPORT lightwell LIBRARY NAMELINK_SKIP)
 
-cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_LIBDIR BASE_DIRECTORY ${CMAKE_INSTALL_FULL_BINDIR}
-           OUTPUT_VARIABLE bin_to_lib)
 foreach(folder IN LISTS app_folders)
   get_directory_property(targets DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
   foreach(target IN LISTS targets)
     get_target_property(type ${target} TYPE)
     if(type STREQUAL EXECUTABLE)
-      set_target_properties(${target} PROPERTIES INSTALL_RPATH $ORIGIN/${bin_to_lib})
+      lightwell_set_search_path($ORIGIN/${bin_to_lib} ${target})
       install(TARGETS ${target})
     endif()
   endforeach()
