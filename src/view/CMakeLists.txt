@@ -1,0 +1,17 @@
+# Only GLFW's header is used here; the library is found at run time.
+find_path(LIGHTWELL_GLFW_INCLUDE_DIR GLFW/glfw3.h REQUIRED)
+
+lightwell_add_layer(
+  view
+  SOURCES blitter.cpp
+          figure.cpp
+          frame_feed.cpp
+          glfw.cpp
+          image.cpp
+          native_window.cpp
+          navigator.cpp
+          offscreen.cpp
+          window.cpp
+  USES core gl share plot io)
+target_include_directories(lightwell_view SYSTEM PRIVATE ${LIGHTWELL_GLFW_INCLUDE_DIR})
+target_link_libraries(lightwell_view PRIVATE PkgConfig::epoxy ${CMAKE_DL_LIBS})

@@ -1,0 +1,1 @@
+lightwell_add_test(kernel SOURCES kernel_test.cpp LINKS lightwell::kernel)

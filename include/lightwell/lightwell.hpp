@@ -1,0 +1,15 @@
+#pragma once
+
+// All of Lightwell. A program that only shares memory with OpenGL needs just <lightwell/share.hpp>.
+
+#include <lightwell/core/array.hpp>
+#include <lightwell/core/counters.hpp>
+#include <lightwell/core/error.hpp>
+#include <lightwell/core/version.hpp>
+#include <lightwell/io/array_file.hpp>
+#include <lightwell/io/output.hpp>
+#include <lightwell/io/png.hpp>
+#include <lightwell/share.hpp>
+#include <lightwell/view/figure.hpp>
+#include <lightwell/view/offscreen.hpp>
+#include <lightwell/view/window.hpp>

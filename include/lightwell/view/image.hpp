@@ -1,0 +1,34 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include <lightwell/core/array_view.hpp>
+#include <lightwell/plot/image_options.hpp>
+
+namespace lightwell {
+
+namespace plot {
+class ImageLayer;
+}
+
+/// A handle to an image in a `Figure`. A call that throws changes nothing.
+class Image {
+public:
+    /// Shows another array, of any shape, element type or device. It does not wait: a snapshot is
+    /// one copy on the array's device, queued on its stream.
+    void update(const ArrayView& array);
+
+    void set_colormap(const Colormap& colormap);
+    /// An empty limit follows the data.
+    void set_range(std::optional<double> vmin, std::optional<double> vmax);
+    void set_reduction(Reduction reduction);
+
+private:
+    friend class Figure;
+    explicit Image(std::shared_ptr<plot::ImageLayer> layer);
+
+    std::shared_ptr<plot::ImageLayer> layer_;
+};
+
+}  // namespace lightwell

@@ -1,0 +1,57 @@
+#include "view/frame_feed.hpp"
+
+#include "core/errors.hpp"
+#include "share/handles.hpp"
+
+namespace lightwell::view {
+namespace {
+
+std::int64_t bytes_of(Size size) {
+    return std::int64_t{size.width} * size.height * 4;
+}
+
+}  // namespace
+
+FrameFeed::FrameFeed(const gl::Context& context)
+    : ring_(Ring::create(context, 4, {.drop_when_full = true})) {}
+
+core::Queue FrameFeed::queue_for(const plot::Scene& scene) {
+    const core::Queue queue = scene.queue();
+    if (scene.borrows() || !queue.is_cuda()) {
+        return queue;
+    }
+    // Snapshots need nothing of the user's stream, so it need not wait for OpenGL.
+    if (!own_queue_ || !own_queue_->get().shares_memory_with(queue)) {
+        own_queue_.emplace(queue);
+    }
+    return own_queue_->get();
+}
+
+void FrameFeed::draw(plot::Scene& scene, Size size, const plot::FrameOptions& options,
+                     FirstRow first_row) {
+    const core::Queue queue = queue_for(scene);
+    ring_.resize(bytes_of(size));
+    Mapping mapping = share::acquire(ring_, queue, {size.height, size.width, 4});
+    plot::Canvas canvas{static_cast<plot::Pixel*>(mapping.data()), size.width, size.width,
+                        size.height};
+    if (first_row == FirstRow::bottom) {
+        canvas.pixels = &canvas.at(0, size.height - 1);
+        canvas.pitch = -canvas.pitch;
+    }
+    scene.draw(queue, canvas, options);
+    mapping.unmap();
+}
+
+Mapping FrameFeed::acquire(Stream stream, Size size) {
+    ring_.resize(bytes_of(size));
+    return ring_.acquire(stream, {size.height, size.width, 4});
+}
+
+Route FrameFeed::route() const {
+    if (ring_.route() == Route::undecided) {
+        core::fail(ErrorKind::misuse, "no frame has been presented yet");
+    }
+    return ring_.route();
+}
+
+}  // namespace lightwell::view

@@ -1,0 +1,104 @@
+#include "view/glfw.hpp"
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/sendfile.h>
+#include <unistd.h>
+
+#include <cstdlib>
+
+#include "core/errors.hpp"
+#include "core/shared_library.hpp"
+
+namespace lightwell::view {
+namespace {
+
+/// The loader gives one instance of a file to the whole process, but takes a copy for another.
+/// Null if the system forbids that.
+void* open_copy(const char* path) {
+    const int original = open(path, O_RDONLY | O_CLOEXEC);
+    // Left open, as the loader knows the copy by this descriptor's name.
+    const int copy = original < 0 ? -1 : memfd_create("lightwell-glfw", MFD_CLOEXEC);
+    ssize_t sent = -1;
+    while (copy >= 0 && (sent = sendfile(copy, original, nullptr, 1 << 24)) > 0) {
+    }
+    // GLFW calls its own public functions, and those calls must not land in the user's.
+    const int binding = dlsym(RTLD_DEFAULT, "glfwInit") != nullptr ? RTLD_DEEPBIND : 0;
+    void* handle = sent == 0 ? dlopen(fmt::format("/proc/self/fd/{}", copy).c_str(),
+                                      RTLD_NOW | RTLD_LOCAL | binding)
+                             : nullptr;
+    if (original >= 0) {
+        close(original);
+    }
+    if (handle == nullptr && copy >= 0) {
+        close(copy);
+    }
+    return handle;
+}
+
+Glfw load() {
+    // It stays loaded, so that the user's later request for this name finds it and not our copy.
+    const auto shared = core::SharedLibrary::open("libglfw.so.3");
+    Glfw functions;
+    if (!shared.load("glfwInit", functions.glfwInit)) {
+        core::fail(ErrorKind::unavailable, "cannot open a window: install GLFW 3.3 or later ({})",
+                   shared.failure());
+    }
+    Dl_info file{};
+    void* copy = dladdr(reinterpret_cast<void*>(functions.glfwInit), &file) != 0
+                     ? open_copy(file.dli_fname)
+                     : nullptr;
+    if (copy == nullptr) {
+        core::warn(
+            "cannot load a private copy of GLFW; windows use the one that the program shares");
+    }
+    const auto find = [&]<class Function>(const char* name, Function*& function) {
+        if (copy != nullptr) {
+            function = reinterpret_cast<Function*>(dlsym(copy, name));
+        } else {
+            shared.load(name, function);
+        }
+        if (function == nullptr) {
+            core::fail(ErrorKind::unavailable,
+                       "cannot open a window: GLFW lacks {}; install 3.3 or later", name);
+        }
+    };
+#define LIGHTWELL_LOAD(name) find(#name, functions.name);
+    LIGHTWELL_GLFW_FUNCTIONS(LIGHTWELL_LOAD)
+#undef LIGHTWELL_LOAD
+    return functions;
+}
+
+bool is_set(const char* variable) {
+    const char* value = std::getenv(variable);
+    return value != nullptr && *value != '\0';
+}
+
+Glfw start() {
+    if (!is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY")) {
+        core::fail(ErrorKind::unavailable,
+                   "cannot open a window: there is no display (DISPLAY is not set)");
+    }
+    static const Glfw functions = load();
+    if (functions.glfwInit() == GLFW_FALSE) {
+        core::fail(ErrorKind::unavailable, "cannot open a window: {}", functions.last_error());
+    }
+    return functions;
+}
+
+}  // namespace
+
+std::string Glfw::last_error() const {
+    const char* description = nullptr;
+    glfwGetError(&description);
+    return description != nullptr ? description : "GLFW gave no reason";
+}
+
+const Glfw& glfw() {
+    // Never terminated: some GL drivers crash if the display closes before they unload.
+    static const Glfw started = start();
+    return started;
+}
+
+}  // namespace lightwell::view

@@ -1,0 +1,147 @@
+#include <cmath>
+#include <random>
+#include <string>
+
+#include <lightwell/view/figure.hpp>
+
+#include "plot/decor/ticks.hpp"
+#include "support/devices.hpp"
+#include "support/picture.hpp"
+
+namespace lightwell {
+namespace {
+
+using plot::Ticks;
+using test::Picture;
+
+std::string written(double low, double high, plot::TickRules rules = {6}) {
+    const Ticks ticks = Ticks::within(low, high, rules);
+    std::string text;
+    for (int index = 0; index < ticks.count; ++index) {
+        text += std::string(ticks.label(index).view()) + " ";
+    }
+    return text + "|" + std::string(ticks.note().view());
+}
+
+TEST(Ticks, AreRoundAndShort) {
+    EXPECT_EQ(written(0, 1), "0.0 0.2 0.4 0.6 0.8 1.0 |");
+    EXPECT_EQ(written(236, 1076), "400 600 800 1000 |");
+    EXPECT_EQ(written(-2500, 1200), "-2000 -1000 0 1000 |");
+    EXPECT_EQ(written(-0.3F, 0.1F), "-0.3 -0.2 -0.1 0.0 0.1 |");
+    EXPECT_EQ(written(0, 2.4e-7), "0.0 0.5 1.0 1.5 2.0 |x1e-7");
+    EXPECT_EQ(written(1.7e9, 1.7e9 + 0.0041), "0.000 0.001 0.002 0.003 0.004 |+1.7e9");
+    EXPECT_EQ(written(-1e308, 1e308), "-1.0 -0.5 0.0 0.5 1.0 |x1e308");
+    EXPECT_EQ(written(-0.5, 2.5, {10, 14, true}), "0 1 2 |");
+}
+
+TEST(Ticks, AConstantHasItsValue) {
+    EXPECT_EQ(written(0, 0), "0 |");
+    EXPECT_EQ(written(-2.5, -2.5), "-2.5 |");
+    EXPECT_EQ(written(M_PI * 1e20, M_PI * 1e20), "3.1416 |x1e20");
+}
+
+/// What a reader makes of a label and the note.
+long double read(const std::string& label, std::string note) {
+    long double value = std::stold(label);
+    if (note.starts_with("x")) {
+        std::size_t used = 0;
+        value *= std::stold(note.substr(1), &used);
+        note.erase(0, used + 1);
+    }
+    return value + (note.empty() ? 0 : std::stold(note));
+}
+
+TEST(Ticks, ReadAsTheValuesThatTheyMark) {
+    std::mt19937_64 random(1);
+    std::uniform_real_distribution<double> unit(-1, 1);
+    for (int trial = 0; trial < 20000; ++trial) {
+        const double low = unit(random) * std::pow(10, unit(random) * (trial % 2 == 0 ? 8 : 300));
+        const double high = low + std::abs(low) * std::pow(10, unit(random) * 8 - 5);
+        const int most = 4 + trial % 8;
+        const Ticks ticks = Ticks::within(low, high, {most});
+        SCOPED_TRACE(testing::Message()
+                     << low << " to " << high << ": " << written(low, high, {most}));
+        ASSERT_GE(ticks.count, 1);
+        ASSERT_LE(ticks.count, most);
+        for (int index = 0; index < ticks.count; ++index) {
+            const std::string label(ticks.label(index).view());
+            ASSERT_LE(label.size(), label.starts_with("-") ? 7 : 6);
+            ASSERT_NEAR(ticks.value(index), (low + high) / 2, (high - low) * 0.502);
+            ASSERT_NEAR(double(read(label, std::string(ticks.note().view()))), ticks.value(index),
+                        (high - low) * 0.005);
+        }
+    }
+}
+
+constexpr Color white{255, 255, 255};
+constexpr Color red{255, 0, 0};
+
+Picture decorated(const Array& field, const FigureOptions& options,
+                  const ImageOptions& image = {}) {
+    Figure figure(options);
+    figure.image(field, image);
+    return figure.render();
+}
+
+bool has_a_clean_border(const Picture& picture) {
+    const auto [width, height] = picture.size;
+    for (int at = 0; at < width * height; ++at) {
+        const bool on_border = at < width || at >= width * (height - 1) || (at + 1) % width < 2;
+        if (on_border && picture.pixels[at] != white) {
+            return false;
+        }
+    }
+    return true;
+}
+
+class Decoration : public test::DeviceTest {};
+LIGHTWELL_ON_EACH_DEVICE(Decoration);
+
+TEST_P(Decoration, StaysWithinTheFrameAndIsTheSameOnEveryDevice) {
+    const std::string long_title = "Überhöhung \xFF\n" + std::string(100000, 'W');
+    for (const Dims& shape : {Dims{90, 130}, Dims{1, 3000}, Dims{2001, 2}, Dims{1, 1}}) {
+        for (const double scale : {0.0, 1.0, -3e-9, 7e30}) {
+            const auto picture = [&](Device where) {
+                const auto value = [&](int y, int x) { return scale * (1e5 + x - y); };
+                return decorated(test::field_of(int(shape[0]), int(shape[1]), where, value),
+                                 {.size = Size{421, 303}, .title = scale == 0 ? "" : long_title});
+            };
+            SCOPED_TRACE(to_string(shape) + " " + std::to_string(scale));
+            EXPECT_TRUE(has_a_clean_border(picture(device())));
+            EXPECT_TRUE(same_picture(picture(device()), picture(Device::cpu())));
+        }
+    }
+}
+
+TEST_P(Decoration, TheColourBarIsLabelledFromThisFramesRange) {
+    const auto ramp = [](double top) {
+        return test::field_of(2, 2, device(), [=](int y, int x) { return top * x * y; });
+    };
+    Figure figure;
+    Image image = figure.image(ramp(1));
+    const Picture first = figure.render();
+    image.update(ramp(700));
+    const Picture second = figure.render();
+    EXPECT_TRUE(same_picture(second, decorated(ramp(700), {}, {.vmin = 0, .vmax = 700})));
+    EXPECT_FALSE(same_picture(second, first));
+}
+
+TEST_P(Decoration, NanIsOpaqueOnABackgroundAndElementsAreSquare) {
+    const Array field = test::field_of(
+        3, 5, device(), [](int y, int x) { return y == 1 && x == 1 ? std::nan("") : x; });
+    const double side = std::sqrt(double(decorated(field, {}).count({255, 0, 255})));
+    const Picture marked = decorated(field, {}, {.nan_color = red});
+    const auto first = std::find(marked.pixels.begin(), marked.pixels.end(), red);
+    const auto past = std::find_if(first, marked.pixels.end(), [](Color c) { return c != red; });
+    EXPECT_GT(side, 100);
+    EXPECT_NEAR(double(past - first), side, 1);
+}
+
+TEST_P(Decoration, AFrameTooSmallForItShowsJustTheData) {
+    const Array field = test::uneven_field(50, 60, device());
+    EXPECT_TRUE(same_picture(decorated(field, {.size = Size{64, 48}, .title = "small"}),
+                             decorated(field, {.size = Size{64, 48}, .bare = true})));
+}
+
+}  // namespace
+}  // namespace lightwell

@@ -1,0 +1,213 @@
+// Seeded random images, of every type and layout, against a plain reference.
+
+#include <cmath>
+#include <limits>
+#include <numeric>
+#include <random>
+
+#include <fmt/core.h>
+
+#include <lightwell/view/figure.hpp>
+
+#include "kernel/elements.hpp"
+#include "support/devices.hpp"
+#include "support/picture.hpp"
+
+namespace lightwell {
+namespace {
+
+using test::Picture;
+using Random = std::mt19937_64;
+
+constexpr int levels = 4096;
+constexpr Color nan_color{0, 0, 255};
+
+/// A colormap whose colours spell out their index.
+Colormap numbered_colors() {
+    std::vector<Color> colors;
+    colors.reserve(levels);
+    for (int level = 0; level < levels; ++level) {
+        colors.push_back({std::uint8_t(level % 256), std::uint8_t(level / 256), 0});
+    }
+    return Colormap(colors);
+}
+
+int pick(Random& random, int low, int high) {
+    return low + static_cast<int>(random() % (high - low + 1));
+}
+
+void write_random_element(Random& random, DType dtype, bool special, std::byte* to) {
+    kernel::visit_dtype(dtype, [&](auto element) {
+        using Element = decltype(element);
+        if constexpr (std::is_floating_point_v<Element>) {
+            const auto infinity = std::numeric_limits<Element>::infinity();
+            const std::array<Element, 3> specials{infinity, -infinity, infinity * 0};
+            element = special ? specials.at(random() % 3) : Element(pick(random, -9000, 9000)) / 7;
+        } else if constexpr (std::is_same_v<Element, kernel::Float16>) {
+            element = Element(special ? pick(random, 0x7C00, 0x7C01) : random() & 0xDBFF);
+        } else if constexpr (std::is_same_v<Element, kernel::BFloat16>) {
+            element =
+                Element(special ? pick(random, 0xFF80, 0xFF81) : (random() & 0x81FF) | 0x4000);
+        } else if constexpr (std::is_same_v<Element, kernel::Boolean>) {
+            element = Element(random() % 2 * pick(random, 1, 255));
+        } else {
+            element = static_cast<Element>(random());
+        }
+        std::memcpy(to, &element, sizeof element);
+    });
+}
+
+/// An array within a larger buffer: pitched, transposed, flipped, sliced, broadcast or misaligned.
+struct Case {
+    DType dtype;
+    Dims shape;
+    Dims strides{0, 0};
+    std::int64_t start = 0;
+    std::vector<std::uint8_t> bytes;
+    Size size;
+    ImageOptions options{.colormap = numbered_colors(), .nan_color = nan_color};
+
+    explicit Case(Random& random) : dtype(static_cast<DType>(pick(random, 0, 12))) {
+        const std::array<Dims, 5> largest{Dims{9, 9}, {70, 90}, {200, 300}, {5, 6000}, {4000, 3}};
+        const Dims limit = largest.at(random() % largest.size());
+        shape = {pick(random, 1, int(limit[0])), pick(random, 1, int(limit[1]))};
+        const auto side = [&](std::int64_t extent) {
+            const int whole = std::max(1, int(extent) / pick(random, 1, 4));
+            return std::min(
+                300, std::array{whole, pick(random, 1, 3), pick(random, 1, 120)}.at(random() % 3));
+        };
+        size = {side(shape[1]), side(shape[0])};
+        options.reduction = static_cast<Reduction>(pick(random, 0, 3));
+        options.copy = random() % 2 == 0;
+        lay_out(random);
+        const int rarity = random() % 3 == 0 ? 1 + int(shape[0] * shape[1]) / 4 : 0;
+        for (std::int64_t index = 0; index < shape[0] * shape[1]; ++index) {
+            write_random_element(random, dtype, rarity > 0 && random() % rarity == 0,
+                                 address(index / shape[1], index % shape[1]));
+        }
+    }
+
+    void lay_out(Random& random) {
+        const int inner = pick(random, 0, 1);
+        const std::int64_t unit = random() % 8 == 0 ? 1 : size_of(dtype);
+        const bool dense = random() % 3 == 0;
+        strides[inner] = size_of(dtype) + (dense ? 0 : pick(random, 0, 2) * unit);
+        strides[1 - inner] =
+            strides[inner] * shape[inner] + (dense ? 0 : pick(random, 0, 5) * unit);
+        start = pick(random, 0, 3) * unit;
+        bytes.assign(start + strides[1 - inner] * shape[1 - inner], 0xFF);
+        for (int axis = 0; axis < 2; ++axis) {
+            if (random() % 3 == 0) {
+                start += (shape[axis] - 1) * strides[axis];
+                strides[axis] = -strides[axis];
+            }
+            strides[axis] = random() % 12 == 0 ? 0 : strides[axis];
+        }
+    }
+
+    std::byte* address(std::int64_t row, std::int64_t column) {
+        return reinterpret_cast<std::byte*>(
+            &bytes.at(start + row * strides[0] + column * strides[1]));
+    }
+    double value(std::int64_t row, std::int64_t column) {
+        return kernel::load_value(address(row, column), dtype);
+    }
+
+    [[nodiscard]] Picture render(Device device) const {
+        const Array buffer = test::array_of(bytes, {bytes.size()}, device);
+        Figure figure({.size = size, .bare = true});
+        figure.image({static_cast<std::byte*>(buffer.data()) + start, dtype, shape, strides,
+                      buffer.stream()},
+                     options);
+        return figure.render();
+    }
+};
+
+/// The elements under a pixel, each with the length that it shares.
+std::vector<std::pair<std::int64_t, double>> under(std::int64_t pixel, std::int64_t pixels,
+                                                   std::int64_t elements, Reduction reduction) {
+    if (elements <= pixels || reduction == Reduction::nearest) {
+        return {{(2 * pixel + 1) * elements / (2 * pixels), 1}};
+    }
+    std::vector<std::pair<std::int64_t, double>> shares;
+    for (std::int64_t at = pixel * elements / pixels; at * pixels < (pixel + 1) * elements; ++at) {
+        shares.emplace_back(at, std::min((at + 1) * pixels, (pixel + 1) * elements) -
+                                    std::max(at * pixels, pixel * elements));
+    }
+    return shares;
+}
+
+double reference_value(Case& image, int x, int y) {
+    const Reduction reduction = image.options.reduction;
+    long double sum = 0;
+    long double area = 0;
+    double low = std::numeric_limits<double>::infinity();
+    double high = -low;
+    for (const auto& [row, height] : under(y, image.size.height, image.shape[0], reduction)) {
+        for (const auto& [column, width] : under(x, image.size.width, image.shape[1], reduction)) {
+            const double value = image.value(row, column);
+            sum += static_cast<long double>(value) * width * height;
+            area += width * height;
+            low = std::min(low, value);
+            high = std::max(high, value);
+        }
+    }
+    if (std::isnan(sum) || reduction == Reduction::mean) {
+        return static_cast<double>(sum / area);
+    }
+    return reduction == Reduction::min ? low : high;
+}
+
+testing::AssertionResult matches_reference(Case& image, const Picture& picture) {
+    double low = std::numeric_limits<double>::infinity();
+    double high = -low;
+    for (std::int64_t index = 0; index < image.shape[0] * image.shape[1]; ++index) {
+        if (const double value = image.value(index / image.shape[1], index % image.shape[1]);
+            std::isfinite(value)) {
+            low = std::min(low, value);
+            high = std::max(high, value);
+        }
+    }
+    for (int y = 0; low <= high && y < image.size.height; ++y) {
+        for (int x = 0; x < image.size.width; ++x) {
+            const double value = reference_value(image, x, y);
+            const double place =
+                low == high ? 0
+                            : std::clamp((value - low) / (high - low) * levels, 0.0, levels - 1.0);
+            const Color color = picture.at(x, y);
+            const double level = color.red + 256 * color.green;
+            // The slack is for rounding to float32, on the edge of two colours.
+            const bool right = std::isnan(value) ? color == nan_color
+                                                 : color.blue == 0 && level <= place + 0.02 &&
+                                                       place - 1.02 < level;
+            if (!right) {
+                return testing::AssertionFailure()
+                       << fmt::format("({}, {}) has level {} for {}, whose place is {}", x, y,
+                                      color == nan_color ? -1 : level, value, place);
+            }
+        }
+    }
+    return testing::AssertionSuccess();
+}
+
+class RandomImages : public test::DeviceTest {};
+LIGHTWELL_ON_EACH_DEVICE(RandomImages);
+
+TEST_P(RandomImages, MatchAPlainReferenceAndTheCpuExactly) {
+    for (int seed = 0; seed < 600; ++seed) {
+        Random random(seed);
+        Case image(random);
+        SCOPED_TRACE(fmt::format("seed {}: {} {} strides {} to {}x{}, reduction {}", seed,
+                                 to_string(image.dtype), to_string(image.shape),
+                                 to_string(image.strides), image.size.width, image.size.height,
+                                 int(image.options.reduction)));
+        const Picture picture = image.render(device());
+        ASSERT_TRUE(matches_reference(image, picture));
+        if (on_cuda()) {
+            ASSERT_TRUE(same_picture(picture, image.render(Device::cpu())));
+        }
+    }
+}
+
+}  // namespace
+}  // namespace lightwell
