@@ -1,0 +1,96 @@
+#include "option_values.hpp"
+
+#include <charconv>
+#include <cmath>
+#include <initializer_list>
+#include <stdexcept>
+#include <string>
+#include <utility>
+
+#include <lightwell/view/figure.hpp>
+
+namespace lightwell::command {
+namespace {
+
+[[noreturn]] void expected(const std::string& what, std::string_view text) {
+    throw std::invalid_argument("expected " + what + ", not '" + std::string(text) + "'");
+}
+
+template <class Number>
+std::optional<Number> whole_text_as(std::string_view text) {
+    Number number{};
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    if (error != std::errc{} || end != text.data() + text.size()) {
+        return std::nullopt;
+    }
+    return number;
+}
+
+template <class Value>
+Value choose(std::string_view text,
+             std::initializer_list<std::pair<std::string_view, Value>> choices) {
+    std::string names;
+    for (const auto& [name, value] : choices) {
+        if (name == text) {
+            return value;
+        }
+        names.append(names.empty() ? "" : ", ").append(name);
+    }
+    expected("one of " + names, text);
+}
+
+}  // namespace
+
+double parse_number(std::string_view text) {
+    const bool has_plus = text.starts_with('+') && !text.starts_with("+-");
+    const auto number = whole_text_as<double>(text.substr(has_plus ? 1 : 0));
+    if (!number || !std::isfinite(*number)) {
+        expected("a finite number", text);
+    }
+    return *number;
+}
+
+Size parse_size(std::string_view text) {
+    const std::size_t cross = text.find_first_of("xX");
+    const auto width = whole_text_as<int>(text.substr(0, cross));
+    const auto height = whole_text_as<int>(text.substr(cross + 1));
+    if (cross == std::string_view::npos || !width || !height) {
+        expected("WIDTHxHEIGHT, such as 800x600", text);
+    }
+    return Figure({.size = Size{*width, *height}}).size();
+}
+
+std::optional<Device> parse_device(std::string_view text) {
+    return choose<std::optional<Device>>(
+        text, {{"auto", std::nullopt}, {"cuda", Device::cuda()}, {"cpu", Device::cpu()}});
+}
+
+Reduction parse_reduction(std::string_view text) {
+    return choose<Reduction>(text, {{"mean", Reduction::mean},
+                                    {"min", Reduction::min},
+                                    {"max", Reduction::max},
+                                    {"nearest", Reduction::nearest}});
+}
+
+void parse_channels(std::string_view text, ImageOptions& options) {
+    std::optional<ChannelOrder> order;
+    std::optional<ChannelAxis> axis;
+    const auto take = [&](std::string_view word) {
+        if (!order && (word == "rgb" || word == "rgba" || word == "bgr" || word == "bgra")) {
+            order = word.starts_with("rgb") ? ChannelOrder::rgb : ChannelOrder::bgr;
+        } else if (!axis && (word == "first" || word == "last")) {
+            axis = word == "first" ? ChannelAxis::first : ChannelAxis::last;
+        } else {
+            expected("rgb or bgr, first or last, or one of each such as bgr,first", text);
+        }
+    };
+    const std::size_t comma = text.find(',');
+    take(text.substr(0, comma));
+    if (comma != std::string_view::npos) {
+        take(text.substr(comma + 1));
+    }
+    options.channel_order = order.value_or(options.channel_order);
+    options.channel_axis = axis.value_or(options.channel_axis);
+}
+
+}  // namespace lightwell::command

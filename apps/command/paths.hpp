@@ -1,0 +1,20 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+
+namespace lightwell::command {
+
+struct ArrayLocation {
+    std::filesystem::path path;
+    std::optional<std::string> key{};
+};
+
+/// Splits FILE[:KEY]. Either part may hold colons: the file is the longest start that exists.
+[[nodiscard]] ArrayLocation locate_array(const std::string& argument);
+
+/// Throws unless a PNG can go to `output`, and would replace nothing but another PNG.
+void check_png_output(const std::filesystem::path& output, const std::filesystem::path& input);
+
+}  // namespace lightwell::command

@@ -1,0 +1,13 @@
+#pragma once
+
+namespace CLI {  // NOLINT(readability-identifier-naming): CLI11's name
+class App;
+}
+
+namespace lightwell::command {
+
+// Each adds one subcommand, which does its work in its callback and throws to fail.
+
+void add_show(CLI::App& app);
+
+}  // namespace lightwell::command
