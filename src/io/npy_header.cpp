@@ -151,8 +151,8 @@ private:
 
 std::int64_t little_endian(std::string_view bytes) {
     std::int64_t value = 0;
-    for (auto byte = bytes.rbegin(); byte != bytes.rend(); ++byte) {
-        value = value * 256 + static_cast<unsigned char>(*byte);
+    for (std::size_t place = 0; place < bytes.size(); ++place) {
+        value |= std::int64_t{static_cast<unsigned char>(bytes[place])} << (8 * place);
     }
     return value;
 }
