@@ -1,0 +1,14 @@
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+# The program carries the Python baselines, so that it runs from anywhere.
+file(READ baselines.py baselines)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS baselines.py)
+file(CONFIGURE OUTPUT baselines.inc CONTENT "R\"python(@baselines@)python\"\n" @ONLY)
+
+lightwell_add_program(
+  lightwell-bench
+  SOURCES cpu_frames.cpp main.cpp python.cpp report.cpp
+  CUDA_SOURCES cuda_frames.cpp gl_frames.cpp kernels.cu usual_recipe.cpp
+  LINKS lightwell::view CLI11::CLI11 nlohmann_json::nlohmann_json PkgConfig::epoxy)
+target_include_directories(lightwell-bench PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

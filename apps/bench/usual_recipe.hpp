@@ -1,0 +1,36 @@
+#pragma once
+
+#include <epoxy/gl.h>
+
+#include <lightwell/core/array.hpp>
+
+struct cudaGraphicsResource;
+
+namespace bench {
+
+/// Interop as it is written by hand: a kernel colours the field into a mapped pixel buffer, which
+/// is uploaded to a texture and drawn. The range is fixed. Its context must be current.
+class UsualRecipe {
+public:
+    UsualRecipe(const lightwell::Array& field, int framebuffer_side);
+    ~UsualRecipe();
+    UsualRecipe(const UsualRecipe&) = delete;
+    UsualRecipe& operator=(const UsualRecipe&) = delete;
+
+    void upload();
+    void draw() const;
+
+private:
+    lightwell::Array field_;
+    lightwell::Array table_;
+    int side_;
+    GLuint buffer_ = 0;
+    GLuint texture_ = 0;
+    GLuint renderbuffer_ = 0;
+    GLuint framebuffer_ = 0;
+    GLuint vertex_array_ = 0;
+    GLuint program_ = 0;
+    cudaGraphicsResource* resource_ = nullptr;
+};
+
+}  // namespace bench
