@@ -10,6 +10,7 @@ option(LIGHTWELL_BUILD_APPS "Build the command, the demo and the benchmarks" ${P
 option(LIGHTWELL_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(LIGHTWELL_INSTALL "Make install rules" ${PROJECT_IS_TOP_LEVEL})
 option(LIGHTWELL_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
+option(LIGHTWELL_PRECOMPILE "Share a precompiled header among the libraries" OFF)
 set(LIGHTWELL_SANITIZERS "" CACHE STRING "A value for -fsanitize=, such as address,undefined")
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -30,6 +31,10 @@ include(cmake/Targets.cmake)
 find_package(fmt REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
+
+if(LIGHTWELL_PRECOMPILE)
+  include(cmake/Precompile.cmake)
+endif()
 
 add_subdirectory(src/core)
 add_subdirectory(src/kernel)

@@ -3,9 +3,9 @@ import os
 import shutil
 
 import pytest
+from user_project import SOURCE, check_programs, configure, run
 
 import sources
-from user_project import SOURCE, check_programs, configure, run
 
 
 @pytest.fixture(scope="module")
@@ -32,8 +32,8 @@ def bystander_commands(folder):
 
 
 def test_a_fetched_copy_builds_and_runs_without_cuda(repository, tmp_path):
-    # Unoptimised, as that compiles fastest.
-    configure(tmp_path, REPOSITORY=repository, LIGHTWELL_CUDA="OFF", CMAKE_BUILD_TYPE="None")
+    quickly = {"CMAKE_BUILD_TYPE": "None", "LIGHTWELL_PRECOMPILE": "ON"}
+    configure(tmp_path, REPOSITORY=repository, LIGHTWELL_CUDA="OFF", **quickly)
     check_programs(tmp_path)
     assert not list(tmp_path.glob("_deps/lightwell-build/bin/*"))
     assert not list(tmp_path.rglob("CTestTestfile.cmake"))

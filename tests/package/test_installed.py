@@ -2,9 +2,9 @@ import re
 import shutil
 
 import pytest
+from user_project import BUILD, SOURCE, check_programs, configure, run
 
 import layers
-from user_project import BUILD, SOURCE, check_programs, configure, run
 
 
 @pytest.fixture(scope="module")
