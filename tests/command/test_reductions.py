@@ -115,3 +115,8 @@ def test_colour_image(lightwell, how):
 def test_transparent_elements_lend_no_colour(lightwell):
     image = np.array([[[200, 100, 0, 254], [0, 0, 255, 0]]], "uint8")
     assert lightwell.bare(image, "--size", "1x1").tolist() == [[[200, 100, 0, 127]]]
+
+
+@pytest.mark.parametrize("how", REDUCTIONS)
+def test_both_infinities_under_one_pixel(lightwell, how):
+    check(lightwell, np.array([[np.inf, -np.inf, 0, 1]], "float32"), 2, 1, how)
