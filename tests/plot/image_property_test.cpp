@@ -143,16 +143,18 @@ double reference_value(Case& image, int x, int y) {
     long double area = 0;
     double low = std::numeric_limits<double>::infinity();
     double high = -low;
+    bool has_nan = false;
     for (const auto& [row, height] : under(y, image.size.height, image.shape[0], reduction)) {
         for (const auto& [column, width] : under(x, image.size.width, image.shape[1], reduction)) {
             const double value = image.value(row, column);
             sum += static_cast<long double>(value) * width * height;
             area += width * height;
+            has_nan = has_nan || std::isnan(value);
             low = std::min(low, value);
             high = std::max(high, value);
         }
     }
-    if (std::isnan(sum) || reduction == Reduction::mean) {
+    if (has_nan || reduction == Reduction::mean) {
         return static_cast<double>(sum / area);
     }
     return reduction == Reduction::min ? low : high;

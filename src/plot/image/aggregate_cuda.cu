@@ -8,8 +8,10 @@ namespace {
 
 constexpr int columns_per_thread = tile_columns / block_threads;
 
+enum class Summand { plain, times_alpha, one_sided };
+
 /// Adds `Rows` rows to a thread's columns, with every load issued before the first is used.
-template <class Element, bool Weighted, int Rows, class Value>
+template <class Element, Summand Kind, int Rows, class Value>
 __device__ __forceinline__ void add_rows(const AggregateJob& job, const Block& block,
                                          std::int64_t row,
                                          const std::byte* (&addresses)[columns_per_thread],
@@ -21,7 +23,7 @@ __device__ __forceinline__ void add_rows(const AggregateJob& job, const Block& b
 #pragma unroll
         for (int slot = 0; slot < columns_per_thread; ++slot) {
             values[step][slot] = kernel::to_value(kernel::load<Element>(addresses[slot]));
-            if constexpr (Weighted) {
+            if constexpr (Kind == Summand::times_alpha) {
                 values[step][slot] *=
                     kernel::to_value(kernel::load<Element>(addresses[slot] + to_alpha));
             }
@@ -36,9 +38,27 @@ __device__ __forceinline__ void add_rows(const AggregateJob& job, const Block& b
         const Value weight = static_cast<Value>(overlap) * job.down.weight_unit();
 #pragma unroll
         for (int slot = 0; slot < columns_per_thread; ++slot) {
-            tallies[slot].sum += values[step][slot] * weight;
-            tallies[slot].finite.template add<kernel::is_floating<Element>>(values[step][slot]);
+            const Value value = values[step][slot];
+            tallies[slot].sum +=
+                (Kind == Summand::one_sided ? job.one_sided(value) : value) * weight;
+            tallies[slot].finite.template add<kernel::is_floating<Element>>(value);
         }
+    }
+}
+
+template <class Element, Summand Kind, class Value>
+__device__ __forceinline__ void add_all_rows(const AggregateJob& job, const Block& block,
+                                             const std::byte* (&addresses)[columns_per_thread],
+                                             Tally<Value> (&tallies)[columns_per_thread]) {
+    constexpr int batch = Kind == Summand::times_alpha ? 1 : 4;
+    std::int64_t row = block.rows.begin;
+#pragma unroll 1
+    for (; row + batch <= block.rows.end; row += batch) {
+        add_rows<Element, Kind, batch>(job, block, row, addresses, tallies);
+    }
+#pragma unroll 1
+    for (; batch > 1 && row < block.rows.end; ++row) {
+        add_rows<Element, Kind, 1>(job, block, row, addresses, tallies);
     }
 }
 
@@ -55,20 +75,12 @@ __device__ __forceinline__ void tally_down(const AggregateJob& job, const Block&
         const int column = min(static_cast<int>(threadIdx.x) + slot * block_threads, last);
         addresses[slot] = corner + column * job.raster.column_stride;
     }
-    std::int64_t row = block.rows.begin;
     if (job.is_weighted(block)) {
-#pragma unroll 1
-        for (; row < block.rows.end; ++row) {
-            add_rows<Element, true, 1>(job, block, row, addresses, tallies);
-        }
-    }
-#pragma unroll 1
-    for (; row + 4 <= block.rows.end; row += 4) {
-        add_rows<Element, false, 4>(job, block, row, addresses, tallies);
-    }
-#pragma unroll 1
-    for (; row < block.rows.end; ++row) {
-        add_rows<Element, false, 1>(job, block, row, addresses, tallies);
+        add_all_rows<Element, Summand::times_alpha>(job, block, addresses, tallies);
+    } else if (kernel::is_floating<Element> && job.reduction != Reduction::mean) {
+        add_all_rows<Element, Summand::one_sided>(job, block, addresses, tallies);
+    } else {
+        add_all_rows<Element, Summand::plain>(job, block, addresses, tallies);
     }
 #pragma unroll
     for (int slot = 0; slot < columns_per_thread; ++slot) {

@@ -59,8 +59,13 @@ void tally_down(const AggregateJob& job, const Block& block, IndexRange tile,
         }
         const Value weight =
             static_cast<Value>(block.row_cell.overlap(row)) * job.down.weight_unit();
-        add_to_columns(columns, values, count, weight);
         widen_columns(columns, values, count);
+        if (job.reduction != Reduction::mean) {
+            std::transform(values, values + count, weighted.begin(),
+                           [&](Value value) { return job.one_sided(value); });
+            values = weighted.data();
+        }
+        add_to_columns(columns, values, count, weight);
     }
 }
 

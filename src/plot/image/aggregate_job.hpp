@@ -108,6 +108,13 @@ struct AggregateJob {
         return weighs_by_alpha && block.channel < 3;
     }
 
+    /// What a minimum or maximum adds to the sum: never the infinity at the other end, which with
+    /// its own would make a NaN.
+    template <class Value>
+    [[nodiscard]] LIGHTWELL_PORTABLE Value one_sided(Value value) const {
+        return (reduction == Reduction::min ? value : -value) > 0 ? 0 : value;
+    }
+
     /// One lane's share of a cell's columns within the tile.
     template <class Value>
     [[nodiscard]] LIGHTWELL_PORTABLE Tally<Value> tally_across(const ColumnTallies<Value>& columns,
