@@ -40,7 +40,12 @@ if(LIGHTWELL_CUDA AND CMAKE_CUDA_COMPILER)
   # CMake cuts the first list's entries at a space.
   list(APPEND CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES ${CMAKE_CUDA_HOST_IMPLICIT_LINK_DIRECTORIES})
   list(REMOVE_DUPLICATES CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES)
+  # For a project that requires 3.25, CMake 3.25.1 fails to deprecate nvToolsExt where the toolkit
+  # no longer has it.
+  set(required_version ${CMAKE_MINIMUM_REQUIRED_VERSION})
+  set(CMAKE_MINIMUM_REQUIRED_VERSION 3.24)
   find_package(CUDAToolkit 12.0 REQUIRED)
+  set(CMAKE_MINIMUM_REQUIRED_VERSION ${required_version})
   set(LIGHTWELL_WITH_CUDA ON)
   message(STATUS "Lightwell: CUDA ${CUDAToolkit_VERSION} kernels for ${CMAKE_CUDA_ARCHITECTURES}")
 elseif(LIGHTWELL_CUDA)
