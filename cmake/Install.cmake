@@ -35,7 +35,7 @@ foreach(folder IN LISTS app_folders)
 endforeach()
 
 install(DIRECTORY include/lightwell TYPE INCLUDE)
-install(FILES LICENSE NOTICE TYPE DOC OPTIONAL)
+install(FILES LICENSE NOTICE TYPE DOC)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/lightwell)
 install(EXPORT lightwell NAMESPACE lightwell:: FILE lightwell-targets.cmake

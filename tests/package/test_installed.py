@@ -71,8 +71,6 @@ def test_the_kernel_layer_stays_private(moved):
 
 @pytest.mark.parametrize("name", ["LICENSE", "NOTICE"])
 def test_the_terms_are_installed(prefix, name):
-    if not (SOURCE / name).exists():
-        pytest.skip(f"the source has no {name}")
     assert (prefix / "share/doc/lightwell" / name).read_bytes() == (SOURCE / name).read_bytes()
 
 
