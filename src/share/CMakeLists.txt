@@ -1,15 +1,25 @@
 lightwell_add_layer(
   share
-  SOURCES buffer.cpp
+  SOURCES batch.cpp
+          buffer.cpp
           buffer_object.cpp
           buffer_routes.cpp
           buffer_storage.cpp
+          formats.cpp
+          framebuffer_reader.cpp
           gate.cpp
           handoff.cpp
           host/fence.cpp
           host/mapped.cpp
           host/pinned.cpp
+          image_mapping.cpp
+          image_object.cpp
+          image_storage.cpp
           mapping.cpp
+          ping_pong.cpp
+          pixel_array.cpp
+          pixel_buffer.cpp
+          pixel_copier.cpp
           ring.cpp
           route.cpp
           rules.cpp
@@ -17,8 +27,18 @@ lightwell_add_layer(
           shared.cpp
           shared_object.cpp
           staged.cpp
-  CUDA_SOURCES cuda/imported.cpp cuda/interop.cpp cuda/registered_buffer.cpp cuda/registration.cpp
-               cuda/semaphores.cpp cuda/vulkan.cpp
+          texture.cpp
+          transfer.cpp
+  CUDA_SOURCES cuda/array_copy.cpp
+               cuda/array_objects.cpp
+               cuda/imported.cpp
+               cuda/interop.cpp
+               cuda/registered_buffer.cpp
+               cuda/registered_image.cpp
+               cuda/registration.cpp
+               cuda/semaphores.cpp
+               cuda/transfer_kernels.cu
+               cuda/vulkan.cpp
   USES core kernel gl)
 target_link_libraries(lightwell_share PRIVATE PkgConfig::epoxy)
 if(NOT LIGHTWELL_WITH_CUDA)

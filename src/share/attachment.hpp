@@ -66,7 +66,10 @@ public:
     /// Null unless the address lasts.
     [[nodiscard]] virtual std::shared_ptr<const void> memory_owner() const { return nullptr; }
 
-    /// CUDA objects for the array that `enter_compute` returned last.
+    /// For a mapping of several layers as arrays: moves on from the first, which is the default.
+    virtual void select_layer(int /*layer*/) {}
+
+    /// CUDA objects for the mapped array.
     [[nodiscard]] virtual std::uint64_t surface_object() { return 0; }
     [[nodiscard]] virtual std::uint64_t texture_object(bool /*filtered*/) { return 0; }
 };

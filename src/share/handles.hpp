@@ -2,6 +2,7 @@
 
 #include <lightwell/share/buffer.hpp>
 #include <lightwell/share/ring.hpp>
+#include <lightwell/share/texture.hpp>
 
 #include "core/queue.hpp"
 
@@ -26,6 +27,8 @@ struct Handles {
 // As the public functions, for a queue that is resolved already: its CUDA context need not be
 // current.
 Mapping map(const Buffer& buffer, const core::Queue& queue, Access access);
+ImageMapping map(const Texture& texture, const core::Queue& queue, Access access,
+                 SubImage part = {});
 Mapping acquire(Ring& ring, const core::Queue& queue, const Dims& shape = {});
 
 }  // namespace lightwell::share

@@ -28,7 +28,7 @@ private:
 /// One way to attach an object.
 struct Candidate {
     Route route;
-    std::string_view how;
+    std::string how;
     std::function<std::unique_ptr<Attachment>()> attach;
 };
 

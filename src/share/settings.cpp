@@ -15,8 +15,8 @@ namespace {
 
 /// In the order of `Capability`.
 constexpr std::array<std::string_view, 7> capability_names{
-    "registration", "image_registration", "import",         "semaphores",
-    "host_mapping", "pinned_memory",      "sub_image_reads"};
+    "registration",  "image_registration", "import", "semaphores", "host_mapping",
+    "pinned_memory", "texture_extensions"};
 
 std::string variable(const char* name) {
     const char* value = std::getenv(name);

@@ -16,7 +16,7 @@ enum class Capability : std::uint8_t {
     semaphores,
     host_mapping,
     pinned_memory,
-    sub_image_reads,
+    texture_extensions,
 };
 
 /// LIGHTWELL_ROUTE.

@@ -1,5 +1,21 @@
 find_package(glfw3 REQUIRED)
 lightwell_add_test(
   share
-  SOURCES contract.cpp buffer_test.cpp ring_test.cpp
+  SOURCES contract.cpp
+          buffer_test.cpp
+          conversion_test.cpp
+          lifetime_test.cpp
+          order_test.cpp
+          ring_test.cpp
+          rules_test.cpp
+          texture_test.cpp
+          transfer_test.cpp
+  CUDA_SOURCES cuda_test.cpp kernels.cu
   LINKS lightwell::share PkgConfig::epoxy glfw)
+
+find_program(XVFB_RUN xvfb-run)
+if(XVFB_RUN)
+  add_test(NAME share-under-glx COMMAND ${XVFB_RUN} --auto-servernum $<TARGET_FILE:test-share>
+                                        --gtest_brief=1 --gtest_filter=-*/cuda_*:*Cuda*)
+  set_tests_properties(share-under-glx PROPERTIES LABELS share ENVIRONMENT LIGHTWELL_TEST_GLX=1)
+endif()

@@ -7,7 +7,7 @@ namespace lightwell::test {
 namespace {
 
 using Buffers = ShareTest;
-LIGHTWELL_ON_EACH_BACK_END(Buffers);
+LIGHTWELL_ON_EACH_OF(all_back_ends, Buffers);
 
 constexpr std::int64_t odd_size = 100'003;
 
@@ -35,7 +35,7 @@ TEST_P(Buffers, KeepWhatAWriteLeavesAlone) {
 
 TEST_P(Buffers, AdoptTheUsersAndLeaveItAlive) {
     const UsersBuffer users(pattern(999, 1));
-    const Buffer buffer = Buffer::adopt(context, users.name, {.route = GetParam().route});
+    const Buffer buffer = Buffer::adopt(context, users.name, route_only());
     EXPECT_EQ(buffer.size(), 999);
     if (GetParam().route == Route::imported) {
         EXPECT_TRUE(fails_with(ErrorKind::unavailable, "does not serve this kind of object",

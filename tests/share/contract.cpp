@@ -2,9 +2,16 @@
 
 #include <GLFW/glfw3.h>
 
+#include <algorithm>
+#include <cstring>
+#include <filesystem>
 #include <stdexcept>
 
-#include "core/memory.hpp"
+#include "share/formats.hpp"
+
+#if LIGHTWELL_WITH_CUDA
+#include "share/cuda/interop.hpp"
+#endif
 
 namespace lightwell::test {
 namespace {
@@ -25,18 +32,93 @@ gl::Context make_context() {
     return context;
 }
 
+std::int64_t row_bytes(const MappedImage& image) {
+    return size_of(image.dtype()) * image.channels() * image.width();
+}
+
+void copy_texels(const MappedImage& image, std::uint8_t* bytes, bool to_image) {
+    if (image.device() == Device::cpu()) {
+        const ArrayView view = to_image ? image.pixels() : image.const_pixels();
+        for (int row = 0; row < image.depth() * image.height(); ++row, bytes += row_bytes(image)) {
+            auto* pixels = const_cast<char*>(static_cast<const char*>(view.data)) +  // NOLINT
+                           row * view.strides[view.shape.rank() - 3];
+            to_image ? std::memcpy(pixels, bytes, row_bytes(image))
+                     : std::memcpy(bytes, pixels, row_bytes(image));
+        }
+        return;
+    }
+#if LIGHTWELL_WITH_CUDA
+    CUDA_MEMCPY3D copy{};
+    copy.srcMemoryType = to_image ? CU_MEMORYTYPE_HOST : CU_MEMORYTYPE_ARRAY;
+    copy.dstMemoryType = to_image ? CU_MEMORYTYPE_ARRAY : CU_MEMORYTYPE_HOST;
+    copy.srcArray = copy.dstArray = image.cuda_array();
+    copy.srcHost = copy.dstHost = bytes;
+    copy.srcPitch = copy.dstPitch = copy.WidthInBytes = row_bytes(image);
+    copy.srcHeight = copy.dstHeight = copy.Height = image.height();
+    copy.Depth = image.depth();
+    const core::Queue queue = core::Queue::of(image.stream());
+    const core::cuda::ContextScope scope(queue.context);
+    core::cuda::check(share::interop().cuMemcpy3DAsync(&copy, queue.handle), "copy texels");
+    queue.synchronize();
+#endif
+}
+
+/// A 2D texture like one layer of another, which glCopyImageSubData connects to any kind.
+class Relay {
+public:
+    Relay(const Texture& texture, int level)
+        : spec(texture.spec()),
+          format(share::format_of(spec.format)),
+          width(std::max(spec.width >> level, 1)),
+          height(std::max(spec.height >> level, 1)) {
+        glCreateTextures(GL_TEXTURE_2D, 1, &name);
+        glTextureStorage2D(name, 1, static_cast<GLenum>(spec.format), width, height);
+        glTextureParameteri(name, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+        glTextureParameteri(name, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+        glPixelStorei(GL_PACK_ALIGNMENT, 1);
+        glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
+    }
+    ~Relay() {
+        glPixelStorei(GL_PACK_ALIGNMENT, 4);
+        glPixelStorei(GL_UNPACK_ALIGNMENT, 4);
+        glDeleteTextures(1, &name);
+    }
+    Relay(const Relay&) = delete;
+    Relay& operator=(const Relay&) = delete;
+
+    const TextureSpec spec;
+    const share::Format& format;
+    const int width;
+    const int height;
+    GLuint name = 0;
+};
+
 }  // namespace
 
 std::vector<BackEnd> all_back_ends() {
     return {
         {"cpu_mapped", Device::cpu(), Route::host_mapped},
         {"cpu_pinned", Device::cpu(), Route::host_mapped, "", true},
-        {"cpu_staged", Device::cpu(), Route::staged, "sub_image_reads"},
+        {"cpu_staged", Device::cpu(), Route::staged, "texture_extensions"},
         {"cuda_registered", Device::cuda(), Route::registered},
         {"cuda_imported", Device::cuda(), Route::imported},
-        {"cuda_fences", Device::cuda(), Route::imported, "semaphores,sub_image_reads"},
+        {"cuda_fences", Device::cuda(), Route::imported, "semaphores,texture_extensions"},
         {"cuda_staged", Device::cuda(), Route::staged},
     };
+}
+
+std::vector<BackEnd> image_back_ends() {
+    std::vector<BackEnd> back_ends = all_back_ends();
+    std::erase_if(back_ends, [](const BackEnd& each) { return each.lasting; });
+    back_ends.push_back(
+        {"cuda_pixel_buffer", Device::cuda(), Route::registered, "image_registration"});
+    return back_ends;
+}
+
+std::vector<BackEnd> cuda_back_ends() {
+    std::vector<BackEnd> back_ends = all_back_ends();
+    std::erase_if(back_ends, [](const BackEnd& each) { return each.device == Device::cpu(); });
+    return back_ends;
 }
 
 const gl::Context& test_context() {
@@ -47,6 +129,10 @@ const gl::Context& test_context() {
 int count_setting(const char* name, int otherwise) {
     const char* value = std::getenv(name);
     return value != nullptr ? std::stoi(value) : otherwise;
+}
+
+std::int64_t open_descriptors() {
+    return std::distance(std::filesystem::directory_iterator("/proc/self/fd"), {});
 }
 
 void GlTest::TearDown() {
@@ -97,6 +183,50 @@ Bytes get(const MappedBuffer& mapping) {
     Bytes bytes(mapping.size());
     core::download(core::Queue::of(mapping.stream()), bytes.data(), mapping.const_data(),
                    mapping.size());
+    return bytes;
+}
+
+void put(const MappedImage& mapping, const Bytes& bytes) {
+    ASSERT_EQ(std::ssize(bytes), row_bytes(mapping) * mapping.height() * mapping.depth());
+    Bytes copy = bytes;
+    copy_texels(mapping, copy.data(), true);
+}
+
+Bytes get(const MappedImage& mapping) {
+    Bytes bytes(row_bytes(mapping) * mapping.height() * mapping.depth());
+    copy_texels(mapping, bytes.data(), false);
+    return bytes;
+}
+
+DeviceBytes::DeviceBytes(const core::Queue& queue, const Bytes& bytes)
+    : queue_(queue), memory_(queue, std::ssize(bytes)) {
+    core::upload(queue, memory_.data(), bytes.data(), memory_.size());
+}
+
+Bytes DeviceBytes::get() const {
+    Bytes bytes(memory_.size());
+    core::download(queue_, bytes.data(), memory_.data(), memory_.size());
+    return bytes;
+}
+
+void gl_put(const Texture& texture, SubImage part, const Bytes& bytes) {
+    const Relay relay(texture, part.level);
+    ASSERT_EQ(std::ssize(bytes), relay.format.texel_bytes() * relay.width * relay.height);
+    glTextureSubImage2D(relay.name, 0, 0, 0, relay.width, relay.height, relay.format.gl_format,
+                        relay.format.gl_type(), bytes.data());
+    glCopyImageSubData(relay.name, GL_TEXTURE_2D, 0, 0, 0, 0, texture.gl_name(),
+                       static_cast<GLenum>(relay.spec.kind), part.level, 0, 0, part.layer,
+                       relay.width, relay.height, 1);
+}
+
+Bytes gl_get(const Texture& texture, SubImage part) {
+    const Relay relay(texture, part.level);
+    glCopyImageSubData(texture.gl_name(), static_cast<GLenum>(relay.spec.kind), part.level, 0, 0,
+                       part.layer, relay.name, GL_TEXTURE_2D, 0, 0, 0, 0, relay.width, relay.height,
+                       1);
+    Bytes bytes(relay.format.texel_bytes() * relay.width * relay.height);
+    glGetTextureImage(relay.name, 0, relay.format.gl_format, relay.format.gl_type(),
+                      static_cast<GLsizei>(bytes.size()), bytes.data());
     return bytes;
 }
 

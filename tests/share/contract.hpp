@@ -12,7 +12,7 @@
 
 #include <lightwell/share.hpp>
 
-#include "core/queue.hpp"
+#include "core/memory.hpp"
 #include "support/devices.hpp"
 #include "support/errors.hpp"
 #include "support/variable.hpp"
@@ -33,6 +33,8 @@ inline void PrintTo(const BackEnd& back_end, std::ostream* out) {  // NOLINT(*-i
 }
 
 [[nodiscard]] std::vector<BackEnd> all_back_ends();
+[[nodiscard]] std::vector<BackEnd> image_back_ends();
+[[nodiscard]] std::vector<BackEnd> cuda_back_ends();
 
 /// The tests' GL context, on the first GPU if there is one: headless EGL, or with
 /// LIGHTWELL_TEST_GLX=1 a hidden window's compatibility context.
@@ -40,6 +42,8 @@ inline void PrintTo(const BackEnd& back_end, std::ostream* out) {  // NOLINT(*-i
 
 /// The environment variable's number, or `otherwise`.
 [[nodiscard]] int count_setting(const char* name, int otherwise);
+
+[[nodiscard]] std::int64_t open_descriptors();
 
 /// Runs with the context current, and fails if a warning or a GL error is left at the end.
 class GlTest : public testing::Test {
@@ -59,12 +63,22 @@ protected:
     [[nodiscard]] static ShareOptions options();
     /// Whether the back end serves buffers that OpenGL allocated.
     [[nodiscard]] static bool adopts();
+    [[nodiscard]] static ShareOptions route_only() { return {.route = GetParam().route}; }
     [[nodiscard]] const core::Queue& queue() const { return queue_->get(); }
     [[nodiscard]] Stream stream() const { return queue().stream(); }
 
 private:
     Variable disabled_{"LIGHTWELL_DISABLE", GetParam().disabled};
     std::optional<core::OwnedQueue> queue_;
+};
+
+/// The same for textures, to which pinned memory does not apply.
+class ImageTest : public ShareTest {
+protected:
+    [[nodiscard]] Texture make(PixelFormat format, int width, int height) const {
+        return Texture::create(context, {.format = format, .width = width, .height = height},
+                               options());
+    }
 };
 
 using Bytes = std::vector<std::uint8_t>;
@@ -74,6 +88,30 @@ using Bytes = std::vector<std::uint8_t>;
 
 void put(const MappedBuffer& mapping, const Bytes& bytes);
 [[nodiscard]] Bytes get(const MappedBuffer& mapping);
+
+/// Tightly packed texels, through the mapping's pixels or its CUDA array.
+void put(const MappedImage& mapping, const Bytes& bytes);
+[[nodiscard]] Bytes get(const MappedImage& mapping);
+
+/// A copy of some bytes where a queue runs.
+class DeviceBytes {
+public:
+    DeviceBytes(const core::Queue& queue, const Bytes& bytes);
+
+    [[nodiscard]] MutableArrayView view(DType dtype, const Dims& shape, const Dims& strides = {},
+                                        std::int64_t offset = 0) const {
+        return {memory_.data() + offset, dtype, shape, strides, queue_.stream()};
+    }
+    [[nodiscard]] Bytes get() const;
+
+private:
+    core::Queue queue_;
+    core::Memory memory_;
+};
+
+/// One layer's texels, through OpenGL alone, laid out as a mapping's.
+void gl_put(const Texture& texture, SubImage part, const Bytes& bytes);
+[[nodiscard]] Bytes gl_get(const Texture& texture, SubImage part = {});
 
 /// Through OpenGL alone.
 void gl_put(GLuint buffer, const Bytes& bytes);
@@ -110,6 +148,6 @@ testing::AssertionResult breaks(Rule rule, const std::string& object, Action act
 
 }  // namespace lightwell::test
 
-#define LIGHTWELL_ON_EACH_BACK_END(Suite)                                                  \
-    INSTANTIATE_TEST_SUITE_P(, Suite, testing::ValuesIn(lightwell::test::all_back_ends()), \
+#define LIGHTWELL_ON_EACH_OF(back_ends, Suite)                                         \
+    INSTANTIATE_TEST_SUITE_P(, Suite, testing::ValuesIn(lightwell::test::back_ends()), \
                              [](const auto& each) { return each.param.name; })

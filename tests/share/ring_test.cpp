@@ -28,7 +28,7 @@ protected:
 private:
     std::uint64_t published_ = 0;
 };
-LIGHTWELL_ON_EACH_BACK_END(Rings);
+LIGHTWELL_ON_EACH_OF(all_back_ends, Rings);
 
 TEST_P(Rings, GiveFramesInOrderAndTheLastAgain) {
     Ring ring = make(3);

@@ -26,6 +26,11 @@ enum class Access : std::uint8_t {
 /// One object during one mapping. Once that has ended, every function but `is_mapped` throws.
 class Mapped {
 public:
+    Mapped() = default;
+    // No moves: a plain copy must never take the mapping from its owner.
+    Mapped(const Mapped&) = default;
+    Mapped& operator=(const Mapped&) = default;
+
     [[nodiscard]] bool is_mapped() const noexcept;
     [[nodiscard]] Access access() const;
     [[nodiscard]] Device device() const;
@@ -91,7 +96,7 @@ class [[nodiscard]] UniqueMapping : public Contents {
 public:
     UniqueMapping() = default;
     ~UniqueMapping() { this->unmap_quietly(); }
-    UniqueMapping(UniqueMapping&&) noexcept = default;
+    UniqueMapping(UniqueMapping&& other) noexcept { std::swap<Contents>(*this, other); }
     UniqueMapping& operator=(UniqueMapping&& other) noexcept {
         UniqueMapping taken(std::move(other));
         std::swap<Contents>(*this, taken);

@@ -1,6 +1,7 @@
 // The CUDA back ends of a build without CUDA. No CUDA queue can be made, so none is ever reached.
 
 #include "share/back_ends.hpp"
+#include "share/image_back_ends.hpp"
 #include "share/route_choice.hpp"
 
 namespace lightwell::share {
@@ -15,6 +16,8 @@ namespace {
 // clang-format off
 AttachmentPtr attach_registered(const BufferStorage&, const core::Queue&) { refuse(); }
 AttachmentPtr attach_imported(BufferStorage&, const core::Queue&, Ordering) { refuse(); }
+AttachmentPtr attach_registered(const ImageStorage&, const core::Queue&) { refuse(); }
+AttachmentPtr with_cuda_array(AttachmentPtr, const ImageStorage&) { refuse(); }
 // clang-format on
 
 }  // namespace lightwell::share

@@ -5,6 +5,7 @@
 /// The driver functions that only sharing calls.
 #define LIGHTWELL_INTEROP_FUNCTIONS(X)     \
     X(cuArray3DCreate)                     \
+    X(cuArray3DGetDescriptor)              \
     X(cuArrayDestroy)                      \
     X(cuCtxSynchronize)                    \
     X(cuDestroyExternalSemaphore)          \

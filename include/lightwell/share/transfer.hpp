@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+namespace lightwell {
+
+enum class ChannelOrder : std::uint8_t { rgb, bgr };
+
+/// Where an array has its channels. Rows and columns come last, or just before the channels; one
+/// more axis in front counts layers, faces or slices.
+enum class ChannelAxis : std::uint8_t {
+    automatic,  ///< None with two axes; else the last if it is at most 4 long, else as `first`.
+    last,       ///< (height, width, channels)
+    first,      ///< (channels, height, width)
+    none,       ///< (height, width)
+};
+
+struct TexelOffset {
+    int x = 0;
+    int y = 0;
+};
+
+struct TransferOptions {
+    int level = 0;
+    /// The first layer, slice or cube face (+X, -X, +Y, -Y, +Z, -Z).
+    int layer = 0;
+    /// Where the array's rectangle starts. Without it, the array must be as large as the level.
+    std::optional<TexelOffset> at{};
+    /// Makes the array's row 0 the rectangle's last row, which OpenGL shows at the top.
+    bool flip = false;
+    /// The order in the array.
+    ChannelOrder order = ChannelOrder::rgb;
+    ChannelAxis channel_axis = ChannelAxis::automatic;
+    /// As in OpenGL, an integer's largest value stands for 1.0, except in integer formats.
+    /// If false, numbers keep the value that the texture stores.
+    bool normalize = true;
+};
+
+enum class YuvMatrix : std::uint8_t { bt601, bt709, bt2020 };
+
+struct YuvEncoding {
+    YuvMatrix matrix = YuvMatrix::bt709;
+    bool full_range = false;  ///< Else luma spans 16 to 235, and chroma 16 to 240.
+};
+
+}  // namespace lightwell

@@ -1,0 +1,155 @@
+// Numbered frames, with no glFinish and no device wait until the end. LIGHTWELL_TEST_FRAMES sets
+// how many.
+
+#include <array>
+
+#include "gl/guards.hpp"
+#include "kernel/for_each.hpp"
+#include "share/contract.hpp"
+#include "share/kernels.hpp"
+
+namespace lightwell::test {
+namespace {
+
+constexpr int words = 1024;
+constexpr std::int64_t row_bytes = words * sizeof(std::uint32_t);
+
+/// A buffer has two rows: compute stamps the first, and OpenGL the second.
+constexpr const char* shader_source = R"(#version 430
+layout(local_size_x = 256) in;
+layout(std430, binding = 0) buffer Frame { uint word[]; };
+layout(std430, binding = 1) buffer Verdict { uint wrong; uint checked; };
+layout(location = 0) uniform uint number;
+layout(location = 1) uniform bool stamps;
+void main() {
+    uint index = gl_GlobalInvocationID.x;
+    if (stamps) word[1024u + index] = number;
+    else if (word[index] != number) atomicAdd(wrong, 1u);
+    if (!stamps && index == 0u) atomicAdd(checked, 1u);
+})";
+
+class Ordering : public ShareTest {
+protected:
+    void SetUp() override {
+        ShareTest::SetUp();
+        if (!IsSkipped() && !HasFailure()) {
+            compute_verdict_.emplace(queue(), Bytes(4));
+        }
+    }
+
+    void TearDown() override {
+        glDeleteProgram(program_);
+        ShareTest::TearDown();
+    }
+
+    void gl_stamp(GLuint buffer, std::uint32_t number) const { dispatch(buffer, number, true); }
+    void gl_check(GLuint buffer, std::uint32_t number) const { dispatch(buffer, number, false); }
+
+    void compute(void* frame, std::uint32_t number, bool checks = true) const {
+        auto* first = static_cast<std::uint32_t*>(frame);
+        auto* verdict =
+            static_cast<std::uint32_t*>(compute_verdict_->view(DType::uint32, {1}).data);
+        kernel::for_each(queue(), {words},
+                         CheckAndStamp{checks ? first + words : nullptr, first, verdict, number});
+    }
+
+    [[nodiscard]] bool compute_saw_wrong() const { return compute_verdict_->get() != Bytes(4); }
+
+    [[nodiscard]] bool gl_saw_wrong(std::uint32_t frames_checked) const {
+        std::array<std::uint32_t, 2> verdict{};
+        glGetNamedBufferSubData(gl_verdict_.name, 0, sizeof verdict, verdict.data());
+        EXPECT_EQ(verdict[1], frames_checked);
+        return verdict[0] != 0;
+    }
+
+    const std::uint32_t frames = count_setting("LIGHTWELL_TEST_FRAMES", 500);
+
+private:
+    void dispatch(GLuint buffer, std::uint32_t number, bool stamps) const {
+        const gl::Bound bound(GL_PROGRAM, program_);
+        glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, buffer);
+        glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 1, gl_verdict_.name);
+        glUniform1ui(0, number);
+        glUniform1i(1, stamps ? 1 : 0);
+        glDispatchCompute(words / 256, 1, 1);
+        glMemoryBarrier(GL_ALL_BARRIER_BITS);
+    }
+
+    GLuint program_ = glCreateShaderProgramv(GL_COMPUTE_SHADER, 1, &shader_source);
+    UsersBuffer gl_verdict_{Bytes(8)};
+    std::optional<DeviceBytes> compute_verdict_;
+};
+LIGHTWELL_ON_EACH_OF(all_back_ends, Ordering);
+
+TEST_P(Ordering, HoldsBothWaysForABuffer) {
+    const Buffer buffer = Buffer::create(context, 2 * row_bytes, options());
+    for (std::uint32_t number = 1; number <= frames; ++number) {
+        gl_stamp(buffer.gl_name(), number);
+        compute(buffer.map(stream(), Access::write).data(), number);
+        gl_check(buffer.gl_name(), number);
+    }
+    EXPECT_FALSE(gl_saw_wrong(frames));
+    EXPECT_FALSE(compute_saw_wrong());
+}
+
+TEST_P(Ordering, HoldsBothWaysForATexture) {
+    const Texture texture = Texture::create(
+        context, {.format = PixelFormat::r32ui, .width = words, .height = 2}, route_only());
+    const UsersBuffer in_gl{Bytes(2 * row_bytes)};
+    const DeviceBytes in_compute(queue(), Bytes(2 * row_bytes));
+    const MutableArrayView array = in_compute.view(DType::uint32, {2, words});
+    for (std::uint32_t number = 1; number <= frames / 2; ++number) {
+        gl_stamp(in_gl.name, number);
+        const gl::Bound unpack(GL_PIXEL_UNPACK_BUFFER, in_gl.name);
+        glTextureSubImage2D(texture.gl_name(), 0, 0, 0, words, 2, GL_RED_INTEGER, GL_UNSIGNED_INT,
+                            nullptr);
+        texture.read(array);
+        compute(array.data, number);
+        texture.write(array);
+        const gl::Bound pack(GL_PIXEL_PACK_BUFFER, in_gl.name);
+        glGetTextureImage(texture.gl_name(), 0, GL_RED_INTEGER, GL_UNSIGNED_INT, 2 * row_bytes,
+                          nullptr);
+        gl_check(in_gl.name, number);
+    }
+    EXPECT_FALSE(gl_saw_wrong(frames / 2));
+    EXPECT_FALSE(compute_saw_wrong());
+}
+
+TEST_P(Ordering, HoldsThroughARingThatDropsAndRepeats) {
+    Ring ring = Ring::create(context, row_bytes, {3, true, options()});
+    std::uint32_t checked = 0;
+    for (std::uint32_t number = 0; number < frames; ++number) {
+        compute(ring.acquire(stream()).data(), number, false);
+        // Mostly one take a frame; now and then none for a while, or two.
+        const int takes = number % 64 < 5 ? 0 : number % 7 == 0 ? 2 : 1;
+        for (int take = 0; take < takes; ++take, ++checked) {
+            const RingFrame frame = number % 5 == 0 ? ring.take_latest() : ring.take_next();
+            gl_check(frame.gl_name(), static_cast<std::uint32_t>(frame.number()));
+        }
+    }
+    EXPECT_FALSE(gl_saw_wrong(checked));
+    EXPECT_GT(ring.dropped_frames(), 0U);
+}
+
+/// The control: the same frames, through memory that both sides address, with no map to order them.
+using Disorder = Ordering;
+INSTANTIATE_TEST_SUITE_P(, Disorder,
+                         testing::Values(BackEnd{"cuda_imported", Device::cuda(), Route::imported}),
+                         [](const auto& each) { return each.param.name; });
+
+TEST_P(Disorder, ShowsWithoutTheHandoff) {
+    const Buffer buffer = Buffer::create(context, 2 * row_bytes, options());
+    void* lasting = buffer.map(stream(), Access::write).data();
+    constexpr std::uint32_t count = 500;
+    for (std::uint32_t number = 1; number <= count; ++number) {
+        gl_stamp(buffer.gl_name(), number);
+        glFlush();
+        compute(lasting, number);
+        gl_check(buffer.gl_name(), number);
+    }
+    EXPECT_TRUE(gl_saw_wrong(count));
+    EXPECT_TRUE(compute_saw_wrong());
+}
+
+}  // namespace
+}  // namespace lightwell::test
