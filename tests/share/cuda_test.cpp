@@ -18,6 +18,7 @@ using core::cuda::driver;
 class Faults {
 public:
     Faults() : core_(driver()), interop_(share::interop()) {
+        things_held = 0;
 #define LIGHTWELL_WRAP(name) wrap<__COUNTER__>(#name, table.name);
         {
             auto& table = driver();

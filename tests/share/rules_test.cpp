@@ -115,12 +115,17 @@ TEST_P(Rules, ChangesToAnAdoptedTextureAreNoticed) {
     const Texture texture =
         Texture::adopt(context, users.name(), TextureKind::texture_2d, options());
     const auto map_texture = [&] { return texture.map(stream(), Access::write); };
-    map_texture().unmap();
     specify(GL_RGBA8, 4);
     EXPECT_TRUE(breaks(Rule::object_changed, "4x2 rgba8, not 4x2 r32f", map_texture));
-    specify(GL_R32F, 9);
-    EXPECT_TRUE(breaks(Rule::object_changed, "9x2", map_texture));
     texture.refresh();
+    map_texture().unmap();
+    specify(GL_RGBA8, 9);
+    // NVIDIA's OpenGL itself refuses new storage for a texture that CUDA has registered.
+    if (glGetError() == GL_NO_ERROR) {
+        EXPECT_TRUE(breaks(Rule::object_changed, "9x2", map_texture));
+    }
+    texture.refresh();
+    specify(GL_RGBA8, 9);
     EXPECT_EQ(map_texture().width(), 9);
     users = {};
     EXPECT_TRUE(breaks(Rule::object_deleted, "texture", map_texture));

@@ -40,8 +40,14 @@ Registration::~Registration() {
     // Without its GL context the driver cannot let go; the resource then goes with the process.
     if (gl_context_.is_current()) {
         const gl::ErrorScope errors;
-        core::cuda::clean_up(cuda_context_, "unregister an OpenGL object",
-                             [&] { return interop().cuGraphicsUnregisterResource(resource_); });
+        core::cuda::clean_up(cuda_context_, "unregister an OpenGL object", [&] {
+            const CUresult result = interop().cuGraphicsUnregisterResource(resource_);
+            if (result != CUDA_ERROR_ALREADY_MAPPED) {
+                return result;
+            }
+            interop().cuGraphicsUnmapResources(1, &resource_, nullptr);  // An unmap had failed.
+            return interop().cuGraphicsUnregisterResource(resource_);
+        });
     }
 }
 

@@ -103,9 +103,14 @@ private:
         glFlush();  // The signal must be on its way before CUDA waits for it.
     }
 
-    void wait_on_queue(Group /*group*/, const core::Queue& queue, bool from_gl) override {
-        // For a frame that OpenGL never took, CUDA consumes its own signal.
-        (from_gl ? gl_done_ : cuda_done_).wait_on(queue);
+    void wait_on_queue(Group group, const core::Queue& queue, bool from_gl) override {
+        // OpenGL must consume the signal even of a frame that it never took. If CUDA waits for
+        // its own signal instead, a later wait never ends.
+        if (!from_gl) {
+            wait_in_gl(group);
+            signal_from_gl(group);
+        }
+        gl_done_.wait_on(queue);
     }
 
     void signal_from_queue(Group /*group*/, const core::Queue& queue) override {
