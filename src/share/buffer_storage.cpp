@@ -86,18 +86,18 @@ void BufferStorage::adopt(GLuint name) {
     adopted_ = !owned_;
 }
 
-bool BufferStorage::move_to_foreign_memory(const std::function<void()>& specify) {
+bool BufferStorage::move_to_foreign_memory(const std::function<bool()>& specify) {
     BufferStorage contents(*context_);
     if (filled_) {
         contents.allocate(size_);
         copy_buffer(contents.name_, name_, size_);
     }
     const gl::ErrorScope errors;
+    bool moved = false;
     {
         const gl::Bound bound(GL_COPY_WRITE_BUFFER, name_);
-        specify();
+        moved = specify() && errors.take() == GL_NO_ERROR;
     }
-    const bool moved = errors.take() == GL_NO_ERROR;
     foreign_ = moved || is_immutable(name_);
     if (!moved) {
         allocate(size_);

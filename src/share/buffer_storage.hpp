@@ -33,8 +33,9 @@ public:
     /// Takes the user's buffer as it now is.
     void adopt(GLuint name);
     /// Keeps the name and the contents, while `specify` gives the buffer bound to
-    /// GL_COPY_WRITE_BUFFER compute's memory. Returns false if OpenGL refuses that.
-    [[nodiscard]] bool move_to_foreign_memory(const std::function<void()>& specify);
+    /// GL_COPY_WRITE_BUFFER compute's memory. Returns false if `specify` does or OpenGL refuses,
+    /// and then has memory of OpenGL's again.
+    [[nodiscard]] bool move_to_foreign_memory(const std::function<bool()>& specify);
     void delete_if_owned() noexcept { owned_ = {}; }
 
     /// New contents need no keeping until somebody could have written them.

@@ -24,6 +24,15 @@ TEST_P(Buffers, CarryDataBothWays) {
     EXPECT_NE(buffer.route_report().reason, "");
 }
 
+TEST_P(Buffers, StayRightWhenManyAreSmall) {
+    std::vector<Buffer> kept;
+    for (int count = 1; count <= 70; ++count) {
+        kept.push_back(Buffer::create(context, count * 13L, options()));
+        put(kept.back().map(stream(), Access::overwrite), pattern(count * 13L, count));
+        ASSERT_EQ(gl_get(kept.back().gl_name(), count * 13L), pattern(count * 13L, count));
+    }
+}
+
 TEST_P(Buffers, KeepWhatAWriteLeavesAlone) {
     const Buffer buffer = Buffer::create(context, 1000, options());
     Bytes expected = pattern(1000, 1);

@@ -1,6 +1,11 @@
 // CUDA allocates, and OpenGL imports the memory through a file descriptor.
 
+#include <algorithm>
+#include <cstring>
+#include <random>
+
 #include "core/counting.hpp"
+#include "core/memory.hpp"
 #include "gl/guards.hpp"
 #include "kernel/portable.hpp"
 #include "share/back_ends.hpp"
@@ -84,14 +89,44 @@ private:
     bool mapped_ = false;
 };
 
+/// Bytes that CUDA wrote, to prove that OpenGL's buffer really is the same memory.
+class Witness {
+public:
+    Witness(const BufferStorage& storage, const core::Queue& queue, std::byte* memory)
+        : size_(std::min<std::int64_t>(storage.size(), sizeof value_)), copy_(storage.context()) {
+        copy_.allocate(size_);
+        const core::OwnedQueue own(queue);
+        core::upload_table(own.get(), memory, &value_, size_);
+        own.get().synchronize();
+    }
+
+    [[nodiscard]] bool is_seen_in(GLuint buffer) const {
+        auto seen = ~value_;
+        copy_buffer(copy_.name(), buffer, size_);
+        const gl::Bound bound(GL_COPY_READ_BUFFER, copy_.name());
+        core::count_host_wait();
+        glGetBufferSubData(GL_COPY_READ_BUFFER, 0, size_, &seen);
+        return std::memcmp(&seen, &value_, size_) == 0;
+    }
+
+private:
+    std::uint32_t value_ = std::random_device()() | 1;
+    std::int64_t size_;
+    BufferStorage copy_;
+};
+
 class Imported final : public Attachment {
 public:
     Imported(BufferStorage& storage, const core::Queue& queue, std::unique_ptr<Gate> gate)
         : memory_(std::make_shared<ExportableMemory>(queue, storage.size())),
           in_gl_(storage.context(), gl::ObjectKind::memory),
           gate_(std::move(gate)) {
+        const Witness witness(storage, queue, memory_->data());
         Descriptor descriptor = memory_->export_descriptor();
         const gl::ErrorScope errors;
+        // Without this, NVIDIA's driver now and then gives a small buffer other memory, silently.
+        const GLint dedicated = GL_TRUE;
+        glMemoryObjectParameterivEXT(in_gl_.name(), GL_DEDICATED_MEMORY_OBJECT_EXT, &dedicated);
         glImportMemoryFdEXT(in_gl_.name(), memory_->size(), GL_HANDLE_TYPE_OPAQUE_FD_EXT,
                             descriptor.get());
         if (errors.take() != GL_NO_ERROR) {
@@ -100,6 +135,7 @@ public:
         descriptor.taken_over();
         if (!storage.move_to_foreign_memory([&] {
                 glBufferStorageMemEXT(GL_COPY_WRITE_BUFFER, storage.size(), in_gl_.name(), 0);
+                return witness.is_seen_in(storage.name());
             })) {
             throw Refused("OpenGL cannot make a buffer of CUDA's memory", remedy);
         }

@@ -8,19 +8,6 @@
 #include "share/settings.hpp"
 
 namespace lightwell::share {
-namespace {
-
-void call_on_group(decltype(Interop::cuGraphicsMapResources) function, Gate::Group group,
-                   const core::Queue& queue, std::string_view action) {
-    std::array<CUgraphicsResource, max_batch_size> resources;
-    std::ranges::transform(group, resources.begin(),
-                           [](Gate* gate) { return static_cast<Registration*>(gate)->resource(); });
-    const core::cuda::ContextScope scope(queue.context);
-    core::cuda::check(function(static_cast<unsigned>(group.size()), resources.data(), queue.handle),
-                      action);
-}
-
-}  // namespace
 
 Registration::Registration(const gl::ContextState& context, const core::Queue& queue, unsigned name,
                            unsigned target)
@@ -40,14 +27,13 @@ Registration::~Registration() {
     // Without its GL context the driver cannot let go; the resource then goes with the process.
     if (gl_context_.is_current()) {
         const gl::ErrorScope errors;
-        core::cuda::clean_up(cuda_context_, "unregister an OpenGL object", [&] {
-            const CUresult result = interop().cuGraphicsUnregisterResource(resource_);
-            if (result != CUDA_ERROR_ALREADY_MAPPED) {
-                return result;
-            }
-            interop().cuGraphicsUnmapResources(1, &resource_, nullptr);  // An unmap had failed.
-            return interop().cuGraphicsUnregisterResource(resource_);
-        });
+        if (is_mapped_) {  // An unmap failed, and the driver cannot unregister it like this.
+            core::cuda::clean_up(cuda_context_, "unmap an OpenGL object", [&] {
+                return interop().cuGraphicsUnmapResources(1, &resource_, nullptr);
+            });
+        }
+        core::cuda::clean_up(cuda_context_, "unregister an OpenGL object",
+                             [&] { return interop().cuGraphicsUnregisterResource(resource_); });
     }
 }
 
@@ -60,12 +46,26 @@ void Registration::set_map_flags(CUgraphicsMapResourceFlags flags) {
     }
 }
 
+void Registration::set_mapped(Group group, const core::Queue& queue, bool mapped) {
+    std::array<CUgraphicsResource, max_batch_size> resources;
+    std::ranges::transform(group, resources.begin(),
+                           [](Gate* gate) { return static_cast<Registration*>(gate)->resource_; });
+    const auto call =
+        mapped ? interop().cuGraphicsMapResources : interop().cuGraphicsUnmapResources;
+    const core::cuda::ContextScope scope(queue.context);
+    core::cuda::check(call(static_cast<unsigned>(group.size()), resources.data(), queue.handle),
+                      mapped ? "map an OpenGL object" : "unmap an OpenGL object");
+    for (Gate* gate : group) {
+        static_cast<Registration*>(gate)->is_mapped_ = mapped;
+    }
+}
+
 void Registration::wait_on_queue(Group group, const core::Queue& queue, bool /*from_gl*/) {
-    call_on_group(interop().cuGraphicsMapResources, group, queue, "map an OpenGL object");
+    set_mapped(group, queue, true);
 }
 
 void Registration::signal_from_queue(Group group, const core::Queue& queue) {
-    call_on_group(interop().cuGraphicsUnmapResources, group, queue, "unmap an OpenGL object");
+    set_mapped(group, queue, false);
 }
 
 }  // namespace lightwell::share

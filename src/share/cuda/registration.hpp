@@ -20,6 +20,7 @@ public:
     void set_map_flags(CUgraphicsMapResourceFlags flags);
 
 private:
+    static void set_mapped(Group group, const core::Queue& queue, bool mapped);
     void wait_on_queue(Group group, const core::Queue& queue, bool from_gl) override;
     void signal_from_queue(Group group, const core::Queue& queue) override;
 
@@ -27,6 +28,7 @@ private:
     core::CudaContext cuda_context_;
     CUgraphicsResource resource_ = nullptr;
     CUgraphicsMapResourceFlags flags_ = CU_GRAPHICS_MAP_RESOURCE_FLAGS_NONE;
+    bool is_mapped_ = false;
 };
 
 }  // namespace lightwell::share

@@ -34,6 +34,7 @@ public:
             glBufferData(GL_EXTERNAL_VIRTUAL_MEMORY_BUFFER_AMD, storage.size(), pages_.get(),
                          GL_DYNAMIC_COPY);
             glBindBuffer(GL_EXTERNAL_VIRTUAL_MEMORY_BUFFER_AMD, 0);
+            return true;
         });
         if (!moved) {
             throw Refused("OpenGL did not pin the memory", "do without lasting_memory");
