@@ -37,6 +37,10 @@ void Event::order_before(const Queue& queue) const {
     }
 }
 
+bool Event::is_done() const {
+    return handle_ == nullptr || cuda::is_event_done(context_, handle_);
+}
+
 void Event::destroy() noexcept {
     if (handle_ != nullptr) {
         cuda::destroy_event(context_, std::exchange(handle_, nullptr));

@@ -22,6 +22,9 @@ public:
     /// waits here, counted.
     void order_before(const Queue& queue) const;
 
+    /// Whether the marked work has finished. It does not wait.
+    [[nodiscard]] bool is_done() const;
+
 private:
     void destroy() noexcept;
 

@@ -7,11 +7,14 @@ find_file(
 
 lightwell_add_layer(
   plot
-  SOURCES color_mapping.cpp
+  SOURCES auto_limits.cpp
+          color_mapping.cpp
           colormap.cpp
+          decor/axis_marks.cpp
           decor/color_bar.cpp
           decor/decoration.cpp
           decor/font.cpp
+          decor/legend.cpp
           decor/sketch.cpp
           image/aggregate.cpp
           image/aggregate_host.cpp
@@ -20,7 +23,11 @@ lightwell_add_layer(
           image/load_run.cpp
           image/placement.cpp
           image/shade.cpp
+          mailbox.cpp
+          panel.cpp
+          probe.cpp
           scene.cpp
+          snapshot.cpp
           source.cpp
   CUDA_SOURCES image/aggregate_cuda.cu kernels.cu
   USES core)

@@ -16,12 +16,21 @@ Precision precision_of(DType dtype) {
     return kernel::value_dtype(dtype) == DType::float32 ? Precision::float32 : Precision::float64;
 }
 
-void check_range(std::optional<double> vmin, std::optional<double> vmax) {
+void check_range(std::optional<double> vmin, std::optional<double> vmax, Norm norm) {
     for (const auto& [name, limit] : {std::pair{"vmin", vmin}, std::pair{"vmax", vmax}}) {
         if (limit && !std::isfinite(*limit)) {
             core::fail(ErrorKind::invalid_argument, "{} must be finite, and it is {}", name,
                        *limit);
         }
+        if (limit && norm == Norm::log && *limit <= 0) {
+            core::fail(ErrorKind::invalid_argument,
+                       "{} must be positive on a log scale, and it is {}", name, *limit);
+        }
+    }
+    if (norm == Norm::symmetric && (vmin || vmax) &&
+        (vmin.value_or(-1) >= 0 || vmax.value_or(1) <= 0 || (vmin && vmax && *vmin != -*vmax))) {
+        core::fail(ErrorKind::invalid_argument,
+                   "a symmetric scale runs from -vmax to vmax: give a positive vmax, or none");
     }
     if (vmin && vmax && *vmin > *vmax) {
         core::fail(ErrorKind::invalid_argument,
@@ -31,8 +40,13 @@ void check_range(std::optional<double> vmin, std::optional<double> vmax) {
 }
 
 ColorMapping::ColorMapping(Colormap colormap, std::optional<double> vmin,
-                           std::optional<double> vmax, std::optional<Color> nan_color)
-    : colormap_(std::move(colormap)), nan_color_(nan_color) {
+                           std::optional<double> vmax, std::optional<Color> nan_color,
+                           Spacing spacing)
+    : colormap_(std::move(colormap)), nan_color_(nan_color), spacing_(spacing) {
+    if (!(std::isfinite(spacing.linear_width) && spacing.linear_width > 0)) {
+        core::fail(ErrorKind::invalid_argument,
+                   "linear_width must be positive and finite, and it is {}", spacing.linear_width);
+    }
     set_range(vmin, vmax);
 }
 
@@ -42,7 +56,7 @@ void ColorMapping::set_colormap(const Colormap& colormap) {
 }
 
 void ColorMapping::set_range(std::optional<double> vmin, std::optional<double> vmax) {
-    check_range(vmin, vmax);
+    check_range(vmin, vmax, spacing_.norm);
     vmin_ = vmin;
     vmax_ = vmax;
 }
@@ -85,7 +99,8 @@ ColorScale ColorMapping::scale(const core::Queue& queue, DType dtype, bool has_b
             .has_vmax = vmax_.has_value(),
             .vmin = vmin_.value_or(0),
             .vmax = vmax_.value_or(0),
-            .found = found_range_.as<SharedRange>()};
+            .found = found_range_.as<SharedRange>(),
+            .spacing = spacing_};
 }
 
 }  // namespace lightwell::plot

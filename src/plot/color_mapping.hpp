@@ -12,18 +12,21 @@ namespace lightwell::plot {
 
 [[nodiscard]] Precision precision_of(DType dtype);
 
-/// Throws `invalid_argument` unless the limits that are given are finite and in order.
-void check_range(std::optional<double> vmin, std::optional<double> vmax);
+/// Throws `invalid_argument` unless the limits that are given are finite, in order, and suit
+/// `norm`.
+void check_range(std::optional<double> vmin, std::optional<double> vmax, Norm norm = Norm::linear);
 
 /// A layer's colormap and range, and what kernels need of them on the device.
 class ColorMapping {
 public:
     ColorMapping(Colormap colormap, std::optional<double> vmin, std::optional<double> vmax,
-                 std::optional<Color> nan_color);
+                 std::optional<Color> nan_color, Spacing spacing = {});
 
     void set_colormap(const Colormap& colormap);
     void set_range(std::optional<double> vmin, std::optional<double> vmax);
 
+    [[nodiscard]] const Colormap& colormap() const { return colormap_; }
+    [[nodiscard]] Norm norm() const { return spacing_.norm; }
     [[nodiscard]] std::optional<double> vmin() const { return vmin_; }
     [[nodiscard]] std::optional<double> vmax() const { return vmax_; }
     [[nodiscard]] bool follows_data() const { return !vmin_ || !vmax_; }
@@ -34,6 +37,7 @@ public:
     /// Empties the data's range on the device, for kernels to fill.
     [[nodiscard]] SharedRange* reset_found_range(const core::Queue& queue);
 
+    /// For `Norm::equalize`, the caller adds the thresholds.
     [[nodiscard]] ColorScale scale(const core::Queue& queue, DType dtype, bool has_background);
 
 private:
@@ -41,6 +45,7 @@ private:
     std::optional<double> vmin_;
     std::optional<double> vmax_;
     std::optional<Color> nan_color_;
+    Spacing spacing_;
     core::Memory found_range_;
     core::Memory table_;
     std::optional<core::CudaContext> table_is_in_;

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include <lightwell/plot/figure_options.hpp>
-
 namespace lightwell::plot {
 
 /// Whole pixels, from the frame's top left corner.
@@ -24,38 +22,18 @@ struct Rect {
                 std::min(bottom(), other.bottom()) - top};
     }
 
+    [[nodiscard]] constexpr bool contains(double px, double py) const {
+        return px >= x && px < right() && py >= y && py < bottom();
+    }
+
     friend constexpr bool operator==(const Rect&, const Rect&) = default;
 };
 
 struct Point {
     double x = 0;
     double y = 0;
-};
 
-struct Limits {
-    Interval x;
-    Interval y;
-
-    friend constexpr bool operator==(const Limits&, const Limits&) = default;
-};
-
-/// Where data coordinates fall in the frame.
-struct Viewport {
-    Rect area;
-    Limits limits;
-
-    [[nodiscard]] double pixel_x(double x) const {
-        return area.x + (x - limits.x.from) / (limits.x.to - limits.x.from) * area.width;
-    }
-    [[nodiscard]] double pixel_y(double y) const {
-        return area.y + (y - limits.y.to) / (limits.y.from - limits.y.to) * area.height;
-    }
-    [[nodiscard]] Point data_at(Point pixel) const {
-        return {limits.x.from + (pixel.x - area.x) / area.width * (limits.x.to - limits.x.from),
-                limits.y.to + (pixel.y - area.y) / area.height * (limits.y.from - limits.y.to)};
-    }
-
-    friend constexpr bool operator==(const Viewport&, const Viewport&) = default;
+    friend constexpr bool operator==(Point, Point) = default;
 };
 
 }  // namespace lightwell::plot

@@ -2,11 +2,13 @@
 
 #include "kernel/for_each.cuh"
 #include "plot/decor/color_bar_kernels.hpp"
+#include "plot/half_frame.hpp"
 #include "plot/image/aggregate_job.hpp"
 #include "plot/image/shade.hpp"
 #include "plot/pack.hpp"
 
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::FillCanvas);
+LIGHTWELL_CUDA_KERNEL(lightwell::plot::ToHalfFrame);
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::Pack);
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::MergeParts<float>);
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::MergeParts<double>);

@@ -46,6 +46,17 @@ struct Raster {
     }
 };
 
+/// A `checked` view of one or two dimensions; with one, it is a single row.
+[[nodiscard]] inline Raster raster_of(const ArrayView& view) {
+    const int last = view.shape.rank() - 1;
+    return {.data = static_cast<const std::byte*>(view.data),
+            .dtype = view.dtype,
+            .rows = last > 0 ? view.shape[0] : 1,
+            .columns = view.shape[last],
+            .row_stride = last > 0 ? view.strides[0] : 0,
+            .column_stride = view.strides[last]};
+}
+
 /// Whether threads that sit side by side should walk down a column, not along a row, when they read
 /// this many of each. They take the axis that is closer in memory, unless it is too short to share.
 [[nodiscard]] inline bool reads_better_transposed(const Raster& raster, std::int64_t rows,

@@ -5,32 +5,9 @@
 #include "core/errors.hpp"
 #include "core/trace.hpp"
 #include "kernel/for_each.hpp"
+#include "plot/half_frame.hpp"
 
 namespace lightwell::plot {
-namespace {
-
-double length(Interval interval) {
-    return std::abs(interval.to - interval.from);
-}
-
-void check_limits(const char* axis, const std::optional<Interval>& limits) {
-    if (limits && !(std::isfinite(length(*limits)) && length(*limits) > 0)) {
-        core::fail(ErrorKind::invalid_argument,
-                   "the {} limits must be finite and differ, and they are {} and {}", axis,
-                   limits->from, limits->to);
-    }
-}
-
-template <class Visit>
-void for_each_source(const std::vector<std::shared_ptr<Layer>>& layers, const Visit& visit) {
-    for (const auto& layer : layers) {
-        for (Source& source : layer->sources()) {
-            visit(source);
-        }
-    }
-}
-
-}  // namespace
 
 Size checked_size(std::int64_t width, std::int64_t height) {
     constexpr std::int64_t longest_side = 65535;
@@ -47,85 +24,77 @@ Size checked_size(std::int64_t width, std::int64_t height) {
     return {static_cast<int>(width), static_cast<int>(height)};
 }
 
-Scene::Scene(const FigureOptions& options) : size_(options.size), bare_(options.bare) {
-    if (size_) {
-        checked_size(size_->width, size_->height);
+Scene::Scene(const FigureOptions& options) : options_(options) {
+    constexpr int most_panels = 16;
+    if (options.size) {
+        checked_size(options.size->width, options.size->height);
     }
-    set_title(options.title);
+    if (std::min(options.rows, options.columns) < 1 ||
+        std::max(options.rows, options.columns) > most_panels) {
+        core::fail(ErrorKind::invalid_argument,
+                   "a figure has 1 to {} rows and columns of panels, and {} by {} were asked for",
+                   most_panels, options.rows, options.columns);
+    }
+    if (!(options.scale >= 0.25 && options.scale <= 16)) {
+        core::fail(ErrorKind::invalid_argument, "a figure's scale is from 0.25 to 16, not {}",
+                   options.scale);
+    }
+    for (int index = 0; index < options.rows * options.columns; ++index) {
+        panels_.emplace_back(*this, font_);
+    }
+    bounds_.resize(panels_.size());
 }
 
-void Scene::add(std::shared_ptr<Layer> layer) {
-    layers_.push_back(std::move(layer));
-    try {
-        (void)queue();
-    } catch (...) {
-        layers_.pop_back();
-        throw;
-    }
+SceneCore::Lock Scene::lock(Freshness freshness) {
+    SceneCore::Lock held(core_->mutex);
+    refresh(freshness);
+    return held;
 }
 
-void Scene::set_limits(std::optional<Interval> x, std::optional<Interval> y) {
-    check_limits("x", x);
-    check_limits("y", y);
-    x_limits_ = x;
-    y_limits_ = y;
-    reset_view();
+void Scene::refresh(Freshness freshness) {
+    for_each_source([&](Source& source) { source.refresh(freshness); });
 }
 
-Limits Scene::home_limits() const {
-    Limits fitted = layers_.empty() ? Limits{} : layers_.front()->bounds();
-    for (const auto& layer : layers_) {
-        fitted.x.to = std::max(fitted.x.to, layer->bounds().x.to);
-        fitted.y.from = std::max(fitted.y.from, layer->bounds().y.from);
-    }
-    return {x_limits_.value_or(fitted.x), y_limits_.value_or(fitted.y)};
+bool Scene::has_updates() const {
+    bool any = false;
+    for_each_source([&](const Source& source) { any = any || source.has_updates(); });
+    return any;
 }
 
-void Scene::pan(Point from, Point to) {
-    if (drawn_area_.empty()) {
-        return;
-    }
-    const Viewport view{drawn_area_, moved_view_.value_or(home_limits())};
-    const double dx = view.data_at(from).x - view.data_at(to).x;
-    const double dy = view.data_at(from).y - view.data_at(to).y;
-    const auto [x, y] = view.limits;
-    moved_view_ = {{x.from + dx, x.to + dx}, {y.from + dy, y.to + dy}};
+Style Scene::style(const FrameOptions& options) const {
+    return {options_.scale * options.scale, options_.theme};
 }
 
-void Scene::zoom(Point centre, double factor) {
-    if (drawn_area_.empty()) {
-        return;
+Panel& Scene::panel(int row, int column) {
+    if (row < 0 || row >= options_.rows || column < 0 || column >= options_.columns) {
+        core::fail(ErrorKind::invalid_argument,
+                   "there is no panel ({}, {}) in a figure of {} by {}, counted from 0", row,
+                   column, options_.rows, options_.columns);
     }
-    constexpr double furthest_out = 16;
-    const Limits home = home_limits();
-    const Viewport view{drawn_area_, moved_view_.value_or(home)};
-    const auto [x, y] = view.limits;
-    // No closer than one element, and no further than where the data is still easy to find.
-    const double shrink = std::clamp(1 / factor, std::min(1.0, 1 / std::max(length(x), length(y))),
-                                     std::max(1.0, furthest_out * length(home.x) / length(x)));
-    const auto about = [shrink](Interval interval, double fixed) {
-        return Interval{fixed + (interval.from - fixed) * shrink,
-                        fixed + (interval.to - fixed) * shrink};
-    };
-    const Point fixed = view.data_at(centre);
-    moved_view_ = {about(x, fixed.x), about(y, fixed.y)};
+    return panels_[row * options_.columns + column];
 }
 
 Dims Scene::natural_size() const {
-    if (size_) {
-        return {size_->width, size_->height};
+    if (options_.size) {
+        return {options_.size->width, options_.size->height};
     }
-    if (!bare_ || layers_.empty()) {
-        return {960, 720};
+    const std::optional<Dims> resolution = panels_.front().resolution();
+    if (!options_.bare || !resolution) {
+        return {std::lround(960 * options_.scale), std::lround(720 * options_.scale)};
     }
-    const Dims resolution = layers_.front()->resolution();
-    return {std::max<std::int64_t>(resolution[0], 1), std::max<std::int64_t>(resolution[1], 1)};
+    return {std::max<std::int64_t>((*resolution)[0], 1) * options_.columns,
+            std::max<std::int64_t>((*resolution)[1], 1) * options_.rows};
+}
+
+Size Scene::size() const {
+    const Dims wanted = natural_size();
+    return checked_size(wanted[0], wanted[1]);
 }
 
 core::Queue Scene::queue() const {
     std::optional<core::Queue> found;
     bool is_borrowed = false;
-    for_each_source(layers_, [&](const Source& source) {
+    for_each_source([&](const Source& source) {
         const core::Queue& queue = source.queue();
         if (found && !found->shares_memory_with(queue)) {
             core::fail(ErrorKind::invalid_argument,
@@ -143,46 +112,117 @@ core::Queue Scene::queue() const {
 
 bool Scene::borrows() const {
     bool any = false;
-    for_each_source(layers_, [&](const Source& source) { any = any || source.is_borrowed(); });
+    for_each_source([&](const Source& source) { any = any || source.is_borrowed(); });
     return any;
+}
+
+void Scene::update_bounds(const core::Queue& queue) {
+    const auto needs_bounds = [](const Panel& panel) { return panel.needs_bounds(); };
+    if (std::none_of(panels_.begin(), panels_.end(), needs_bounds)) {
+        return;
+    }
+    const core::TraceRange trace("find limits");
+    const auto bytes = static_cast<std::int64_t>(bounds_.size() * sizeof(SharedBounds));
+    device_bounds_.reserve(queue, bytes);
+    core::fill_zero(queue, device_bounds_.data(), bytes);
+    for (std::size_t index = 0; index < panels_.size(); ++index) {
+        if (panels_[index].needs_bounds()) {
+            panels_[index].find_bounds(queue, device_bounds_.as<SharedBounds>() + index);
+        }
+    }
+    // Limits are not array data, so they count as a wait and not as bytes.
+    core::copy(queue, bounds_.data(), device_bounds_.data(), bytes);
+    queue.synchronize();
+    for (std::size_t index = 0; index < panels_.size(); ++index) {
+        if (panels_[index].needs_bounds()) {
+            panels_[index].set_bounds(bounds_[index]);
+        }
+    }
+}
+
+int Scene::lay_out_title(const Surface& frame) {
+    const Style& style = frame.style;
+    // A lone panel without a title of its own wears the figure's, centred over its axes.
+    const bool is_separate = !options_.bare && !options_.title.empty() &&
+                             (panels_.size() > 1 || !panels_.front().captions().title.empty());
+    const int size = style.pixels(18);
+    const int height = is_separate && frame.canvas.height > 8 * size ? size + style.margin() : 0;
+    const PanelLayout layout{.cell = {0, 0, frame.canvas.width, height},
+                             .style = style,
+                             .revision = core_->layout_revision,
+                             .font_generation = font_.generation()};
+    if (title_layout_ != layout) {
+        title_.clear();
+        title_.text(height > 0 ? options_.title : "", frame.canvas.width / 2.0,
+                    height - style.gap() / 2,
+                    {size, style.ink(), 0.5, frame.canvas.width - 2.0 * style.margin()});
+        title_layout_ = layout;
+    }
+    return height;
+}
+
+bool Scene::lay_out(const Surface& frame) {
+    font_.trim();
+    const int top = lay_out_title(frame);
+    const auto edge = [](int length, int index, int count) { return length * index / count; };
+    const bool lends_title = panels_.size() == 1 && panels_.front().captions().title.empty();
+    bool is_covered = top == 0;
+    for (int row = 0; row < options_.rows; ++row) {
+        for (int column = 0; column < options_.columns; ++column) {
+            const int x = edge(frame.canvas.width, column, options_.columns);
+            const int y = edge(frame.canvas.height - top, row, options_.rows);
+            PanelLayout layout = *title_layout_;
+            layout.cell = {x, top + y, edge(frame.canvas.width, column + 1, options_.columns) - x,
+                           edge(frame.canvas.height - top, row + 1, options_.rows) - y};
+            layout.is_bare = options_.bare;
+            layout.title = lends_title ? &options_.title : &panel(row, column).captions().title;
+            // Panels in one row or column keep the same margins, so that their axes line up.
+            for (int other = 0; other < options_.columns; ++other) {
+                const Captions& captions = panel(row, other).captions();
+                layout.room.title |= !layout.title->empty() || !captions.title.empty();
+                layout.room.x_label |= !captions.x_label.empty();
+            }
+            for (int other = 0; other < options_.rows; ++other) {
+                const Panel& beside = panel(other, column);
+                layout.room.y_label |= !beside.captions().y_label.empty();
+                layout.room.color_bar |= beside.has_color_bar();
+                layout.room.color_bar_label |=
+                    beside.has_color_bar() && !beside.captions().color_bar_label.empty();
+            }
+            is_covered &= panel(row, column).lay_out(frame, layout);
+        }
+    }
+    return is_covered;
 }
 
 void Scene::draw(const core::Queue& queue, const Canvas& canvas, const FrameOptions& options) {
     const core::TraceRange trace("draw frame");
-    timeline_->append(queue, [&] {
-        for_each_source(layers_, [&](Source& source) { source.begin_frame(queue); });
-        draw_layers(queue, canvas, options);
+    const bool has_background = !options_.bare || options.opaque;
+    const Surface frame{queue, canvas, {}, style(options), has_background, !has_background};
+    read(queue, options.freshness, [&] {
+        update_bounds(queue);
+        if (!lay_out(frame)) {
+            kernel::for_each(queue, {canvas.width, canvas.height},
+                             FillCanvas{canvas, has_background ? frame.style.background() : 0});
+        }
+        for (Panel& panel : panels_) {
+            panel.draw(frame);
+        }
+        title_.draw(queue, canvas);
+        if (options.overlay != nullptr) {
+            options.overlay->draw(frame);
+        }
     });
-    for_each_source(layers_, [&](const Source& source) { source.end_frame(queue, *timeline_); });
 }
 
-void Scene::draw_layers(const core::Queue& queue, const Canvas& canvas,
-                        const FrameOptions& options) {
-    DecorationRequest& request = decoration_request_;
-    request.size = {canvas.width, canvas.height};
-    request.style.scale = options.scale;
-    request.limits = moved_view_.value_or(home_limits());
-    request.resolution = layers_.empty() ? Dims{1, 1} : layers_.front()->resolution();
-    request.has_color_bar = std::any_of(layers_.begin(), layers_.end(),
-                                        [](const auto& layer) { return layer->has_color_bar(); });
-    const std::optional<Rect> axes = bare_ ? std::nullopt : decoration_.lay_out(request);
-    drawn_area_ = axes.value_or(canvas.bounds());
-
-    const bool has_background = !bare_ || options.opaque;
-    Surface surface{queue, canvas, {drawn_area_, request.limits}, has_background, !has_background};
-    if (axes || layers_.empty() || !layers_.front()->covers(surface)) {
-        kernel::for_each(queue, {canvas.width, canvas.height},
-                         FillCanvas{canvas, has_background ? request.style.background : 0});
-    }
-    std::optional<ColorScale> scale;
-    for (const auto& layer : layers_) {
-        const std::optional<ColorScale> its_scale = layer->draw(surface);
-        scale = its_scale ? its_scale : scale;
-        surface.is_blank = false;
-    }
-    if (axes) {
-        decoration_.draw(queue, canvas, scale);
-    }
+void Scene::draw_half(const core::Queue& queue, std::uint64_t* pixels, std::int64_t pitch,
+                      Size size) {
+    byte_frame_.reserve(queue, std::int64_t{size.width} * size.height * 4);
+    const Canvas canvas{byte_frame_.as<Pixel>(), size.width, size.width, size.height};
+    draw(queue, canvas, {});
+    core_->timeline.append(queue, [&] {
+        kernel::for_each(queue, {size.width, size.height}, ToHalfFrame{canvas, pixels, pitch});
+    });
 }
 
 }  // namespace lightwell::plot

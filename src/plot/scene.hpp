@@ -1,70 +1,115 @@
 #pragma once
 
+#include <deque>
 #include <memory>
 #include <optional>
 #include <string>
-#include <vector>
 
 #include <lightwell/plot/figure_options.hpp>
 
-#include "plot/decor/decoration.hpp"
-#include "plot/layer.hpp"
+#include "plot/panel.hpp"
 
 namespace lightwell::plot {
 
 /// Throws `invalid_argument` or `too_large` for a size that no frame can have.
 Size checked_size(std::int64_t width, std::int64_t height);
 
-struct FrameOptions {
-    double scale = 1;  ///< Pixels to a unit of layout.
-    bool opaque =
-        false;  ///< A screen cannot show transparency, so a bare figure gets a background.
+class Overlay {
+public:
+    Overlay() = default;
+    virtual ~Overlay() = default;
+    Overlay(const Overlay&) = delete;
+    Overlay& operator=(const Overlay&) = delete;
+
+    /// Runs within `Scene::read`.
+    virtual void draw(const Surface& frame) = 0;
 };
 
-/// Layers, limits and decoration: everything that makes a frame.
+struct FrameOptions {
+    double scale = 1;  ///< The screen's density, which multiplies the figure's own scale.
+    bool opaque =
+        false;  ///< A screen cannot show transparency, so a bare figure gets a background.
+    Freshness freshness = Freshness::latest;
+    /// Adds a window's own marks, once the panels are laid out. They cover everything else.
+    Overlay* overlay = nullptr;
+};
+
+/// Panels, their layers and their decoration: everything that makes a frame. Hold a `lock` or an
+/// `edit` across the calls that must see the same data.
 class Scene {
 public:
     explicit Scene(const FigureOptions& options);
 
-    [[nodiscard]] const std::shared_ptr<Timeline>& timeline() const { return timeline_; }
-    void add(std::shared_ptr<Layer> layer);
+    [[nodiscard]] const std::shared_ptr<SceneCore>& core() const { return core_; }
+    [[nodiscard]] SceneCore::Lock edit() const { return core_->edit(); }
+    /// Locks the scene, and takes in the updates that wait.
+    [[nodiscard]] SceneCore::Lock lock(Freshness freshness = Freshness::latest);
+    void refresh(Freshness freshness);
+    [[nodiscard]] bool has_updates() const;
 
-    [[nodiscard]] const std::string& title() const { return decoration_request_.title; }
-    void set_title(std::string title) { decoration_request_.title = std::move(title); }
+    [[nodiscard]] const FigureOptions& options() const { return options_; }
+    void set_title(std::string title) { options_.title = std::move(title); }
+    void set_theme(Theme theme) { options_.theme = theme; }
+    [[nodiscard]] Style style(const FrameOptions& options) const;
 
-    /// Also where `reset_view` returns to.
-    void set_limits(std::optional<Interval> x, std::optional<Interval> y);
-
-    // These move the view of the last frame, by positions in its pixels.
-    void pan(Point from, Point to);
-    void zoom(Point centre, double factor);
-    void reset_view() { moved_view_.reset(); }
+    /// Row by row.
+    [[nodiscard]] std::deque<Panel>& panels() { return panels_; }
+    [[nodiscard]] Panel& panel(int row, int column);
 
     /// The width and height asked for, or that suit the data. They may be past a frame's limit.
     [[nodiscard]] Dims natural_size() const;
+    [[nodiscard]] Size size() const;
 
     /// The stream of a borrowed array, else the default stream, in the data's context.
     /// Throws `invalid_argument` if the layers are on different devices.
     [[nodiscard]] core::Queue queue() const;
     [[nodiscard]] bool borrows() const;
 
+    /// Runs `work`, whose kernels on `queue` read the layers' data, in order with all else.
+    template <class Work>
+    void read(const core::Queue& queue, Freshness freshness, const Work& work) {
+        core_->timeline.append(queue, [&] {
+            for_each_source([&](Source& source) { source.begin_reading(queue, freshness); });
+            work();
+        });
+        for_each_source([&](const Source& source) { source.end_reading(queue); });
+    }
+
+    /// Within `read`: brings the limits that follow the data up to date, with at most one wait.
+    void update_bounds(const core::Queue& queue);
+
     /// `queue` and `canvas` must be in the data's context.
     void draw(const core::Queue& queue, const Canvas& canvas, const FrameOptions& options);
 
-private:
-    [[nodiscard]] Limits home_limits() const;
-    void draw_layers(const core::Queue& queue, const Canvas& canvas, const FrameOptions& options);
+    /// The same in RGBA16F, with a pitch in pixels.
+    void draw_half(const core::Queue& queue, std::uint64_t* pixels, std::int64_t pitch, Size size);
 
-    std::optional<Size> size_;
-    bool bare_;
-    std::shared_ptr<Timeline> timeline_ = std::make_shared<Timeline>();
-    std::vector<std::shared_ptr<Layer>> layers_;
-    std::optional<Interval> x_limits_;
-    std::optional<Interval> y_limits_;
-    std::optional<Limits> moved_view_;
-    Rect drawn_area_;
-    DecorationRequest decoration_request_;
-    Decoration decoration_;
+    [[nodiscard]] Font& font() { return font_; }
+
+private:
+    template <class Visit>
+    void for_each_source(const Visit& visit) const {
+        for (const Panel& panel : panels_) {
+            for (const auto& layer : panel.layers()) {
+                visit(layer->source());
+            }
+        }
+    }
+
+    /// Returns whether the panels' first layers hide the whole frame.
+    bool lay_out(const Surface& frame);
+    /// Returns the height that it takes.
+    int lay_out_title(const Surface& frame);
+
+    std::shared_ptr<SceneCore> core_ = std::make_shared<SceneCore>();
+    FigureOptions options_;
+    Font font_;
+    std::deque<Panel> panels_;
+    Sketch title_{font_};
+    std::optional<PanelLayout> title_layout_;
+    core::Memory byte_frame_;
+    core::Memory device_bounds_;
+    std::vector<SharedBounds> bounds_;
 };
 
 }  // namespace lightwell::plot

@@ -1,77 +1,134 @@
 #include "plot/source.hpp"
 
+#include <algorithm>
+#include <utility>
+
 #include "core/array_layout.hpp"
-#include "core/trace.hpp"
-#include "kernel/for_each.hpp"
-#include "plot/pack.hpp"
+#include "core/errors.hpp"
 
 namespace lightwell::plot {
+namespace {
 
-void Source::set(const Raster& array, const core::Queue& queue, bool copy, Timeline& timeline) {
-    if (copy) {
-        timeline.append(queue, [&] { raster_ = snapshot(array, queue); });
-    } else {
-        raster_ = lent_ = array;
+/// Puts `later`'s next work after what `earlier` has queued.
+void join(const core::Queue& earlier, const core::Queue& later, core::Event& event) {
+    if (earlier != later) {
+        event.record(earlier);
+        event.order_before(later);
     }
-    queue_ = queue;
-    is_borrowed_ = !copy;
-    ++version_;
 }
 
-void Source::begin_frame(const core::Queue& queue) {
-    if (!is_borrowed_) {
+}  // namespace
+
+void Source::set(std::span<const Input> inputs) {
+    Rasters arrays;
+    Queues queues;
+    queues.fill(inputs.front().queue);
+    for (std::size_t index = 0; index < inputs.size(); ++index) {
+        const auto& [raster, queue] = inputs[index];
+        if (!raster.empty() && !queue.shares_memory_with(queues.front())) {
+            core::fail(ErrorKind::invalid_argument,
+                       "a layer's arrays must be on one device and in one CUDA context, and these "
+                       "are on {} and {}",
+                       to_string(queues.front().device), to_string(queue.device));
+        }
+        arrays.at(index) = raster;
+        queues.at(index) = raster.empty() ? queues.front() : queue;
+    }
+    copy_ ? copy_from(arrays, queues) : borrow(arrays, queues);
+    core_.last_update = Clock::now();
+    ++core_.revision;
+}
+
+void Source::copy_from(const Rasters& arrays, const Queues& queues) {
+    const core::Queue& queue = queues.front();
+    core::Event event;
+    for (const core::Queue& other : queues) {
+        join(other, queue, event);
+    }
+    if (has_data_ && (core_.viewers > 0 || core_.is_paused)) {
+        mailbox_.post(queue, arrays);
+    } else {
+        const std::scoped_lock lock(core_.mutex);
+        refresh(Freshness::latest);
+        mailbox_.release_spares();
+        core_.timeline.append(
+            queue, [&] { shown_->rasters = take_snapshot(queue, arrays, shown_->memory); });
+        shown_->queue = queue;
+        has_data_ = true;
+        ++version_;
+    }
+    for (const core::Queue& other : queues) {
+        join(queue, other, event);
+    }
+}
+
+void Source::borrow(const Rasters& arrays, const Queues& queues) {
+    const std::scoped_lock lock(core_.mutex);
+    is_frozen_ = is_frozen_ && queues.front().shares_memory_with(shown_->queue);
+    lent_ = arrays;
+    lenders_ = queues;
+    shown_->queue = queues.front();
+    if (!is_frozen_) {
+        shown_->rasters = arrays;
+        ++version_;
+    }
+}
+
+void Source::refresh(Freshness freshness) {
+    if (freshness == Freshness::held) {
+        return;
+    }
+    if (std::exchange(is_frozen_, false)) {
+        shown_->rasters = lent_;
+    }
+    const bool only_finished = freshness == Freshness::finished;
+    // The parcel on show goes back to the user's stream, which must not have to wait for a screen.
+    if (!has_updates() || (only_finished && !core_.timeline.is_done())) {
+        return;
+    }
+    std::unique_ptr<Parcel> parcel = mailbox_.take(only_finished);
+    if (parcel == nullptr) {
+        return;
+    }
+    if (!only_finished) {
+        const core::Queue queue{parcel->queue.device, parcel->queue.context};
+        core_.timeline.append(queue, [&] {
+            parcel->last_use.order_before(queue);
+            shown_->last_use.record(queue);
+        });
+    }
+    mailbox_.give_back(std::exchange(shown_, std::move(parcel)));
+    ++version_;
+    ++core_.revision;
+}
+
+void Source::begin_reading(const core::Queue& queue, Freshness freshness) {
+    if (copy_ || is_frozen_) {
         return;
     }
     ++version_;
-    if (queue != queue_) {
-        produced_.record(queue_);
-        produced_.order_before(queue);
+    for (auto lender = lenders_.begin(); lender != lenders_.end(); ++lender) {
+        if (std::find(lenders_.begin(), lender, *lender) == lender) {
+            join(*lender, queue, produced_);
+        }
     }
     // A GPU faults on a misaligned element, so such an array is read through a copy.
-    if (queue.is_cuda() && !core::is_aligned(lent_.view())) {
-        raster_ = snapshot(lent_, queue);
+    const bool is_readable =
+        !queue.is_cuda() || std::all_of(lent_.begin(), lent_.end(), [](const Raster& array) {
+            return core::is_aligned(array.view());
+        });
+    if (freshness == Freshness::held || !is_readable) {
+        shown_->rasters = take_snapshot(queue, lent_, shown_->memory);
+        is_frozen_ = freshness == Freshness::held;
     }
 }
 
-void Source::end_frame(const core::Queue& queue, const Timeline& timeline) const {
-    if (is_borrowed_ && queue != queue_) {
-        timeline.order_before(queue_);
+void Source::end_reading(const core::Queue& queue) const {
+    for (auto lender = lenders_.begin(); !copy_ && lender != lenders_.end(); ++lender) {
+        if (*lender != queue && std::find(lenders_.begin(), lender, *lender) == lender) {
+            core_.timeline.order_before(*lender);
+        }
     }
-}
-
-Raster Source::snapshot(const Raster& array, const core::Queue& queue) {
-    const core::TraceRange trace("snapshot");
-    if (array.empty()) {
-        return array;
-    }
-    const Raster distinct = array.distinct();
-    const std::int64_t size = size_of(array.dtype);
-    const std::int64_t plane_bytes = distinct.rows * distinct.columns * size;
-    const core::ByteRange range = core::byte_range(array.view());
-    const std::int64_t range_bytes = range.end - range.begin;
-    const bool aligned = core::is_aligned(array.view());
-
-    Raster copy = array;
-    if (aligned && range_bytes <= plane_bytes * array.channels) {
-        // No gaps, whatever the order of the axes: one block copy, and the strides still hold.
-        memory_.reserve(queue, range_bytes);
-        core::copy(queue, memory_.data(), array.data + range.begin, range_bytes);
-        copy.data = memory_.data() - range.begin;
-        return copy;
-    }
-
-    memory_.reserve(queue, plane_bytes * array.channels);
-    const bool transpose = reads_better_transposed(distinct);
-    const Raster from = transpose ? distinct.transposed() : distinct;
-    kernel::for_each(queue, {from.columns, from.rows},
-                     Pack{from, memory_.data(), static_cast<int>(size), aligned});
-    const std::int64_t inner = from.columns > 1 ? size : 0;
-    const std::int64_t outer = from.rows > 1 ? from.columns * size : 0;
-    copy.data = memory_.data();
-    copy.row_stride = transpose ? inner : outer;
-    copy.column_stride = transpose ? outer : inner;
-    copy.channel_stride = plane_bytes;
-    return copy;
 }
 
 }  // namespace lightwell::plot

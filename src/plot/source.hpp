@@ -1,43 +1,71 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
+#include <span>
 
-#include "core/memory.hpp"
-#include "plot/raster.hpp"
-#include "plot/timeline.hpp"
+#include "plot/mailbox.hpp"
 
 namespace lightwell::plot {
 
-/// A layer's data: a snapshot of the user's array, or the array itself on loan.
+/// Which data a frame shows.
+enum class Freshness : std::uint8_t {
+    latest,    ///< The last update, even if the GPU must first catch up with it.
+    finished,  ///< The last update that the GPU has finished.
+    held,      ///< What the last frame showed.
+};
+
+/// A layer's data: a snapshot of the user's arrays, or the arrays themselves on loan.
+/// But for `set` and `has_updates`, the scene must be locked.
 class Source {
 public:
-    /// `queue` is the array's. A failure leaves the earlier data in place.
-    void set(const Raster& array, const core::Queue& queue, bool copy, Timeline& timeline);
+    struct Input {
+        Raster raster;
+        core::Queue queue;  ///< From `Queue::of` its view.
+    };
 
-    /// Call within the timeline before a frame reads `raster()` on `queue`.
-    void begin_frame(const core::Queue& queue);
+    Source(SceneCore& core, bool copy) : core_(core), copy_(copy) {}
 
-    /// Call after that frame is on the timeline: the user's later writes then wait for it.
-    void end_frame(const core::Queue& queue, const Timeline& timeline) const;
+    /// Replaces all the arrays at once, from any thread, without the scene's lock. An input with an
+    /// empty raster and the default queue stands for an array that was not given. Throws
+    /// `invalid_argument` for arrays on different devices. A failure leaves the earlier data.
+    void set(std::span<const Input> inputs);
 
-    /// On CUDA its elements are aligned.
-    [[nodiscard]] const Raster& raster() const { return raster_; }
-    /// The stream within it may be used only while `is_borrowed()`.
-    [[nodiscard]] const core::Queue& queue() const { return queue_; }
-    [[nodiscard]] bool is_borrowed() const { return is_borrowed_; }
-    /// Changes whenever the elements may have.
+    [[nodiscard]] bool has_updates() const { return !mailbox_.is_empty(); }
+    /// Makes an update that is waiting the data on show.
+    void refresh(Freshness freshness);
+
+    /// Call within the timeline before kernels read `raster()` on `queue`.
+    void begin_reading(const core::Queue& queue, Freshness freshness);
+    /// Call after those are on the timeline: the user's later writes then wait for them.
+    void end_reading(const core::Queue& queue) const;
+
+    /// In the order of the inputs. On CUDA their elements are aligned.
+    [[nodiscard]] const Raster& raster(int index = 0) const { return shown_->rasters[index]; }
+    /// The stream within it may be used only if `is_borrowed()`.
+    [[nodiscard]] const core::Queue& queue() const { return shown_->queue; }
+    [[nodiscard]] bool is_borrowed() const { return !copy_; }
+    /// Changes whenever the elements may have, and is never 0 once there are any.
     [[nodiscard]] std::uint64_t version() const { return version_; }
 
 private:
-    [[nodiscard]] Raster snapshot(const Raster& array, const core::Queue& queue);
+    using Queues = std::array<core::Queue, std::tuple_size_v<Rasters>>;
 
-    Raster raster_;
-    Raster lent_;
-    core::Queue queue_;
-    core::Memory memory_;
-    core::Event produced_;
+    void copy_from(const Rasters& arrays, const Queues& queues);
+    void borrow(const Rasters& arrays, const Queues& queues);
+
+    SceneCore& core_;
+    const bool copy_;
+    std::unique_ptr<Parcel> shown_ = std::make_unique<Parcel>();
+    Mailbox mailbox_;
     std::uint64_t version_ = 0;
-    bool is_borrowed_ = false;
+    std::atomic<bool> has_data_ = false;
+
+    Rasters lent_;
+    Queues lenders_;
+    core::Event produced_;
+    /// `shown_` is a copy of the loan, which paused windows show.
+    bool is_frozen_ = false;
 };
 
 }  // namespace lightwell::plot

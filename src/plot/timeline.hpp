@@ -24,6 +24,8 @@ public:
     /// Puts `queue`'s later work after everything so far.
     void order_before(const core::Queue& queue) const { last_.order_before(queue); }
 
+    [[nodiscard]] bool is_done() const { return last_.is_done(); }
+
 private:
     core::Event last_;
 };

@@ -3,7 +3,8 @@ find_path(LIGHTWELL_GLFW_INCLUDE_DIR GLFW/glfw3.h REQUIRED)
 
 lightwell_add_layer(
   view
-  SOURCES blitter.cpp
+  SOURCES axes.cpp
+          blitter.cpp
           figure.cpp
           frame_feed.cpp
           glfw.cpp

@@ -18,6 +18,7 @@ class FrameFeed {
 public:
     explicit FrameFeed(const gl::Context& context);
 
+    /// The scene must be locked.
     void draw(plot::Scene& scene, Size size, const plot::FrameOptions& options,
               FirstRow first_row = FirstRow::top);
 

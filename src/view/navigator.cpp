@@ -8,14 +8,16 @@ bool Navigator::move(plot::Point position) {
     if (!grabbed_) {
         return false;
     }
-    scene_.pan(*grabbed_, position);
+    plot::Panel& panel = scene_.panel(0, 0);
+    panel.move_view(panel.viewport().panned(*grabbed_, position));
     grabbed_ = position;
     return true;
 }
 
 bool Navigator::scroll(plot::Point position, double steps) {
     constexpr double steps_to_double = 4;
-    scene_.zoom(position, std::exp2(steps / steps_to_double));
+    plot::Panel& panel = scene_.panel(0, 0);
+    panel.move_view(panel.viewport().zoomed(position, std::exp2(steps / steps_to_double)));
     return true;
 }
 
@@ -23,7 +25,7 @@ bool Navigator::key(std::string_view name) {
     if (name != "r" && name != "home") {
         return false;
     }
-    scene_.reset_view();
+    scene_.panel(0, 0).reset_view();
     return true;
 }
 

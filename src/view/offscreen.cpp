@@ -65,13 +65,15 @@ view::OffscreenState& Offscreen::state() const {
 void Offscreen::present() {
     const core::TraceRange trace("present");
     view::OffscreenState& self = state();
-    const Size size = self.figure.size();
+    plot::Scene& scene = view::FigureAccess::scene(self.figure);
+    const auto lock = scene.lock();
+    const Size size = scene.size();
     const gl::CurrentScope scope(self.context);
     const gl::Bound bound(GL_DRAW_FRAMEBUFFER, self.framebuffer.name());
     if (size != self.size) {
         self.resize(size);
     }
-    self.feed->draw(view::FigureAccess::scene(self.figure), size, {});
+    self.feed->draw(scene, size, {});
     self.blitter->blit(self.feed->take(), size);
 }
 

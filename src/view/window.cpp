@@ -55,7 +55,8 @@ public:
     void draw() {
         const core::TraceRange trace("present");
         (void)native->take_damage();
-        native->set_title(scene().title());
+        const auto lock = scene().lock();
+        native->set_title(scene().options().title);
         if (update_size()) {
             const gl::CurrentScope scope(*context);
             if (!shows_users_pixels) {

@@ -14,13 +14,26 @@ namespace {
 using plot::Ticks;
 using test::Picture;
 
+/// With a power of ten as 1e-7.
+std::string in_ascii(const plot::Label& label) {
+    std::string text(label.view());
+    if (const std::size_t power = text.find_first_of("ABCDEFGHIJM"); power != std::string::npos) {
+        text[power - 1] = 'e';
+    }
+    for (char& letter : text) {
+        letter =
+            letter == 'M' ? '-' : (std::isupper(letter) != 0 ? char(letter - 'A' + '0') : letter);
+    }
+    return text;
+}
+
 std::string written(double low, double high, plot::TickRules rules = {6}) {
     const Ticks ticks = Ticks::within(low, high, rules);
     std::string text;
     for (int index = 0; index < ticks.count; ++index) {
         text += std::string(ticks.label(index).view()) + " ";
     }
-    return text + "|" + std::string(ticks.note().view());
+    return text + "|" + in_ascii(ticks.note());
 }
 
 TEST(Ticks, AreRoundAndShort) {
@@ -67,7 +80,7 @@ TEST(Ticks, ReadAsTheValuesThatTheyMark) {
             const std::string label(ticks.label(index).view());
             ASSERT_LE(label.size(), label.starts_with("-") ? 7 : 6);
             ASSERT_NEAR(ticks.value(index), (low + high) / 2, (high - low) * 0.502);
-            ASSERT_NEAR(double(read(label, std::string(ticks.note().view()))), ticks.value(index),
+            ASSERT_NEAR(double(read(label, in_ascii(ticks.note()))), ticks.value(index),
                         (high - low) * 0.005);
         }
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 
@@ -7,21 +8,23 @@
 
 namespace lightwell {
 
+enum class Theme : std::uint8_t { light, dark };
+
 struct FigureOptions {
-    /// Defaults to 960 x 720; for a bare figure with an image, to one pixel an element.
+    /// In pixels. Defaults to 960 x 720 times `scale`; for a bare figure with an image, to one
+    /// pixel an element.
     std::optional<Size> size{};
-    /// No title, axes or colour bar: the data fills the frame.
+    /// No title, axes, legend or colour bar: the data fills the frame, and the limits are its
+    /// edges.
     bool bare = false;
-    /// UTF-8.
+    /// UTF-8, as is all text.
     std::string title{};
-};
-
-/// The data coordinates at the two ends of an axis: left and right, or bottom and top.
-struct Interval {
-    double from = 0;
-    double to = 1;
-
-    friend constexpr bool operator==(Interval, Interval) = default;
+    /// The grid of panels, up to 16 each way.
+    int rows = 1;
+    int columns = 1;
+    Theme theme = Theme::light;
+    /// Enlarges text, lines and markers, from 0.25 to 16 times: 3 suits a figure for print.
+    double scale = 1;
 };
 
 }  // namespace lightwell

@@ -2,13 +2,12 @@
 
 #include <filesystem>
 #include <memory>
-#include <optional>
 #include <string>
 
 #include <lightwell/core/array.hpp>
 #include <lightwell/plot/figure_options.hpp>
-#include <lightwell/plot/image_options.hpp>
-#include <lightwell/view/image.hpp>
+#include <lightwell/view/axes.hpp>
+#include <lightwell/view/events.hpp>
 
 namespace lightwell {
 
@@ -17,30 +16,28 @@ struct FigureState;
 struct FigureAccess;
 }  // namespace view
 
-/// A picture of arrays, drawn by kernels on the device that holds them. Copies are the same figure.
-/// One thread at a time may use a figure, its layers and its windows.
-class Figure {
+/// A picture of arrays, drawn by kernels on the device that holds them. As an `Axes` it is its own
+/// first panel. Copies are the same figure, and any thread may use it and its layers.
+class Figure : public Axes {
 public:
-    /// Throws `invalid_argument` or `too_large` for a size that no picture can have.
+    /// Throws `invalid_argument` or `too_large` for options that no picture can have.
     explicit Figure(const FigureOptions& options = {});
 
-    /// Adds a field of shape (H, W), or a colour image with 3 or 4 channels first or last. Element
-    /// (row, column) is centred on x = column, y = row, with row 0 at the top.
-    Image image(const ArrayView& array, const ImageOptions& options = {});
+    [[nodiscard]] Axes panel(int row, int column) const;
 
+    /// The title over all panels, and of the figure's windows.
     void set_title(std::string title);
-
-    /// Shows this part of the data. An empty interval fits the data.
-    void limits(std::optional<Interval> x, std::optional<Interval> y);
+    void set_theme(Theme theme);
 
     [[nodiscard]] Size size() const;
     /// The device that holds the data, and so draws the frames.
     [[nodiscard]] Device device() const;
 
-    /// Draws a uint8 frame of shape (H, W, 4), RGBA with row 0 at the top, on `device()`. It does
-    /// not wait. The frame is ordered on its `stream()`: that of a borrowed array, else the
+    /// Draws a frame of shape (H, W, 4), RGBA with row 0 at the top, on `device()`: uint8, or
+    /// float16 from 0 to 1. It is ordered on its `stream()`: that of a borrowed array, else the
     /// default. Its memory is used again once you hold no copy of it.
-    [[nodiscard]] Array render();
+    /// It does not wait, except once, counted, for limits that follow points or lines on a GPU.
+    [[nodiscard]] Array render(DType dtype = DType::uint8);
 
     /// Draws into your own frame on `device()`, of any size and row pitch, on its stream.
     void render(const MutableArrayView& frame);
@@ -51,8 +48,16 @@ public:
     /// Shows the figure in a `Window`, and returns when the user closes it.
     void show();
 
+    // Each replaces the last. It runs on the thread that drives the window, and may use the figure.
+    void on_key(KeyHandler handler);
+    void on_mouse(MouseHandler handler);
+
+    /// Whether the user has paused the figure's windows, which then hold the data that they show.
+    [[nodiscard]] bool is_paused() const;
+
 private:
     friend struct view::FigureAccess;
+    explicit Figure(std::shared_ptr<view::FigureState> state);
 
     std::shared_ptr<view::FigureState> state_;
 };

@@ -25,7 +25,7 @@ public:
     void set_reduction(Reduction reduction);
 
 private:
-    friend class Figure;
+    friend class Axes;
     explicit Image(std::shared_ptr<plot::ImageLayer> layer);
 
     std::shared_ptr<plot::ImageLayer> layer_;

@@ -38,6 +38,7 @@ CUevent_st* create_event(const CudaContext&) { refuse(); }
 void destroy_event(const CudaContext&, CUevent_st*) noexcept {}
 void record_event(const Queue&, CUevent_st*) { refuse(); }
 void wait_for_event(const Queue&, CUevent_st*) { refuse(); }
+bool is_event_done(const CudaContext&, CUevent_st*) { refuse(); }
 void synchronize_event(const CudaContext&, CUevent_st*) { refuse(); }
 // clang-format on
 

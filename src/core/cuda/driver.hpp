@@ -37,6 +37,7 @@
     X(cuStreamWaitEvent)            \
     X(cuEventCreate)                \
     X(cuEventDestroy)               \
+    X(cuEventQuery)                 \
     X(cuEventRecord)                \
     X(cuEventSynchronize)
 

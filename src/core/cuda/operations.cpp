@@ -76,6 +76,13 @@ void wait_for_event(const Queue& queue, CUevent event) {
     check(driver().cuStreamWaitEvent(queue.handle, event, 0), "order two CUDA streams");
 }
 
+bool is_event_done(const CudaContext& context, CUevent event) {
+    const ContextScope scope(context);
+    const CUresult result = driver().cuEventQuery(event);
+    check(result == CUDA_ERROR_NOT_READY ? CUDA_SUCCESS : result, "finish CUDA work");
+    return result == CUDA_SUCCESS;
+}
+
 void synchronize_event(const CudaContext& context, CUevent event) {
     const ContextScope scope(context);
     check(driver().cuEventSynchronize(event), "wait for CUDA work");

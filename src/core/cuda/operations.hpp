@@ -34,6 +34,7 @@ void synchronize(const Queue& queue);
 void destroy_event(const CudaContext& context, CUevent_st* event) noexcept;
 void record_event(const Queue& queue, CUevent_st* event);
 void wait_for_event(const Queue& queue, CUevent_st* event);
+[[nodiscard]] bool is_event_done(const CudaContext& context, CUevent_st* event);
 void synchronize_event(const CudaContext& context, CUevent_st* event);
 
 }  // namespace lightwell::core::cuda

@@ -12,26 +12,23 @@ constexpr double bar_width = 16;
 
 }  // namespace
 
-char32_t label_character(char character) {
-    if (character == '-') {
-        return U'−';
-    }
-    return character == 'x' ? U'×' : static_cast<char32_t>(character);
-}
-
 int ColorBar::width(Sketch& sketch, const Style& style) {
-    const auto advance = [&](char character) {
-        const Glyph& glyph = sketch.font().glyph(label_character(character), style.label_size());
+    const auto advance = [&](char32_t character) {
+        const Glyph& glyph = sketch.font().glyph(character, style.label_size());
         return static_cast<int>(std::lround(glyph.advance));
     };
     return style.pixels(bar_distance) + style.pixels(bar_width) + style.label_distance() +
-           advance('-') + LabelColorBar::longest_label * advance('0');
+           advance(U'−') + LabelColorBar::longest_label * advance(U'0');
 }
 
-void ColorBar::lay_out(Sketch& sketch, const Style& style, const Rect& axes) {
+void ColorBar::lay_out(Sketch& sketch, const Style& style, const Rect& axes,
+                       std::string_view label) {
     const Rect bar{axes.right() + style.pixels(bar_distance), axes.y, style.pixels(bar_width),
                    axes.height};
-    sketch.outline(bar, style.line(), style.ink);
+    sketch.outline(bar, style.line(), style.ink());
+    sketch.upright_text(label, axes.right() + width(sketch, style) + style.caption_size(),
+                        bar.y + bar.height / 2.0,
+                        {style.caption_size(), style.ink(), 0.5, double(bar.height)});
     labels_.bar = bar;
     labels_.rules = {std::clamp(bar.height / style.pixels(40), 4, LabelColorBar::most_ticks),
                      LabelColorBar::longest_label};
@@ -40,11 +37,10 @@ void ColorBar::lay_out(Sketch& sketch, const Style& style, const Rect& axes) {
     labels_.digit_height = sketch.font().digit_height(style.label_size());
     labels_.note_right = axes.right() + width(sketch, style);
     labels_.note_baseline = bar.y - style.pixels(10);
-    labels_.ink = style.ink;
+    labels_.ink = style.ink();
     for (std::size_t index = 0; index < label_characters.size(); ++index) {
         labels_.characters[index] = label_characters[index];
-        labels_.glyphs[index] =
-            sketch.font().glyph(label_character(label_characters[index]), style.label_size());
+        labels_.glyphs[index] = sketch.font().glyph(drawn_characters[index], style.label_size());
     }
 }
 

@@ -3,7 +3,7 @@
 #include "core/memory.hpp"
 #include "plot/decor/color_bar_kernels.hpp"
 #include "plot/decor/sketch.hpp"
-#include "plot/decor/style.hpp"
+#include "plot/style.hpp"
 
 namespace lightwell::plot {
 
@@ -13,7 +13,7 @@ public:
     /// The room that it takes. It does not depend on the range, so a live picture holds still.
     [[nodiscard]] static int width(Sketch& sketch, const Style& style);
 
-    void lay_out(Sketch& sketch, const Style& style, const Rect& axes);
+    void lay_out(Sketch& sketch, const Style& style, const Rect& axes, std::string_view label);
 
     void draw(const core::Queue& queue, const Canvas& canvas, const ColorScale& scale, Font& font);
 
@@ -21,8 +21,5 @@ private:
     LabelColorBar labels_{};
     core::Memory marks_;
 };
-
-/// The character that stands for one of `label_characters`.
-[[nodiscard]] char32_t label_character(char character);
 
 }  // namespace lightwell::plot

@@ -4,7 +4,7 @@
 
 #include "plot/color_scale.hpp"
 #include "plot/decor/mark.hpp"
-#include "plot/decor/ticks.hpp"
+#include "plot/decor/scale_ticks.hpp"
 
 namespace lightwell::plot {
 
@@ -51,22 +51,19 @@ struct LabelColorBar {
 
 private:
     [[nodiscard]] LIGHTWELL_PORTABLE Mark mark(int slot, int row) const {
-        const auto [low, high] = scale.limits();
-        if (low > high) {
+        if (scale.limits().empty()) {
             return {};
         }
-        const Ticks ticks = Ticks::within(low, high, rules);
+        const ScaleTicks ticks = ScaleTicks::of(scale, rules);
         if (row == most_ticks) {
             const Label note = ticks.note();
             const int left = note_right - width(note, note.length);
             return letter(note, slot, left < bar.x ? left : bar.x, note_baseline);
         }
-        if (row >= ticks.count) {
+        if (row >= ticks.count()) {
             return {};
         }
-        const double span = high / 2 - low / 2;
-        const double below_top = span > 0 ? (high / 2 - ticks.value(row) / 2) / span : 0.5;
-        const double within = below_top < 0 ? 0 : (below_top > 1 ? 1 : below_top);
+        const double within = 1 - place_in(scale, ticks.value(row));
         const int y =
             bar.y - tick.height + static_cast<int>(within * (bar.height + tick.height) + 0.5);
         if (slot == Label::capacity) {

@@ -3,124 +3,114 @@
 #include <algorithm>
 
 #include "core/trace.hpp"
+#include "plot/decor/axis_marks.hpp"
+#include "plot/decor/legend.hpp"
 
 namespace lightwell::plot {
-namespace {
 
-std::string label_text(const Label& label) {
-    std::string text;
-    for (const char character : label.view()) {
-        text += character == '-' ? "−" : (character == 'x' ? "×" : std::string(1, character));
-    }
-    return text;
-}
-
-Ticks index_ticks(Interval limits, int most) {
-    constexpr int digits_of_any_index = 14;
-    return Ticks::within(std::min(limits.from, limits.to), std::max(limits.from, limits.to),
-                         {std::clamp(most, 3, 12), digits_of_any_index, true});
-}
-
-/// The widest label of an index axis; it does not change as the view pans and zooms within it.
-std::string widest_label(std::int64_t extent, Interval limits) {
-    const double reach = std::max({std::abs(limits.from), std::abs(limits.to), double(extent)});
-    const int digits = decimal::digit_count(static_cast<std::int64_t>(std::min(reach, 1e13)));
-    return "−" + std::string(digits, '0');
-}
-
-}  // namespace
-
-std::optional<Rect> Decoration::find_axes(const DecorationRequest& request) {
-    const Style& style = request.style;
-    const auto label_width = [&](std::int64_t extent, Interval limits) {
-        return static_cast<int>(
-            sketch_.text_width(widest_label(extent, limits), style.label_size()));
-    };
-    const int overhang = label_width(request.resolution[0], request.limits.x) / 2;
-    const int left =
-        style.gap() + label_width(request.resolution[1], request.limits.y) + style.label_distance();
-    const int right =
-        style.gap() + (request.has_color_bar ? ColorBar::width(sketch_, style) : overhang);
-    const int top = style.pixels(request.title.empty() ? 26 : 46);
-    const int bottom = style.label_distance() + style.label_size() + style.gap() * 2;
-    const double room_x = request.size.width - left - right;
-    const double room_y = request.size.height - top - bottom;
+std::optional<Rect> Decoration::find_axes(const PanelLayout& layout) {
+    const Style& style = layout.style;
+    const Room& room = layout.room;
+    const int labels = tick_label_room(sketch_, style);
+    const int caption = style.caption_size() + style.pixels(8);
+    const int left = style.gap() + (room.y_label ? caption : 0) + labels + style.label_distance();
+    const int right = style.gap() +
+                      (room.color_bar ? ColorBar::width(sketch_, style) : labels / 2) +
+                      (room.color_bar_label ? caption : 0);
+    const int top = style.pixels(room.title ? 46 : 26);
+    // The second line below holds the x label, and the note of a power or an offset.
+    const int bottom = style.label_distance() + style.label_size() + caption + style.pixels(6);
+    const double room_x = layout.cell.width - left - right;
+    const double room_y = layout.cell.height - top - bottom;
     const double least = style.pixels(64);
     if (room_x < least || room_y < least) {
         return std::nullopt;
     }
 
-    // Elements are square, unless that would leave a sliver.
-    const double aspect = std::abs((request.limits.x.to - request.limits.x.from) /
-                                   (request.limits.y.to - request.limits.y.from));
-    const auto width = static_cast<int>(std::lround(std::clamp(room_y * aspect, least, room_x)));
-    const auto height = static_cast<int>(std::lround(std::clamp(room_x / aspect, least, room_y)));
-    return Rect{left + (static_cast<int>(room_x) - width) / 2,
-                top + (static_cast<int>(room_y) - height) / 2, width, height};
+    double width = room_x;
+    double height = room_y;
+    if (layout.equal_aspect) {
+        // Units are equal, unless that would leave a sliver.
+        const Viewport unit{{0, 0, 1, 1}, layout.limits, layout.scales};
+        const double aspect = std::abs(unit.y().gain / unit.x().gain);
+        width = std::round(std::clamp(room_y * aspect, least, room_x));
+        height = std::round(std::clamp(room_x / aspect, least, room_y));
+    }
+    return Rect{layout.cell.x + left + static_cast<int>(room_x - width) / 2,
+                layout.cell.y + top + static_cast<int>(room_y - height) / 2,
+                static_cast<int>(width), static_cast<int>(height)};
 }
 
-void Decoration::add_ticks(const DecorationRequest& request, const Viewport& viewport) {
-    const Style& style = request.style;
-    const Rect& axes = viewport.area;
-    const int line = style.line();
-    const int digit_height = sketch_.font().digit_height(style.label_size());
-    const auto tick_at = [line](double position, int begin, int end) {
-        return std::clamp(static_cast<int>(std::lround(position - line / 2.0)), begin - line, end);
-    };
+void Decoration::add_title(const PanelLayout& layout, const Rect& axes) {
+    const Style& style = layout.style;
+    const double left = layout.cell.x + style.margin();
+    const double room = layout.cell.width - 2 * style.margin();
+    const double half = std::min(sketch_.text_width(*layout.title, style.title_size()), room) / 2;
+    const double centre = std::clamp(axes.x + axes.width / 2.0, left + half, left + room - half);
+    sketch_.text(*layout.title, centre, axes.y - style.pixels(24),
+                 {style.title_size(), style.ink(), 0.5, room});
+}
 
-    const double label_width = sketch_.text_width(
-        widest_label(request.resolution[0], request.limits.x), style.label_size());
-    const Ticks x = index_ticks(request.limits.x,
-                                static_cast<int>(axes.width / (label_width + style.pixels(24))));
-    for (int index = 0; index < x.count; ++index) {
-        const int at = tick_at(viewport.pixel_x(x.value(index)), axes.x, axes.right());
-        sketch_.rectangle({at, axes.bottom() + line, line, style.tick_length()}, style.ink);
-        sketch_.text(label_text(x.label(index)), at + line / 2.0,
-                     axes.bottom() + style.label_distance() + digit_height + line,
-                     {style.label_size(), style.ink, 0.5});
-    }
-    const Ticks y = index_ticks(request.limits.y, axes.height / style.pixels(48));
-    for (int index = 0; index < y.count; ++index) {
-        const int at = tick_at(viewport.pixel_y(y.value(index)), axes.y, axes.bottom());
-        sketch_.rectangle({axes.x - line - style.tick_length(), at, style.tick_length(), line},
-                          style.ink);
-        sketch_.text(label_text(y.label(index)), axes.x - style.label_distance(),
-                     at + (line + digit_height + 1) / 2, {style.label_size(), style.ink, 1});
+void Decoration::add_annotation(const Annotation& annotation, const Style& style,
+                                const Viewport& viewport) {
+    constexpr double far_off = 1e6;
+    const TextOptions& options = annotation.options;
+    const Rect& area = viewport.area;
+    const double x =
+        options.in_data_coordinates ? viewport.pixel_x(options.x) : area.x + options.x * area.width;
+    const double y = options.in_data_coordinates ? viewport.pixel_y(options.y)
+                                                 : area.bottom() - options.y * area.height;
+    if (std::abs(x) < far_off && std::abs(y) < far_off) {
+        sketch_.paragraph(
+            annotation.text, x, static_cast<int>(std::lround(y)),
+            {style.pixels(options.size), options.color ? pack(*options.color) : style.ink(),
+             static_cast<int>(options.align) / 2.0},
+            options.has_backing ? with_coverage(style.background(), 205) : 0);
     }
 }
 
-std::optional<Rect> Decoration::lay_out(const DecorationRequest& request) {
-    if (laid_out_ == request) {
-        return axes_;
+Rect Decoration::lay_out(const PanelLayout& layout, const Captions& captions,
+                         const Layers& layers) {
+    if (laid_out_ == layout) {
+        return axes_.value_or(layout.cell);
     }
     const core::TraceRange trace("lay out");
-    const Style& style = request.style;
+    const Style& style = layout.style;
+    const bool same_series = laid_out_ && laid_out_->revision == layout.revision &&
+                             laid_out_->shapes == layout.shapes && laid_out_->style == style;
     laid_out_.reset();
-    sketch_.clear();
-    axes_ = find_axes(request);
-    if (axes_) {
-        sketch_.outline(*axes_, style.line(), style.ink);
-        add_ticks(request, {*axes_, request.limits});
-        const double room = request.size.width - 2 * style.margin();
-        const double half =
-            std::min(sketch_.text_width(request.title, style.title_size()), room) / 2;
-        const double centre = std::clamp(axes_->x + axes_->width / 2.0, style.margin() + half,
-                                         style.margin() + room - half);
-        sketch_.text(request.title, centre, axes_->y - style.pixels(24),
-                     {style.title_size(), style.ink, 0.5, room});
-        if (request.has_color_bar) {
-            color_bar_.lay_out(sketch_, style, *axes_);
+    if (!same_series) {
+        legend_.clear();
+        for (const auto& layer : layers) {
+            layer->add_to_legend(style, legend_);
         }
     }
-    laid_out_ = request;
-    return axes_;
+    sketch_.clear();
+    axes_ = layout.is_bare ? std::nullopt : find_axes(layout);
+    const Viewport viewport{axes_.value_or(layout.cell), layout.limits, layout.scales};
+    if (axes_) {
+        sketch_.outline(*axes_, style.line(), style.ink());
+        add_x_axis(sketch_, style, viewport, {captions.x_label, layout.counts_x});
+        add_y_axis(sketch_, style, viewport, {captions.y_label, layout.counts_y});
+        add_title(layout, *axes_);
+        add_legend(sketch_, style, *axes_, captions.legend, legend_);
+        if (layout.has_color_bar) {
+            color_bar_.lay_out(sketch_, style, *axes_, captions.color_bar_label);
+        }
+    }
+    sketch_.clip_to(viewport.area);
+    for (const auto& annotation : captions.annotations) {
+        add_annotation(*annotation, style, viewport);
+    }
+    laid_out_ = layout;
+    return viewport.area;
 }
 
 void Decoration::draw(const core::Queue& queue, const Canvas& canvas,
                       const std::optional<ColorScale>& scale) {
     const core::TraceRange trace("decorate");
     sketch_.draw(queue, canvas);
-    if (scale) {
+    if (scale && axes_) {
         color_bar_.draw(queue, canvas, *scale, sketch_.font());
     }
 }

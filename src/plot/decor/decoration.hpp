@@ -3,42 +3,64 @@
 #include <optional>
 #include <string>
 
-#include <lightwell/core/dims.hpp>
-
+#include "plot/auto_limits.hpp"
+#include "plot/captions.hpp"
 #include "plot/decor/color_bar.hpp"
 
 namespace lightwell::plot {
 
-/// All that decides how a figure is decorated.
-struct DecorationRequest {
-    Size size;
-    Style style;
-    Limits limits;
-    Dims resolution;  ///< Columns and rows: axes count them, and keep elements square.
-    bool has_color_bar = false;
-    std::string title;
+/// What a panel's margins must hold: its own parts, and those of the panels that it lines up with.
+struct Room {
+    bool title = false;
+    bool x_label = false;
+    bool y_label = false;
+    bool color_bar = false;
+    bool color_bar_label = false;
 
-    friend bool operator==(const DecorationRequest&, const DecorationRequest&) = default;
+    friend bool operator==(const Room&, const Room&) = default;
 };
 
-/// The title, axes and colour bar around the data.
+/// All that decides how a panel is decorated. While it stays the same, so do the marks.
+struct PanelLayout {
+    Rect cell;
+    Style style;
+    std::uint64_t revision = 0;  ///< Stands for the captions and the legend.
+    int font_generation = 0;
+    std::uint64_t shapes = 0;  ///< Stands for the arrays' shapes.
+    const std::string* title = nullptr;
+    Room room{};
+    Limits limits{};
+    Scales scales{};
+    bool is_bare = false;
+    bool equal_aspect = false;
+    bool has_color_bar = false;
+    bool counts_x = false;
+    bool counts_y = false;
+
+    friend bool operator==(const PanelLayout&, const PanelLayout&) = default;
+};
+
+/// The axes, captions, legend and colour bar of a panel.
 class Decoration {
 public:
-    /// Returns where the data goes; nothing if the frame is too small to decorate. A request like
-    /// the last costs nothing.
-    std::optional<Rect> lay_out(const DecorationRequest& request);
+    explicit Decoration(Font& font) : sketch_(font) {}
+
+    /// Returns where the data goes: the whole cell if that is bare, or too small to decorate.
+    Rect lay_out(const PanelLayout& layout, const Captions& captions, const Layers& layers);
 
     void draw(const core::Queue& queue, const Canvas& canvas,
               const std::optional<ColorScale>& scale);
 
 private:
-    [[nodiscard]] std::optional<Rect> find_axes(const DecorationRequest& request);
-    void add_ticks(const DecorationRequest& request, const Viewport& viewport);
+    [[nodiscard]] std::optional<Rect> find_axes(const PanelLayout& layout);
+    void add_title(const PanelLayout& layout, const Rect& axes);
+    void add_annotation(const Annotation& annotation, const Style& style, const Viewport& viewport);
 
-    std::optional<DecorationRequest> laid_out_;
+    std::optional<PanelLayout> laid_out_;
     std::optional<Rect> axes_;
     Sketch sketch_;
     ColorBar color_bar_;
+    std::vector<LegendEntry> legend_;
 };
 
 }  // namespace lightwell::plot

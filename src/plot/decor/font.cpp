@@ -89,6 +89,7 @@ void Font::trim() {
     if (atlas_.size() > most_bytes) {
         glyphs_.clear();
         atlas_.clear();
+        ++generation_;
     }
 }
 

@@ -30,8 +30,9 @@ public:
     [[nodiscard]] float kerning(char32_t left, char32_t right, int size);
     [[nodiscard]] int digit_height(int size) { return glyph(U'1', size).top; }
 
-    /// Forgets every glyph if the atlas has grown large. Marks made earlier are then void.
+    /// Forgets every glyph if the atlas has grown large. Marks of an earlier generation are void.
     void trim();
+    [[nodiscard]] int generation() const { return generation_; }
 
     [[nodiscard]] const std::uint8_t* atlas(const core::Queue& queue);
 
@@ -40,6 +41,7 @@ private:
 
     FT_LibraryRec_* library_ = nullptr;
     FT_FaceRec_* face_ = nullptr;
+    int generation_ = 0;
     std::map<std::tuple<char32_t, int, int>, Glyph> glyphs_;
     std::vector<std::uint8_t> atlas_;
     core::Memory device_atlas_;

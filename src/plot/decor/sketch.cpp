@@ -8,16 +8,43 @@
 #include "plot/decor/utf8.hpp"
 
 namespace lightwell::plot {
+namespace {
+
+constexpr int most_lines = 100;
+
+int line_height(int size) {
+    return size + (size + 1) / 3;
+}
+
+int padding(int size) {
+    return (size + 1) / 3;
+}
+
+template <class Visit>
+void for_each_line(std::string_view text, Visit visit) {
+    for (int line = 0; !text.empty() && line < most_lines; ++line) {
+        const std::size_t end = std::min(text.find('\n'), text.size());
+        visit(text.substr(0, end), line);
+        text.remove_prefix(std::min(end + 1, text.size()));
+    }
+}
+
+}  // namespace
 
 void Sketch::clear() {
     for (std::vector<Mark>& pass : passes_) {
         pass.clear();
     }
-    font_.trim();
+    clip_.reset();
     marks_are_in_.reset();
 }
 
-void Sketch::add(const Mark& mark) {
+void Sketch::add(Mark mark) {
+    if (clip_) {
+        const Rect kept = mark.rect.intersection(*clip_);
+        mark.offset += (kept.x - mark.rect.x) * mark.step_x + (kept.y - mark.rect.y) * mark.step_y;
+        mark.rect = kept;
+    }
     if (mark.rect.empty()) {
         return;
     }
@@ -82,23 +109,63 @@ double Sketch::text_width(std::string_view text, int size) {
     return set_letters(text, size, TextStyle{}.max_width);
 }
 
-void Sketch::text(std::string_view text, double x, int y, const TextStyle& style) {
+template <class Place>
+void Sketch::place_letters(std::string_view text, double position, const TextStyle& style,
+                           Place place) {
     const double start =
-        std::round(x - style.align * set_letters(text, style.size, style.max_width));
+        std::round(position - style.align * set_letters(text, style.size, style.max_width));
     for (const Letter& letter : letters_) {
         const double steps = std::round((start + letter.x) * Font::phases);
         const double pixel = std::floor(steps / Font::phases);
-        const Glyph& glyph = font_.glyph(letter.character, style.size,
-                                         static_cast<int>(steps - pixel * Font::phases));
-        add({{static_cast<int>(pixel) + glyph.left, y - glyph.top, glyph.width, glyph.height},
-             style.color,
-             glyph.offset,
-             1,
-             glyph.width});
+        const auto phase = static_cast<int>(steps - pixel * Font::phases);
+        place(font_.glyph(letter.character, style.size, phase), static_cast<int>(pixel));
     }
 }
 
+void Sketch::text(std::string_view text, double x, int y, const TextStyle& style) {
+    place_letters(text, x, style, [&](const Glyph& glyph, int pen) {
+        const Rect rect{pen + glyph.left, y - glyph.top, glyph.width, glyph.height};
+        add({rect, style.color, glyph.offset, 1, glyph.width});
+    });
+}
+
+void Sketch::upright_text(std::string_view text, int x, double y, const TextStyle& style) {
+    place_letters(text, -y, style, [&](const Glyph& glyph, int pen) {
+        const Rect rect{x - glyph.top, -(pen + glyph.left + glyph.width), glyph.height,
+                        glyph.width};
+        add({rect, style.color, glyph.offset + glyph.width - 1, glyph.width, -1});
+    });
+}
+
+Size Sketch::paragraph_size(std::string_view text, int size) {
+    Size box;
+    for_each_line(text, [&](std::string_view line, int index) {
+        const auto width = static_cast<int>(std::ceil(text_width(line, size)));
+        box = {std::max(box.width, width + 2 * padding(size)),
+               (index + 1) * line_height(size) + padding(size)};
+    });
+    return box;
+}
+
+Rect Sketch::paragraph(std::string_view text, double x, int y, const TextStyle& style,
+                       Pixel backing) {
+    const auto [width, height] = paragraph_size(text, style.size);
+    const Rect box{static_cast<int>(std::lround(x - style.align * width)), y, width, height};
+    if (backing != 0) {
+        rectangle(box, backing);
+    }
+    const int pad = padding(style.size);
+    for_each_line(text, [&](std::string_view line, int index) {
+        this->text(line, box.x + pad + style.align * (width - 2 * pad),
+                   y + pad / 2 + style.size + index * line_height(style.size), style);
+    });
+    return box;
+}
+
 void Sketch::draw(const core::Queue& queue, const Canvas& canvas) {
+    if (passes_.empty() || passes_.front().empty()) {
+        return;
+    }
     if (marks_are_in_ != queue.context) {
         in_order_.clear();
         for (const std::vector<Mark>& pass : passes_) {

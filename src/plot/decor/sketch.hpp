@@ -4,6 +4,8 @@
 #include <string_view>
 #include <vector>
 
+#include <lightwell/plot/size.hpp>
+
 #include "core/memory.hpp"
 #include "plot/decor/font.hpp"
 
@@ -19,13 +21,23 @@ struct TextStyle {
 /// Lines and text, laid out on the host and kept on the device until they change.
 class Sketch {
 public:
+    explicit Sketch(Font& font) : font_(font) {}
+
     void clear();
+    /// Later marks are cut off at this rectangle.
+    void clip_to(std::optional<Rect> rect) { clip_ = rect; }
 
     void rectangle(const Rect& rect, Pixel color);
     /// A border just outside `inner`.
     void outline(const Rect& inner, int thickness, Pixel color);
     /// One line of UTF-8, on the baseline `y`.
     void text(std::string_view text, double x, int y, const TextStyle& style);
+    /// The same, reading upwards on the baseline `x`.
+    void upright_text(std::string_view text, int x, double y, const TextStyle& style);
+    /// Lines of text from the top `y`, on a box of `backing` unless that is 0. Returns the box.
+    Rect paragraph(std::string_view text, double x, int y, const TextStyle& style, Pixel backing);
+    /// The size of that box.
+    [[nodiscard]] Size paragraph_size(std::string_view text, int size);
     [[nodiscard]] double text_width(std::string_view text, int size);
 
     [[nodiscard]] Font& font() { return font_; }
@@ -41,9 +53,13 @@ private:
 
     /// Fills `letters_`, and returns their width.
     double set_letters(std::string_view text, int size, double max_width);
-    void add(const Mark& mark);
+    /// Calls `place(glyph, pixel)` for each letter, with its pen's pixel along the line.
+    template <class Place>
+    void place_letters(std::string_view text, double position, const TextStyle& style, Place place);
+    void add(Mark mark);
 
-    Font font_;
+    Font& font_;
+    std::optional<Rect> clip_;
     std::vector<Letter> letters_;
     /// No two marks of a pass overlap, so a kernel can draw them all at once.
     std::vector<std::vector<Mark>> passes_;

@@ -15,19 +15,19 @@ namespace lightwell::plot {
 /// A scalar field through a colormap, or a colour image.
 class ImageLayer final : public Layer {
 public:
-    ImageLayer(std::shared_ptr<Timeline> timeline, const ImageOptions& options);
+    ImageLayer(std::shared_ptr<SceneCore> core, const ImageOptions& options);
 
     void update(const ArrayView& array);
     void set_colormap(const Colormap& colormap) { colors_.set_colormap(colormap); }
     void set_range(std::optional<double> vmin, std::optional<double> vmax);
     void set_reduction(Reduction reduction) { reduction_ = reduction; }
 
-    [[nodiscard]] std::span<Source> sources() override { return {&source_, 1}; }
-    [[nodiscard]] Limits bounds() const override;
-    [[nodiscard]] Dims resolution() const override;
+    [[nodiscard]] Extent extent() const override;
+    void check_scales(Scales scales) const override;
     [[nodiscard]] bool covers(const Surface& surface) const override;
-    [[nodiscard]] bool has_color_bar() const override { return source_.raster().channels == 1; }
+    [[nodiscard]] ColorMapping* color_mapping() override;
     std::optional<ColorScale> draw(const Surface& surface) override;
+    [[nodiscard]] std::string probe(const core::Queue& queue, Point at) const override;
 
 private:
     struct Placed {
@@ -36,6 +36,7 @@ private:
         Rect rect;
     };
 
+    [[nodiscard]] Limits bounds() const;
     [[nodiscard]] Placed place_in(const Viewport& viewport) const;
     [[nodiscard]] bool replaces(const Surface& surface) const;
     /// Brings the aggregate and the range up to date, reading the data once where it can.
@@ -43,13 +44,13 @@ private:
     [[nodiscard]] ShadeColors color_shader(const Painting& painting, bool reduced,
                                            bool has_background) const;
 
-    std::shared_ptr<Timeline> timeline_;
-    Source source_;
     ColorMapping colors_;
     Reduction reduction_;
     ChannelOrder channel_order_;
-    ChannelAxis channel_axis_;
-    bool copy_;
+    const ChannelAxis channel_axis_;
+    /// A copy of the range for `update`, which does not hold the scene's lock.
+    std::mutex range_mutex_;
+    std::pair<std::optional<double>, std::optional<double>> range_;
 
     Aggregator aggregator_;
     AggregateRequest aggregated_request_;

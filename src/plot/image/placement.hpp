@@ -2,7 +2,6 @@
 
 #include <cstdint>
 
-#include "plot/geometry.hpp"
 #include "plot/image/axis_map.hpp"
 
 namespace lightwell::plot {

@@ -84,7 +84,7 @@ void shade_on_host(const ShadeField& field) {
 void shade(const core::Queue& queue, const ShadeField& field) {
     const Painting& painting = field.painting;
     const bool skips_elements = std::abs(painting.x.length()) > painting.x.count() * fixed_one;
-    if (queue.is_cuda() || skips_elements) {
+    if (queue.is_cuda() || skips_elements || !field.scale.spacing.is_linear()) {
         kernel::for_each(queue, {painting.canvas.width, painting.canvas.height}, field);
     } else if (kernel::value_dtype(painting.raster.dtype) == DType::float32) {
         shade_on_host<float>(field);

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include <lightwell/plot/color.hpp>
+
+namespace lightwell {
+
+/// The data coordinates at the two ends of an axis: left and right, or bottom and top.
+struct Interval {
+    double from = 0;
+    double to = 1;
+
+    friend constexpr bool operator==(Interval, Interval) = default;
+};
+
+enum class AxisScale : std::uint8_t {
+    linear,
+    log,  ///< Values that are not positive are left out.
+};
+
+enum class Aspect : std::uint8_t {
+    automatic,  ///< `equal` with an image, else `free`.
+    equal,      ///< A unit is as long in x as in y. The axes shrink to allow it.
+    free,
+};
+
+/// Where the legend goes. It lists the layers that have a label.
+enum class Corner : std::uint8_t { top_right, top_left, bottom_left, bottom_right, none };
+
+enum class Align : std::uint8_t { left, center, right };
+
+struct TextOptions {
+    /// The top of the first line, as fractions of the axes from their bottom left corner.
+    double x = 0.02;
+    double y = 0.98;
+    bool in_data_coordinates = false;
+    Align align = Align::left;
+    double size = 13;  ///< In pixels at normal density, from 4 to 400.
+    std::optional<Color> color{};
+    bool has_backing = true;  ///< A box behind the text, to keep it legible over data.
+};
+
+}  // namespace lightwell

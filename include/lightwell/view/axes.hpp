@@ -1,0 +1,54 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include <lightwell/plot/axes_options.hpp>
+#include <lightwell/view/image.hpp>
+#include <lightwell/view/text.hpp>
+
+namespace lightwell {
+
+namespace plot {
+class Panel;
+}
+
+/// One panel of a `Figure`: layers on a pair of axes, later ones on top. Copies are the same panel.
+/// Adding a layer throws `invalid_argument` if its arrays are not on the figure's device.
+class Axes {
+public:
+    /// Adds a field of shape (H, W), or a colour image with 3 or 4 channels first or last. Element
+    /// (row, column) is centred on x = column, y = row, with row 0 at the top.
+    Image image(const ArrayView& array, const ImageOptions& options = {});
+
+    /// Adds text over the data. A newline starts another line.
+    Text text(std::string text, const TextOptions& options = {});
+
+    /// Removes every layer and text. Their handles then change nothing.
+    void clear();
+
+    /// Shows this part of the data. An empty interval fits the data.
+    void limits(std::optional<Interval> x, std::optional<Interval> y);
+
+    /// The limits that a frame would have now, pan and zoom included: x, then y. Where they follow
+    /// data on a GPU, this waits for it.
+    [[nodiscard]] std::pair<Interval, Interval> limits() const;
+
+    void set_scales(AxisScale x, AxisScale y);
+    void set_aspect(Aspect aspect);
+    void set_title(std::string title);
+    void set_labels(std::string x, std::string y);
+    void set_color_bar_label(std::string label);
+    void set_legend(Corner corner);
+
+protected:
+    explicit Axes(std::shared_ptr<plot::Panel> panel);
+
+private:
+    friend class Figure;
+
+    std::shared_ptr<plot::Panel> panel_;
+};
+
+}  // namespace lightwell

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+
+namespace lightwell {
+
+/// Where the cursor is.
+struct Cursor {
+    /// The panel under it; -1 outside every panel's axes.
+    int row = -1;
+    int column = -1;
+    /// In that panel's data coordinates; NaN outside.
+    double x = 0;
+    double y = 0;
+};
+
+struct Modifiers {
+    bool shift = false;
+    bool control = false;
+    bool alt = false;
+};
+
+struct KeyEvent {
+    /// A key's character in lower case, or "space", "escape", "enter", "tab", "backspace",
+    /// "delete", "home", "end", "pageup", "pagedown", "left", "right", "up", "down", "f1" to "f12".
+    std::string key;
+    Modifiers modifiers{};
+    Cursor cursor{};
+};
+
+enum class MouseAction : std::uint8_t { press, release, move, scroll };
+enum class MouseButton : std::uint8_t { none, left, right, middle };
+
+struct MouseEvent {
+    MouseAction action = MouseAction::move;
+    MouseButton button = MouseButton::none;  ///< For a move, the one that is held.
+    double steps = 0;                        ///< Of the wheel, positive away from the user.
+    Modifiers modifiers{};
+    /// While a button is held, in the panel where it was pressed, even outside its axes.
+    Cursor cursor{};
+};
+
+// A handler returns true if it has dealt with the event, so that the window does not act on it.
+using KeyHandler = std::function<bool(const KeyEvent&)>;
+using MouseHandler = std::function<bool(const MouseEvent&)>;
+
+}  // namespace lightwell

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "plot/layer.hpp"
+
+namespace lightwell::plot {
+
+using Layers = std::vector<std::shared_ptr<Layer>>;
+
+/// Whether an axis can have these limits: they differ, suit the scale, and are not too far apart or
+/// too close for arithmetic in doubles.
+[[nodiscard]] bool is_usable(Interval limits, AxisScale scale);
+
+/// Limits that fit the layers, given the extremes that they found on the device. With `margins`,
+/// points and lines get some room around them.
+[[nodiscard]] Limits fit_limits(const Layers& layers, const SharedBounds& found, Scales scales,
+                                bool margins);
+
+}  // namespace lightwell::plot

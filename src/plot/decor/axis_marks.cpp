@@ -1,0 +1,143 @@
+#include "plot/decor/axis_marks.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "plot/decor/scale_ticks.hpp"
+
+namespace lightwell::plot {
+namespace {
+
+constexpr int longest_label = 6;
+
+/// A label in UTF-8, without an allocation.
+class LabelText {
+public:
+    explicit LabelText(const Label& label) {
+        for (const char letter : label.view()) {
+            const char32_t character = drawn_characters[label_characters.find(letter)];
+            const int followers = character < 0x80 ? 0 : (character < 0x800 ? 1 : 2);
+            const unsigned lead = std::array{0x00U, 0xC0U, 0xE0U}[followers];
+            bytes_[length_++] = static_cast<char>(lead | character >> 6 * followers);
+            for (int shift = 6 * followers - 6; shift >= 0; shift -= 6) {
+                bytes_[length_++] = static_cast<char>(0x80U | (character >> shift & 0x3FU));
+            }
+        }
+    }
+    operator std::string_view() const { return {bytes_.data(), length_}; }
+
+private:
+    std::array<char, 3 * Label::capacity> bytes_{};
+    std::size_t length_ = 0;
+};
+
+ScaleTicks ticks_of(Interval limits, AxisScale scale, int most, bool counts) {
+    const auto [low, high] = std::minmax(limits.from, limits.to);
+    const Spacing spacing{scale == AxisScale::log ? Norm::log : Norm::linear};
+    return ScaleTicks::within(low, high, spacing, {std::clamp(most, 4, 11), longest_label, counts});
+}
+
+/// Calls `visit(value)` for the unlabelled ticks of a log axis.
+template <class Visit>
+void for_each_minor_tick(const ScaleTicks& ticks, Interval limits, Visit visit) {
+    const auto [low, high] = std::minmax(limits.from, limits.to);
+    if (!ticks.marks_every_decade()) {
+        return;
+    }
+    for (int exponent = decimal::exponent_of(low); exponent <= decimal::exponent_of(high);
+         ++exponent) {
+        for (int units = 2; units < 10; ++units) {
+            if (const double value = decimal::scale(units, exponent); value > low && value < high) {
+                visit(value);
+            }
+        }
+    }
+}
+
+/// The first pixel of a line centred on `position`; at the axes' ends, that of their border.
+int line_at(double position, int thickness, int begin, int end) {
+    const double first = position < begin + 0.25
+                             ? begin - thickness
+                             : (position > end - 0.25 ? end : position - thickness / 2.0);
+    return static_cast<int>(std::lround(first));
+}
+
+}  // namespace
+
+int tick_label_room(Sketch& sketch, const Style& style) {
+    return static_cast<int>(std::ceil(sketch.text_width("−000000", style.label_size())));
+}
+
+void add_x_axis(Sketch& sketch, const Style& style, const Viewport& viewport, AxisCaption caption) {
+    const Rect& axes = viewport.area;
+    const int line = style.line();
+    const int baseline = axes.bottom() + style.label_distance() + line +
+                         sketch.font().digit_height(style.label_size());
+    const auto add_tick = [&](double value, int length) {
+        const int x = line_at(viewport.pixel_x(value), line, axes.x, axes.right());
+        sketch.rectangle({x, axes.bottom() + line, line, length}, style.ink());
+        return x + line / 2.0;
+    };
+
+    const ScaleTicks ticks = ticks_of(viewport.limits.x, viewport.scales.x,
+                                      1 + axes.width / style.pixels(60), caption.counts);
+    for_each_minor_tick(ticks, viewport.limits.x,
+                        [&](double value) { add_tick(value, style.tick_length() / 2); });
+    std::optional<std::pair<double, double>> last_label;
+    for (int index = 0; index < ticks.count(); ++index) {
+        const double centre = add_tick(ticks.value(index), style.tick_length());
+        const LabelText label(ticks.label(index));
+        const double half = sketch.text_width(label, style.label_size()) / 2 + style.gap();
+        // On narrow axes a label gives way to the one before it.
+        if (!last_label || std::abs(centre - last_label->first) >= half + last_label->second) {
+            sketch.text(label, centre, baseline, {style.label_size(), style.ink(), 0.5});
+            last_label = {centre, half};
+        }
+    }
+
+    const int second_line = baseline + style.gap() * 2 + style.caption_size();
+    const LabelText note(ticks.note());
+    sketch.text(note, axes.right(), second_line, {style.label_size(), style.ink(), 1});
+    const double note_width = sketch.text_width(note, style.label_size());
+    const double room = axes.width - (note_width > 0 ? note_width + style.margin() : 0);
+    const double half = std::min(sketch.text_width(caption.text, style.caption_size()), room) / 2;
+    if (half > 0) {
+        sketch.text(caption.text, axes.x + std::min(axes.width / 2.0, room - half), second_line,
+                    {style.caption_size(), style.ink(), 0.5, room});
+    }
+}
+
+void add_y_axis(Sketch& sketch, const Style& style, const Viewport& viewport, AxisCaption caption) {
+    const Rect& axes = viewport.area;
+    const int line = style.line();
+    const int digit_height = sketch.font().digit_height(style.label_size());
+    const auto add_tick = [&](double value, int length) {
+        const int y = line_at(viewport.pixel_y(value), line, axes.y, axes.bottom());
+        sketch.rectangle({axes.x - line - length, y, length, line}, style.ink());
+        return y;
+    };
+
+    const ScaleTicks ticks = ticks_of(viewport.limits.y, viewport.scales.y,
+                                      1 + axes.height / style.pixels(40), caption.counts);
+    for_each_minor_tick(ticks, viewport.limits.y,
+                        [&](double value) { add_tick(value, style.tick_length() / 2); });
+    std::optional<int> last_label;
+    double widest = 0;
+    for (int index = 0; index < ticks.count(); ++index) {
+        const int y = add_tick(ticks.value(index), style.tick_length());
+        const LabelText label(ticks.label(index));
+        if (!last_label || std::abs(y - *last_label) > style.label_size()) {
+            sketch.text(label, axes.x - style.label_distance(), y + (line + digit_height + 1) / 2,
+                        {style.label_size(), style.ink(), 1});
+            widest = std::max(widest, sketch.text_width(label, style.label_size()));
+            last_label = y;
+        }
+    }
+    sketch.text(LabelText(ticks.note()), axes.x, axes.y - style.pixels(7),
+                {style.label_size(), style.ink()});
+    sketch.upright_text(
+        caption.text, axes.x - style.label_distance() - static_cast<int>(widest) - style.pixels(10),
+        axes.y + axes.height / 2.0, {style.caption_size(), style.ink(), 0.5, double(axes.height)});
+}
+
+}  // namespace lightwell::plot

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <span>
+
+#include "plot/decor/sketch.hpp"
+#include "plot/layer.hpp"
+
+namespace lightwell::plot {
+
+/// Adds a box in a corner of the axes. Entries that do not fit are counted on its last line.
+void add_legend(Sketch& sketch, const Style& style, const Rect& axes, Corner corner,
+                std::span<const LegendEntry> entries);
+
+}  // namespace lightwell::plot

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <cstdint>
+#include <mutex>
+
+#include "plot/timeline.hpp"
+
+namespace lightwell::plot {
+
+using Clock = std::chrono::steady_clock;
+
+/// What a scene shares with its panels and layers, whose handles may outlive it.
+struct SceneCore {
+    using Lock = std::unique_lock<std::recursive_mutex>;
+
+    /// Guards all of the scene but the updates that wait in its sources.
+    std::recursive_mutex mutex;
+    Timeline timeline;
+
+    /// Rises with every change that the picture may show.
+    std::atomic<std::uint64_t> revision = 0;
+    /// Rises with every change to titles, labels and the like.
+    std::uint64_t layout_revision = 0;
+    std::atomic<Clock::time_point> last_update{};
+
+    /// Threads that draw on their own schedule. While there is one, or the windows are paused,
+    /// updates wait in their sources and leave alone the data on show.
+    std::atomic<int> viewers = 0;
+    std::atomic<bool> is_paused = false;
+
+    /// Holds the scene while the caller changes it.
+    [[nodiscard]] Lock edit() {
+        Lock lock(mutex);
+        ++revision;
+        ++layout_revision;
+        return lock;
+    }
+};
+
+}  // namespace lightwell::plot

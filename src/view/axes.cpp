@@ -1,0 +1,84 @@
+#include <lightwell/view/axes.hpp>
+
+#include <cmath>
+#include <utility>
+
+#include "core/errors.hpp"
+#include "plot/scene.hpp"
+
+namespace lightwell {
+
+Axes::Axes(std::shared_ptr<plot::Panel> panel) : panel_(std::move(panel)) {}
+
+Text Axes::text(std::string text, const TextOptions& options) {
+    if (!std::isfinite(options.x) || !std::isfinite(options.y) ||
+        !(options.size >= 4 && options.size <= 400)) {
+        core::fail(ErrorKind::invalid_argument,
+                   "text needs a finite position and a size from 4 to 400, and has ({}, {}) and {}",
+                   options.x, options.y, options.size);
+    }
+    auto annotation = std::make_shared<plot::Annotation>(
+        plot::Annotation{panel_->core(), std::move(text), options});
+    const auto lock = panel_->edit();
+    panel_->captions().annotations.push_back(annotation);
+    return Text(std::move(annotation));
+}
+
+void Axes::clear() {
+    const auto lock = panel_->edit();
+    panel_->clear();
+}
+
+void Axes::limits(std::optional<Interval> x, std::optional<Interval> y) {
+    const auto lock = panel_->edit();
+    panel_->set_limits(x, y);
+}
+
+std::pair<Interval, Interval> Axes::limits() const {
+    plot::Scene& scene = panel_->scene();
+    const auto lock = scene.lock();
+    const core::Queue queue = scene.queue();
+    scene.read(queue, plot::Freshness::latest, [&] { scene.update_bounds(queue); });
+    const plot::Limits found = panel_->limits(scene.options().bare);
+    return {found.x, found.y};
+}
+
+void Axes::set_scales(AxisScale x, AxisScale y) {
+    const auto lock = panel_->edit();
+    panel_->set_scales({x, y});
+}
+
+void Axes::set_aspect(Aspect aspect) {
+    const auto lock = panel_->edit();
+    panel_->set_aspect(aspect);
+}
+
+void Axes::set_title(std::string title) {
+    const auto lock = panel_->edit();
+    panel_->captions().title = std::move(title);
+}
+
+void Axes::set_labels(std::string x, std::string y) {
+    const auto lock = panel_->edit();
+    panel_->captions().x_label = std::move(x);
+    panel_->captions().y_label = std::move(y);
+}
+
+void Axes::set_color_bar_label(std::string label) {
+    const auto lock = panel_->edit();
+    panel_->captions().color_bar_label = std::move(label);
+}
+
+void Axes::set_legend(Corner corner) {
+    const auto lock = panel_->edit();
+    panel_->captions().legend = corner;
+}
+
+Text::Text(std::shared_ptr<plot::Annotation> annotation) : annotation_(std::move(annotation)) {}
+
+void Text::update(std::string text) {
+    const auto lock = annotation_->core->edit();
+    annotation_->text = std::move(text);
+}
+
+}  // namespace lightwell
