@@ -24,6 +24,7 @@ int run(int argc, char** argv) {
     app.option_defaults()->take_last();
     app.require_subcommand(0, 1);
     add_show(app);
+    add_doctor(app);
     try {
         app.parse(argc, argv);
         if (app.get_subcommands().empty()) {

@@ -8,6 +8,7 @@ namespace lightwell::command {
 
 // Each adds one subcommand, which does its work in its callback and throws to fail.
 
+void add_doctor(CLI::App& app);
 void add_show(CLI::App& app);
 
 }  // namespace lightwell::command

@@ -4,6 +4,7 @@
 #include <lightwell/gl/context.hpp>
 #include <lightwell/share/batch.hpp>
 #include <lightwell/share/buffer.hpp>
+#include <lightwell/share/doctor.hpp>
 #include <lightwell/share/framebuffer_reader.hpp>
 #include <lightwell/share/ping_pong.hpp>
 #include <lightwell/share/ring.hpp>

@@ -1,3 +1,5 @@
+find_package(nlohmann_json REQUIRED)
+
 lightwell_add_layer(
   share
   SOURCES batch.cpp
@@ -5,6 +7,9 @@ lightwell_add_layer(
           buffer_object.cpp
           buffer_routes.cpp
           buffer_storage.cpp
+          doctor.cpp
+          doctor_report.cpp
+          doctor_trials.cpp
           formats.cpp
           framebuffer_reader.cpp
           gate.cpp
@@ -40,7 +45,7 @@ lightwell_add_layer(
                cuda/transfer_kernels.cu
                cuda/vulkan.cpp
   USES core kernel gl)
-target_link_libraries(lightwell_share PRIVATE PkgConfig::epoxy)
+target_link_libraries(lightwell_share PRIVATE PkgConfig::epoxy nlohmann_json::nlohmann_json)
 if(NOT LIGHTWELL_WITH_CUDA)
   target_sources(lightwell_share PRIVATE cuda/absent.cpp)
 endif()

@@ -1,0 +1,224 @@
+#include <algorithm>
+
+#include "core/errors.hpp"
+#include "core/memory.hpp"
+#include "gl/guards.hpp"
+#include "gl/object.hpp"
+#include "share/doctor.hpp"
+#include "share/handles.hpp"
+
+namespace lightwell::share {
+namespace {
+
+using Bytes = std::vector<std::uint8_t>;
+
+// Odd, so that a wrong pitch shows.
+constexpr int width = 63;
+constexpr int height = 17;
+constexpr std::int64_t frame_bytes = std::int64_t{width} * height * 4;
+/// Enough to use each of a ring's slots again.
+constexpr int ring_frames = 8;
+
+void require_equal(const Bytes& arrived, const Bytes& sent, std::string_view where) {
+    const auto wrong = std::ranges::mismatch(arrived, sent).in1;
+    if (wrong != arrived.end()) {
+        core::fail(ErrorKind::graphics,
+                   "the data arrived in {} wrong, from byte {} of {}; update the driver, and until "
+                   "then choose another route with LIGHTWELL_ROUTE",
+                   where, wrong - arrived.begin(), sent.size());
+    }
+}
+
+/// A buffer that only OpenGL knows.
+class PlainBuffer {
+public:
+    PlainBuffer(const gl::Context& context, const Bytes& contents)
+        : object_(context, gl::ObjectKind::buffer), size_(std::ssize(contents)) {
+        const gl::Bound bound(GL_COPY_WRITE_BUFFER, name());
+        glBufferData(GL_COPY_WRITE_BUFFER, size_, contents.data(), GL_STREAM_COPY);
+    }
+
+    [[nodiscard]] GLuint name() const { return object_.name(); }
+
+    [[nodiscard]] Bytes read() const {
+        Bytes contents(size_);
+        const gl::Bound bound(GL_COPY_READ_BUFFER, name());
+        glGetBufferSubData(GL_COPY_READ_BUFFER, 0, size_, contents.data());
+        return contents;
+    }
+
+private:
+    gl::Object object_;
+    std::int64_t size_;
+};
+
+void copy_frame_in_gl(GLuint to, GLuint from, std::int64_t to_offset = 0) {
+    const gl::Bound source(GL_COPY_READ_BUFFER, from);
+    const gl::Bound target(GL_COPY_WRITE_BUFFER, to);
+    glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, 0, to_offset, frame_bytes);
+}
+
+/// Transfers between one device and one context. Each returns the route that it took, or throws.
+class Transfers {
+public:
+    Transfers(gl::Context context, Device device)
+        : context_(std::move(context)),
+          queue_(core::Queue::on(device)),
+          memory_(queue_, frame_bytes * ring_frames) {}
+
+    RouteReport buffer(const ShareOptions& options) {
+        const Buffer shared = Buffer::create(context_, frame_bytes, options);
+        const Bytes out = put_on_device(1);
+        Mapping mapping = map(shared, queue_, Access::overwrite);
+        core::copy(queue_, mapping.data(), memory_.data(), frame_bytes);
+        mapping.unmap();
+        const PlainBuffer received(context_, Bytes(frame_bytes));
+        copy_frame_in_gl(received.name(), shared.gl_name());
+        require_equal(received.read(), out, "OpenGL");
+
+        const Bytes back = new_pattern(1);
+        const PlainBuffer source(context_, back);
+        copy_frame_in_gl(shared.gl_name(), source.name());
+        mapping = map(shared, queue_, Access::read);
+        core::copy(queue_, memory_.data(), mapping.const_data(), frame_bytes);
+        mapping.unmap();
+        require_on_device(back);
+        return shared.route_report();
+    }
+
+    RouteReport texture(const ShareOptions& options) {
+        const Texture shared =
+            Texture::create(context_, {.width = width, .height = height}, options);
+        const MutableArrayView array{
+            memory_.data(), DType::uint8, {height, width, 4}, {}, queue_.stream()};
+        const Bytes out = put_on_device(1);
+        shared.write(array);
+        const Bytes back = new_pattern(1);
+        {
+            const gl::Bound bound(GL_TEXTURE_2D, shared.gl_name());
+            const gl::PixelStore pack(gl::PixelDirection::pack, 0);
+            const gl::PixelStore unpack(gl::PixelDirection::unpack, 0);
+            Bytes received(frame_bytes);
+            glGetTexImage(GL_TEXTURE_2D, 0, GL_RGBA, GL_UNSIGNED_BYTE, received.data());
+            require_equal(received, out, "OpenGL");
+            glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE,
+                            back.data());
+        }
+        shared.read(array);
+        require_on_device(back);
+        return shared.route_report();
+    }
+
+    /// Nothing here waits between frames, so only the ring orders them, both ways.
+    RouteReport ring(const ShareOptions& options) {
+        Ring shared = Ring::create(context_, frame_bytes, {.share = options});
+        const Bytes out = put_on_device(ring_frames);
+        const PlainBuffer received(context_, Bytes(out.size()));
+        for (std::int64_t offset = 0; offset < std::ssize(out); offset += frame_bytes) {
+            Mapping mapping = acquire(shared, queue_);
+            core::copy(queue_, mapping.data(), memory_.data() + offset, frame_bytes);
+            mapping.unmap();
+            copy_frame_in_gl(received.name(), shared.take_next().gl_name(), offset);
+        }
+        require_equal(received.read(), out, "OpenGL");
+        return shared.route_report();
+    }
+
+    RouteReport semaphores(const ShareOptions& options) {
+        RouteReport report = ring(options);
+        if (!report.refused.empty()) {  // It fell back on waits, within the same route.
+            core::fail(ErrorKind::unavailable, "{}; {}", report.refused.front().reason,
+                       report.refused.front().remedy);
+        }
+        return report;
+    }
+
+private:
+    /// Never the same twice, so that memory left by an earlier trial cannot pass for it.
+    Bytes new_pattern(int frames) {
+        Bytes bytes(frame_bytes * frames);
+        for (std::uint8_t& byte : bytes) {
+            random_ = random_ * 1664525U + 1013904223U;
+            byte = static_cast<std::uint8_t>(random_ >> 24U);
+        }
+        return bytes;
+    }
+
+    Bytes put_on_device(int frames) {
+        Bytes bytes = new_pattern(frames);
+        core::upload(queue_, memory_.data(), bytes.data(), std::ssize(bytes));
+        return bytes;
+    }
+
+    void require_on_device(const Bytes& expected) const {
+        Bytes bytes(expected.size());
+        core::download(queue_, bytes.data(), memory_.data(), std::ssize(bytes));
+        require_equal(bytes, expected, to_string(queue_.device));
+    }
+
+    gl::Context context_;
+    core::Queue queue_;
+    core::Memory memory_;
+    std::uint32_t random_ = 1;
+};
+
+using Transfer = RouteReport (Transfers::*)(const ShareOptions&);
+
+Trial attempt(const gl::Context& context, Device device, std::optional<Transfers>& transfers,
+              const char* object, Transfer transfer, std::optional<Route> route) {
+    Trial trial{object, !route, route.value_or(Route::undecided), {}};
+    try {
+        if (!transfers) {
+            transfers.emplace(context, device);
+        }
+        const gl::ErrorScope errors;
+        const RouteReport report = ((*transfers).*transfer)({.route = route});
+        errors.check("make the transfer");
+        trial.route = report.route;
+        trial.finding.detail = report.reason;
+    } catch (const std::exception& error) {
+        trial.finding = finding_from(error);
+    }
+    return trial;
+}
+
+void erase(std::string& text, std::string_view from, std::string_view to) {
+    const std::size_t start = text.find(from);
+    const std::size_t end = text.find(to, start);
+    if (end != std::string::npos) {
+        text.erase(start, end + to.size() - start);
+    }
+}
+
+}  // namespace
+
+std::vector<Trial> run_trials(const gl::Context& context, Device device) {
+    const bool is_cuda = device.kind == DeviceKind::cuda;
+    const auto routes = is_cuda ? std::vector{Route::registered, Route::imported, Route::staged}
+                                : std::vector{Route::host_mapped, Route::staged};
+    std::optional<Transfers> transfers;
+    std::vector<Trial> trials;
+    const auto add = [&](const char* object, Transfer transfer, std::optional<Route> route) {
+        trials.push_back(attempt(context, device, transfers, object, transfer, route));
+        // The report names the route and both devices already.
+        std::string& detail = trials.back().finding.detail;
+        erase(detail, ", as the options", " ask");
+        if (route) {
+            erase(detail, "the route ", "): ");
+        }
+    };
+    for (const auto& [object, transfer] : {std::pair{"buffer", &Transfers::buffer},
+                                           {"texture", &Transfers::texture},
+                                           {"ring", &Transfers::ring}}) {
+        add(object, transfer, std::nullopt);
+        for (const Route route : routes) {
+            add(object, transfer, route);
+        }
+    }
+    if (is_cuda) {
+        add("semaphores", &Transfers::semaphores, Route::imported);
+    }
+    return trials;
+}
+
+}  // namespace lightwell::share
