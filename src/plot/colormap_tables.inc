@@ -1,4 +1,4 @@
-// Written by scripts/make-colormaps. Six hexadecimal digits a colour; credits in NOTICE.
+// Written by scripts/make-colormaps. Six hex digits a colour; credits in NOTICE.
 {"viridis",
  "44015444025544035745055845065a45085b46095c460b5e460c5f460e61470f62471163471265471466471567471669"
  "47186a48196b481a6c481c6e481d6f481e70482071482172482273482374472575472676472777472878472a79472b7a"

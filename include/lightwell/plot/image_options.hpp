@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 
+#include <lightwell/core/channels.hpp>
 #include <lightwell/core/dims.hpp>
 #include <lightwell/core/dtype.hpp>
 #include <lightwell/plot/color.hpp>
@@ -16,14 +17,6 @@ enum class Reduction : std::uint8_t {
     min,
     max,
     nearest,  ///< Only the element under the pixel's centre, so fine detail aliases.
-};
-
-enum class ChannelOrder : std::uint8_t { rgb, bgr };
-
-enum class ChannelAxis : std::uint8_t {
-    automatic,  ///< The last axis if its extent is 1, 3 or 4, else the first.
-    first,
-    last,
 };
 
 struct ImageOptions {

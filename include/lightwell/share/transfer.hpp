@@ -1,20 +1,11 @@
 #pragma once
 
 #include <cstdint>
+
+#include <lightwell/core/channels.hpp>
 #include <optional>
 
 namespace lightwell {
-
-enum class ChannelOrder : std::uint8_t { rgb, bgr };
-
-/// Where an array has its channels. Rows and columns come last, or just before the channels; one
-/// more axis in front counts layers, faces or slices.
-enum class ChannelAxis : std::uint8_t {
-    automatic,  ///< None with two axes; else the last if it is at most 4 long, else as `first`.
-    last,       ///< (height, width, channels)
-    first,      ///< (channels, height, width)
-    none,       ///< (height, width)
-};
 
 struct TexelOffset {
     int x = 0;
@@ -31,6 +22,8 @@ struct TransferOptions {
     bool flip = false;
     /// The order in the array.
     ChannelOrder order = ChannelOrder::rgb;
+    /// Rows and columns come last, or just before the channels; one more axis in front counts
+    /// layers, faces or slices. Automatically, a last axis at most 4 long is the channels.
     ChannelAxis channel_axis = ChannelAxis::automatic;
     /// As in OpenGL, an integer's largest value stands for 1.0, except in integer formats.
     /// If false, numbers keep the value that the texture stores.

@@ -35,6 +35,11 @@ Raster image_raster(const ArrayView& view, ChannelAxis channel_axis) {
                    "an image has 2 dimensions, or 3 with colour channels, and the shape {} has {}",
                    to_string(view.shape), rank);
     }
+    if (rank == 3 && channel_axis == ChannelAxis::none) {
+        core::fail(ErrorKind::invalid_argument,
+                   "an image without channels has 2 dimensions, and the shape is {}",
+                   to_string(view.shape));
+    }
     const bool first = rank == 3 && channels_come_first(view.shape, channel_axis);
     const int row = first ? 1 : 0;
     const int channel = first ? 0 : 2;
