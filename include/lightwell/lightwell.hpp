@@ -12,4 +12,5 @@
 #include <lightwell/share.hpp>
 #include <lightwell/view/figure.hpp>
 #include <lightwell/view/offscreen.hpp>
+#include <lightwell/view/viewer.hpp>
 #include <lightwell/view/window.hpp>

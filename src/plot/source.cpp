@@ -36,7 +36,6 @@ void Source::set(std::span<const Input> inputs) {
     }
     copy_ ? copy_from(arrays, queues) : borrow(arrays, queues);
     core_.last_update = Clock::now();
-    ++core_.revision;
 }
 
 void Source::copy_from(const Rasters& arrays, const Queues& queues) {
@@ -55,6 +54,7 @@ void Source::copy_from(const Rasters& arrays, const Queues& queues) {
             queue, [&] { shown_->rasters = take_snapshot(queue, arrays, shown_->memory); });
         shown_->queue = queue;
         has_data_ = true;
+        ++core_.revision;
         ++version_;
     }
     for (const core::Queue& other : queues) {
@@ -71,6 +71,7 @@ void Source::borrow(const Rasters& arrays, const Queues& queues) {
     if (!is_frozen_) {
         shown_->rasters = arrays;
         ++version_;
+        ++core_.revision;
     }
 }
 

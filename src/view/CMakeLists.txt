@@ -9,10 +9,16 @@ lightwell_add_layer(
           frame_feed.cpp
           glfw.cpp
           image.cpp
+          interaction.cpp
           native_window.cpp
-          navigator.cpp
           offscreen.cpp
+          offscreen_state.cpp
+          screenshot.cpp
+          viewer.cpp
+          viewer_state.cpp
           window.cpp
+          window_overlay.cpp
+          window_state.cpp
   USES core gl share plot io)
 target_include_directories(lightwell_view SYSTEM PRIVATE ${LIGHTWELL_GLFW_INCLUDE_DIR})
-target_link_libraries(lightwell_view PRIVATE PkgConfig::epoxy ${CMAKE_DL_LIBS})
+target_link_libraries(lightwell_view PRIVATE PkgConfig::epoxy Threads::Threads ${CMAKE_DL_LIBS})

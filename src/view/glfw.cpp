@@ -7,6 +7,8 @@
 #include <unistd.h>
 
 #include <cstdlib>
+#include <utility>
+#include <vector>
 
 #include "core/errors.hpp"
 #include "core/shared_library.hpp"
@@ -49,9 +51,13 @@ Glfw load() {
     void* copy = dladdr(reinterpret_cast<void*>(functions.glfwInit), &file) != 0
                      ? open_copy(file.dli_fname)
                      : nullptr;
+    static bool has_used_shared = false;
+    if (copy == nullptr && std::exchange(has_used_shared, true)) {
+        core::fail(ErrorKind::unavailable,
+                   "cannot open a second window: this system does not let GLFW be loaded twice");
+    }
     if (copy == nullptr) {
-        core::warn(
-            "cannot load a private copy of GLFW; windows use the one that the program shares");
+        core::warn("cannot load a private copy of GLFW; the window shares the program's own");
     }
     const auto find = [&]<class Function>(const char* name, Function*& function) {
         if (copy != nullptr) {
@@ -75,18 +81,6 @@ bool is_set(const char* variable) {
     return value != nullptr && *value != '\0';
 }
 
-Glfw start() {
-    if (!is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY")) {
-        core::fail(ErrorKind::unavailable,
-                   "cannot open a window: there is no display (DISPLAY is not set)");
-    }
-    static const Glfw functions = load();
-    if (functions.glfwInit() == GLFW_FALSE) {
-        core::fail(ErrorKind::unavailable, "cannot open a window: {}", functions.last_error());
-    }
-    return functions;
-}
-
 }  // namespace
 
 std::string Glfw::last_error() const {
@@ -95,10 +89,31 @@ std::string Glfw::last_error() const {
     return description != nullptr ? description : "GLFW gave no reason";
 }
 
-const Glfw& glfw() {
-    // Never terminated: some GL drivers crash if the display closes before they unload.
-    static const Glfw started = start();
-    return started;
+std::mutex& window_system_mutex() {
+    static std::mutex mutex;
+    return mutex;
+}
+
+std::shared_ptr<const Glfw> lease_glfw() {
+    if (!is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY")) {
+        core::fail(ErrorKind::unavailable,
+                   "cannot open a window: there is no display (DISPLAY is not set)");
+    }
+    // Copies are used again and never stopped: some GL drivers crash if their display closes.
+    static auto* idle = new std::vector<const Glfw*>;
+    const std::scoped_lock lock(window_system_mutex());
+    if (idle->empty()) {
+        idle->push_back(new Glfw(load()));
+    }
+    const Glfw* glfw = idle->back();
+    if (glfw->glfwInit() == GLFW_FALSE) {
+        core::fail(ErrorKind::unavailable, "cannot open a window: {}", glfw->last_error());
+    }
+    idle->pop_back();
+    return {glfw, [](const Glfw* returned) {
+                const std::scoped_lock held(window_system_mutex());
+                idle->push_back(returned);
+            }};
 }
 
 }  // namespace lightwell::view

@@ -3,6 +3,8 @@
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
 
+#include <memory>
+#include <mutex>
 #include <string>
 
 #define LIGHTWELL_GLFW_FUNCTIONS(X)   \
@@ -17,9 +19,8 @@
     X(glfwSwapBuffers)                \
     X(glfwSwapInterval)               \
     X(glfwPollEvents)                 \
-    X(glfwWaitEvents)                 \
+    X(glfwWaitEventsTimeout)          \
     X(glfwWindowShouldClose)          \
-    X(glfwSetWindowShouldClose)       \
     X(glfwSetWindowTitle)             \
     X(glfwGetWindowSize)              \
     X(glfwGetFramebufferSize)         \
@@ -30,11 +31,10 @@
     X(glfwGetMonitorWorkarea)         \
     X(glfwGetMonitorContentScale)     \
     X(glfwGetVideoMode)               \
-    X(glfwSetWindowUserPointer)       \
-    X(glfwGetWindowUserPointer)       \
     X(glfwSetKeyCallback)             \
     X(glfwSetMouseButtonCallback)     \
     X(glfwSetCursorPosCallback)       \
+    X(glfwSetCursorEnterCallback)     \
     X(glfwSetScrollCallback)          \
     X(glfwSetWindowRefreshCallback)   \
     X(glfwSetFramebufferSizeCallback) \
@@ -50,8 +50,13 @@ struct Glfw {
     [[nodiscard]] std::string last_error() const;
 };
 
-/// A private copy of GLFW, loaded and started on first use, that shares no state with one that the
-/// user's program has. Throws `unavailable` where there is no GLFW or no display.
-[[nodiscard]] const Glfw& glfw();
+/// A private copy of GLFW, started, that nobody else uses while the result is held. GLFW has one
+/// event queue and no locks, so with a copy each, windows are independent of one another, of their
+/// threads, and of any GLFW in the user's program.
+/// Throws `unavailable` where there is no GLFW or no display.
+[[nodiscard]] std::shared_ptr<const Glfw> lease_glfw();
+
+/// Hold it to make or destroy a window: GLFW then swaps the process's handler of X errors.
+[[nodiscard]] std::mutex& window_system_mutex();
 
 }  // namespace lightwell::view

@@ -1,8 +1,7 @@
 #include "view/native_window.hpp"
 
 #include <algorithm>
-#include <mutex>
-#include <thread>
+#include <array>
 
 #include "core/errors.hpp"
 #include "gl/context_state.hpp"
@@ -11,22 +10,55 @@
 namespace lightwell::view {
 namespace {
 
-/// GLFW has one event queue and no locks, so the thread with an open window has it to itself.
-struct Ownership {
-    std::mutex mutex;
-    std::thread::id thread;
-    int windows = 0;
+/// The window whose GLFW is handling events on this thread. GLFW's callbacks run only then.
+thread_local NativeWindow* polled = nullptr;
 
-    void require_thread() const {
-        if (windows > 0 && thread != std::this_thread::get_id()) {
-            core::fail(ErrorKind::misuse,
-                       "another thread has a window open; use all windows on one thread");
+Modifiers modifiers_of(int bits) {
+    return {(bits & GLFW_MOD_SHIFT) != 0, (bits & GLFW_MOD_CONTROL) != 0,
+            (bits & GLFW_MOD_ALT) != 0};
+}
+
+int modifier_bit(int key) {
+    switch (key) {
+        case GLFW_KEY_LEFT_SHIFT:
+        case GLFW_KEY_RIGHT_SHIFT: return GLFW_MOD_SHIFT;
+        case GLFW_KEY_LEFT_CONTROL:
+        case GLFW_KEY_RIGHT_CONTROL: return GLFW_MOD_CONTROL;
+        case GLFW_KEY_LEFT_ALT:
+        case GLFW_KEY_RIGHT_ALT: return GLFW_MOD_ALT;
+        default: return 0;
+    }
+}
+
+std::string key_name(const Glfw& glfw, int key, int scancode) {
+    static constexpr auto named = std::to_array<std::pair<int, const char*>>({
+        {GLFW_KEY_SPACE, "space"},
+        {GLFW_KEY_ESCAPE, "escape"},
+        {GLFW_KEY_ENTER, "enter"},
+        {GLFW_KEY_KP_ENTER, "enter"},
+        {GLFW_KEY_TAB, "tab"},
+        {GLFW_KEY_BACKSPACE, "backspace"},
+        {GLFW_KEY_DELETE, "delete"},
+        {GLFW_KEY_HOME, "home"},
+        {GLFW_KEY_END, "end"},
+        {GLFW_KEY_PAGE_UP, "pageup"},
+        {GLFW_KEY_PAGE_DOWN, "pagedown"},
+        {GLFW_KEY_LEFT, "left"},
+        {GLFW_KEY_RIGHT, "right"},
+        {GLFW_KEY_UP, "up"},
+        {GLFW_KEY_DOWN, "down"},
+    });
+    for (const auto& [code, name] : named) {
+        if (code == key) {
+            return name;
         }
     }
-} ownership;
-
-NativeWindow& owner_of(GLFWwindow* window) {
-    return *static_cast<NativeWindow*>(glfw().glfwGetWindowUserPointer(window));
+    if (key >= GLFW_KEY_F1 && key <= GLFW_KEY_F12) {
+        return fmt::format("f{}", key - GLFW_KEY_F1 + 1);
+    }
+    // By name, so that a letter is the one on the key in any keyboard layout.
+    const char* printable = glfw.glfwGetKeyName(key, scancode);
+    return printable != nullptr ? printable : "";
 }
 
 /// GLFW switches contexts without knowing the user's, and EGL and GLX exclude each other.
@@ -65,14 +97,8 @@ Size fit_to_screen(const Glfw& glfw, std::int64_t width, std::int64_t height) {
 
 }  // namespace
 
-NativeWindow::NativeWindow(std::int64_t width, std::int64_t height, Navigator& navigator)
-    : glfw_(glfw()), navigator_(navigator) {
-    {
-        const std::scoped_lock lock(ownership.mutex);
-        ownership.require_thread();
-        ownership.thread = std::this_thread::get_id();
-        ++ownership.windows;
-    }
+NativeWindow::NativeWindow(std::int64_t width, std::int64_t height)
+    : lease_(lease_glfw()), glfw_(*lease_) {
     try {
         create(width, height);
         listen();
@@ -86,12 +112,8 @@ NativeWindow::~NativeWindow() {
     destroy();
 }
 
-void NativeWindow::require_thread() {
-    const std::scoped_lock lock(ownership.mutex);
-    ownership.require_thread();
-}
-
 void NativeWindow::create(std::int64_t width, std::int64_t height) {
+    const std::scoped_lock lock(window_system_mutex());
     const NoContextScope scope;
     const Size size = fit_to_screen(glfw_, width, height);
     glfw_.glfwDefaultWindowHints();
@@ -113,49 +135,62 @@ void NativeWindow::create(std::int64_t width, std::int64_t height) {
 }
 
 void NativeWindow::listen() {
-    glfw_.glfwSetWindowUserPointer(window_, this);
-    glfw_.glfwSetWindowRefreshCallback(
-        window_, [](GLFWwindow* window) { owner_of(window).damaged_ = true; });
-    glfw_.glfwSetFramebufferSizeCallback(
-        window_, [](GLFWwindow* window, int, int) { owner_of(window).damaged_ = true; });
-    glfw_.glfwSetWindowContentScaleCallback(
-        window_, [](GLFWwindow* window, float, float) { owner_of(window).damaged_ = true; });
-    glfw_.glfwSetCursorPosCallback(window_, [](GLFWwindow* window, double x, double y) {
-        NativeWindow& self = owner_of(window);
-        self.cursor_ = self.in_frame(x, y);
-        self.damaged_ |= self.navigator_.move(*self.cursor_);
+    const auto damage = [](GLFWwindow*, auto...) {
+        if (polled != nullptr) {
+            polled->damaged_ = true;
+        }
+    };
+    glfw_.glfwSetWindowRefreshCallback(window_, damage);
+    glfw_.glfwSetFramebufferSizeCallback(window_, damage);
+    glfw_.glfwSetWindowContentScaleCallback(window_, damage);
+    glfw_.glfwSetCursorPosCallback(window_, [](GLFWwindow*, double x, double y) {
+        polled->cursor_ = polled->in_frame(x, y);
+        polled->push({MouseAction::move});
     });
-    glfw_.glfwSetMouseButtonCallback(window_, [](GLFWwindow* window, int button, int action, int) {
-        NativeWindow& self = owner_of(window);
-        if (button == GLFW_MOUSE_BUTTON_LEFT && action == GLFW_PRESS) {
-            self.navigator_.press(self.cursor());
-        } else if (button == GLFW_MOUSE_BUTTON_LEFT) {
-            self.navigator_.release();
+    glfw_.glfwSetCursorEnterCallback(window_, [](GLFWwindow*, int entered) {
+        polled->pointer_has_left_ = entered == GLFW_FALSE;
+        if (polled->pointer_has_left_) {
+            polled->push({MouseAction::move});
         }
     });
-    glfw_.glfwSetScrollCallback(window_, [](GLFWwindow* window, double, double steps) {
-        NativeWindow& self = owner_of(window);
-        self.damaged_ |= self.navigator_.scroll(self.cursor(), steps);
+    glfw_.glfwSetMouseButtonCallback(window_, [](GLFWwindow*, int button, int action, int bits) {
+        constexpr std::array buttons{MouseButton::left, MouseButton::right, MouseButton::middle};
+        if (button < std::ssize(buttons)) {
+            const bool is_press = action == GLFW_PRESS;
+            polled->modifiers_ = modifiers_of(bits);
+            polled->buttons_held_ |= 1 << button;
+            polled->push({.action = is_press ? MouseAction::press : MouseAction::release,
+                          .button = buttons[button]});
+            polled->buttons_held_ &= is_press ? ~0 : ~(1 << button);
+        }
     });
-    glfw_.glfwSetKeyCallback(window_, [](GLFWwindow* window, int key, int code, int action, int) {
-        NativeWindow& self = owner_of(window);
-        if (action != GLFW_PRESS) {
-            return;
+    glfw_.glfwSetScrollCallback(window_, [](GLFWwindow*, double, double steps) {
+        polled->push({.action = MouseAction::scroll, .steps = steps});
+    });
+    glfw_.glfwSetKeyCallback(window_, [](GLFWwindow*, int key, int scancode, int action, int bits) {
+        // On X11 the bits are from before this key.
+        const int own = modifier_bit(key);
+        polled->modifiers_ = modifiers_of(action == GLFW_RELEASE ? bits & ~own : bits | own);
+        if (std::string name = key_name(polled->glfw_, key, scancode);
+            action == GLFW_PRESS && !name.empty()) {
+            polled->push({.action = std::nullopt, .key = std::move(name)});
         }
-        // By name, so that a letter is the one on the key in any keyboard layout.
-        const char* printable = self.glfw_.glfwGetKeyName(key, code);
-        const std::string_view name =
-            printable != nullptr ? printable : (key == GLFW_KEY_HOME ? "home" : "");
-        if (key == GLFW_KEY_ESCAPE || name == "q") {
-            self.glfw_.glfwSetWindowShouldClose(window, GLFW_TRUE);
-        }
-        self.damaged_ |= self.navigator_.key(name);
     });
 }
 
+void NativeWindow::push(InputEvent event) {
+    event.modifiers = modifiers_;
+    if (!pointer_has_left_ || buttons_held_ != 0) {
+        event.position = cursor();
+    }
+    if (event.action == MouseAction::move && !inputs_.empty() &&
+        inputs_.back().action == MouseAction::move) {
+        inputs_.pop_back();
+    }
+    inputs_.push_back(std::move(event));
+}
+
 void NativeWindow::destroy() noexcept {
-    const std::scoped_lock lock(ownership.mutex);
-    --ownership.windows;
     if (window_ == nullptr || gl::drivers_are_gone()) {
         return;
     }
@@ -163,6 +198,7 @@ void NativeWindow::destroy() noexcept {
         if (context_) {
             gl::ContextState::of(*context_).shut_down();
         }
+        const std::scoped_lock lock(window_system_mutex());
         const NoContextScope scope;
         glfw_.glfwDestroyWindow(window_);
         // Until the display hears of it, the window stays on the screen.
@@ -172,12 +208,23 @@ void NativeWindow::destroy() noexcept {
     }
 }
 
-void NativeWindow::poll_events() const {
-    glfw_.glfwPollEvents();
+void NativeWindow::poll(std::chrono::duration<double> patience) {
+    polled = this;
+    if (patience.count() > 0 && inputs_.empty()) {
+        glfw_.glfwWaitEventsTimeout(patience.count());
+    } else {
+        glfw_.glfwPollEvents();
+    }
+    polled = nullptr;
 }
 
-void NativeWindow::wait_for_events() const {
-    glfw_.glfwWaitEvents();
+std::optional<InputEvent> NativeWindow::next_input() {
+    if (inputs_.empty()) {
+        return std::nullopt;
+    }
+    InputEvent event = std::move(inputs_.front());
+    inputs_.pop_front();
+    return event;
 }
 
 bool NativeWindow::should_close() const {

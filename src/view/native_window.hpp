@@ -1,5 +1,8 @@
 #pragma once
 
+#include <chrono>
+#include <deque>
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
@@ -7,7 +10,7 @@
 #include <lightwell/gl/context.hpp>
 #include <lightwell/plot/size.hpp>
 
-#include "view/navigator.hpp"
+#include "view/input_event.hpp"
 
 struct GLFWwindow;
 
@@ -15,21 +18,18 @@ namespace lightwell::view {
 
 struct Glfw;
 
-/// A GLFW window with its GL context. It passes input to a `Navigator`, in the frame's pixels.
+/// A GLFW window with its GL context.
 class NativeWindow {
 public:
-    /// `size` is in units of layout, and shrinks to fit the screen.
-    NativeWindow(std::int64_t width, std::int64_t height, Navigator& navigator);
+    /// The size is in units of layout, and shrinks to fit the screen.
+    NativeWindow(std::int64_t width, std::int64_t height);
     ~NativeWindow();
     NativeWindow(const NativeWindow&) = delete;
     NativeWindow& operator=(const NativeWindow&) = delete;
 
-    /// Throws `misuse` unless this is the thread that has the windows.
-    static void require_thread();
-
-    /// These handle the events of every window.
-    void poll_events() const;
-    void wait_for_events() const;
+    /// Collects input; if there is none, it waits so long for some.
+    void poll(std::chrono::duration<double> patience);
+    [[nodiscard]] std::optional<InputEvent> next_input();
 
     [[nodiscard]] bool should_close() const;
     /// Whether the picture must be drawn again, since this was last asked.
@@ -50,10 +50,16 @@ private:
     void destroy() noexcept;
     [[nodiscard]] plot::Point in_frame(double x, double y) const;
     [[nodiscard]] plot::Point cursor() const;
+    /// Adds the modifiers, and the pointer's position unless it is outside.
+    void push(InputEvent event);
 
+    std::shared_ptr<const Glfw> lease_;
     const Glfw& glfw_;
-    Navigator& navigator_;
     GLFWwindow* window_ = nullptr;
+    std::deque<InputEvent> inputs_;
+    Modifiers modifiers_;
+    int buttons_held_ = 0;
+    bool pointer_has_left_ = false;
     std::optional<gl::Context> context_;
     std::optional<plot::Point> cursor_;
     std::optional<bool> vsync_;

@@ -89,6 +89,23 @@ TEST_F(CudaStreams, EachFrameComesAfterItsProducerAndBeforeTheNextWrite) {
     }
 }
 
+TEST_F(CudaStreams, AViewerKeepsUpWithAStreamThatIsFarBehindItsHost) {
+    Figure figure({.size = Size{257, 63}, .bare = true});
+    write(streams_[0], 0);
+    Image image = figure.image(field_on(streams_[0]), numbering(true));
+    const Viewer viewer(figure, {.headless = true});
+    const Counters before = counters();
+    for (int number = 1; number <= 200; ++number) {
+        write_late(streams_[0], number);
+        image.update(field_on(streams_[0]));
+        write(streams_[0], 255);
+    }
+    EXPECT_EQ((counters() - before).host_waits, 0);
+    ASSERT_EQ(cudaStreamSynchronize(streams_[0]), cudaSuccess);
+    EXPECT_TRUE(shows_only(viewer.read(), 200));
+    EXPECT_GT(viewer.frames(), 2);
+}
+
 TEST_F(CudaStreams, NamingTheWrongStreamDoesShowStaleFrames) {
     Figure figure({.size = Size{257, 63}, .bare = true});
     figure.image(field_on(streams_[1]), numbering(false));

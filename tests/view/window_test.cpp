@@ -3,6 +3,8 @@
 #include <dlfcn.h>
 
 #include <chrono>
+#include <filesystem>
+#include <fstream>
 #include <thread>
 
 #include <lightwell/lightwell.hpp>
@@ -36,11 +38,11 @@ testing::AssertionResult eventually(const Check& check) {
 
 class Windows : public test::DeviceTest {
 protected:
-    void open(const FigureOptions& options) {
+    void open(const FigureOptions& options, const ImageOptions& image = {}) {
         figure_ = Figure(options);
         figure_.set_title("under test");
         field_ = uneven_field(300, 400, device());
-        image_ = figure_.image(*field_);
+        image_ = figure_.image(*field_, image);
         window_.emplace(figure_, WindowOptions{.vsync = false});
         window_->present();
         ASSERT_TRUE(eventually([&] { return !(id_ = screen::find_window("under test")).empty(); }));
@@ -102,6 +104,152 @@ TEST_P(Windows, FollowResizeZoomPanAndReset) {
     EXPECT_TRUE(eventually([] { return screen::find_window("under test").empty(); }));
 }
 
+TEST_P(Windows, ZoomToABoxChangeColoursAndSaveAScreenshot) {
+    open({.bare = true});
+    screen::xdotool("mousemove 100 60 mousedown 3 mousemove 300 210 mouseup 3");
+    EXPECT_TRUE(comes_to_show(expected({400, 300}, Interval{99.5, 299.5}, Interval{209.5, 59.5})));
+
+    std::string folder = testing::TempDir() + "screenshots-XXXXXX";
+    const std::filesystem::path home = std::filesystem::current_path();
+    std::filesystem::current_path(mkdtemp(folder.data()));
+    screen::xdotool("key c s s");
+    EXPECT_TRUE(eventually([&] {
+        window_->present();
+        return std::distance(std::filesystem::directory_iterator("."), {}) == 2;
+    }));
+    std::filesystem::current_path(home);
+
+    Figure magma({.bare = true});
+    magma.image(*field_, {.colormap = "magma"});
+    magma.limits(Interval{99.5, 299.5}, Interval{209.5, 59.5});
+    magma.save(folder + ".png");
+    const auto bytes_of = [](const std::filesystem::path& path) {
+        std::ifstream file(path, std::ios::binary);
+        return std::string(std::istreambuf_iterator<char>(file), {});
+    };
+    EXPECT_TRUE(bytes_of(*std::filesystem::directory_iterator(folder)) ==
+                bytes_of(folder + ".png"));
+    std::filesystem::remove_all(folder);
+    std::filesystem::remove(folder + ".png");
+}
+
+TEST_P(Windows, PauseHoldsTheDataAndStillPans) {
+    for (const bool copy : {true, false}) {
+        open({.bare = true}, {.copy = copy});
+        const Picture panned = expected({400, 300}, Interval{-10.5, 389.5});
+        screen::xdotool("key space");
+        ASSERT_TRUE(eventually([&] { return window_->present(), figure_.is_paused(); }));
+        core::fill_zero(core::Queue::on(device()), field_->data(), field_->size_in_bytes() / 2);
+        image_->update(*field_);
+        screen::xdotool("mousemove 50 50 mousedown 1 mousemove 60 50 mouseup 1");
+        // Below the word that says it is paused.
+        const auto lower_part = [](const Picture& picture) {
+            std::vector part(picture.pixels.begin() + 400 * 40, picture.pixels.end());
+            std::replace(part.begin(), part.end(), Color{0, 0, 0, 0}, Color{255, 255, 255});
+            return part;
+        };
+        EXPECT_TRUE(eventually([&] {
+            return window_->present(), lower_part(screen::capture(id_)) == lower_part(panned);
+        }));
+        screen::xdotool("key space r");
+        EXPECT_TRUE(comes_to_show(expected({400, 300})));
+        window_.reset();
+    }
+}
+
+TEST_P(Windows, HandlersGetDataCoordinatesAndCanKeepAnEvent) {
+    open({.size = Size{800, 300}, .bare = true, .columns = 2});
+    figure_.panel(0, 1).limits(Interval{1, 1e4}, Interval{-30, 30});
+    figure_.panel(0, 1).set_scales(AxisScale::log, AxisScale::linear);
+    window_->present();
+    std::vector<MouseEvent> clicks;
+    std::vector<KeyEvent> keys;
+    figure_.on_mouse([&](const MouseEvent& event) {
+        if (event.action == MouseAction::press || event.action == MouseAction::release) {
+            clicks.push_back(event);
+        }
+        return true;
+    });
+    figure_.on_key([&](const KeyEvent& event) {
+        keys.push_back(event);
+        if (event.key == "f1") {
+            window_->close();
+        }
+        return true;
+    });
+    screen::xdotool("mousemove 600 75 mousedown 1 mousemove 300 150 mouseup 1 key shift+q");
+    ASSERT_TRUE(eventually([&] { return window_->present(), !keys.empty(); }));
+    ASSERT_EQ(clicks.size(), 2);
+    EXPECT_EQ(clicks[0].cursor.column, 1);
+    EXPECT_DOUBLE_EQ(clicks[0].cursor.x, 100);
+    EXPECT_DOUBLE_EQ(clicks[0].cursor.y, 15);
+    EXPECT_DOUBLE_EQ(clicks[1].cursor.x, 0.1);
+    EXPECT_EQ(keys[0].key, "q");
+    EXPECT_TRUE(keys[0].modifiers.shift);
+    EXPECT_EQ(keys[0].cursor.column, 0);
+    EXPECT_DOUBLE_EQ(keys[0].cursor.x, 299.5);
+    EXPECT_EQ(figure_.panel(0, 1).limits().first, (Interval{1, 1e4}));
+    screen::xdotool("key F1");
+    EXPECT_TRUE(eventually([&] { return window_->present(), !window_->is_open(); }));
+}
+
+TEST_P(Windows, ShowTheExactValueUnderTheCursorAndHelp) {
+    open({.bare = true});
+    image_->update(test::array_of<std::int64_t>({1, 2, 9007199254740993, 4}, {2, 2}, device()));
+    Figure reference({.size = Size{400, 300}, .bare = true});
+    reference.image(test::array_of<std::int64_t>({1, 2, 9007199254740993, 4}, {2, 2}));
+    const Picture plain = reference.render();
+    // The same words as text in a figure, but for the box behind them.
+    reference.text("x = 0.0025   y = 1.003   [1, 0] = 9007199254740993", {.x = 0, .y = 21.0 / 300});
+    const auto ink_of = [](const Picture& picture) {
+        std::vector<bool> is_ink;
+        for (const Color color : picture.pixels) {
+            is_ink.push_back(color == Color{24, 24, 28});
+        }
+        return is_ink;
+    };
+    const Picture written = reference.render();
+    ASSERT_GT(written.count({24, 24, 28}), 0);
+    screen::xdotool("mousemove 100 225 key v");
+    EXPECT_TRUE(eventually(
+        [&] { return window_->present(), ink_of(screen::capture(id_)) == ink_of(written); }));
+
+    screen::xdotool("key v h");
+    EXPECT_TRUE(eventually([&] {
+        return window_->present(), screen::capture(id_).at(200, 150) != plain.at(200, 150);
+    }));
+    screen::xdotool("key Escape");
+    EXPECT_TRUE(comes_to_show(plain));
+}
+
+TEST_P(Windows, ViewersRunOnTheirOwnSideBySide) {
+    open({.bare = true});
+    std::vector<Viewer> viewers;
+    std::vector<Figure> figures;
+    for (const char* title : {"first", "second"}) {
+        Figure& figure = figures.emplace_back(FigureOptions{.bare = true, .title = title});
+        Image image = figure.image(uneven_field(300, 400, Device::cpu()), {.colormap = "jet"});
+        viewers.emplace_back(figure);
+        const std::string id = screen::find_window(title);
+        screen::xdotool("windowmove " + id + " " + std::to_string(450 * viewers.size()) + " 0");
+        image.update(*field_);
+        image.set_colormap("viridis");
+        EXPECT_TRUE(eventually([&] {
+            return same_picture(screen::capture(id), expected({400, 300}));
+        }));
+    }
+    EXPECT_TRUE(comes_to_show(expected({400, 300})));
+
+    const test::CapturedWarnings warnings;
+    figures[0].on_key(
+        [](const KeyEvent&) -> bool { throw Error(ErrorKind::io, "from a handler"); });
+    screen::xdotool("windowfocus " + screen::find_window("first") + " key x");
+    EXPECT_TRUE(fails_with(ErrorKind::io, "from a handler", [&] { viewers[0].wait(10s); }));
+    EXPECT_FALSE(viewers[1].wait(0s));
+    screen::xdotool("windowfocus " + screen::find_window("second") + " key q");
+    EXPECT_TRUE(viewers[1].wait(10s));
+}
+
 TEST_P(Windows, WaitRedrawsForInputAndIsOtherwiseIdle) {
     open({.bare = true});
     const Picture resized = expected({200, 150});
@@ -113,7 +261,6 @@ TEST_P(Windows, WaitRedrawsForInputAndIsOtherwiseIdle) {
         const Counters before = counters();
         std::this_thread::sleep_for(200ms);
         frames_while_idle = (counters() - before).handoffs;
-        EXPECT_TRUE(fails_with(ErrorKind::misuse, "one thread", [] { (void)Window(Figure()); }));
         screen::xdotool("key q");
     });
     window_->wait();

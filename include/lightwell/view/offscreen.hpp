@@ -9,7 +9,7 @@
 namespace lightwell {
 
 namespace view {
-struct OffscreenState;
+class OffscreenState;
 }
 
 /// Shows a figure as a `Window` does, but in a framebuffer of a headless EGL context.

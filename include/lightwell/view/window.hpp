@@ -17,8 +17,8 @@ struct WindowOptions {
     bool vsync = true;
 };
 
-/// Shows a figure on the screen. Drag pans, the wheel zooms, R or Home resets the view, and Escape
-/// or Q closes it. Your loop drives it, and all windows that are open at once belong to one thread.
+/// Shows a figure on the screen, with pan, zoom and more; H lists the controls. Your loop drives
+/// it, from one thread at a time. A `Viewer` drives one for you.
 class Window {
 public:
     /// Opens at the figure's size. Throws `unavailable`, with the reason, where there is no

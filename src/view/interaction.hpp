@@ -1,0 +1,52 @@
+#pragma once
+
+#include <optional>
+
+#include "view/figure_state.hpp"
+#include "view/input_event.hpp"
+#include "view/window_overlay.hpp"
+
+namespace lightwell::view {
+
+/// What an event leaves for the window to do.
+enum class Response : std::uint8_t { nothing, redraw, screenshot, close };
+
+/// Gives input to the user's handlers, and acts on what they leave. It knows no window system.
+class Interaction {
+public:
+    explicit Interaction(FigureState& figure) : figure_(figure), overlay_(figure.scene) {}
+    /// Ends a pause that began here.
+    ~Interaction();
+    Interaction(const Interaction&) = delete;
+    Interaction& operator=(const Interaction&) = delete;
+
+    /// The scene must not be locked, as a handler may wait for a thread that wants it.
+    [[nodiscard]] Response handle(const InputEvent& event);
+
+    [[nodiscard]] WindowOverlay& overlay() { return overlay_; }
+    [[nodiscard]] const WindowOverlay& overlay() const { return overlay_; }
+
+private:
+    struct Drag {
+        MouseButton button;
+        std::optional<std::size_t> panel;
+        plot::Point start;
+        plot::Point last;
+        bool is_ours = false;  ///< Else a handler took the press.
+    };
+
+    [[nodiscard]] Cursor cursor_at(const std::optional<plot::Point>& position);
+    [[nodiscard]] Response handle_key(const InputEvent& event);
+    [[nodiscard]] Response handle_mouse(const InputEvent& event);
+    void drag_to(plot::Point position);
+    void end_drag(const Drag& drag);
+    [[nodiscard]] plot::Rect box_of(const Drag& drag);
+    void next_colormap(const std::optional<plot::Point>& position);
+
+    FigureState& figure_;
+    WindowOverlay overlay_;
+    std::optional<Drag> drag_;
+    bool has_paused_ = false;
+};
+
+}  // namespace lightwell::view

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+
+#include "view/blitter.hpp"
+#include "view/figure_state.hpp"
+#include "view/frame_feed.hpp"
+#include "view/sink.hpp"
+
+namespace lightwell::view {
+
+/// What is behind an `Offscreen`, and a headless `Viewer`.
+class OffscreenState final : public Sink {
+public:
+    explicit OffscreenState(const Figure& figure);
+
+    bool handle_input(std::chrono::duration<double> patience) override;
+    [[nodiscard]] bool is_outdated() const override;
+    void present(plot::Freshness freshness) override;
+    [[nodiscard]] plot::Clock::duration frame_period() const override;
+
+    [[nodiscard]] Array read() const;
+    [[nodiscard]] Route route() const { return feed_->route(); }
+    [[nodiscard]] const gl::Context& context() const { return context_; }
+
+private:
+    /// The framebuffer must be bound.
+    void resize(Size size);
+
+    Figure figure_;
+    gl::Context context_;
+    gl::Object framebuffer_;
+    gl::Object color_;
+    std::optional<FrameFeed> feed_;
+    std::optional<Blitter> blitter_;
+    Size size_;
+    std::uint64_t shown_revision_ = 0;
+};
+
+}  // namespace lightwell::view

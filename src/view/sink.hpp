@@ -1,0 +1,41 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+
+#include "plot/source.hpp"
+
+namespace lightwell::view {
+
+/// Where a frame loop shows a figure.
+class Sink {
+public:
+    Sink() = default;
+    virtual ~Sink() = default;
+    Sink(const Sink&) = delete;
+    Sink& operator=(const Sink&) = delete;
+
+    /// Acts on input, after waiting up to `patience` for some. Returns whether it is still open.
+    virtual bool handle_input(std::chrono::duration<double> patience) = 0;
+
+    /// Whether the picture has changed since the last frame, for any reason but waiting updates.
+    [[nodiscard]] virtual bool is_outdated() const = 0;
+
+    virtual void present(plot::Freshness freshness) = 0;
+
+    [[nodiscard]] virtual plot::Clock::duration frame_period() const = 0;
+};
+
+/// Spaces frames a period apart on average, and lets one come early after one that was late.
+class Pacer {
+public:
+    [[nodiscard]] bool is_due() const { return plot::Clock::now() >= next_; }
+    void count_frame(plot::Clock::duration period) {
+        next_ = std::max(next_ + period, plot::Clock::now() + period / 2);
+    }
+
+private:
+    plot::Clock::time_point next_;
+};
+
+}  // namespace lightwell::view

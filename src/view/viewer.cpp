@@ -1,0 +1,62 @@
+#include <lightwell/view/viewer.hpp>
+
+#include <utility>
+
+#include "core/errors.hpp"
+#include "view/viewer_state.hpp"
+
+namespace lightwell {
+
+Viewer::Viewer(const Figure& figure, const ViewerOptions& options)
+    : state_(view::ViewerState::start(figure, options)) {}
+
+Viewer::~Viewer() {
+    close();
+}
+
+Viewer::Viewer(Viewer&& other) noexcept = default;
+
+Viewer& Viewer::operator=(Viewer&& other) noexcept {
+    Viewer taken(std::move(other));
+    std::swap(state_, taken.state_);
+    return *this;
+}
+
+view::ViewerState& Viewer::state() const {
+    if (!state_) {
+        core::fail(ErrorKind::misuse, "this viewer was moved from");
+    }
+    return *state_;
+}
+
+bool Viewer::due() const {
+    return state_ && state_->is_due();
+}
+
+bool Viewer::is_open() const {
+    return state_ && state_->is_open();
+}
+
+bool Viewer::wait(std::chrono::duration<double> timeout) const {
+    return state().wait(timeout);
+}
+
+bool Viewer::flush(std::chrono::duration<double> timeout) const {
+    return state().flush(timeout);
+}
+
+void Viewer::close() {
+    if (state_) {
+        state_->close();
+    }
+}
+
+std::uint64_t Viewer::frames() const {
+    return state().frames();
+}
+
+Array Viewer::read() const {
+    return state().read();
+}
+
+}  // namespace lightwell

@@ -1,0 +1,238 @@
+#include "view/viewer_state.hpp"
+
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdlib>
+#include <vector>
+
+#include "core/errors.hpp"
+#include "view/offscreen_state.hpp"
+#include "view/window_state.hpp"
+
+namespace lightwell::view {
+namespace {
+
+using namespace std::chrono_literals;
+
+thread_local const ViewerState* running_here = nullptr;
+
+struct OpenViewers {
+    std::mutex mutex;
+    std::vector<std::weak_ptr<ViewerState>> states;
+};
+
+OpenViewers& open_viewers() {
+    static auto* viewers = new OpenViewers;
+    return *viewers;
+}
+
+/// A thread that draws while the drivers shut down would crash the process as it exits.
+void close_at_exit(const std::shared_ptr<ViewerState>& state) {
+    const std::scoped_lock lock(open_viewers().mutex);
+    std::erase_if(open_viewers().states, [](const auto& other) { return other.expired(); });
+    open_viewers().states.push_back(state);
+    // Registered anew each time, so that it runs before the handlers of drivers loaded since.
+    (void)std::atexit([] {
+        for (const auto& weak : std::exchange(open_viewers().states, {})) {
+            if (const auto open = weak.lock()) {
+                open->close();
+            }
+        }
+    });
+}
+
+/// Ctrl-C and the like belong to the program's own threads.
+void block_outside_signals() {
+    sigset_t signals;
+    sigemptyset(&signals);
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGALRM, SIGCHLD, SIGUSR1, SIGUSR2}) {
+        sigaddset(&signals, signal);
+    }
+    pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+}
+
+}  // namespace
+
+ViewerState::ViewerState(const Figure& figure, const ViewerOptions& options)
+    : figure_(figure),
+      options_(options),
+      core_(*FigureAccess::scene(figure).core()),
+      process_(getpid()) {}
+
+ViewerState::~ViewerState() {
+    if (getpid() != process_) {
+        [[maybe_unused]] const auto* parents_thread = thread_.release();
+        [[maybe_unused]] const auto* parents_condition = changed_.release();
+    } else if (thread_ && thread_->joinable()) {
+        // Only the thread itself can hold the last reference before it was joined.
+        thread_->detach();
+    }
+}
+
+std::shared_ptr<ViewerState> ViewerState::start(const Figure& figure,
+                                                const ViewerOptions& options) {
+    auto state = std::make_shared<ViewerState>(figure, options);
+    {
+        const std::scoped_lock lock(state->joining_);
+        state->thread_ = std::make_unique<std::thread>([state] { state->run(); });
+    }
+    try {
+        std::unique_lock lock(state->mutex_);
+        state->wait_for(lock, Seconds::max(), [&] { return state->served_ > 0; });
+    } catch (...) {
+        state->close();
+        throw;
+    }
+    close_at_exit(state);
+    return state;
+}
+
+void ViewerState::run() noexcept {
+    running_here = this;
+    block_outside_signals();
+    pthread_setname_np(pthread_self(), "lightwell-view");
+    std::exception_ptr failure;
+    ++core_.viewers;
+    try {
+        show_until_closed();
+    } catch (const std::exception& error) {
+        failure = std::current_exception();
+        if (frames_ > 0) {
+            core::warn(fmt::format("a viewer has closed: {}", error.what()));
+        }
+    } catch (...) {
+        failure = std::current_exception();
+    }
+    --core_.viewers;
+    const std::scoped_lock lock(mutex_);
+    failure_ = failure;
+    is_open_ = false;
+    changed_->notify_all();
+}
+
+void ViewerState::show_until_closed() {
+    const std::unique_ptr<Sink> sink =
+        options_.headless ? std::unique_ptr<Sink>(std::make_unique<OffscreenState>(figure_))
+                          : std::make_unique<WindowState>(figure_, WindowOptions{options_.vsync});
+    period_ = sink->frame_period();
+    plot::Scene& scene = FigureAccess::scene(figure_);
+    Pacer pacer;
+    serve_requests(*sink);
+    // Looking for updates, where they could wake it, keeps system calls out of the user's `update`.
+    for (Seconds patience = 0s; !wants_to_close_ && sink->handle_input(patience);) {
+        if (!serve_requests(*sink) && (pacer.is_due() || !options_.vsync)) {
+            (void)scene.lock(core_.is_paused ? plot::Freshness::held : plot::Freshness::finished);
+            if (sink->is_outdated()) {
+                sink->present(plot::Freshness::finished);
+                pacer.count_frame(period_);
+                ++frames_;
+            }
+        }
+        const bool is_live = plot::Clock::now() - core_.last_update.load() < 500ms;
+        patience = is_live || sink->is_outdated() ? 1ms : 8ms;
+    }
+}
+
+bool ViewerState::serve_requests(Sink& sink) {
+    std::unique_lock lock(mutex_);
+    const std::uint64_t requests = requests_;
+    const bool reads = readers_ > 0;
+    if (requests == served_) {
+        return false;
+    }
+    lock.unlock();
+    (void)FigureAccess::scene(figure_).lock(core_.is_paused ? plot::Freshness::held
+                                                            : plot::Freshness::latest);
+    if (sink.is_outdated() || frames_ == 0) {
+        sink.present(plot::Freshness::latest);
+        ++frames_;
+    }
+    std::optional<Array> frame;
+    if (reads) {
+        frame = dynamic_cast<OffscreenState&>(sink).read();
+    }
+    lock.lock();
+    if (frame) {
+        read_frame_ = std::move(frame);
+    }
+    served_ = requests;
+    changed_->notify_all();
+    return true;
+}
+
+template <class Condition>
+bool ViewerState::wait_for(std::unique_lock<std::mutex>& lock, Seconds timeout,
+                           Condition condition) {
+    if (running_here == this) {
+        core::fail(ErrorKind::misuse, "a handler cannot wait for the viewer that runs it");
+    }
+    const auto is_over = [&] { return !is_open_ || condition(); };
+    if (timeout < 24h * 365) {
+        changed_->wait_for(lock, timeout, is_over);
+    } else {
+        changed_->wait(lock, is_over);
+    }
+    if (failure_) {
+        std::rethrow_exception(failure_);
+    }
+    return condition();
+}
+
+bool ViewerState::is_due() const {
+    // A little early, as the program's loop asks only between its steps.
+    return is_open_ && !core_.is_paused &&
+           plot::Clock::now() - core_.last_update.load() >= period_ - period_ / 50;
+}
+
+bool ViewerState::is_open() const {
+    return is_open_ && getpid() == process_;
+}
+
+bool ViewerState::wait(Seconds timeout) {
+    if (getpid() != process_) {
+        return true;
+    }
+    std::unique_lock lock(mutex_);
+    return wait_for(lock, timeout, [&] { return !is_open_; });
+}
+
+bool ViewerState::flush(Seconds timeout) {
+    if (getpid() != process_) {
+        return false;
+    }
+    std::unique_lock lock(mutex_);
+    const std::uint64_t request = ++requests_;
+    return wait_for(lock, timeout, [&] { return served_ >= request; });
+}
+
+Array ViewerState::read() {
+    if (!options_.headless) {
+        core::fail(ErrorKind::misuse,
+                   "only a headless viewer can be read; render the figure instead");
+    }
+    if (getpid() == process_) {
+        std::unique_lock lock(mutex_);
+        const std::uint64_t request = ++requests_;
+        ++readers_;
+        const bool is_served = wait_for(lock, Seconds::max(), [&] { return served_ >= request; });
+        --readers_;
+        if (is_served) {
+            return *read_frame_;
+        }
+    }
+    core::fail(ErrorKind::misuse, "the viewer is closed, so it has no frame to read");
+}
+
+void ViewerState::close() noexcept {
+    wants_to_close_ = true;
+    if (running_here == this || getpid() != process_) {
+        return;
+    }
+    const std::scoped_lock lock(joining_);
+    if (thread_->joinable()) {
+        thread_->join();
+    }
+}
+
+}  // namespace lightwell::view

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <atomic>
+#include <condition_variable>
+#include <exception>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <thread>
+
+#include <lightwell/view/viewer.hpp>
+
+#include "view/sink.hpp"
+
+namespace lightwell::view {
+
+/// A thread that shows a figure whenever it changes, and what other threads may ask of it.
+class ViewerState {
+public:
+    using Seconds = std::chrono::duration<double>;
+
+    /// Returns after the first frame.
+    [[nodiscard]] static std::shared_ptr<ViewerState> start(const Figure& figure,
+                                                            const ViewerOptions& options);
+
+    ViewerState(const Figure& figure, const ViewerOptions& options);
+    ~ViewerState();
+    ViewerState(const ViewerState&) = delete;
+    ViewerState& operator=(const ViewerState&) = delete;
+
+    [[nodiscard]] bool is_due() const;
+    [[nodiscard]] bool is_open() const;
+    [[nodiscard]] std::uint64_t frames() const { return frames_; }
+    bool wait(Seconds timeout);
+    bool flush(Seconds timeout);
+    [[nodiscard]] Array read();
+    void close() noexcept;
+
+private:
+    void run() noexcept;
+    void show_until_closed();
+    /// Presents the latest data if a `flush` or a `read` is waiting for that.
+    bool serve_requests(Sink& sink);
+    /// Throws the failure that closed it. Returns `condition()`.
+    template <class Condition>
+    bool wait_for(std::unique_lock<std::mutex>& lock, Seconds timeout, Condition condition);
+
+    Figure figure_;
+    const ViewerOptions options_;
+    plot::SceneCore& core_;
+    /// A forked child has this object, and not its thread.
+    const pid_t process_;
+    std::atomic<bool> wants_to_close_ = false;
+    std::atomic<bool> is_open_ = true;
+    std::atomic<std::uint64_t> frames_ = 0;
+    plot::Clock::duration period_{};
+
+    std::mutex mutex_;
+    /// On the heap, as a forked child must not destroy one that had waiters.
+    std::unique_ptr<std::condition_variable> changed_ = std::make_unique<std::condition_variable>();
+    std::uint64_t requests_ = 1;  ///< The first is for the first frame.
+    std::uint64_t served_ = 0;
+    int readers_ = 0;
+    std::optional<Array> read_frame_;
+    std::exception_ptr failure_;
+
+    std::mutex joining_;
+    std::unique_ptr<std::thread> thread_;
+};
+
+}  // namespace lightwell::view

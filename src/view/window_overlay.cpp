@@ -1,0 +1,127 @@
+#include "view/window_overlay.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/core.h>
+
+namespace lightwell::view {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::string_view help_keys =
+    "Drag\nWheel\nRight drag\nR, Home\nV\nC\nSpace\nS\nH\nQ, Esc";
+constexpr std::string_view help_actions =
+    "Pan\nZoom at the cursor\nZoom to a box\nReset the view\nValue under the cursor\n"
+    "Next colormap\nPause\nSave a screenshot\nThis help\nClose";
+
+/// With the digits that tell it from the next pixel's.
+std::string coordinate(double value, double next) {
+    const double steps = std::abs(value / (next - value));
+    const int digits = std::isfinite(steps) && steps > 1 ? int(std::log10(steps)) + 2 : 2;
+    const int whole_digits = std::abs(value) < 1e15 ? int(std::log10(std::abs(value) + 1)) + 1 : 1;
+    return fmt::format("{:.{}g}", value, std::min(std::max(digits, whole_digits), 17));
+}
+
+}  // namespace
+
+std::optional<std::size_t> panel_at(plot::Scene& scene, plot::Point pixel) {
+    for (std::size_t index = 0; index < scene.panels().size(); ++index) {
+        if (scene.panels()[index].viewport().area.contains(pixel.x, pixel.y)) {
+            return index;
+        }
+    }
+    return std::nullopt;
+}
+
+void WindowOverlay::point_at(std::optional<plot::Point> pixel) {
+    cursor_ = pixel;
+    cursor_moved_ = plot::Clock::now();
+}
+
+void WindowOverlay::notify(std::string notice) {
+    wanted_.notice = std::move(notice);
+    notice_ends_ = plot::Clock::now() + 3s;
+}
+
+bool WindowOverlay::is_outdated() const {
+    return !drawn_.notice.empty() && plot::Clock::now() >= notice_ends_;
+}
+
+std::string WindowOverlay::value_under_cursor(const core::Queue& queue) const {
+    // Each value costs a wait for the GPU, which a pointer left over a live picture must not.
+    const bool is_wanted = wanted_.is_paused || plot::Clock::now() - cursor_moved_ < 3s;
+    const auto index =
+        shows_value_ && is_wanted && cursor_ ? panel_at(scene_, *cursor_) : std::nullopt;
+    if (!index) {
+        return {};
+    }
+    const plot::Panel& panel = scene_.panels()[*index];
+    const plot::Point centre{std::floor(cursor_->x) + 0.5, std::floor(cursor_->y) + 0.5};
+    const plot::Point at = panel.viewport().data_at(centre);
+    const plot::Point next = panel.viewport().data_at({centre.x + 1, centre.y + 1});
+    const std::string text =
+        fmt::format("x = {}   y = {}", coordinate(at.x, next.x), coordinate(at.y, next.y));
+    for (auto layer = panel.layers().rbegin(); layer != panel.layers().rend(); ++layer) {
+        if (const std::string value = (*layer)->probe(queue, at); !value.empty()) {
+            return fmt::format("{}   {}", text, value);
+        }
+    }
+    return text;
+}
+
+void WindowOverlay::add_help(const plot::TextStyle& text, plot::Pixel backing) {
+    const Size keys = sketch_.paragraph_size(help_keys, text.size);
+    const Size actions = sketch_.paragraph_size(help_actions, text.size);
+    const int margin = wanted_.style.margin();
+    const int width = keys.width + actions.width + 3 * margin;
+    const int height = keys.height + 2 * margin;
+    const plot::Rect box{std::max(0, wanted_.frame.width - width) / 2,
+                         std::max(0, wanted_.frame.height - height) / 2, width, height};
+    sketch_.rectangle(box, backing);
+    sketch_.outline(box, wanted_.style.line(), text.color);
+    sketch_.paragraph(help_keys, box.x + margin, box.y + margin, text, 0);
+    sketch_.paragraph(help_actions, box.x + keys.width + 2 * margin, box.y + margin, text, 0);
+}
+
+void WindowOverlay::lay_out() {
+    const plot::Style& style = wanted_.style;
+    const plot::Rect& frame = wanted_.frame;
+    const plot::Pixel backing = plot::with_coverage(style.background(), 240);
+    const plot::TextStyle text{style.label_size(), style.ink()};
+    sketch_.clear();
+    if (wanted_.box) {
+        // Two colours, so that one of them shows on any data.
+        const plot::Rect& box = *wanted_.box;
+        const int line = style.line();
+        sketch_.outline(box, 2 * line, style.background());
+        sketch_.outline(box, line, style.ink());
+    }
+    const int value_height = sketch_.paragraph_size(wanted_.value, text.size).height;
+    sketch_.paragraph(wanted_.value, 0, frame.height - value_height, text, backing);
+    const plot::Rect pause =
+        sketch_.paragraph(wanted_.is_paused ? "Paused" : "", 0, 0, text, backing);
+    sketch_.paragraph(wanted_.notice, 0, pause.bottom(), text, backing);
+    if (wanted_.shows_help) {
+        add_help(text, backing);
+    }
+    drawn_ = wanted_;
+}
+
+void WindowOverlay::draw(const plot::Surface& frame) {
+    if (plot::Clock::now() >= notice_ends_) {
+        wanted_.notice.clear();
+    }
+    wanted_.is_paused = scene_.core()->is_paused;
+    wanted_.value = value_under_cursor(frame.queue);
+    wanted_.frame = frame.canvas.bounds();
+    wanted_.style = frame.style;
+    wanted_.font_generation = scene_.font().generation();
+    if (wanted_ != drawn_) {
+        lay_out();
+    }
+    sketch_.draw(frame.queue, frame.canvas);
+}
+
+}  // namespace lightwell::view

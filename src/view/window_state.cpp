@@ -1,0 +1,127 @@
+#include "view/window_state.hpp"
+
+#include "core/errors.hpp"
+#include "core/trace.hpp"
+#include "view/screenshot.hpp"
+
+namespace lightwell::view {
+namespace {
+
+Dims natural_size(plot::Scene& scene) {
+    const auto lock = scene.lock();
+    return scene.natural_size();
+}
+
+}  // namespace
+
+WindowState::Open::Open(FigureState& figure, const Dims& size)
+    : native(size[0], size[1]), interaction(figure) {
+    const gl::CurrentScope scope(native.context());
+    feed.emplace(native.context());
+    blitter.emplace(native.context());
+}
+
+WindowState::WindowState(const Figure& figure, const WindowOptions& options)
+    : figure_(figure),
+      open_(std::in_place, FigureAccess::state(figure), natural_size(scene())),
+      context_(open_->native.context()),
+      period_(plot::Clock::duration(std::chrono::seconds(1)) / open_->native.refresh_rate()),
+      size_(open_->native.framebuffer_size()),
+      vsync_(options.vsync) {}
+
+bool WindowState::handle_input(std::chrono::duration<double> patience) {
+    // A handler may present or close this window, while the input is still being gone through.
+    if (!open_ || std::exchange(is_handling_input_, true)) {
+        return is_open();
+    }
+    try {
+        open_->native.poll(patience);
+        is_damaged_ |= open_->native.take_damage();
+        wants_to_close_ |= open_->native.should_close();
+        while (const auto event = wants_to_close_ ? std::nullopt : open_->native.next_input()) {
+            respond(open_->interaction.handle(*event));
+        }
+    } catch (...) {
+        is_handling_input_ = false;
+        throw;
+    }
+    is_handling_input_ = false;
+    if (wants_to_close_) {
+        close();
+    }
+    return is_open();
+}
+
+void WindowState::respond(Response response) {
+    is_damaged_ |= response != Response::nothing;
+    wants_to_close_ |= response == Response::close;
+    if (response == Response::screenshot && !shows_users_pixels_) {
+        open_->interaction.overlay().notify(
+            save_screenshot(scene(), size_, frame_options(plot::Freshness::held)));
+    }
+}
+
+void WindowState::close() {
+    wants_to_close_ = true;
+    if (!is_handling_input_) {
+        open_.reset();
+    }
+}
+
+bool WindowState::is_outdated() const {
+    return is_damaged_ || shown_revision_ != scene().core()->revision ||
+           (open_ && open_->interaction.overlay().is_outdated());
+}
+
+plot::FrameOptions WindowState::frame_options(plot::Freshness freshness) const {
+    return {.scale = open_->native.scale(),
+            .opaque = true,
+            .freshness = scene().core()->is_paused ? plot::Freshness::held : freshness};
+}
+
+bool WindowState::update_size() {
+    const Size now = open_->native.framebuffer_size();
+    if (now.width > 0 && now.height > 0) {
+        open_->blitter->check_size(now);
+        size_ = now;
+    }
+    return now == size_;
+}
+
+void WindowState::present(plot::Freshness freshness) {
+    const core::TraceRange trace("present");
+    const bool has_pixels = update_size();
+    plot::FrameOptions options = frame_options(freshness);
+    options.overlay = &open_->interaction.overlay();
+    const gl::CurrentScope scope(context_);
+    {
+        const auto lock = scene().lock(options.freshness);
+        shown_revision_ = scene().core()->revision;
+        is_damaged_ = false;
+        open_->native.set_title(scene().options().title);
+        if (has_pixels && !shows_users_pixels_) {
+            open_->feed->draw(scene(), size_, options);
+        }
+    }
+    if (has_pixels) {
+        if (const RingFrame frame = open_->feed->take()) {
+            open_->blitter->blit(frame, size_);
+            route_ = open_->feed->route();
+        }
+        open_->native.swap(vsync_);
+    }
+    pacer_.count_frame(period_);
+}
+
+Mapping WindowState::next_frame(Stream stream) {
+    if (!open_) {
+        core::fail(ErrorKind::misuse, "the window is closed, so it has no next frame");
+    }
+    update_size();
+    const gl::CurrentScope scope(context_);
+    Mapping mapping = open_->feed->acquire(stream, size_);
+    shows_users_pixels_ = true;
+    return mapping;
+}
+
+}  // namespace lightwell::view

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <optional>
+
+#include <lightwell/view/window.hpp>
+
+#include "view/blitter.hpp"
+#include "view/frame_feed.hpp"
+#include "view/interaction.hpp"
+#include "view/native_window.hpp"
+#include "view/sink.hpp"
+
+namespace lightwell::view {
+
+/// What is behind a `Window`, and a `Viewer` that has one.
+class WindowState final : public Sink {
+public:
+    WindowState(const Figure& figure, const WindowOptions& options);
+
+    bool handle_input(std::chrono::duration<double> patience) override;
+    [[nodiscard]] bool is_outdated() const override;
+    /// While the figure is paused, it holds the data whatever `freshness` says.
+    void present(plot::Freshness freshness) override;
+    [[nodiscard]] plot::Clock::duration frame_period() const override { return period_; }
+
+    Mapping next_frame(Stream stream);
+    void close();
+    void set_vsync(bool enabled) { vsync_ = enabled; }
+
+    [[nodiscard]] bool is_open() const { return open_.has_value(); }
+    [[nodiscard]] bool is_due() const { return is_open() && pacer_.is_due(); }
+    [[nodiscard]] Size size() const { return size_; }
+    [[nodiscard]] std::optional<Route> route() const { return route_; }
+    [[nodiscard]] const gl::Context& context() const { return context_; }
+
+private:
+    /// All that goes when the window closes.
+    struct Open {
+        Open(FigureState& figure, const Dims& size);
+
+        NativeWindow native;
+        Interaction interaction;
+        std::optional<FrameFeed> feed;
+        std::optional<Blitter> blitter;
+    };
+
+    [[nodiscard]] plot::Scene& scene() const { return FigureAccess::scene(figure_); }
+    [[nodiscard]] plot::FrameOptions frame_options(plot::Freshness freshness) const;
+    /// Returns false for a minimised window, which has no pixels.
+    bool update_size();
+    void respond(Response response);
+
+    Figure figure_;
+    std::optional<Open> open_;
+    gl::Context context_;
+    plot::Clock::duration period_;
+    Size size_;
+    bool vsync_;
+    Pacer pacer_;
+    std::optional<Route> route_;
+    std::uint64_t shown_revision_ = 0;
+    bool is_damaged_ = true;
+    bool shows_users_pixels_ = false;
+    bool is_handling_input_ = false;
+    bool wants_to_close_ = false;
+};
+
+}  // namespace lightwell::view

@@ -1,0 +1,97 @@
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <thread>
+
+#include <lightwell/lightwell.hpp>
+
+#include "support/devices.hpp"
+#include "support/errors.hpp"
+#include "support/picture.hpp"
+
+namespace lightwell {
+namespace {
+
+using namespace std::chrono_literals;
+using test::Picture;
+using test::same_picture;
+
+class Viewers : public test::DeviceTest {
+protected:
+    static Array flat(int level) {
+        return test::array_of(std::vector(300 * 400 * 3, std::uint8_t(level)), {300, 400, 3},
+                              device());
+    }
+
+    Figure figure_{{.size = Size{40, 30}, .bare = true}};
+};
+LIGHTWELL_ON_EACH_DEVICE(Viewers);
+
+TEST_P(Viewers, NeverShowATornOrOlderFrameAndAlwaysTheLast) {
+    Image image = figure_.image(flat(0));
+    const Viewer viewer(figure_, {.headless = true});
+    std::jthread producer([&] {
+        for (int level = 1; level <= 250; ++level) {
+            image.update(flat(level));
+            std::this_thread::sleep_for(300us);
+        }
+    });
+    for (int shown = 0, looks = 0; shown < 250; ++looks) {
+        const Picture picture = looks % 2 == 0 ? viewer.read() : figure_.render();
+        ASSERT_EQ(picture.count(picture.at(0, 0)), 40 * 30);
+        ASSERT_GE(picture.at(0, 0).red, shown);
+        ASSERT_LT(looks, 100000);
+        shown = picture.at(0, 0).red;
+    }
+}
+
+TEST_P(Viewers, DrawForAChangeAndAreOtherwiseIdle) {
+    Image image = figure_.image(flat(1));
+    Viewer viewer(figure_, {.headless = true});
+    std::this_thread::sleep_for(60ms);
+    EXPECT_EQ(viewer.frames(), 1);
+    EXPECT_TRUE(viewer.due());
+
+    const Array next = flat(2);
+    const auto before = std::chrono::steady_clock::now();
+    image.update(next);
+    const bool due = viewer.due();
+    EXPECT_TRUE(!due || std::chrono::steady_clock::now() - before > 16ms);
+    for (int waits = 0; viewer.frames() < 2 && waits < 10000; ++waits) {
+        std::this_thread::sleep_for(1ms);
+    }
+    EXPECT_EQ(Picture(viewer.read()).at(0, 0), (Color{2, 2, 2}));
+    EXPECT_EQ(viewer.frames(), 2);
+
+    viewer.close();
+    EXPECT_TRUE(viewer.wait());
+    EXPECT_FALSE(viewer.due());
+    image.update(flat(3));
+    EXPECT_EQ(Picture(figure_.render()).at(0, 0), (Color{3, 3, 3}));
+}
+
+TEST_P(Viewers, AFailureToStartIsThrownToTheCaller) {
+    const Figure too_wide({.size = Size{65535, 1}, .bare = true});
+    EXPECT_TRUE(test::fails_with(ErrorKind::too_large, "65535x1",
+                                 [&] { (void)Viewer(too_wide, {.headless = true}); }));
+}
+
+TEST_P(Viewers, AProcessMayForkAndExitWhileOneIsBusy) {
+    GTEST_FLAG_SET(death_test_style, "threadsafe");
+    const auto fork_and_exit = [&] {
+        Image image = figure_.image(flat(1));
+        Viewer viewer(figure_, {.vsync = false, .headless = true});
+        if (fork() == 0) {
+            viewer.close();
+            _exit(viewer.is_open() ? 1 : 0);
+        }
+        int status = 1;
+        ::wait(&status);
+        image.update(flat(2));
+        std::exit(status == 0 && viewer.is_open() ? 0 : 1);
+    };
+    EXPECT_EXIT(fork_and_exit(), testing::ExitedWithCode(0), "");
+}
+
+}  // namespace
+}  // namespace lightwell
