@@ -104,6 +104,11 @@ void rebind(const Binding& from, const Binding& to) {
     if (from.context != nullptr && current_handle(from.api) != from.context) {
         bind(from);
     }
+    if (error == EGL_SUCCESS) {
+        core::fail(ErrorKind::graphics,
+                   "cannot make the EGL context current; NVIDIA's driver refuses that while "
+                   "another thread has a GLX context");
+    }
     if (error == EGL_BAD_ACCESS || error == EGL_BAD_CONTEXT) {
         core::fail(ErrorKind::misuse,
                    "cannot make the OpenGL context current: it is current on another thread, or "

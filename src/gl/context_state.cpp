@@ -180,7 +180,9 @@ void ContextState::add(std::unique_ptr<Tenant> tenant) {
 
 void ContextState::retire(Tenant* tenant) noexcept {
     if (drivers_gone) {
-        (void)new (std::nothrow) std::shared_ptr(shared_from_this());  // Never take it apart.
+        if (!is_abandoned_.exchange(true)) {
+            abandoned_ = shared_from_this();
+        }
         return;
     }
     const std::scoped_lock lock(mutex_);

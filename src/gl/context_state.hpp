@@ -106,6 +106,10 @@ private:
     std::atomic<bool> has_tasks_ = false;
     std::atomic<std::thread::id> thread_;
 
+    /// Keeps it from being taken apart once the drivers are gone.
+    std::shared_ptr<ContextState> abandoned_;
+    std::atomic<bool> is_abandoned_ = false;
+
     /// Recursive, as clean-up that runs under it gives up further objects.
     mutable std::recursive_mutex mutex_;
     Binding binding_;

@@ -42,7 +42,7 @@ void BufferObject::verify() const {
 
 void BufferObject::reread() {
     if (storage_.is_foreign()) {
-        storage_.allocate(size());
+        storage_.leave_foreign_memory();
     } else {
         storage_.adopt(storage_.name());
     }

@@ -108,4 +108,12 @@ bool BufferStorage::move_to_foreign_memory(const std::function<bool()>& specify)
     return moved;
 }
 
+void BufferStorage::leave_foreign_memory() {
+    BufferStorage own(*context_);
+    own.allocate(size_);
+    own.filled_ = filled_;
+    copy_buffer(own.name_, name_, size_);
+    *this = std::move(own);
+}
+
 }  // namespace lightwell::share

@@ -36,6 +36,8 @@ public:
     /// GL_COPY_WRITE_BUFFER compute's memory. Returns false if `specify` does or OpenGL refuses,
     /// and then has memory of OpenGL's again.
     [[nodiscard]] bool move_to_foreign_memory(const std::function<bool()>& specify);
+    /// Moves the contents back to memory of OpenGL's own, under a new name.
+    void leave_foreign_memory();
     void delete_if_owned() noexcept { owned_ = {}; }
 
     /// New contents need no keeping until somebody could have written them.

@@ -71,6 +71,14 @@ TEST_P(Buffers, Resize) {
     }
 }
 
+TEST_P(Buffers, KeepTheirContentsThroughARefresh) {
+    const Buffer buffer = Buffer::create(context, 300, options());
+    put(buffer.map(stream(), Access::overwrite), pattern(300, 1));
+    buffer.refresh();
+    EXPECT_EQ(buffer.route(), Route::undecided);
+    EXPECT_EQ(get(buffer.map(stream(), Access::read)), pattern(300, 1));
+}
+
 TEST_P(Buffers, CountWhatTheyCost) {
     const Buffer buffer = Buffer::create(context, 4096, options());
     buffer.prepare(stream());

@@ -48,6 +48,10 @@ protected:
         return static_cast<std::int64_t>(free);
     }
 
+    [[nodiscard]] bool would_mix_egl_and_glx_on_nvidia() const {
+        return context.api() == gl::Api::glx && context.cuda_device().has_value();
+    }
+
     static std::int64_t heap_bytes() {
         const struct mallinfo2 heap = mallinfo2();
         return static_cast<std::int64_t>(heap.uordblks + heap.hblkhd);
@@ -110,8 +114,12 @@ TEST_P(Lifetimes, CyclesLeaveMemoryAndDescriptorsFlat) {
     const std::int64_t device = free_device_bytes();
     const std::int64_t descriptors = open_descriptors();
     cycle(count_setting("LIGHTWELL_TEST_CYCLES", 90));
-    EXPECT_LT(heap_bytes() - heap, 1 << 20);
-    EXPECT_LT(device - free_device_bytes(), 16 << 20);
+    const std::int64_t heap_growth = heap_bytes() - heap;
+    const std::int64_t device_growth = device - free_device_bytes();
+    RecordProperty("heap_growth", std::to_string(heap_growth));
+    RecordProperty("device_growth", std::to_string(device_growth));
+    EXPECT_LT(heap_growth, 1 << 20);
+    EXPECT_LT(device_growth, 16 << 20);
     EXPECT_EQ(open_descriptors(), descriptors);
 }
 
@@ -135,6 +143,9 @@ TEST_P(Lifetimes, AnotherThreadsCleanUpWaitsForTheContext) {
 }
 
 TEST_P(Lifetimes, ObjectsOutliveTheirContextHarmlessly) {
+    if (would_mix_egl_and_glx_on_nvidia()) {
+        GTEST_SKIP() << "NVIDIA's driver does not serve EGL beside GLX; run it under EGL";
+    }
     const gl::Context doomed = gl::Context::headless(GetParam().device);
     std::optional<gl::CurrentScope> current(doomed);
     const Buffer buffer = Buffer::create(doomed, 8, options());
@@ -153,6 +164,9 @@ TEST_P(Lifetimes, ObjectsOutliveTheirContextHarmlessly) {
 }
 
 TEST_P(Lifetimes, TheLastObjectTakesAHeadlessContextWithItOnAnyThread) {
+    if (would_mix_egl_and_glx_on_nvidia()) {
+        GTEST_SKIP() << "NVIDIA's driver does not serve EGL beside GLX; run it under EGL";
+    }
     std::optional<Buffer> buffer;
     std::weak_ptr<gl::ContextState> state;
     {

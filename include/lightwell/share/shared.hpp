@@ -25,7 +25,8 @@ public:
     void prepare(Stream stream) const;
 
     /// Lets go of every device, so that you may give an adopted object new storage, and takes the
-    /// object as it is at its next use. It also revives an object that was lost.
+    /// object as it is at its next use. It also revives an object that was lost. A buffer with
+    /// `imported` or lasting memory gets a new GL name.
     void refresh() const;
 
     /// Frees it now, for every copy. An adopted GL object stays yours. Throws while it is mapped.

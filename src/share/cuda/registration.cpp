@@ -20,7 +20,8 @@ Registration::Registration(const gl::ContextState& context, const core::Queue& q
                         : interop().cuGraphicsGLRegisterImage(
                               &resource_, name, target, CU_GRAPHICS_REGISTER_FLAGS_SURFACE_LDST),
                     "register the object",
-                    "run OpenGL directly on NVIDIA's driver, without VirtualGL, MIG or WSL2");
+                    "use EGL or GLX but not both in one process, directly on NVIDIA's driver: "
+                    "without VirtualGL, MIG or WSL2");
 }
 
 Registration::~Registration() {

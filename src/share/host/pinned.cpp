@@ -42,13 +42,13 @@ public:
     }
 
     ~Pinned() override {
-        // A vertex array of the user's may keep the buffer alive, so it must forget the pages.
+        // A vertex array of the user's may keep the buffer alive, so it gets a copy of the pages.
         if (storage_.context().is_current() && glIsBuffer(storage_.name()) == GL_TRUE) {
             const gl::ErrorScope errors;
             const gl::Bound bound(GL_COPY_WRITE_BUFFER, storage_.name());
             core::count_host_wait();
             glFinish();
-            glBufferData(GL_COPY_WRITE_BUFFER, 0, nullptr, GL_DYNAMIC_COPY);
+            glBufferData(GL_COPY_WRITE_BUFFER, storage_.size(), pages_.get(), GL_DYNAMIC_COPY);
         }
     }
 
