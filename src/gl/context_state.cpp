@@ -181,7 +181,7 @@ void ContextState::add(std::unique_ptr<Tenant> tenant) {
 void ContextState::retire(Tenant* tenant) noexcept {
     if (drivers_gone) {
         if (!is_abandoned_.exchange(true)) {
-            abandoned_ = shared_from_this();
+            abandoned_ = weak_from_this().lock();
         }
         return;
     }

@@ -48,7 +48,7 @@ void copy_texels(const MappedImage& image, std::uint8_t* bytes, bool to_image) {
         return;
     }
 #if LIGHTWELL_WITH_CUDA
-    CUDA_MEMCPY3D copy{};
+    CUDA_MEMCPY3D copy{};  // NOLINT(*-invalid-enum-default-*)
     copy.srcMemoryType = to_image ? CU_MEMORYTYPE_HOST : CU_MEMORYTYPE_ARRAY;
     copy.dstMemoryType = to_image ? CU_MEMORYTYPE_ARRAY : CU_MEMORYTYPE_HOST;
     copy.srcArray = copy.dstArray = image.cuda_array();

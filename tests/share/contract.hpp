@@ -47,7 +47,7 @@ inline void PrintTo(const BackEnd& back_end, std::ostream* out) {  // NOLINT(*-i
 
 /// Runs with the context current, and fails if a warning or a GL error is left at the end.
 class GlTest : public testing::Test {
-protected:
+public:
     void TearDown() override;
 
     const gl::Context context = test_context();

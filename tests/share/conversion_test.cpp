@@ -189,6 +189,7 @@ TEST_P(Conversions, WriteAnyArrayAsThePlainReferenceDoes) {
         int wrong = 0;
         test.for_each_pixel([&](const auto& channels, std::int64_t texel) {
             std::vector<long double> pixel;
+            pixel.reserve(channels.size());
             for (const std::int64_t channel : channels) {
                 pixel.push_back(converted(from.read(&array[channel]), from, to, test.normalizes()));
             }

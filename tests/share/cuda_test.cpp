@@ -259,15 +259,18 @@ TEST_P(CudaFallbacks, ARefusedRegistrationPoisonsNothing) {
     EXPECT_EQ(buffer.route(), Route::staged);
     EXPECT_NE(buffer.route_report().reason.find("304"), std::string::npos);
     EXPECT_EQ(take_runtime_error(), 0);
-
-    cause_runtime_error();
-    make(PixelFormat::r8, 2, 4)
-        .write(buffer.map(stream(), Access::read).const_array(DType::uint8, {4, 2}));
-    EXPECT_NE(take_runtime_error(), 0);
     EXPECT_TRUE(fails_with(ErrorKind::unavailable, "strict mode", [&] {
         Buffer::adopt(context, users.name, {.strict = true}).prepare(stream());
     }));
     warnings.emplace();
+}
+
+// It makes a CUDA call fail on purpose, which compute-sanitizer reports.
+TEST_P(CudaFallbacks, TheUsersOwnErrorIsLeftForThem) {
+    const DeviceBytes pixels(queue(), Bytes(8));
+    cause_runtime_error();
+    make(PixelFormat::r8, 2, 4).write(pixels.view(DType::uint8, {4, 2}));
+    EXPECT_NE(take_runtime_error(), 0);
 }
 
 }  // namespace

@@ -29,7 +29,7 @@ void main() {
 })";
 
 class Ordering : public ShareTest {
-protected:
+public:
     void SetUp() override {
         ShareTest::SetUp();
         if (!IsSkipped() && !HasFailure()) {

@@ -10,7 +10,7 @@ namespace lightwell::test {
 namespace {
 
 class Rules : public ImageTest {
-protected:
+public:
     void SetUp() override {
         ImageTest::SetUp();
         name = "buffer " + std::to_string(buffer.gl_name());

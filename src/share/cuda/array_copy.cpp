@@ -26,7 +26,7 @@ class OwnedArray {
 public:
     OwnedArray(const core::CudaContext& context, const ImageStorage& image, const Box& box)
         : context_(context) {
-        CUDA_ARRAY3D_DESCRIPTOR description{};
+        CUDA_ARRAY3D_DESCRIPTOR description{};  // NOLINT(*-invalid-enum-default-*)
         description.Width = box.width;
         description.Height = box.height;
         description.Depth = image.is(TextureKind::texture_3d) ? box.depth : 0;
@@ -97,7 +97,7 @@ public:
 
 private:
     void copy(const core::Queue& queue, const Box& box, bool to_array) const {
-        CUDA_MEMCPY3D copy{};
+        CUDA_MEMCPY3D copy{};  // NOLINT(*-invalid-enum-default-*)
         copy.srcMemoryType = to_array ? CU_MEMORYTYPE_DEVICE : CU_MEMORYTYPE_ARRAY;
         copy.dstMemoryType = to_array ? CU_MEMORYTYPE_ARRAY : CU_MEMORYTYPE_DEVICE;
         (to_array ? copy.dstArray : copy.srcArray) = selected_->array();

@@ -40,9 +40,11 @@ struct Interop {
     LIGHTWELL_INTEROP_FUNCTIONS(LIGHTWELL_DECLARE)
 #undef LIGHTWELL_DECLARE
     // Declared here, as cudaGL.h needs the system's GL headers.
+    // NOLINTBEGIN(readability-identifier-naming)
     CUresult (*cuGraphicsGLRegisterBuffer)(CUgraphicsResource*, unsigned, unsigned) = nullptr;
     CUresult (*cuGraphicsGLRegisterImage)(CUgraphicsResource*, unsigned, unsigned,
                                           unsigned) = nullptr;
+    // NOLINTEND(readability-identifier-naming)
 };
 
 /// Throws `unavailable` if the driver lacks a function. Tests replace entries to inject failures.

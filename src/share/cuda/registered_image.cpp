@@ -52,7 +52,7 @@ public:
 private:
     /// A kernel that strays outside a surface ruins the user's whole CUDA context.
     void check_size(CUarray array) const {
-        CUDA_ARRAY3D_DESCRIPTOR found{};
+        CUDA_ARRAY3D_DESCRIPTOR found{};  // NOLINT(*-invalid-enum-default-*)
         core::cuda::check(interop().cuArray3DGetDescriptor(&found, array), "measure an image");
         const Box box = image_.extent(level_);
         if (std::cmp_not_equal(found.Width, box.width) ||

@@ -28,7 +28,7 @@ public:
         }
         for_gl.taken_over();
 
-        CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC description{};
+        CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC description{};  // NOLINT(*-invalid-enum-default-*)
         description.type = CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_FD;
         description.handle.fd = for_cuda.get();
         const core::cuda::ContextScope scope(cuda_context_);

@@ -48,6 +48,8 @@ public:
             const gl::Bound bound(GL_COPY_WRITE_BUFFER, storage_.name());
             core::count_host_wait();
             glFinish();
+            // At the same size, Mesa would keep the storage.
+            glBufferData(GL_COPY_WRITE_BUFFER, 0, nullptr, GL_DYNAMIC_COPY);
             glBufferData(GL_COPY_WRITE_BUFFER, storage_.size(), pages_.get(), GL_DYNAMIC_COPY);
         }
     }
