@@ -116,6 +116,16 @@ bool Scene::borrows() const {
     return any;
 }
 
+bool Scene::uses_only_default_stream() const {
+    // CUDA names it by null, and by CU_STREAM_LEGACY.
+    const auto is_legacy_default = [](const core::Queue& queue) {
+        return reinterpret_cast<std::uintptr_t>(queue.handle) <= 1;
+    };
+    bool all = true;
+    for_each_source([&](const Source& source) { all = all && is_legacy_default(source.queue()); });
+    return all;
+}
+
 void Scene::update_bounds(const core::Queue& queue) {
     const auto needs_bounds = [](const Panel& panel) { return panel.needs_bounds(); };
     if (std::none_of(panels_.begin(), panels_.end(), needs_bounds)) {

@@ -64,6 +64,7 @@ public:
     /// Throws `invalid_argument` if the layers are on different devices.
     [[nodiscard]] core::Queue queue() const;
     [[nodiscard]] bool borrows() const;
+    [[nodiscard]] bool uses_only_default_stream() const;
 
     /// Runs `work`, whose kernels on `queue` read the layers' data, in order with all else.
     template <class Work>

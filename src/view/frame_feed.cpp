@@ -17,10 +17,12 @@ FrameFeed::FrameFeed(const gl::Context& context)
 
 core::Queue FrameFeed::queue_for(const plot::Scene& scene) {
     const core::Queue queue = scene.queue();
-    if (scene.borrows() || !queue.is_cuda()) {
+    // A frame that depends on two streams in turn costs the GPU two more switches to OpenGL and
+    // back, so it stays on the user's, where that is sure to exist and is this thread's to hold up.
+    if (scene.borrows() || !queue.is_cuda() ||
+        (scene.uses_only_default_stream() && scene.core()->viewers == 0)) {
         return queue;
     }
-    // Snapshots need nothing of the user's stream, so it need not wait for OpenGL.
     if (!own_queue_ || !own_queue_->get().shares_memory_with(queue)) {
         own_queue_.emplace(queue);
     }

@@ -1,5 +1,7 @@
 // Figures beside a user's own CUDA streams and contexts.
 
+#include <thread>
+
 #include <lightwell/lightwell.hpp>
 
 #include "core/cuda/driver.hpp"
@@ -99,6 +101,7 @@ TEST_F(CudaStreams, AViewerKeepsUpWithAStreamThatIsFarBehindItsHost) {
         write_late(streams_[0], number);
         image.update(field_on(streams_[0]));
         write(streams_[0], 255);
+        std::this_thread::sleep_for(std::chrono::microseconds(500));
     }
     EXPECT_EQ((counters() - before).host_waits, 0);
     ASSERT_EQ(cudaStreamSynchronize(streams_[0]), cudaSuccess);

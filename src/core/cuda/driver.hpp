@@ -30,7 +30,7 @@
     X(cuMemGetInfo)                 \
     X(cuMemcpyAsync)                \
     X(cuMemsetD8Async)              \
-    X(cuStreamCreate)               \
+    X(cuStreamCreateWithPriority)   \
     X(cuStreamDestroy)              \
     X(cuStreamGetCtx)               \
     X(cuStreamSynchronize)          \

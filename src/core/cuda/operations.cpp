@@ -42,7 +42,10 @@ void fill_zero(const Queue& queue, void* to, std::int64_t bytes) {
 CUstream create_stream(const CudaContext& context) {
     const ContextScope scope(context);
     CUstream stream = nullptr;
-    check(driver().cuStreamCreate(&stream, CU_STREAM_NON_BLOCKING), "create a CUDA stream");
+    // The driver clamps this to its highest priority: a frame need not queue behind a long job.
+    constexpr int urgent = -100;
+    check(driver().cuStreamCreateWithPriority(&stream, CU_STREAM_NON_BLOCKING, urgent),
+          "create a CUDA stream");
     return stream;
 }
 
