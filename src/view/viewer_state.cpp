@@ -124,8 +124,10 @@ void ViewerState::show_until_closed() {
         if (!serve_requests(*sink) && (pacer.is_due() || !options_.vsync)) {
             (void)scene.lock(core_.is_paused ? plot::Freshness::held : plot::Freshness::finished);
             if (sink->is_outdated()) {
-                sink->present(plot::Freshness::finished);
+                // From the frame's start, as a driver that is busy can make it take most of a
+                // period.
                 pacer.count_frame(period_);
+                sink->present(plot::Freshness::finished);
                 ++frames_;
             }
         }
