@@ -7,7 +7,8 @@ find_file(
 
 lightwell_add_layer(
   plot
-  SOURCES auto_limits.cpp
+  SOURCES arrows/arrows_layer.cpp
+          auto_limits.cpp
           color_mapping.cpp
           colormap.cpp
           decor/axis_marks.cpp
@@ -16,11 +17,16 @@ lightwell_add_layer(
           decor/font.cpp
           decor/legend.cpp
           decor/sketch.cpp
+          histogram/flatten.cpp
+          histogram/histogram_layer.cpp
+          histogram/samples.cpp
           image/aggregate.cpp
           image/aggregate_host.cpp
+          image/field_frame.cpp
           image/image_layer.cpp
           image/image_shape.cpp
           image/load_run.cpp
+          image/percentiles.cpp
           image/placement.cpp
           image/shade.cpp
           mailbox.cpp
@@ -29,7 +35,7 @@ lightwell_add_layer(
           scene.cpp
           snapshot.cpp
           source.cpp
-  CUDA_SOURCES image/aggregate_cuda.cu kernels.cu
+  CUDA_SOURCES field_kernels.cu histogram/samples_cuda.cu image/aggregate_cuda.cu kernels.cu
   USES core)
 target_link_libraries(lightwell_plot PRIVATE lightwell::kernel Freetype::Freetype)
 # Nothing reads the floating-point exception flags, and without this no comparison vectorises.

@@ -39,14 +39,28 @@ void check_range(std::optional<double> vmin, std::optional<double> vmax, Norm no
     }
 }
 
+void check_linear_width(double width) {
+    if (!(std::isfinite(width) && width > 0)) {
+        core::fail(ErrorKind::invalid_argument,
+                   "linear_width must be positive and finite, and it is {}", width);
+    }
+}
+
+void check_opacity(double opacity) {
+    if (!(opacity >= 0 && opacity <= 1)) {
+        core::fail(ErrorKind::invalid_argument, "opacity is from 0 to 1, not {}", opacity);
+    }
+}
+
+Pixel with_opacity(Pixel color, double opacity) {
+    return with_coverage(color, static_cast<unsigned>(std::lround(opacity * 255)));
+}
+
 ColorMapping::ColorMapping(Colormap colormap, std::optional<double> vmin,
                            std::optional<double> vmax, std::optional<Color> nan_color,
                            Spacing spacing)
     : colormap_(std::move(colormap)), nan_color_(nan_color), spacing_(spacing) {
-    if (!(std::isfinite(spacing.linear_width) && spacing.linear_width > 0)) {
-        core::fail(ErrorKind::invalid_argument,
-                   "linear_width must be positive and finite, and it is {}", spacing.linear_width);
-    }
+    check_linear_width(spacing.linear_width);
     set_range(vmin, vmax);
 }
 

@@ -16,6 +16,12 @@ namespace lightwell::plot {
 /// `norm`.
 void check_range(std::optional<double> vmin, std::optional<double> vmax, Norm norm = Norm::linear);
 
+void check_linear_width(double width);
+
+/// Throws `invalid_argument` unless it is from 0 to 1.
+void check_opacity(double opacity);
+[[nodiscard]] Pixel with_opacity(Pixel color, double opacity);
+
 /// A layer's colormap and range, and what kernels need of them on the device.
 class ColorMapping {
 public:

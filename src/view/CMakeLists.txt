@@ -3,11 +3,13 @@ find_path(LIGHTWELL_GLFW_INCLUDE_DIR GLFW/glfw3.h REQUIRED)
 
 lightwell_add_layer(
   view
-  SOURCES axes.cpp
+  SOURCES arrows.cpp
+          axes.cpp
           blitter.cpp
           figure.cpp
           frame_feed.cpp
           glfw.cpp
+          histogram.cpp
           image.cpp
           interaction.cpp
           native_window.cpp

@@ -37,4 +37,8 @@ void Image::set_reduction(Reduction reduction) {
     layer_->set_reduction(reduction);
 }
 
+std::optional<Interval> Image::range() const {
+    return layer_->fetch_range();
+}
+
 }  // namespace lightwell

@@ -1,4 +1,5 @@
 lightwell_add_test(
   plot
-  SOURCES decoration_test.cpp image_property_test.cpp image_test.cpp
+  SOURCES arrows_test.cpp decoration_test.cpp field_test.cpp histogram_test.cpp
+          image_property_test.cpp image_test.cpp
   LINKS lightwell::view lightwell::kernel)

@@ -7,35 +7,25 @@
 #include "core/memory.hpp"
 #include "support/devices.hpp"
 #include "support/errors.hpp"
-#include "support/picture.hpp"
+#include "support/field.hpp"
 
 namespace lightwell {
 namespace {
 
 using test::array_of;
+using test::bare;
+using test::blue;
+using test::clear;
+using test::Colors;
 using test::fails_with;
 using test::field_of;
+using test::green;
+using test::infinity;
+using test::nan;
 using test::Picture;
+using test::red;
+using test::thirds;
 using test::uneven_field;
-using Colors = std::vector<Color>;
-
-constexpr float nan = std::numeric_limits<float>::quiet_NaN();
-constexpr float infinity = std::numeric_limits<float>::infinity();
-constexpr Color red{255, 0, 0};
-constexpr Color green{0, 255, 0};
-constexpr Color blue{0, 0, 255};
-constexpr Color clear{0, 0, 0, 0};
-
-Colormap thirds() {
-    return Colormap(Colors{red, green, blue});
-}
-
-Picture bare(const ArrayView& array, const ImageOptions& options = {.colormap = thirds()},
-             std::optional<Size> size = {}) {
-    Figure figure({.size = size, .bare = true});
-    figure.image(array, options);
-    return figure.render();
-}
 
 class Images : public test::DeviceTest {
 protected:

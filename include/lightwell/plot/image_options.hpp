@@ -6,8 +6,10 @@
 #include <lightwell/core/channels.hpp>
 #include <lightwell/core/dims.hpp>
 #include <lightwell/core/dtype.hpp>
+#include <lightwell/plot/axes_options.hpp>
 #include <lightwell/plot/color.hpp>
 #include <lightwell/plot/colormap.hpp>
+#include <lightwell/plot/norm.hpp>
 
 namespace lightwell {
 
@@ -19,15 +21,49 @@ enum class Reduction : std::uint8_t {
     nearest,  ///< Only the element under the pixel's centre, so fine detail aliases.
 };
 
+/// What lies between the centres of elements that are larger than a pixel.
+enum class Interpolation : std::uint8_t {
+    nearest,
+    bilinear,  ///< Of the values, before they are coloured.
+};
+
+/// What an array's elements mean.
+enum class ImageKind : std::uint8_t {
+    automatic,  ///< A field through the colormap; with 3 or 4 channels, a colour image.
+    direction,  ///< Unit vectors of 3 components: +z is white, -z black, and the rest a hue.
+    complex,    ///< Real and imaginary parts: the phase is a hue, the magnitude its brightness.
+};
+
+/// The data coordinates of an image's outer edges, in matplotlib's order.
+struct ImageExtent {
+    double left = 0;
+    double right = 1;
+    double bottom = 0;
+    double top = 1;
+};
+
+/// Whether row 0 is at the top or the bottom.
+enum class Origin : std::uint8_t { upper, lower };
+
 struct ImageOptions {
     Colormap colormap{};
     /// The values at the colormap's ends. Each defaults to the array's finite extreme; for a colour
     /// image, to 0 and to the element type's full brightness.
     std::optional<double> vmin{};
     std::optional<double> vmax{};
+    /// Two percentiles of the finite elements, from 0 to 100, to stand in for the extremes.
+    std::optional<Interval> percentiles{};
+    /// For `log`, the extremes and percentiles are those of the positive elements.
+    Norm norm = Norm::linear;
+    double linear_width = 1;  ///< How far from zero `Norm::symlog` is linear.
     /// Defaults to transparent in a bare frame, and to magenta where the frame has a background.
     std::optional<Color> nan_color{};
     Reduction reduction = Reduction::mean;
+    Interpolation interpolation = Interpolation::nearest;
+    /// By default, element (row, column) is centred on x = column, y = row.
+    std::optional<ImageExtent> extent{};
+    Origin origin = Origin::upper;
+    ImageKind kind = ImageKind::automatic;
     ChannelOrder channel_order = ChannelOrder::rgb;
     ChannelAxis channel_axis = ChannelAxis::automatic;
     /// True takes a snapshot, so that the array may change or go at once. False borrows the array

@@ -5,6 +5,8 @@
 #include <string>
 
 #include <lightwell/plot/axes_options.hpp>
+#include <lightwell/view/arrows.hpp>
+#include <lightwell/view/histogram.hpp>
 #include <lightwell/view/image.hpp>
 #include <lightwell/view/text.hpp>
 
@@ -18,9 +20,18 @@ class Panel;
 /// Adding a layer throws `invalid_argument` if its arrays are not on the figure's device.
 class Axes {
 public:
-    /// Adds a field of shape (H, W), or a colour image with 3 or 4 channels first or last. Element
-    /// (row, column) is centred on x = column, y = row, with row 0 at the top.
+    /// Adds a field of shape (H, W), or a colour image with 3 or 4 channels first or last. By
+    /// default, element (row, column) is centred on x = column, y = row, with row 0 at the top.
     Image image(const ArrayView& array, const ImageOptions& options = {});
+
+    /// Adds a vector field, from its components along x and y: each of shape (H, W), or both in an
+    /// array of shape (H, W, 2) or (2, H, W). It lies where an image of that shape would.
+    Arrows arrows(const ArrayView& u, const ArrayView& v, const ArrowsOptions& options = {});
+    Arrows arrows(const ArrayView& vectors, const ArrowsOptions& options = {});
+
+    /// Adds bars that count the finite elements of an array of any shape, as `numpy.histogram`
+    /// does.
+    Histogram histogram(const ArrayView& values, const HistogramOptions& options = {});
 
     /// Adds text over the data. A newline starts another line.
     Text text(std::string text, const TextOptions& options = {});

@@ -24,6 +24,10 @@ public:
     void set_range(std::optional<double> vmin, std::optional<double> vmax);
     void set_reduction(Reduction reduction);
 
+    /// The values at the ends of the colours, for the latest data. It is empty for an image with no
+    /// colour bar, and if nothing sets either end. Where they follow data on a GPU, this waits.
+    [[nodiscard]] std::optional<Interval> range() const;
+
 private:
     friend class Axes;
     explicit Image(std::shared_ptr<plot::ImageLayer> layer);

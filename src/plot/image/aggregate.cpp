@@ -63,15 +63,18 @@ bool weighs_by_alpha(const Raster& raster, Reduction reduction) {
     return raster.channels == 4 && reduction == Reduction::mean;
 }
 
-void Aggregator::run(const core::Queue& queue, const Raster& raster,
-                     const AggregateRequest& request, SharedRange* range) {
+void Aggregator::run(const core::Queue& queue, const Raster& array, const AggregateRequest& request,
+                     SharedRange* range) {
     const core::TraceRange trace("aggregate");
+    Raster raster = array;
+    raster.channels = request.of_magnitude ? 1 : array.channels;
     const bool transpose = reads_better_transposed(raster, request.y.length() / fixed_one,
                                                    request.x.length() / fixed_one);
     AggregateJob job = transpose ? plan(raster.transposed(), request.y, request.x)
                                  : plan(raster, request.x, request.y);
     job.reduction = request.reduction;
     job.weighs_by_alpha = weighs_by_alpha(raster, request.reduction);
+    job.of_magnitude = request.of_magnitude;
     job.range = range;
 
     const DType dtype = kernel::value_dtype(raster.dtype);
@@ -102,23 +105,6 @@ void Aggregator::run(const core::Queue& queue, const Raster& raster,
                         .column_stride = size,
                         .channel_stride = job.down.count() * cells.width * size};
     result_ = transpose ? planes.transposed() : planes;
-}
-
-void find_range(const core::Queue& queue, const Raster& raster, SharedRange* range) {
-    const core::TraceRange trace("find range");
-    if (raster.empty()) {
-        return;
-    }
-    const Raster distinct = raster.distinct();
-    const Raster read = reads_better_transposed(distinct) ? distinct.transposed() : distinct;
-    if (!queue.is_cuda()) {
-        find_range_on_host(read, range);
-        return;
-    }
-    // One cell over the whole raster, whose value nobody keeps.
-    AggregateJob job = plan(read, {0, read.columns * fixed_one, 1}, {0, read.rows * fixed_one, 1});
-    job.range = range;
-    run_blocks(queue, job);
 }
 
 }  // namespace lightwell::plot

@@ -13,6 +13,7 @@ struct AggregateRequest {
     AxisMap x;  ///< No cell is narrower than an element.
     AxisMap y;
     Reduction reduction = Reduction::mean;  ///< Not `nearest`.
+    bool of_magnitude = false;  ///< Reduces the magnitude of two channels, and not each of them.
 
     friend bool operator==(const AggregateRequest&, const AggregateRequest&) = default;
 };
@@ -36,8 +37,5 @@ private:
     core::Memory parts_;
     Raster result_;
 };
-
-/// Widens `range` by every finite element of a raster of one channel.
-void find_range(const core::Queue& queue, const Raster& raster, SharedRange* range);
 
 }  // namespace lightwell::plot

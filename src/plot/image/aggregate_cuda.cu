@@ -2,13 +2,14 @@
 
 #include "kernel/launch.cuh"
 #include "plot/image/aggregate_job.hpp"
+#include "plot/image/magnitude.hpp"
 
 namespace lightwell::plot {
 namespace {
 
 constexpr int columns_per_thread = tile_columns / block_threads;
 
-enum class Summand { plain, times_alpha, one_sided };
+enum class Summand { plain, times_alpha, one_sided, magnitude };
 
 /// Adds `Rows` rows to a thread's columns, with every load issued before the first is used.
 template <class Element, Summand Kind, int Rows, class Value>
@@ -26,6 +27,10 @@ __device__ __forceinline__ void add_rows(const AggregateJob& job, const Block& b
             if constexpr (Kind == Summand::times_alpha) {
                 values[step][slot] *=
                     kernel::to_value(kernel::load<Element>(addresses[slot] + to_alpha));
+            } else if constexpr (Kind == Summand::magnitude) {
+                const std::byte* other = addresses[slot] + job.raster.channel_stride;
+                values[step][slot] =
+                    magnitude(values[step][slot], kernel::to_value(kernel::load<Element>(other)));
             }
             addresses[slot] += job.raster.row_stride;
         }
@@ -50,7 +55,7 @@ template <class Element, Summand Kind, class Value>
 __device__ __forceinline__ void add_all_rows(const AggregateJob& job, const Block& block,
                                              const std::byte* (&addresses)[columns_per_thread],
                                              Tally<Value> (&tallies)[columns_per_thread]) {
-    constexpr int batch = Kind == Summand::times_alpha ? 1 : 4;
+    constexpr int batch = Kind == Summand::times_alpha || Kind == Summand::magnitude ? 1 : 4;
     std::int64_t row = block.rows.begin;
 #pragma unroll 1
     for (; row + batch <= block.rows.end; row += batch) {
@@ -62,7 +67,7 @@ __device__ __forceinline__ void add_all_rows(const AggregateJob& job, const Bloc
     }
 }
 
-template <class Element, class Value>
+template <class Element, bool OfMagnitude, class Value>
 __device__ __forceinline__ void tally_down(const AggregateJob& job, const Block& block,
                                            IndexRange tile, ColumnTallies<Value>& columns) {
     const int last = static_cast<int>(tile.end - tile.begin) - 1;
@@ -75,7 +80,13 @@ __device__ __forceinline__ void tally_down(const AggregateJob& job, const Block&
         const int column = min(static_cast<int>(threadIdx.x) + slot * block_threads, last);
         addresses[slot] = corner + column * job.raster.column_stride;
     }
-    if (job.is_weighted(block)) {
+    if constexpr (OfMagnitude) {
+        kernel::visit_dtype(job.raster.dtype, [&](auto type) {
+            if constexpr (std::is_same_v<kernel::ValueOf<decltype(type)>, Value>) {
+                add_all_rows<decltype(type), Summand::magnitude>(job, block, addresses, tallies);
+            }
+        });
+    } else if (job.is_weighted(block)) {
         add_all_rows<Element, Summand::times_alpha>(job, block, addresses, tallies);
     } else if (kernel::is_floating<Element> && job.reduction != Reduction::mean) {
         add_all_rows<Element, Summand::one_sided>(job, block, addresses, tallies);
@@ -99,7 +110,8 @@ struct Widen {
     }
 };
 
-template <class Element>
+/// Magnitudes have a kernel for each `ValueOf`, which finds the element type at run time.
+template <class Element, bool OfMagnitude>
 __global__ void __launch_bounds__(block_threads, sizeof(kernel::ValueOf<Element>) == 4 ? 4 : 2)
     aggregate_kernel(const __grid_constant__ AggregateJob job) {
     using Value = kernel::ValueOf<Element>;
@@ -115,7 +127,7 @@ __global__ void __launch_bounds__(block_threads, sizeof(kernel::ValueOf<Element>
     Tally<Value> tally;
     for (std::int64_t at = block.columns.begin; at < block.columns.end; at += tile_columns) {
         const IndexRange tile{at, min(at + tile_columns, block.columns.end)};
-        tally_down<Element>(job, block, tile, columns);
+        tally_down<Element, OfMagnitude>(job, block, tile, columns);
         __syncthreads();
         if (has_cell) {
             tally.merge(job.tally_across(columns, tile, job.across.cell(x), lane));
@@ -143,7 +155,11 @@ __global__ void __launch_bounds__(block_threads, sizeof(kernel::ValueOf<Element>
 void aggregate_on_cuda(const core::Queue& queue, const AggregateJob& job) {
     const dim3 blocks(job.blocks_across(), job.down.count(), job.row_parts);
     kernel::visit_dtype(job.raster.dtype, [&](auto element) {
-        kernel::launch(queue, aggregate_kernel<decltype(element)>, blocks, block_threads, job);
+        using Element = decltype(element);
+        kernel::launch(queue,
+                       job.of_magnitude ? aggregate_kernel<kernel::ValueOf<Element>, true>
+                                        : aggregate_kernel<Element, false>,
+                       blocks, block_threads, job);
     });
 }
 

@@ -47,8 +47,8 @@ void tally_down(const AggregateJob& job, const Block& block, IndexRange tile,
     Run<Value> weighted;
     clear(columns, count);
     for (std::int64_t row = block.rows.begin; row < block.rows.end; ++row) {
-        const Value* values = values_of_run(raster.at(row, tile.begin, block.channel), raster.dtype,
-                                            raster.column_stride, count, buffer.data());
+        const Value* values = values_of_run(raster, raster.at(row, tile.begin, block.channel),
+                                            count, job.of_magnitude, buffer.data());
         if (job.is_weighted(block)) {
             load_run(raster.at(row, tile.begin, 3), raster.dtype, raster.column_stride, count,
                      weighted.data());
@@ -118,41 +118,11 @@ void aggregate(const AggregateJob& job) {
     kernel::parallel_for(across * down, job.part_rows * job.part_columns, run_blocks);
 }
 
-template <class Value>
-void find_range(const Raster& raster, SharedRange* range) {
-    const std::int64_t tiles = kernel::ceil_div<std::int64_t>(raster.columns, tile_columns);
-    const auto width = static_cast<int>(std::min<std::int64_t>(raster.columns, tile_columns));
-    kernel::parallel_for(raster.rows * tiles, width, [&](std::int64_t begin, std::int64_t end) {
-        ColumnTallies<Value> columns;
-        Run<Value> buffer;
-        clear(columns, width);
-        for (std::int64_t index = begin; index < end; ++index) {
-            const std::int64_t first = index % tiles * tile_columns;
-            const auto count =
-                static_cast<int>(std::min<std::int64_t>(raster.columns - first, width));
-            widen_columns(columns,
-                          values_of_run(raster.at(index / tiles, first), raster.dtype,
-                                        raster.column_stride, count, buffer.data()),
-                          count);
-        }
-        Extremes<Value> finite;
-        for (int at = 0; at < width; ++at) {
-            finite.widen(columns.low[at], columns.high[at]);
-        }
-        range->include(finite);
-    });
-}
-
 }  // namespace
 
 void aggregate_on_host(const AggregateJob& job) {
     const bool is_float = kernel::value_dtype(job.raster.dtype) == DType::float32;
     (is_float ? aggregate<float> : aggregate<double>)(job);
-}
-
-void find_range_on_host(const Raster& raster, SharedRange* range) {
-    const bool is_float = kernel::value_dtype(raster.dtype) == DType::float32;
-    (is_float ? find_range<float> : find_range<double>)(raster, range);
 }
 
 }  // namespace lightwell::plot

@@ -63,6 +63,7 @@ struct AggregateJob {
     AxisMap down;
     Reduction reduction = Reduction::mean;
     bool weighs_by_alpha = false;  ///< Channels 0 to 2 are multiplied by channel 3.
+    bool of_magnitude = false;     ///< Of an element and the one a `channel_stride` further on.
 
     int cells_per_block = 1;
     int lanes = 1;  ///< Threads that tally one cell across its columns; a power of two.
@@ -72,7 +73,7 @@ struct AggregateJob {
     std::int64_t part_columns = 0;
     std::int64_t part_rows = 0;
 
-    void* values = nullptr;  ///< A `Value` a cell; null to find only the range.
+    void* values = nullptr;  ///< A `Value` a cell.
     void* parts = nullptr;   ///< A `Tally` for each part of each cell, if there are parts.
     SharedRange* range = nullptr;
 
@@ -147,7 +148,7 @@ struct AggregateJob {
         if (parts != nullptr) {
             static_cast<Tally<Value>*>(parts)[index * row_parts * column_parts + block.part] =
                 tally;
-        } else if (values != nullptr) {
+        } else {
             static_cast<Value*>(values)[index] = finish(tally, cell, block.row_cell);
         }
     }
@@ -201,6 +202,5 @@ struct MergeParts {
 
 void aggregate_on_host(const AggregateJob& job);
 void aggregate_on_cuda(const core::Queue& queue, const AggregateJob& job);
-void find_range_on_host(const Raster& raster, SharedRange* range);
 
 }  // namespace lightwell::plot

@@ -60,9 +60,13 @@ public:
         return {position(2 * index), position(2 * index + 2)};
     }
 
+    [[nodiscard]] LIGHTWELL_PORTABLE Fixed centre(int index) const {
+        return position(2 * index + 1);
+    }
+
     /// The element under a cell's centre.
     [[nodiscard]] LIGHTWELL_PORTABLE std::int64_t nearest(int index) const {
-        return position(2 * index + 1) >> fixed_bits;
+        return centre(index) >> fixed_bits;
     }
 
     /// Turns a length into a weight. It is a power of two, so that whole elements weigh exactly,

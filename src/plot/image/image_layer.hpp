@@ -6,23 +6,27 @@
 
 #include "plot/color_mapping.hpp"
 #include "plot/image/aggregate.hpp"
+#include "plot/image/field_frame.hpp"
+#include "plot/image/percentiles.hpp"
 #include "plot/image/placement.hpp"
 #include "plot/image/shade.hpp"
 #include "plot/layer.hpp"
 
 namespace lightwell::plot {
 
-/// A scalar field through a colormap, or a colour image.
+/// A scalar field through a colormap, a colour image, or a field of directions or complex values.
 class ImageLayer final : public Layer {
 public:
-    ImageLayer(std::shared_ptr<SceneCore> core, const ImageOptions& options);
+    ImageLayer(const std::shared_ptr<SceneCore>& core, const ImageOptions& options);
 
     void update(const ArrayView& array);
     void set_colormap(const Colormap& colormap) { colors_.set_colormap(colormap); }
     void set_range(std::optional<double> vmin, std::optional<double> vmax);
-    void set_reduction(Reduction reduction) { reduction_ = reduction; }
+    void set_reduction(Reduction reduction);
+    /// Takes the lock itself, and may wait.
+    [[nodiscard]] std::optional<Interval> fetch_range();
 
-    [[nodiscard]] Extent extent() const override;
+    [[nodiscard]] Extent extent() const override { return frame_.extent(source().raster()); }
     void check_scales(Scales scales) const override;
     [[nodiscard]] bool covers(const Surface& surface) const override;
     [[nodiscard]] ColorMapping* color_mapping() override;
@@ -36,24 +40,28 @@ private:
         Rect rect;
     };
 
-    [[nodiscard]] Limits bounds() const;
+    [[nodiscard]] bool is_complex() const { return options_.kind == ImageKind::complex; }
+    void set_options(const ImageOptions& options);
     [[nodiscard]] Placed place_in(const Viewport& viewport) const;
     [[nodiscard]] bool replaces(const Surface& surface) const;
+    [[nodiscard]] bool needs_range();
+    void find_range(const core::Queue& queue);
     /// Brings the aggregate and the range up to date, reading the data once where it can.
     void read_data(const core::Queue& queue, const Placed& placed, bool reduces);
-    [[nodiscard]] ShadeColors color_shader(const Painting& painting, bool reduced,
-                                           bool has_background) const;
+    [[nodiscard]] ColorScale color_scale(const core::Queue& queue, bool has_background);
+    [[nodiscard]] ShadeColors color_shader(const Painting& painting, Pixel nan_color) const;
 
+    SceneCore& scene_;
+    /// Changed under both this and the scene's lock, since `update` does not hold the latter.
+    std::mutex options_mutex_;
+    ImageOptions options_;
+    FieldFrame frame_;
     ColorMapping colors_;
-    Reduction reduction_;
-    ChannelOrder channel_order_;
-    const ChannelAxis channel_axis_;
-    /// A copy of the range for `update`, which does not hold the scene's lock.
-    std::mutex range_mutex_;
-    std::pair<std::optional<double>, std::optional<double>> range_;
 
-    Aggregator aggregator_;
+    Aggregator aggregator_;  ///< Of a complex field, the magnitudes.
+    Aggregator complex_means_;
     AggregateRequest aggregated_request_;
+    PercentileFinder percentiles_;
     /// The versions of the source that the aggregate and the range were made from; 0 for none.
     std::uint64_t aggregated_version_ = 0;
     std::uint64_t range_version_ = 0;

@@ -1,9 +1,13 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 
 #include "kernel/elements.hpp"
+#include "plot/image/magnitude.hpp"
+#include "plot/raster.hpp"
 
 namespace lightwell::plot {
 
@@ -21,6 +25,27 @@ template <class Value>
         return reinterpret_cast<const Value*>(from);
     }
     load_run(from, dtype, stride, count, buffer);
+    return buffer;
+}
+
+/// The values along a raster's row, or the magnitudes that they make with the next channel's.
+template <class Value>
+[[nodiscard]] const Value* values_of_run(const Raster& raster, const std::byte* from, int count,
+                                         bool of_magnitude, Value* buffer) {
+    const Value* values = values_of_run(from, raster.dtype, raster.column_stride, count, buffer);
+    if (!of_magnitude) {
+        return values;
+    }
+    constexpr int piece = 256;
+    std::array<Value, piece> others;
+    for (int done = 0; done < count; done += piece) {
+        const int size = std::min(piece, count - done);
+        load_run(from + raster.channel_stride + done * raster.column_stride, raster.dtype,
+                 raster.column_stride, size, others.data());
+        for (int at = 0; at < size; ++at) {
+            buffer[done + at] = magnitude(values[done + at], others[at]);
+        }
+    }
     return buffer;
 }
 

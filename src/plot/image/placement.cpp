@@ -5,7 +5,8 @@
 
 namespace lightwell::plot {
 
-Placement place(std::int64_t elements, double start, double stop, int clip_begin, int clip_end) {
+Placement place(std::int64_t elements, double start, double stop, int clip_begin, int clip_end,
+                int border) {
     const bool backwards = stop < start;
     const double near = std::round(std::min(start, stop));
     // However far out the view is, the image keeps a pixel.
@@ -41,10 +42,12 @@ Placement place(std::int64_t elements, double start, double stop, int clip_begin
         placement.cells = {low, length, count};
         placement.from_cells = directed(0, count * fixed_one);
     } else {
-        const std::int64_t first =
-            std::min(placement.pixels.nearest(0), placement.pixels.nearest(count - 1));
-        const std::int64_t last =
-            std::max(placement.pixels.nearest(0), placement.pixels.nearest(count - 1));
+        constexpr std::int64_t most_cells = 65535;
+        const auto [least, most] =
+            std::minmax({placement.pixels.nearest(0), placement.pixels.nearest(count - 1)});
+        const int extra = most - least + 1 + 2 * Fixed{border} <= most_cells ? border : 0;
+        const std::int64_t first = std::max<std::int64_t>(least - extra, 0);
+        const std::int64_t last = std::min(most + extra, elements - 1);
         placement.cells = AxisMap::of_elements(first, last - first + 1);
         placement.from_cells = directed(low - first * fixed_one, length);
     }

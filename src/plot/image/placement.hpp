@@ -19,8 +19,9 @@ struct Placement {
 };
 
 /// Places `elements`, whose first edge is at pixel `start` and whose last is at `stop`, within the
-/// pixels from `clip_begin` to `clip_end`. The image's edges move to the nearest pixel's.
+/// pixels from `clip_begin` to `clip_end`. The image's edges move to the nearest pixel's. Where
+/// elements are wider than pixels, the cells include a `border` of them out of sight.
 [[nodiscard]] Placement place(std::int64_t elements, double start, double stop, int clip_begin,
-                              int clip_end);
+                              int clip_end, int border);
 
 }  // namespace lightwell::plot

@@ -21,7 +21,10 @@ LIGHTWELL_VECTORIZED void find_indices(const Normalizer normalizer, const Value*
 
 template <class Value>
 void find_indices(const Normalizer& normalizer, const Value* values, int count, int* indices) {
-    if (normalizer.precision == Precision::float16) {
+    if (!normalizer.spacing.is_linear()) {
+        std::transform(values, values + count, indices,
+                       [&](Value value) { return normalizer.index(value); });
+    } else if (normalizer.precision == Precision::float16) {
         find_indices<Precision::float16>(normalizer, values, count, indices);
     } else if (normalizer.precision == Precision::float32) {
         find_indices<Precision::float32>(normalizer, values, count, indices);
@@ -84,8 +87,11 @@ void shade_on_host(const ShadeField& field) {
 void shade(const core::Queue& queue, const ShadeField& field) {
     const Painting& painting = field.painting;
     const bool skips_elements = std::abs(painting.x.length()) > painting.x.count() * fixed_one;
-    if (queue.is_cuda() || skips_elements || !field.scale.spacing.is_linear()) {
-        kernel::for_each(queue, {painting.canvas.width, painting.canvas.height}, field);
+    const kernel::Grid grid{painting.canvas.width, painting.canvas.height};
+    if (painting.interpolates()) {
+        kernel::for_each(queue, grid, ShadeSmoothField{painting, field.scale});
+    } else if (queue.is_cuda() || skips_elements) {
+        kernel::for_each(queue, grid, field);
     } else if (kernel::value_dtype(painting.raster.dtype) == DType::float32) {
         shade_on_host<float>(field);
     } else {

@@ -1,0 +1,36 @@
+#include <lightwell/view/arrows.hpp>
+
+#include <utility>
+
+#include <lightwell/view/axes.hpp>
+
+#include "plot/arrows/arrows_layer.hpp"
+#include "plot/panel.hpp"
+
+namespace lightwell {
+
+Arrows Axes::arrows(const ArrayView& u, const ArrayView& v, const ArrowsOptions& options) {
+    auto layer = std::make_shared<plot::ArrowsLayer>(panel_->core(), options);
+    layer->update(u, v);
+    panel_->add(layer);
+    return Arrows(std::move(layer));
+}
+
+Arrows Axes::arrows(const ArrayView& vectors, const ArrowsOptions& options) {
+    auto layer = std::make_shared<plot::ArrowsLayer>(panel_->core(), options);
+    layer->update(vectors);
+    panel_->add(layer);
+    return Arrows(std::move(layer));
+}
+
+Arrows::Arrows(std::shared_ptr<plot::ArrowsLayer> layer) : layer_(std::move(layer)) {}
+
+void Arrows::update(const ArrayView& u, const ArrayView& v) {
+    layer_->update(u, v);
+}
+
+void Arrows::update(const ArrayView& vectors) {
+    layer_->update(vectors);
+}
+
+}  // namespace lightwell

@@ -1,0 +1,33 @@
+#include <lightwell/view/histogram.hpp>
+
+#include <utility>
+
+#include <lightwell/view/axes.hpp>
+
+#include "plot/histogram/histogram_layer.hpp"
+#include "plot/panel.hpp"
+
+namespace lightwell {
+
+Histogram Axes::histogram(const ArrayView& values, const HistogramOptions& options) {
+    auto layer = std::make_shared<plot::HistogramLayer>(panel_->core(), options);
+    layer->update(values);
+    const auto lock = panel_->edit();
+    panel_->add(layer);
+    layer->set_series(panel_->claim_series_colors(options.color ? 0 : 1));
+    return Histogram(std::move(layer));
+}
+
+Histogram::Histogram(std::shared_ptr<plot::HistogramLayer> layer) : layer_(std::move(layer)) {}
+
+void Histogram::update(const ArrayView& values) {
+    layer_->update(values);
+}
+
+Bins Histogram::bins() const {
+    Bins bins;
+    layer_->fetch(bins.counts, bins.edges);
+    return bins;
+}
+
+}  // namespace lightwell
