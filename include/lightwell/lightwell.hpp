@@ -12,5 +12,6 @@
 #include <lightwell/share.hpp>
 #include <lightwell/view/figure.hpp>
 #include <lightwell/view/offscreen.hpp>
+#include <lightwell/view/texture_sink.hpp>
 #include <lightwell/view/viewer.hpp>
 #include <lightwell/view/window.hpp>

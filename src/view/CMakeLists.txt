@@ -16,6 +16,7 @@ lightwell_add_layer(
           offscreen.cpp
           offscreen_state.cpp
           screenshot.cpp
+          texture_sink.cpp
           viewer.cpp
           viewer_state.cpp
           window.cpp

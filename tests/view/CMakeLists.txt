@@ -1,6 +1,6 @@
 lightwell_add_test(
   view
-  SOURCES figure_test.cpp viewer_test.cpp
+  SOURCES figure_test.cpp texture_sink_test.cpp viewer_test.cpp
   CUDA_SOURCES streams_test.cpp busy_kernels.cu
   LINKS lightwell::view PkgConfig::epoxy)
 

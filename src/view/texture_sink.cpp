@@ -1,0 +1,154 @@
+#include <lightwell/view/texture_sink.hpp>
+
+#include "core/errors.hpp"
+#include "core/trace.hpp"
+#include "gl/guards.hpp"
+#include "share/rules.hpp"
+#include "view/figure_state.hpp"
+#include "view/frame_feed.hpp"
+
+namespace lightwell {
+
+struct view::TextureSinkState {
+    Figure figure;
+    GLuint texture;
+    TextureSinkOptions options;
+    std::string label = fmt::format("texture {}", texture);
+    gl::Context context = gl::Context::current();
+    FrameFeed feed{context};
+};
+
+namespace {
+
+/// Switches off the scales, biases and maps that a compatibility context applies to an upload.
+class PlainPixelTransfer : gl::Guard {
+public:
+    PlainPixelTransfer() {
+        if ((gl::get_integer(GL_CONTEXT_PROFILE_MASK) & GL_CONTEXT_CORE_PROFILE_BIT) == 0) {
+            for (Setting& setting : settings_) {
+                glGetFloatv(setting.name, &setting.users);
+                setting.set(setting.plain);
+            }
+        }
+    }
+
+    ~PlainPixelTransfer() {
+        for (const Setting& setting : settings_) {
+            setting.set(setting.users);
+        }
+    }
+
+private:
+    struct Setting {
+        GLenum name;
+        GLfloat plain;
+        GLfloat users = plain;
+
+        void set(GLfloat value) const {
+            if (users != plain) {
+                glPixelTransferf(name, value);
+            }
+        }
+    };
+
+    std::array<Setting, 9> settings_{{{GL_RED_SCALE, 1},
+                                      {GL_GREEN_SCALE, 1},
+                                      {GL_BLUE_SCALE, 1},
+                                      {GL_ALPHA_SCALE, 1},
+                                      {GL_RED_BIAS, 0},
+                                      {GL_GREEN_BIAS, 0},
+                                      {GL_BLUE_BIAS, 0},
+                                      {GL_ALPHA_BIAS, 0},
+                                      {GL_MAP_COLOR, 0}}};
+};
+
+GLint level_parameter(GLenum name) {
+    GLint value = 0;
+    glGetTexLevelParameteriv(GL_TEXTURE_2D, 0, name, &value);
+    return value;
+}
+
+[[noreturn]] void refuse(std::string_view label, std::string_view why) {
+    core::fail(ErrorKind::invalid_argument, "a figure cannot be drawn into {}: {}", label, why);
+}
+
+/// The size of the bound texture, which must be able to take a picture.
+Size checked_texture_size(std::string_view label) {
+    const GLint width = level_parameter(GL_TEXTURE_WIDTH);
+    const GLint height = level_parameter(GL_TEXTURE_HEIGHT);
+    if (width == 0 || height == 0) {
+        refuse(label, "its level 0 has no storage; call glTexImage2D first");
+    }
+    const GLint type = level_parameter(GL_TEXTURE_RED_TYPE);
+    if (type == GL_INT || type == GL_UNSIGNED_INT || level_parameter(GL_TEXTURE_DEPTH_SIZE) > 0) {
+        refuse(label, "it holds integers or depth; use a format such as GL_RGBA8 or GL_RGBA16F");
+    }
+    return plot::checked_size(width, height);
+}
+
+}  // namespace
+
+TextureSink::TextureSink(const Figure& figure, std::uint32_t gl_texture,
+                         const TextureSinkOptions& options)
+    : state_(new view::TextureSinkState{figure, gl_texture, options}) {
+    set_scale(options.scale);
+    if (glIsTexture(gl_texture) == GL_FALSE) {
+        refuse(state_->label, "this OpenGL context has none of that name; bind it once first");
+    }
+}
+
+TextureSink::~TextureSink() = default;
+TextureSink::TextureSink(TextureSink&& other) noexcept = default;
+TextureSink& TextureSink::operator=(TextureSink&& other) noexcept = default;
+
+view::TextureSinkState& TextureSink::state() const {
+    if (!state_) {
+        core::fail(ErrorKind::misuse, "this texture sink was moved from");
+    }
+    return *state_;
+}
+
+Size TextureSink::draw() {
+    const core::TraceRange trace("draw into texture");
+    view::TextureSinkState& self = state();
+    share::current_state(self.context, self.label);
+    const gl::ErrorScope errors;
+    if (glIsTexture(self.texture) == GL_FALSE) {
+        throw RuleError(Rule::object_deleted,
+                        self.label +
+                            " was deleted in OpenGL; make a new TextureSink for the texture that "
+                            "replaces it [object_deleted]");
+    }
+    const gl::Bound bound(GL_TEXTURE_2D, self.texture);
+    if (errors.take() != GL_NO_ERROR) {
+        refuse(self.label, "it is not a GL_TEXTURE_2D");
+    }
+    const Size size = checked_texture_size(self.label);
+    {
+        plot::Scene& scene = view::FigureAccess::scene(self.figure);
+        const auto lock = scene.lock();
+        self.feed.draw(scene, size, {.scale = self.options.scale, .opaque = self.options.opaque},
+                       self.options.flip ? view::FirstRow::bottom : view::FirstRow::top);
+    }
+    const RingFrame frame = self.feed.take();
+    const gl::PixelStore store(gl::PixelDirection::unpack, frame.gl_name());
+    const PlainPixelTransfer plain;
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, size.width, size.height, GL_RGBA, GL_UNSIGNED_BYTE,
+                    nullptr);
+    errors.check("copy a figure into its texture");
+    return size;
+}
+
+void TextureSink::set_scale(double scale) {
+    if (!(scale >= 0.25 && scale <= 16)) {
+        core::fail(ErrorKind::invalid_argument, "a texture sink's scale is from 0.25 to 16, not {}",
+                   scale);
+    }
+    state().options.scale = scale;
+}
+
+Route TextureSink::route() const {
+    return state().feed.route();
+}
+
+}  // namespace lightwell
