@@ -4,6 +4,7 @@
 
 #include <lightwell/lightwell.hpp>
 
+#include "gl_timing.hpp"
 #include "groups.hpp"
 #include "kernels.hpp"
 #include "timing.hpp"
@@ -24,8 +25,7 @@ struct Times {
 
 void drain(const lw::gl::Context& context) {
     const lw::gl::CurrentScope scope(context);
-    check(cudaDeviceSynchronize());
-    glFinish();
+    drain_both();
 }
 
 template <class Frame>
@@ -37,11 +37,7 @@ Times times_of(const lw::gl::Context& context, const Frame& frame) {
 }
 
 Times usual_times(const lw::Array& field, bool draws) {
-    const auto context = lw::gl::Context::headless(field.device());
-    if (context.cuda_device() != field.device()) {
-        throw lw::Error(lw::ErrorKind::unavailable,
-                        "OpenGL (" + context.renderer() + ") is not on the CUDA device");
-    }
+    const auto context = context_on(field.device());
     const lw::gl::CurrentScope scope(context);
     UsualRecipe recipe(field, frame_side);
     return times_of(context, [&] {

@@ -14,5 +14,6 @@ struct Settings {
 void cpu_frames(const Settings& settings, Report& report);
 void cuda_frames(const Settings& settings, Report& report);
 void gl_frames(const Settings& settings, Report& report);
+void sharing(const Settings& settings, Report& report);
 
 }  // namespace bench

@@ -27,6 +27,7 @@ struct Group {
 const std::vector<Group> groups{
     {"cuda", IF_CUDA(bench::cuda_frames)},
     {"gl", IF_CUDA(bench::gl_frames)},
+    {"share", IF_CUDA(bench::sharing)},
     {"cpu", bench::cpu_frames},
 };
 
