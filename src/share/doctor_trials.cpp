@@ -6,6 +6,7 @@
 #include "gl/object.hpp"
 #include "share/doctor.hpp"
 #include "share/handles.hpp"
+#include "share/settings.hpp"
 
 namespace lightwell::share {
 namespace {
@@ -167,6 +168,11 @@ using Transfer = RouteReport (Transfers::*)(const ShareOptions&);
 Trial attempt(const gl::Context& context, Device device, std::optional<Transfers>& transfers,
               const char* object, Transfer transfer, std::optional<Route> route) {
     Trial trial{object, !route, route.value_or(Route::undecided), {}};
+    if (route == Route::staged && strict_from_environment()) {
+        trial.finding = {Finding::Status::unavailable, "LIGHTWELL_STRICT=1 forbids it",
+                         "unset that to allow it"};
+        return trial;
+    }
     try {
         if (!transfers) {
             transfers.emplace(context, device);

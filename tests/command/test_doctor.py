@@ -104,6 +104,7 @@ def test_strict_mode_with_no_direct_route_is_a_problem(lightwell):
     report = doctor(lightwell, LIGHTWELL_STRICT="1", LIGHTWELL_DISABLE="host_mapping")
     assert not report["ok"]
     assert chosen(cpu(report)) == ["undecided"] * 3
+    assert forced(cpu(report), "staged")["buffer"]["detail"] == "LIGHTWELL_STRICT=1 forbids it"
     assert forced(cpu(report), "host_mapped")["ring"] == {
         "status": "unavailable",
         "detail": "LIGHTWELL_DISABLE lists host_mapping",
