@@ -14,7 +14,7 @@ namespace lw = lightwell;
 void cpu_frames(const Settings& settings, Report& report) {
     constexpr int side = 4096;
     const lw::Array field(lw::DType::float32, {side, side});
-    std::mt19937 random(0);  // NOLINT(*-random-generator-seed)
+    std::mt19937 random(0);
     std::uniform_real_distribution<float> uniform;
     std::generate_n(static_cast<float*>(field.data()), side * side,
                     [&] { return uniform(random); });

@@ -61,10 +61,10 @@ std::string WindowOverlay::value_under_cursor(const core::Queue& queue) const {
     const plot::Point centre{std::floor(cursor_->x) + 0.5, std::floor(cursor_->y) + 0.5};
     const plot::Point at = panel.viewport().data_at(centre);
     const plot::Point next = panel.viewport().data_at({centre.x + 1, centre.y + 1});
-    const std::string text =
+    std::string text =
         fmt::format("x = {}   y = {}", coordinate(at.x, next.x), coordinate(at.y, next.y));
-    for (auto layer = panel.layers().rbegin(); layer != panel.layers().rend(); ++layer) {
-        if (const std::string value = (*layer)->probe(queue, at); !value.empty()) {
+    for (std::size_t above = panel.layers().size(); above > 0; --above) {
+        if (const std::string value = panel.layers()[above - 1]->probe(queue, at); !value.empty()) {
             return fmt::format("{}   {}", text, value);
         }
     }

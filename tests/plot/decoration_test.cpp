@@ -1,11 +1,13 @@
 #include <cmath>
 #include <random>
+#include <set>
 #include <string>
 
 #include <lightwell/view/figure.hpp>
 
-#include "plot/decor/ticks.hpp"
+#include "plot/decor/scale_ticks.hpp"
 #include "support/devices.hpp"
+#include "support/errors.hpp"
 #include "support/picture.hpp"
 
 namespace lightwell {
@@ -86,6 +88,24 @@ TEST(Ticks, ReadAsTheValuesThatTheyMark) {
     }
 }
 
+std::string written(double low, double high, Norm norm, int most = 6) {
+    const auto ticks = plot::ScaleTicks::within(low, high, {norm}, {most});
+    std::string text;
+    for (int index = 0; index < ticks.count(); ++index) {
+        text += in_ascii(ticks.label(index)) + " ";
+    }
+    return text + "|" + in_ascii(ticks.note());
+}
+
+TEST(Ticks, FollowALogarithmicScale) {
+    EXPECT_EQ(written(0.01F, 100, Norm::log), "1e-2 1e-1 1e0 1e1 1e2 |");
+    EXPECT_EQ(written(1e-300, 1e300, Norm::log, 4), "1e-151 1e0 1e151 |");
+    EXPECT_EQ(written(1.5, 60, Norm::log), "2 5 10 20 50 |");
+    EXPECT_EQ(written(1.5e-9, 1.5e-8, Norm::log), "2x1e-9 5x1e-9 1e-8 |");
+    EXPECT_EQ(written(100, 130, Norm::log), "100 110 120 130 |");
+    EXPECT_EQ(written(-30, 500, Norm::symlog), "-1e1 -1e0 0 1e0 1e1 1e2 |");
+}
+
 constexpr Color white{255, 255, 255};
 constexpr Color red{255, 0, 0};
 
@@ -148,6 +168,74 @@ TEST_P(Decoration, NanIsOpaqueOnABackgroundAndElementsAreSquare) {
     const auto past = std::find_if(first, marked.pixels.end(), [](Color c) { return c != red; });
     EXPECT_GT(side, 100);
     EXPECT_NEAR(double(past - first), side, 1);
+}
+
+TEST_P(Decoration, PanelsLineUpWhateverTheirCaptions) {
+    Figure figure({.size = Size{800, 700}, .title = "Grid", .rows = 2, .columns = 2});
+    const Array flat = test::array_of<std::uint8_t>({255, 0, 0}, {1, 1, 3}, device());
+    for (int index = 0; index < 4; ++index) {
+        Axes panel = figure.panel(index / 2, index % 2);
+        panel.image(flat);
+        panel.set_aspect(Aspect::free);
+    }
+    figure.panel(0, 0).set_title("Only this one has a title");
+    figure.panel(1, 1).set_labels("and this one", "labels");
+    const Picture picture = figure.render();
+    std::set<std::vector<bool>> rows;
+    for (int y = 0; y < 700; ++y) {
+        std::vector<bool> is_data(800);
+        for (int x = 0; x < 800; ++x) {
+            is_data[x] = picture.at(x, y) == red;
+        }
+        rows.insert(is_data);
+    }
+    EXPECT_EQ(rows.size(), 2) << "every row should miss the data, or cross it at the same columns";
+    EXPECT_TRUE(has_a_clean_border(picture));
+    EXPECT_TRUE(test::fails_with(ErrorKind::invalid_argument, "no panel (2, 0)",
+                                 [&] { (void)figure.panel(2, 0); }));
+}
+
+TEST_P(Decoration, TextStaysWithinItsPanelAndFollowsUpdates) {
+    const auto figure_with = [](const std::string& words) {
+        Figure figure({.size = Size{200, 60}, .bare = true, .columns = 2});
+        figure.image(test::uneven_field(3, 3, device()));
+        return std::pair{figure, figure.text(words, {.color = red, .has_backing = false})};
+    };
+    auto [figure, text] = figure_with("first");
+    const Picture first = figure.render();
+    const std::string long_words = "∫ µ dξ, and so on far past the edge\nof\nthe\nfirst\npanel";
+    text.update(long_words);
+    const Picture second = figure.render();
+    EXPECT_FALSE(same_picture(second, first));
+    EXPECT_TRUE(same_picture(second, figure_with(long_words).first.render()));
+    EXPECT_EQ(second.count({0, 0, 0, 0}), 100 * 60);
+}
+
+TEST_P(Decoration, AChangeOfThemeOrCaptionReachesTheNextFrame) {
+    const Array field = test::uneven_field(20, 30, device());
+    Figure changed({.size = Size{400, 300}});
+    changed.image(field);
+    (void)changed.render();
+    changed.set_theme(Theme::dark);
+    changed.set_color_bar_label("m/s");
+    Figure fresh({.size = Size{400, 300}, .theme = Theme::dark});
+    fresh.set_color_bar_label("m/s");
+    fresh.image(field);
+    const Picture picture = changed.render();
+    EXPECT_TRUE(same_picture(picture, fresh.render()));
+    EXPECT_LT(picture.at(0, 0).green, 40);
+}
+
+TEST_P(Decoration, AHalfFloatFrameHasTheSameColours) {
+    Figure figure({.size = Size{301, 203}});
+    figure.image(test::uneven_field(20, 30, device()), {.colormap = "gray"});
+    const Array bytes = figure.render().to(Device::cpu());
+    const Array halves = figure.render(DType::float16).to(Device::cpu());
+    ASSERT_EQ(halves.shape(), bytes.shape());
+    for (std::int64_t at = 0; at < bytes.size_in_bytes(); ++at) {
+        ASSERT_NEAR(kernel::float16_to_float(static_cast<std::uint16_t*>(halves.data())[at]),
+                    static_cast<std::uint8_t*>(bytes.data())[at] / 255.0, 0x1p-12);
+    }
 }
 
 TEST_P(Decoration, AFrameTooSmallForItShowsJustTheData) {

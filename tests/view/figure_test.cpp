@@ -82,9 +82,7 @@ TEST_P(Figures, DrawIntoAPitchedOrFlippedFrameAndNowhereElse) {
 TEST_P(Figures, RefuseFramesThatTheyCannotDraw) {
     Figure figure;
     figure.image(uneven_field(3, 4, device()));
-    const auto drawing = [&](const Array& frame) {
-        return [&, frame] { figure.render(frame.view()); };
-    };
+    const auto drawing = [&](const Array& frame) { return [&] { figure.render(frame.view()); }; };
     constexpr ErrorKind invalid = ErrorKind::invalid_argument;
     EXPECT_TRUE(fails_with(invalid, "uint8 of shape (5, 5, 3)",
                            drawing(Array(DType::uint8, {5, 5, 3}, device()))));

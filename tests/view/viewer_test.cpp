@@ -14,7 +14,6 @@ namespace {
 
 using namespace std::chrono_literals;
 using test::Picture;
-using test::same_picture;
 
 class Viewers : public test::DeviceTest {
 protected:

@@ -203,6 +203,7 @@ TEST_P(Windows, ShowTheExactValueUnderTheCursorAndHelp) {
     reference.text("x = 0.0025   y = 1.003   [1, 0] = 9007199254740993", {.x = 0, .y = 21.0 / 300});
     const auto ink_of = [](const Picture& picture) {
         std::vector<bool> is_ink;
+        is_ink.reserve(picture.pixels.size());
         for (const Color color : picture.pixels) {
             is_ink.push_back(color == Color{24, 24, 28});
         }

@@ -25,8 +25,8 @@ public:
 
     [[nodiscard]] Axes panel(int row, int column) const;
 
-    /// The title over all panels, and of the figure's windows.
-    void set_title(std::string title);
+    /// The title over all panels, and of the figure's windows. `panel(0, 0)` has its own.
+    void set_title(std::string title);  // NOLINT(*-shadowing-base-method)
     void set_theme(Theme theme);
 
     [[nodiscard]] Size size() const;

@@ -65,7 +65,7 @@ private:
         }
         const double within = 1 - place_in(scale, ticks.value(row));
         const int y =
-            bar.y - tick.height + static_cast<int>(within * (bar.height + tick.height) + 0.5);
+            bar.y - tick.height + static_cast<int>(lround(within * (bar.height + tick.height)));
         if (slot == Label::capacity) {
             return {{tick.x, y, tick.width, tick.height}, ink};
         }
@@ -83,7 +83,7 @@ private:
     [[nodiscard]] LIGHTWELL_PORTABLE int width(const Label& label, int letters) const {
         int total = 0;
         for (int at = 0; at < letters; ++at) {
-            total += static_cast<int>(glyph_of(label.text[at]).advance + 0.5F);
+            total += static_cast<int>(lroundf(glyph_of(label.text[at]).advance));
         }
         return total;
     }

@@ -9,8 +9,8 @@
 #include "core/memory.hpp"
 #include "plot/decor/mark.hpp"
 
-struct FT_LibraryRec_;
-struct FT_FaceRec_;
+struct FT_LibraryRec_;  // NOLINT(readability-identifier-naming)
+struct FT_FaceRec_;     // NOLINT(readability-identifier-naming)
 
 namespace lightwell::plot {
 
