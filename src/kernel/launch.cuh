@@ -6,14 +6,23 @@
 
 namespace lightwell::kernel {
 
+/// A grid's blocks, and the bytes of `extern __shared__` memory that each has.
+struct Blocks {
+    dim3 count;
+    std::size_t shared_bytes;
+
+    Blocks(dim3 blocks, std::size_t bytes = 0) : count(blocks), shared_bytes(bytes) {}
+    Blocks(unsigned blocks) : Blocks(dim3(blocks)) {}
+};
+
 /// Queues a `__global__` function in the queue's context. Throws if it cannot start.
 template <class... Parameters>
-void launch(const core::Queue& queue, void (*function)(Parameters...), dim3 blocks, dim3 threads,
+void launch(const core::Queue& queue, void (*function)(Parameters...), Blocks blocks, dim3 threads,
             std::type_identity_t<Parameters>... arguments) {
     const core::cuda::ContextScope scope(queue.context);
     void* pointers[] = {&arguments...};
-    const cudaError_t result =
-        cudaLaunchKernel(function, blocks, threads, pointers, 0, queue.handle);
+    const cudaError_t result = cudaLaunchKernel(function, blocks.count, threads, pointers,
+                                                blocks.shared_bytes, queue.handle);
     if (result == cudaErrorNoKernelImageForDevice || result == cudaErrorUnsupportedPtxVersion) {
         throw Error(ErrorKind::unavailable, "this build of Lightwell has no kernels that run on " +
                                                 device_name(queue.device) +

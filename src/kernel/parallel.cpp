@@ -4,8 +4,13 @@
 
 #include <oneapi/tbb/blocked_range.h>
 #include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/task_arena.h>
 
 namespace lightwell::kernel {
+
+int thread_count() {
+    return tbb::this_task_arena::max_concurrency();
+}
 
 void parallel_ranges(std::int64_t count, std::int64_t item_cost, RangeFunction function,
                      const void* body) {

@@ -4,6 +4,9 @@
 
 namespace lightwell::kernel {
 
+/// The most CPU threads that a job runs on.
+[[nodiscard]] int thread_count();
+
 using RangeFunction = void (*)(const void* body, std::int64_t begin, std::int64_t end);
 
 void parallel_ranges(std::int64_t count, std::int64_t item_cost, RangeFunction function,

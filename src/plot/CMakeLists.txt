@@ -11,6 +11,7 @@ lightwell_add_layer(
           auto_limits.cpp
           color_mapping.cpp
           colormap.cpp
+          coordinates.cpp
           decor/axis_marks.cpp
           decor/color_bar.cpp
           decor/decoration.cpp
@@ -29,13 +30,21 @@ lightwell_add_layer(
           image/percentiles.cpp
           image/placement.cpp
           image/shade.cpp
+          line/line_layer.cpp
+          line/trace_host.cpp
+          line/tracer.cpp
           mailbox.cpp
           panel.cpp
           probe.cpp
+          scatter/counter.cpp
+          scatter/density.cpp
+          scatter/markers.cpp
+          scatter/scatter_layer.cpp
           scene.cpp
           snapshot.cpp
           source.cpp
   CUDA_SOURCES field_kernels.cu histogram/samples_cuda.cu image/aggregate_cuda.cu kernels.cu
+               line/line_cuda.cu scatter/scatter_cuda.cu
   USES core)
 target_link_libraries(lightwell_plot PRIVATE lightwell::kernel Freetype::Freetype)
 # Nothing reads the floating-point exception flags, and without this no comparison vectorises.

@@ -12,6 +12,7 @@ lightwell_add_layer(
           histogram.cpp
           image.cpp
           interaction.cpp
+          line.cpp
           native_window.cpp
           offscreen.cpp
           offscreen_state.cpp
@@ -19,6 +20,7 @@ lightwell_add_layer(
           texture_sink.cpp
           viewer.cpp
           viewer_state.cpp
+          scatter.cpp
           window.cpp
           window_overlay.cpp
           window_state.cpp

@@ -8,6 +8,8 @@
 #include <lightwell/view/arrows.hpp>
 #include <lightwell/view/histogram.hpp>
 #include <lightwell/view/image.hpp>
+#include <lightwell/view/line.hpp>
+#include <lightwell/view/scatter.hpp>
 #include <lightwell/view/text.hpp>
 
 namespace lightwell {
@@ -32,6 +34,18 @@ public:
     /// Adds bars that count the finite elements of an array of any shape, as `numpy.histogram`
     /// does.
     Histogram histogram(const ArrayView& values, const HistogramOptions& options = {});
+
+    /// Adds points, as markers or a density: x and y of shape (N,), one array of shape (N, 2), or
+    /// either with sizes and colours. A point with a NaN or an infinity is left out.
+    Scatter scatter(const ArrayView& x, const ArrayView& y, const ScatterOptions& options = {});
+    Scatter scatter(const ArrayView& xy, const ScatterOptions& options = {});
+    Scatter scatter(const Points& points, const ScatterOptions& options = {});
+
+    /// Adds a line through y of shape (N,), or one through each column of y of shape (N, S). x is
+    /// 0, 1, 2 and so on, or of shape (N,), or of y's shape, in any order. A NaN or an infinity
+    /// makes a gap.
+    Line line(const ArrayView& y, const LineOptions& options = {});
+    Line line(const ArrayView& x, const ArrayView& y, const LineOptions& options = {});
 
     /// Adds text over the data. A newline starts another line.
     Text text(std::string text, const TextOptions& options = {});

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include <lightwell/plot/scatter_options.hpp>
+
+namespace lightwell {
+
+namespace plot {
+class ScatterLayer;
+}
+
+/// A handle to a scatter plot in a `Figure`. A call that throws changes nothing.
+class Scatter {
+public:
+    /// Each shows other points, in any number, in place of all the arrays given before. It does not
+    /// wait: a snapshot is copied on the arrays' device, queued on their streams.
+    void update(const ArrayView& x, const ArrayView& y);
+    void update(const ArrayView& xy);
+    void update(const Points& points);
+
+    void set_colormap(const Colormap& colormap);
+    /// An empty limit follows the values, or the counts.
+    void set_range(std::optional<double> vmin, std::optional<double> vmax);
+
+private:
+    friend class Axes;
+    explicit Scatter(std::shared_ptr<plot::ScatterLayer> layer);
+
+    std::shared_ptr<plot::ScatterLayer> layer_;
+};
+
+}  // namespace lightwell

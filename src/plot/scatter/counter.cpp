@@ -1,0 +1,135 @@
+#include "plot/scatter/counter.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+
+#include "core/trace.hpp"
+#include "kernel/for_each.hpp"
+#include "plot/image/load_run.hpp"
+
+namespace lightwell::plot {
+namespace {
+
+constexpr int run_length = 1024;
+
+Coordinates part_of(Coordinates points, std::int64_t begin, std::int64_t end) {
+    for (Raster* raster : {&points.x, &points.y}) {
+        raster->data = raster->at(0, begin);
+        raster->columns = end - begin;
+    }
+    return points;
+}
+
+template <class Value>
+LIGHTWELL_VECTORIZED void guess_cells(const Bins bins, const Value* __restrict x,
+                                      const Value* __restrict y, int count, int* __restrict cells) {
+    for (int at = 0; at < count; ++at) {
+        const int column = bins.x.guess(x[at]);
+        const int row = bins.y.guess(y[at]);
+        cells[at] = (column | row) < 0 ? AxisBins::unsure : row * bins.x.count() + column;
+    }
+}
+
+/// No other thread may use `counts`.
+template <class Value>
+void count_alone(const Coordinates& points, const Bins bins, std::uint32_t* counts) {
+    std::array<std::array<Value, run_length>, 2> buffers;
+    std::array<int, run_length> cells;
+    cells.fill(AxisBins::unsure);
+    for (std::int64_t first = 0; first < points.y.columns; first += run_length) {
+        const auto count =
+            static_cast<int>(std::min<std::int64_t>(run_length, points.y.columns - first));
+        const auto values = [&](const Raster& raster, Value* buffer) {
+            return values_of_run(raster.at(0, first), raster.dtype, raster.column_stride, count,
+                                 buffer);
+        };
+        const Value* x = values(points.x, buffers[0].data());
+        const Value* y = values(points.y, buffers[1].data());
+        if (bins.x.is_linear() && bins.y.is_linear()) {
+            guess_cells(bins, x, y, count, cells.data());
+        }
+        for (int at = 0; at < count; ++at) {
+            const int cell = cells[at] >= 0 ? cells[at] : bins.cell_of({x[at], y[at]});
+            if (cell >= 0) {
+                ++counts[cell];
+            }
+        }
+    }
+}
+
+/// Each thread counts in a grid of its own, which needs no atomics and shares no cache line.
+void count_on_host(const CountPoints& job, core::Memory& scratch) {
+    constexpr std::int64_t most_scratch_cells = 1 << 25;
+    const std::int64_t cells = job.bins.cells();
+    const std::int64_t count = job.points.y.columns;
+    const std::int64_t most_parts =
+        std::min<std::int64_t>(kernel::thread_count(), 1 + most_scratch_cells / cells);
+    const std::int64_t parts = std::clamp<std::int64_t>(2 * count / cells, 1, most_parts);
+    if (parts > 1) {
+        scratch.reserve({}, (most_parts - 1) * cells * 4);
+    }
+    const auto grid = [&](std::int64_t part) {
+        return part == 0 ? job.counts : scratch.as<std::uint32_t>() + (part - 1) * cells;
+    };
+    const bool is_single = kernel::value_dtype(job.points.x.dtype) == DType::float32 &&
+                           kernel::value_dtype(job.points.y.dtype) == DType::float32;
+    kernel::parallel_for(parts, count / parts, [&](std::int64_t begin, std::int64_t end) {
+        for (std::int64_t part = begin; part < end; ++part) {
+            std::memset(grid(part), 0, cells * 4);
+            (is_single ? count_alone<float>
+                       : count_alone<double>)(part_of(job.points, count * part / parts,
+                                                      count * (part + 1) / parts),
+                                              job.bins, grid(part));
+        }
+    });
+    kernel::parallel_for(parts > 1 ? cells : 0, parts, [&](std::int64_t begin, std::int64_t end) {
+        for (std::int64_t part = 1; part < parts; ++part) {
+            std::transform(job.counts + begin, job.counts + end, grid(part) + begin,
+                           job.counts + begin, std::plus{});
+        }
+    });
+}
+
+}  // namespace
+
+void PointCounter::count_batch(const core::Queue& queue, const CountPoints& job,
+                          [[maybe_unused]] Tallying tallying) {
+    if (!queue.is_cuda()) {
+        count_on_host(job, scratch_);
+        return;
+    }
+#if LIGHTWELL_WITH_CUDA
+    constexpr std::int64_t few_points = 1 << 15;
+    if (job.points.y.columns > few_points) {
+        count_on_cuda(queue, job, tallying, scratch_);
+        return;
+    }
+#endif
+    core::fill_zero(queue, job.counts, job.bins.cells() * 4);
+    kernel::for_each(queue, {job.points.y.columns}, job);
+}
+
+void PointCounter::run(const core::Queue& queue, const Coordinates& points, const Bins& bins,
+                  Tallying tallying) {
+    const core::TraceRange trace("count points");
+    const std::int64_t count = points.y.columns;
+    narrow_.reserve(queue, bins.cells() * 4);
+    auto* narrow = narrow_.as<std::uint32_t>();
+    counts_ = {narrow};
+    context_ = queue.context;
+    if (count <= batch_) {
+        count_batch(queue, {points, bins, narrow}, tallying);
+        return;
+    }
+    wide_.reserve(queue, bins.cells() * 8);
+    core::fill_zero(queue, wide_.data(), bins.cells() * 8);
+    for (std::int64_t first = 0; first < count; first += batch_) {
+        count_batch(queue, {part_of(points, first, std::min(first + batch_, count)), bins, narrow},
+                    tallying);
+        kernel::for_each(queue, {bins.cells()}, CarryCounts{narrow, wide_.as<std::uint64_t>()});
+    }
+    counts_.wide = wide_.as<std::uint64_t>();
+}
+
+}  // namespace lightwell::plot

@@ -1,0 +1,44 @@
+#include <lightwell/view/line.hpp>
+
+#include <utility>
+
+#include <lightwell/view/axes.hpp>
+
+#include "plot/line/line_layer.hpp"
+#include "plot/panel.hpp"
+
+namespace lightwell {
+namespace {
+
+std::shared_ptr<plot::LineLayer> add_line(plot::Panel& panel, const ArrayView* x,
+                                          const ArrayView& y, const LineOptions& options) {
+    auto layer = std::make_shared<plot::LineLayer>(panel.core(), options);
+    layer->update(x, y);
+    if (options.colors.empty()) {
+        layer->set_first_series(panel.claim_series_colors(y.shape.rank() == 2 ? y.shape[1] : 1));
+    }
+    panel.add(layer);
+    return layer;
+}
+
+}  // namespace
+
+Line Axes::line(const ArrayView& y, const LineOptions& options) {
+    return Line(add_line(*panel_, nullptr, y, options));
+}
+
+Line Axes::line(const ArrayView& x, const ArrayView& y, const LineOptions& options) {
+    return Line(add_line(*panel_, &x, y, options));
+}
+
+Line::Line(std::shared_ptr<plot::LineLayer> layer) : layer_(std::move(layer)) {}
+
+void Line::update(const ArrayView& y) {
+    layer_->update(nullptr, y);
+}
+
+void Line::update(const ArrayView& x, const ArrayView& y) {
+    layer_->update(&x, y);
+}
+
+}  // namespace lightwell

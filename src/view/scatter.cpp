@@ -1,0 +1,55 @@
+#include <lightwell/view/scatter.hpp>
+
+#include <utility>
+
+#include <lightwell/view/axes.hpp>
+
+#include "plot/panel.hpp"
+#include "plot/scatter/scatter_layer.hpp"
+
+namespace lightwell {
+
+Scatter Axes::scatter(const Points& points, const ScatterOptions& options) {
+    auto layer = std::make_shared<plot::ScatterLayer>(panel_->core(), options);
+    layer->update(points);
+    if (options.mode == ScatterMode::markers && !options.color && !points.values &&
+        !points.colors) {
+        layer->set_series(panel_->claim_series_colors(1));
+    }
+    panel_->add(layer);
+    return Scatter(std::move(layer));
+}
+
+Scatter Axes::scatter(const ArrayView& x, const ArrayView& y, const ScatterOptions& options) {
+    return scatter(Points{.x = x, .y = y}, options);
+}
+
+Scatter Axes::scatter(const ArrayView& xy, const ScatterOptions& options) {
+    return scatter(Points{.x = xy}, options);
+}
+
+Scatter::Scatter(std::shared_ptr<plot::ScatterLayer> layer) : layer_(std::move(layer)) {}
+
+void Scatter::update(const Points& points) {
+    layer_->update(points);
+}
+
+void Scatter::update(const ArrayView& x, const ArrayView& y) {
+    update(Points{.x = x, .y = y});
+}
+
+void Scatter::update(const ArrayView& xy) {
+    update(Points{.x = xy});
+}
+
+void Scatter::set_colormap(const Colormap& colormap) {
+    const auto lock = layer_->edit();
+    layer_->colors().set_colormap(colormap);
+}
+
+void Scatter::set_range(std::optional<double> vmin, std::optional<double> vmax) {
+    const auto lock = layer_->edit();
+    layer_->colors().set_range(vmin, vmax);
+}
+
+}  // namespace lightwell
