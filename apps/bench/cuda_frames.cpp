@@ -95,6 +95,40 @@ void square_field(int side, std::optional<double> torch, Target target, Report& 
         frame_time(fields, as_it_is, false, {.size = lw::Size{1920, 1080}, .title = "A field"}));
 }
 
+void statistics(Report& report) {
+    Fields fields(lw::DType::float32, {16384, 16384});
+    const Baseline read = one_read(fields);
+    const lw::Array& field = fields.next();
+    const auto add = [&](const char* work, const auto& add_layer) {
+        lw::Figure figure(bare_frame);
+        add_layer(figure);
+        const double time = median_time(
+            runs, [&] { check(cudaStreamSynchronize(figure.render().stream().cuda_handle())); });
+        report.rows.push_back({fmt::format("16384² float32, {}", work), time, {read}});
+    };
+    const auto histogram = [&](int bins, std::optional<lw::Interval> range) {
+        return [&field, bins, range](lw::Figure& figure) {
+            figure.histogram(field, {.bins = bins, .range = range, .copy = false});
+            figure.limits(lw::Interval{0, 1}, lw::Interval{0, 2e6});
+        };
+    };
+    add("histogram of 256 bins", histogram(256, lw::Interval{0, 1}));
+    add("histogram, all in one bin", histogram(256, lw::Interval{-1, 1023}));
+    add("histogram, automatic range", histogram(256, {}));
+    add("histogram of 100,000 bins", histogram(100000, lw::Interval{0, 1}));
+    add("histogram, all in one of 100,000 bins", histogram(100000, lw::Interval{-1, 399999}));
+    add("image between percentiles 2 and 98", [&](lw::Figure& figure) {
+        figure.image(field, {.percentiles = lw::Interval{2, 98}, .copy = false});
+    });
+    add("image on a log scale",
+        [&](lw::Figure& figure) { figure.image(field, {.norm = lw::Norm::log, .copy = false}); });
+    const lw::ArrayView pairs{field.data(), field.dtype(), {16384, 8192, 2}, {}, field.stream()};
+    add("as complex pairs", [&](lw::Figure& figure) {
+        figure.image(pairs, {.kind = lw::ImageKind::complex, .copy = false});
+    });
+    add("as pairs for arrows", [&](lw::Figure& figure) { figure.arrows(pairs, {.copy = false}); });
+}
+
 }  // namespace
 
 void cuda_frames(const Settings& settings, Report& report) {
@@ -102,6 +136,7 @@ void cuda_frames(const Settings& settings, Report& report) {
     const auto torch = python_times(settings.python, "torch", {16384, 4096}, report);
     square_field(16384, torch[0], {.most_ratio = 1.5}, report);
     square_field(4096, torch[1], {.most_time = 100}, report);
+    statistics(report);
 
     for (const auto& [dtype, shape] : {std::pair{lw::DType::float64, lw::Dims{16384, 16384}},
                                        {lw::DType::uint8, {16384, 16384}},
