@@ -15,6 +15,7 @@ struct EdgeFacts {
     /// Not zero if NumPy's edges fail to rise, where NumPy itself refuses.
     std::uint64_t collapse;
     /// The bits of a double: how many bins an edge's estimated place can be from its true one.
+    /// It is 1 if estimates are of no use.
     std::uint64_t error;
 };
 
@@ -45,24 +46,31 @@ struct EdgeBinner {
 
     LIGHTWELL_PORTABLE int operator()(Value value) const {
         constexpr Value half = 0.5;
-        if (error > half / 2) {
-            return value >= edges[0] && value <= edges[bins]
-                       ? last_bin_where(edges, bins, [=](double edge) { return edge <= value; })
-                       : -1;
+        // Adding this rounds to a whole number, which is then in the sum's lowest bits.
+        constexpr auto shifter = static_cast<Value>(sizeof(Value) == 4 ? 0x1.8p23 : 0x1.8p52);
+        const Value past_last = static_cast<Value>(bins) + half;
+        Value estimate = place(value);
+        estimate = estimate > -half ? estimate : -half;  // NaN too
+        estimate = estimate < past_last ? estimate : past_last;
+        const Value shifted = estimate + shifter;
+        const auto edge = static_cast<int>(kernel::bit_cast<BitsOf<Value>>(shifted) -
+                                           kernel::bit_cast<BitsOf<Value>>(shifter));
+        const Value distance = estimate - (shifted - shifter);
+        int bin = edge - (distance < 0 ? 1 : 0);
+        if (std::abs(distance) <= error) [[unlikely]] {
+            bin = look_up(value, edge);
         }
-        const Value estimate = place(value);
-        const Value rounded = estimate + half;
-        if (!(rounded > 0 && rounded < static_cast<Value>(bins + 1))) {
-            return -1;
+        return static_cast<unsigned>(bin) < static_cast<unsigned>(bins) ? bin : -1;
+    }
+
+private:
+    [[nodiscard]] LIGHTWELL_PORTABLE int look_up(double value, int edge) const {
+        if (error < 1) {
+            return (edge == bins ? value <= edges[edge] : value < edges[edge]) ? edge - 1 : edge;
         }
-        const auto edge = static_cast<int>(rounded);
-        const Value distance = estimate - static_cast<Value>(edge);
-        bool is_below = distance < 0;
-        if (std::abs(distance) <= error) {
-            is_below = edge == bins ? value <= edges[edge] : value < edges[edge];
-        }
-        const int bin = edge - (is_below ? 1 : 0);
-        return bin < bins ? bin : -1;
+        return value >= edges[0] && value <= edges[bins]
+                   ? last_bin_where(edges, bins, [=](double left) { return left <= value; })
+                   : -1;
     }
 };
 
@@ -108,7 +116,7 @@ struct PlaceEdges {
         } else {
             const double error = counts_in_float ? error_at<float>(index) : error_at<double>(index);
             kernel::atomic_max(&facts->error,
-                               kernel::bit_cast<std::uint64_t>(error < 1 ? error : 1.0));
+                               kernel::bit_cast<std::uint64_t>(error < 0.25 ? error : 1.0));
         }
     }
 

@@ -30,11 +30,8 @@ struct SelectionPass {
 };
 
 template <class Value>
-using KeyOf = std::conditional_t<sizeof(Value) == 4, std::uint32_t, std::uint64_t>;
-
-template <class Value>
 struct DigitBinner {
-    using Key = KeyOf<Value>;
+    using Key = BitsOf<Value>;
     static constexpr Key sign = Key{1} << (8 * sizeof(Key) - 1);
 
     Value floor;
@@ -69,7 +66,7 @@ struct DigitRule {
 
     template <class Value>
     [[nodiscard]] LIGHTWELL_PORTABLE DigitBinner<Value> binner() const {
-        using Key = KeyOf<Value>;
+        using Key = BitsOf<Value>;
         DigitBinner<Value> result{static_cast<Value>(floor), static_cast<Key>(known), shift, {}};
         for (int search = 0; search < wanted_values; ++search) {
             result.keys[search] = static_cast<Key>(pass->searches[search].key);
