@@ -1,5 +1,7 @@
 #include "option_values.hpp"
 
+#include <algorithm>
+#include <array>
 #include <charconv>
 #include <cmath>
 #include <initializer_list>
@@ -39,6 +41,19 @@ Value choose(std::string_view text,
     expected("one of " + names, text);
 }
 
+template <std::size_t Count>
+std::array<double, Count> parse_numbers(std::string_view text, const std::string& form) {
+    if (std::count(text.begin(), text.end(), ',') != Count - 1) {
+        expected(form, text);
+    }
+    std::array<double, Count> numbers{};
+    for (double& number : numbers) {
+        number = parse_number(text.substr(0, text.find(',')));
+        text.remove_prefix(text.find(',') + 1);
+    }
+    return numbers;
+}
+
 }  // namespace
 
 double parse_number(std::string_view text) {
@@ -48,6 +63,32 @@ double parse_number(std::string_view text) {
         expected("a finite number", text);
     }
     return *number;
+}
+
+std::int64_t parse_count(std::string_view text) {
+    const auto count = whole_text_as<std::int64_t>(text);
+    if (!count) {
+        expected("a whole number", text);
+    }
+    return *count;
+}
+
+Interval parse_interval(std::string_view text) {
+    const auto [low, high] = parse_numbers<2>(text, "LOW,HIGH");
+    return {low, high};
+}
+
+ImageExtent parse_extent(std::string_view text) {
+    const auto [left, right, bottom, top] = parse_numbers<4>(text, "LEFT,RIGHT,BOTTOM,TOP");
+    return {left, right, bottom, top};
+}
+
+Interval parse_percentiles(std::string_view text) {
+    if (text.find(',') != std::string_view::npos) {
+        return parse_interval(text);
+    }
+    const double percent = parse_number(text);
+    return {std::min(percent, 100 - percent), std::max(percent, 100 - percent)};
 }
 
 Size parse_size(std::string_view text) {
@@ -63,6 +104,43 @@ Size parse_size(std::string_view text) {
 std::optional<Device> parse_device(std::string_view text) {
     return choose<std::optional<Device>>(
         text, {{"auto", std::nullopt}, {"cuda", Device::cuda()}, {"cpu", Device::cpu()}});
+}
+
+Kind parse_kind(std::string_view text) {
+    return choose<Kind>(text, {{"image", Kind::image},
+                               {"line", Kind::line},
+                               {"scatter", Kind::scatter},
+                               {"histogram", Kind::histogram},
+                               {"direction", Kind::direction},
+                               {"complex", Kind::complex}});
+}
+
+Theme parse_theme(std::string_view text) {
+    return choose<Theme>(text, {{"light", Theme::light}, {"dark", Theme::dark}});
+}
+
+Norm parse_norm(std::string_view text) {
+    return choose<Norm>(text, {{"linear", Norm::linear},
+                               {"log", Norm::log},
+                               {"symmetric", Norm::symmetric},
+                               {"symlog", Norm::symlog},
+                               {"equalize", Norm::equalize}});
+}
+
+Interpolation parse_interpolation(std::string_view text) {
+    return choose<Interpolation>(
+        text, {{"nearest", Interpolation::nearest}, {"bilinear", Interpolation::bilinear}});
+}
+
+Origin parse_origin(std::string_view text) {
+    return choose<Origin>(text, {{"upper", Origin::upper}, {"lower", Origin::lower}});
+}
+
+std::pair<AxisScale, AxisScale> parse_log_axes(std::string_view text) {
+    constexpr AxisScale linear = AxisScale::linear;
+    constexpr AxisScale log = AxisScale::log;
+    return choose<std::pair<AxisScale, AxisScale>>(
+        text, {{"x", {log, linear}}, {"y", {linear, log}}, {"xy", {log, log}}});
 }
 
 Reduction parse_reduction(std::string_view text) {

@@ -27,7 +27,7 @@ constexpr std::array<std::pair<std::string_view, DType>, 12> codes{{
 std::string_view unsupported_contents(std::string_view code) {
     switch (code.empty() ? '\0' : code.front()) {
         case 'O': return "pickled Python objects, which are never loaded";
-        case 'c': return "complex numbers; save their real part or magnitude";
+        case 'c': return "complex numbers of an unsupported size; convert them to complex128";
         case 'S':
         case 'U': return "strings, not numbers";
         case 'M': return "dates, not numbers";
@@ -49,6 +49,9 @@ ElementFormat parse_descr(std::string_view descr) {
         if (code == known) {
             return {dtype, swapped && size_of(dtype) > 1};
         }
+    }
+    if (code == "c8" || code == "c16") {
+        return {code == "c8" ? DType::float32 : DType::float64, swapped, true};
     }
     // NumPy gives raw bytes no byte order ("|V2"). Two bytes with one come from an extension type,
     // and the only such type in ml_dtypes, which JAX and TensorFlow use, is bfloat16.

@@ -9,6 +9,7 @@ namespace lightwell::io {
 struct ElementFormat {
     DType dtype = DType::float32;
     bool swapped = false;
+    bool is_complex = false;  ///< An element is a pair of `dtype`.
 };
 
 /// The meaning of a header's `descr`, such as "<f4". Throws `bad_file` for any other type.

@@ -39,7 +39,12 @@ public:
             core::fail(ErrorKind::bad_file, "its header is damaged: it has no '{}'",
                        !format_ ? "descr" : (!order_ ? "fortran_order" : "shape"));
         }
-        return {{format_->dtype, *shape_, *order_},
+        if (format_->is_complex) {
+            std::vector<std::int64_t> extents(shape_->begin(), shape_->end());
+            extents.insert(order_ == Order::c ? extents.end() : extents.begin(), 2);
+            shape_ = Dims(extents);
+        }
+        return {{format_->dtype, *shape_, *order_, format_->is_complex},
                 format_->swapped,
                 core::element_count(*shape_) * size_of(format_->dtype)};
     }

@@ -60,7 +60,8 @@ BAD_FILES = {
     "objects": (npy_bytes(np.array([[{}, None]])), "pickled"),
     "structured": (npy_bytes(np.zeros((2, 2), "f4,i2")), "structured"),
     "utf-8 fields": (npy_bytes(np.zeros((2, 2), [("温", "f4")]), (3, 0)), "structured"),
-    "complex": (npy_bytes(np.zeros((2, 2), complex)), "complex"),
+    "complex": (npy_bytes(np.zeros((2, 2), np.clongdouble)), "complex numbers of an unsupported"),
+    "complex 3-d": (npy_bytes(np.zeros((2, 2, 2), complex)), "these have 3"),
     "unicode": (npy_bytes(np.array([["a"]])), "strings"),
     "bytes": (npy_bytes(np.array([[b"a"]])), "strings"),
     "dates": (npy_bytes(np.zeros((2, 2), "M8[s]")), "dates"),
@@ -68,7 +69,6 @@ BAD_FILES = {
     "long double": (npy_bytes(np.zeros((2, 2), np.longdouble)), "unsupported size"),
     "void": (npy_bytes(np.zeros((2, 2), "V2")), "raw bytes"),
     "0-d": (npy_bytes(np.array(1.0)), "shape ()"),
-    "1-d": (npy_bytes(np.ones(5)), "shape (5,)"),
     "3-d": (npy_bytes(np.ones((5, 6, 7))), "(5, 6, 7)"),
     "4-d": (npy_bytes(np.ones((2, 5, 6, 3))), "shape (2, 5, 6, 3)"),
     "9-d": (npy_bytes(np.ones((2,) * 9)), "9 dimensions"),
@@ -156,7 +156,9 @@ def test_failed_allocation_of_the_picture(lightwell):
 @pytest.mark.parametrize(
     ("shape", "options", "cause"),
     [
-        ((GIB,), [], f"shape ({GIB},)"),
+        ((GIB,), ["--kind", "image"], f"shape ({GIB},)"),
+        ((GIB // 4, 4), ["--kind", "scatter"], "2 or 3 columns"),
+        ((GIB,), ["--kind", "histogram", "--bins", "0"], "bins"),
         ((1024, 1024, 1024), [], "(1024, 1024, 1024)"),
         ((32768, 32768), ["--cmap", "sunset"], "sunset"),
         ((32768, 32768), ["--vmin", "2", "--vmax", "1"], "vmin"),

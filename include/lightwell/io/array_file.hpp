@@ -16,6 +16,9 @@ struct ArrayInfo {
     DType dtype = DType::float32;
     Dims shape{};
     Order order = Order::c;
+    /// The file holds complex64 or complex128. The shape then has an extra axis of 2, for the real
+    /// and the imaginary part: its last in C order, and its first in Fortran order.
+    bool is_complex = false;
 };
 
 /// One of NumPy's .npy files or .npz archives, told apart by content. One thread at a time.

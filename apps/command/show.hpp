@@ -1,0 +1,27 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include <lightwell/plot/figure_options.hpp>
+
+#include "plots.hpp"
+
+namespace lightwell::command {
+
+struct Request {
+    std::string input;
+    std::optional<std::filesystem::path> output;
+    std::optional<Device> device;  ///< Empty for the best that works.
+    FigureOptions figure;
+    std::optional<std::string> title;
+    std::pair<AxisScale, AxisScale> scales{AxisScale::linear, AxisScale::linear};
+    PlotRequest plot;
+    bool no_vsync = false;
+};
+
+void show(const Request& request);
+
+}  // namespace lightwell::command
