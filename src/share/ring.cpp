@@ -30,9 +30,17 @@ public:
         offer_free_slots();
         Slot& slot = slot_to_write();
         const bool drops = slot != nullptr && slot->frame.is_waiting;
-        const Slot target = suits(slot, queue) ? slot : make_slot(context, slot != nullptr);
+        std::erase_if(spares_, [&](const Slot& spare) { return !suits(spare, queue); });
+        const bool renews = !suits(slot, queue);
+        if (renews && spares_.empty()) {
+            make_spares(context, queue, slot);
+        }
+        const Slot target = renews ? spares_.back() : slot;
         Mapping mapping;
         Handles::map(mapping, target, {.access = Access::overwrite, .bytes = bytes}, queue);
+        if (renews) {
+            spares_.pop_back();
+        }
         if (slot == shown_) {
             shown_ = nullptr;
         }
@@ -74,7 +82,7 @@ public:
     }
 
     std::int64_t bytes;
-    std::vector<Slot> slots;  ///< Null until first needed.
+    std::vector<Slot> slots;  ///< Null until a spare moves in.
     Slot newest;
     std::uint64_t dropped = 0;
 
@@ -119,25 +127,49 @@ private:
         return best;
     }
 
-    [[nodiscard]] bool suits(const Slot& slot, const core::Queue& queue) const {
-        return slot != nullptr && !slot->is_lost() && slot->can_serve(queue) &&
-               (slot->report().route == Route::undecided ||
-                slot->use().queue.is_cuda() == queue.is_cuda()) &&
-               slot->size() >= bytes && slot->size() / 4 <= bytes;
+    [[nodiscard]] bool fits(const Slot& slot) const {
+        return slot != nullptr && slot->size() >= bytes && slot->size() / 4 <= bytes;
     }
 
-    [[nodiscard]] Slot make_slot(gl::ContextState& context, bool replaces) const {
+    [[nodiscard]] bool suits(const Slot& slot, const core::Queue& queue) const {
+        return fits(slot) && !slot->is_lost() && slot->can_serve(queue) &&
+               slot->on_cuda == queue.is_cuda();
+    }
+
+    /// A new size is paid for in one frame. Another device renews only `next`, as producers may
+    /// take turns.
+    void make_spares(gl::ContextState& context, const core::Queue& queue, const Slot& next) {
+        if (fits(next)) {
+            return make_spare(context, queue);
+        }
+        for (Slot& slot : slots) {
+            if (!fits(slot)) {
+                if (slot != nullptr && slot != shown_ && slot->is_free()) {
+                    slot = nullptr;  // First, to make room.
+                }
+                make_spare(context, queue);
+            }
+        }
+    }
+
+    void make_spare(gl::ContextState& context, const core::Queue& queue) {
         // Room to grow, or dragging a window's corner would allocate for every frame.
         BufferStorage storage(context);
-        storage.allocate(replaces ? bytes + bytes / 4 : bytes);
+        storage.allocate(newest != nullptr ? bytes + bytes / 4 : bytes);
         const BufferRole role =
             options_.share.lasting_memory ? BufferRole::lasting : BufferRole::ring_slot;
-        return context.admit(std::make_unique<RingSlot>(std::move(storage), options_.share, role));
+        Slot spare =
+            context.admit(std::make_unique<RingSlot>(std::move(storage), options_.share, role));
+        spare->link_to(queue);
+        spare->on_cuda = queue.is_cuda();
+        spares_.push_back(std::move(spare));
     }
 
     gl::Context context_;
     RingOptions options_;
     Slot shown_;
+    /// Storage that is ready, for the slots that have none or the wrong one.
+    std::vector<Slot> spares_;
     std::uint64_t next_number_ = 0;
 };
 

@@ -30,6 +30,7 @@ public:
     void resume() const { act(Gate::resume); }
 
     Frame frame;
+    bool on_cuda = false;
     /// How many `RingFrame`s hold it. They may be destroyed on any thread.
     std::atomic<int> readers = 0;
 

@@ -103,6 +103,36 @@ TEST_P(Rings, AllocateNothingOnceSteadyOrForASmallResize) {
     EXPECT_EQ((counters() - before).allocations, 0U);
 }
 
+TEST_P(Rings, AllocateOnlyInTheFirstFrameOfASize) {
+    Ring ring = make(4);
+    for (const std::int64_t size : {1000, 9000, 100}) {
+        ring.resize(size);
+        ring.acquire(stream()).unmap();
+        const Counters before = counters();
+        for (int count = 0; count < 9; ++count) {
+            EXPECT_EQ(ring.take_next().size(), size);
+            ring.acquire(stream()).unmap();
+        }
+        EXPECT_EQ(ring.take_next().size(), size);
+        EXPECT_EQ((counters() - before).allocations, 0U) << size;
+    }
+}
+
+TEST_P(Rings, KeepHeldAndWaitingFramesThroughAResize) {
+    Ring ring = make(4);
+    std::uint64_t number = 0;
+    for (const std::int64_t size : {9000, 100, 1000}) {
+        publish(ring);
+        const RingFrame held = ring.take_next();
+        publish(ring);
+        ring.resize(size);
+        publish(ring);
+        EXPECT_TRUE(holds(held, number++));
+        EXPECT_TRUE(holds(ring.take_next(), number++));
+        EXPECT_TRUE(holds(ring.take_next(), number++));
+    }
+}
+
 TEST_P(Rings, MatchAQueueUnderRandomUseAndResizing) {
     for (const int slots : {1, 2, 4}) {
         std::mt19937 random(slots);

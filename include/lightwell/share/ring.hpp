@@ -56,7 +56,8 @@ private:
 /// frames before the GPU switches to the other. Use it where its GL context is current.
 class Ring {
 public:
-    /// Slots are allocated as they are first needed.
+    /// The first `acquire` allocates every slot, and so does the first at a size that they do not
+    /// suit.
     [[nodiscard]] static Ring create(const gl::Context& context, std::int64_t bytes,
                                      const RingOptions& options = {});
 
