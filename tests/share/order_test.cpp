@@ -11,8 +11,9 @@
 namespace lightwell::test {
 namespace {
 
-constexpr int words = 1024;
-constexpr std::int64_t row_bytes = words * sizeof(std::uint32_t);
+constexpr int row_words = 1024;
+constexpr std::uint32_t burst = 16;
+constexpr std::int64_t row_bytes = row_words * sizeof(std::uint32_t);
 
 /// A buffer has two rows: compute stamps the first, and OpenGL the second.
 constexpr const char* shader_source = R"(#version 430
@@ -49,8 +50,9 @@ public:
         auto* first = static_cast<std::uint32_t*>(frame);
         auto* verdict =
             static_cast<std::uint32_t*>(compute_verdict_->view(DType::uint32, {1}).data);
-        kernel::for_each(queue(), {words},
-                         CheckAndStamp{checks ? first + words : nullptr, first, verdict, number});
+        kernel::for_each(
+            queue(), {row_words},
+            CheckAndStamp{checks ? first + row_words : nullptr, first, verdict, number});
     }
 
     [[nodiscard]] bool compute_saw_wrong() const { return compute_verdict_->get() != Bytes(4); }
@@ -71,7 +73,7 @@ private:
         glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 1, gl_verdict_.name);
         glUniform1ui(0, number);
         glUniform1i(1, stamps ? 1 : 0);
-        glDispatchCompute(words / 256, 1, 1);
+        glDispatchCompute(row_words / 256, 1, 1);
         glMemoryBarrier(GL_ALL_BARRIER_BITS);
     }
 
@@ -94,15 +96,15 @@ TEST_P(Ordering, HoldsBothWaysForABuffer) {
 
 TEST_P(Ordering, HoldsBothWaysForATexture) {
     const Texture texture = Texture::create(
-        context, {.format = PixelFormat::r32ui, .width = words, .height = 2}, route_only());
+        context, {.format = PixelFormat::r32ui, .width = row_words, .height = 2}, route_only());
     const UsersBuffer in_gl{Bytes(2 * row_bytes)};
     const DeviceBytes in_compute(queue(), Bytes(2 * row_bytes));
-    const MutableArrayView array = in_compute.view(DType::uint32, {2, words});
-    for (std::uint32_t number = 1; number <= frames / 2; ++number) {
+    const MutableArrayView array = in_compute.view(DType::uint32, {2, row_words});
+    for (std::uint32_t number = 1; number <= frames; ++number) {
         gl_stamp(in_gl.name, number);
         const gl::Bound unpack(GL_PIXEL_UNPACK_BUFFER, in_gl.name);
-        glTextureSubImage2D(texture.gl_name(), 0, 0, 0, words, 2, GL_RED_INTEGER, GL_UNSIGNED_INT,
-                            nullptr);
+        glTextureSubImage2D(texture.gl_name(), 0, 0, 0, row_words, 2, GL_RED_INTEGER,
+                            GL_UNSIGNED_INT, nullptr);
         texture.read(array);
         compute(array.data, number);
         texture.write(array);
@@ -111,7 +113,7 @@ TEST_P(Ordering, HoldsBothWaysForATexture) {
                           nullptr);
         gl_check(in_gl.name, number);
     }
-    EXPECT_FALSE(gl_saw_wrong(frames / 2));
+    EXPECT_FALSE(gl_saw_wrong(frames));
     EXPECT_FALSE(compute_saw_wrong());
 }
 
@@ -129,6 +131,28 @@ TEST_P(Ordering, HoldsThroughARingThatDropsAndRepeats) {
     }
     EXPECT_FALSE(gl_saw_wrong(checked));
     EXPECT_GT(ring.dropped_frames(), 0U);
+}
+
+/// The cheapest way to check every frame, as the GPU changes sides only once a burst. Each slot is
+/// written again while OpenGL's check of it may still be queued.
+TEST_P(Ordering, HoldsThroughARingKeptFull) {
+    Ring ring = Ring::create(context, row_bytes, {burst, false, options()});
+    std::array<Mapping, burst> mappings;
+    std::uint32_t first = 0;
+    for (; first < frames; first += burst) {
+        for (std::uint32_t index = 0; index < burst; ++index) {
+            mappings.at(index) = ring.acquire(stream());
+            compute(mappings.at(index).data(), first + index, false);
+        }
+        for (Mapping& mapping : mappings) {
+            mapping.unmap();
+        }
+        for (std::uint32_t index = 0; index < burst; ++index) {
+            const RingFrame frame = ring.take_next();
+            gl_check(frame.gl_name(), first + index);
+        }
+    }
+    EXPECT_FALSE(gl_saw_wrong(first));
 }
 
 /// The control: the same frames, through memory that both sides address, with no map to order them.
@@ -149,6 +173,25 @@ TEST_P(Disorder, ShowsWithoutTheHandoff) {
     }
     EXPECT_TRUE(gl_saw_wrong(count));
     EXPECT_TRUE(compute_saw_wrong());
+}
+
+TEST_P(Disorder, ShowsInBurstsToo) {
+    std::vector<std::pair<Buffer, void*>> slots;
+    while (slots.size() < burst) {
+        const Buffer buffer = Buffer::create(context, row_bytes, options());
+        slots.emplace_back(buffer, buffer.map(stream(), Access::write).data());
+    }
+    constexpr std::uint32_t count = 64 * burst;
+    for (std::uint32_t first = 0; first < count; first += burst) {
+        for (std::uint32_t index = 0; index < burst; ++index) {
+            compute(slots[index].second, first + index, false);
+        }
+        for (std::uint32_t index = 0; index < burst; ++index) {
+            gl_check(slots[index].first.gl_name(), first + index);
+        }
+        glFlush();
+    }
+    EXPECT_TRUE(gl_saw_wrong(count));
 }
 
 }  // namespace
