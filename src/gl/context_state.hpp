@@ -30,6 +30,14 @@ public:
     virtual void evict() noexcept = 0;
 };
 
+/// An object of a context, whichever handles stand for it.
+struct ObjectName {
+    unsigned type = 0;  ///< GL_BUFFER, GL_TEXTURE or GL_RENDERBUFFER.
+    unsigned name = 0;
+
+    friend bool operator==(const ObjectName&, const ObjectName&) = default;
+};
+
 struct ContextFacts {
     std::string vendor;
     std::string renderer;
@@ -87,6 +95,9 @@ public:
     /// True only the first time for each topic, so that a warning is not repeated.
     [[nodiscard]] bool is_first(const std::string& topic);
 
+    /// The objects that compute has now. The context must be current.
+    [[nodiscard]] std::vector<ObjectName>& mapped_objects() { return mapped_objects_; }
+
 private:
     [[nodiscard]] bool sees_marker() const;
     void add(std::unique_ptr<Tenant> tenant);
@@ -116,6 +127,7 @@ private:
     std::vector<std::function<void()>> tasks_;
     std::unordered_map<Tenant*, std::unique_ptr<Tenant>> tenants_;
     std::vector<std::string> topics_;
+    std::vector<ObjectName> mapped_objects_;
 };
 
 using detail::ContextState;

@@ -1,5 +1,7 @@
 #include "gl/guards.hpp"
 
+#include <cstring>
+
 #include "core/errors.hpp"
 
 namespace lightwell::gl {
@@ -54,6 +56,45 @@ const StoreParameters& parameters_of(PixelDirection direction) {
     return direction == PixelDirection::pack ? pack : unpack;
 }
 
+struct TransferSetting {
+    GLenum name;
+    GLfloat neutral;
+};
+
+constexpr std::array<TransferSetting, PixelStore::transfer_count> transfer_settings{{
+    {GL_RED_SCALE, 1},
+    {GL_GREEN_SCALE, 1},
+    {GL_BLUE_SCALE, 1},
+    {GL_ALPHA_SCALE, 1},
+    {GL_DEPTH_SCALE, 1},
+    {GL_RED_BIAS, 0},
+    {GL_GREEN_BIAS, 0},
+    {GL_BLUE_BIAS, 0},
+    {GL_ALPHA_BIAS, 0},
+    {GL_DEPTH_BIAS, 0},
+    {GL_MAP_COLOR, 0},
+}};
+
+bool has_pixel_transfer() {
+    return (get_integer(GL_CONTEXT_PROFILE_MASK) & GL_CONTEXT_COMPATIBILITY_PROFILE_BIT) != 0 &&
+           (get_integer(GL_CONTEXT_FLAGS) & GL_CONTEXT_FLAG_FORWARD_COMPATIBLE_BIT) == 0;
+}
+
+/// Mesa offers GL_MESA_pack_invert, and searching the extensions would take too long here.
+bool can_invert_rows() {
+    const auto* version = reinterpret_cast<const char*>(glGetString(GL_VERSION));
+    return version != nullptr && std::strstr(version, "Mesa") != nullptr;
+}
+
+void set_enabled(GLenum capability, bool enabled) {
+    // glEnable and glDisable would set the scissor test of every viewport alike.
+    if (capability == GL_SCISSOR_TEST && epoxy_gl_version() >= 41) {
+        (enabled ? glEnablei : glDisablei)(capability, 0);
+    } else {
+        (enabled ? glEnable : glDisable)(capability);
+    }
+}
+
 /// GL has no call that sets an error, so this makes one that fails that way and changes nothing.
 void raise_again(GLenum error) {
     GLint unused = 0;
@@ -96,12 +137,12 @@ Bound::~Bound() {
 
 Disabled::Disabled(GLenum capability)
     : capability_(capability), was_enabled_(glIsEnabled(capability) == GL_TRUE) {
-    glDisable(capability);
+    set_enabled(capability, false);
 }
 
 Disabled::~Disabled() {
     if (was_enabled_) {
-        glEnable(capability_);
+        set_enabled(capability_, true);
     }
 }
 
@@ -115,11 +156,34 @@ PixelStore::PixelStore(PixelDirection direction, GLuint buffer, GLint row_length
         previous_.at(index) = get_integer(parameters_of(direction).at(index));
         glPixelStorei(parameters_of(direction).at(index), values.at(index));
     }
+    if (has_pixel_transfer()) {
+        auto& previous = previous_transfer_.emplace();
+        for (int index = 0; index < transfer_count; ++index) {
+            const TransferSetting& setting = transfer_settings.at(index);
+            glGetFloatv(setting.name, &previous.at(index));
+            if (previous.at(index) != setting.neutral) {
+                glPixelTransferf(setting.name, setting.neutral);
+            }
+        }
+    }
+    if (direction == PixelDirection::pack && can_invert_rows()) {
+        was_inverted_ = get_integer(GL_PACK_INVERT_MESA) != 0;
+        glPixelStorei(GL_PACK_INVERT_MESA, GL_FALSE);
+    }
 }
 
 PixelStore::~PixelStore() {
     for (int index = 0; index < parameter_count; ++index) {
         glPixelStorei(parameters_of(direction_).at(index), previous_.at(index));
+    }
+    for (int index = 0; previous_transfer_ && index < transfer_count; ++index) {
+        const TransferSetting& setting = transfer_settings.at(index);
+        if (previous_transfer_->at(index) != setting.neutral) {
+            glPixelTransferf(setting.name, previous_transfer_->at(index));
+        }
+    }
+    if (was_inverted_) {
+        glPixelStorei(GL_PACK_INVERT_MESA, GL_TRUE);
     }
 }
 

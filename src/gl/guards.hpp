@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 /// Each guard changes some state of the current context, and puts it back when it leaves scope.
@@ -31,7 +32,7 @@ private:
     GLuint previous_;
 };
 
-/// Switches off a capability of `glEnable`.
+/// Switches off a capability of `glEnable`; the scissor test, for the first viewport only.
 class Disabled : Guard {
 public:
     explicit Disabled(GLenum capability);
@@ -44,7 +45,8 @@ private:
 
 enum class PixelDirection : std::uint8_t { pack, unpack };
 
-/// Binds a pixel buffer, or 0 for client memory, and describes rows with no padding or skips.
+/// Binds a pixel buffer, or 0 for client memory, and describes rows with no padding or skips,
+/// whose values pass unchanged.
 class PixelStore : Guard {
 public:
     PixelStore(PixelDirection direction, GLuint buffer, GLint row_length = 0,
@@ -52,11 +54,15 @@ public:
     ~PixelStore();
 
     static constexpr int parameter_count = 7;
+    static constexpr int transfer_count = 11;
 
 private:
     PixelDirection direction_;
     Bound buffer_;
     std::array<GLint, parameter_count> previous_{};
+    /// The settings of `glPixelTransfer`, which only a compatibility context has.
+    std::optional<std::array<GLfloat, transfer_count>> previous_transfer_;
+    bool was_inverted_ = false;
 };
 
 /// Sets the user's unread GL errors aside, so that Lightwell can read its own. On leaving it

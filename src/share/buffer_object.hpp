@@ -12,6 +12,7 @@ public:
 
     [[nodiscard]] std::string label() const override;
     [[nodiscard]] std::uint32_t gl_name() const final { return storage_.name(); }
+    [[nodiscard]] gl::ObjectName identity() const final { return {GL_BUFFER, gl_name()}; }
     [[nodiscard]] std::int64_t size() const { return storage_.size(); }
 
     /// A request for all of it.

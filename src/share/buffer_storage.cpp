@@ -3,6 +3,7 @@
 #include "core/counting.hpp"
 #include "core/errors.hpp"
 #include "gl/guards.hpp"
+#include "share/rules.hpp"
 
 namespace lightwell::share {
 namespace {
@@ -84,6 +85,13 @@ void BufferStorage::adopt(GLuint name) {
     name_ = name;
     size_ = size;
     adopted_ = !owned_;
+}
+
+void BufferStorage::require_same_size() const {
+    if (const std::int64_t now = buffer_parameter(name_, GL_BUFFER_SIZE); now != size_) {
+        broken(Rule::resize_while_mapped, fmt::format("buffer {}", name_),
+               fmt::format("OpenGL gave it {} bytes, not {}", now, size_));
+    }
 }
 
 bool BufferStorage::move_to_foreign_memory(const std::function<bool()>& specify) {

@@ -38,6 +38,8 @@ public:
     [[nodiscard]] bool move_to_foreign_memory(const std::function<bool()>& specify);
     /// Moves the contents back to memory of OpenGL's own, under a new name.
     void leave_foreign_memory();
+    /// For the end of a mapping. Throws `resize_while_mapped` if OpenGL has another size for it.
+    void require_same_size() const;
     void delete_if_owned() noexcept { owned_ = {}; }
 
     /// New contents need no keeping until somebody could have written them.

@@ -1,5 +1,8 @@
 #include <lightwell/share/framebuffer_reader.hpp>
 
+#include <algorithm>
+#include <climits>
+
 #include "core/counting.hpp"
 #include "core/errors.hpp"
 #include "core/trace.hpp"
@@ -38,28 +41,71 @@ public:
         if (depth_) {
             return PixelFormat::depth_component32f;
         }
-        const GLint bits = ask(GL_FRAMEBUFFER_ATTACHMENT_RED_SIZE);
+        const bool is_small = ask(GL_FRAMEBUFFER_ATTACHMENT_RED_SIZE) <= 8;
+        const bool is_half = ask(GL_FRAMEBUFFER_ATTACHMENT_RED_SIZE) <= 16;
+        const bool is_red = ask(GL_FRAMEBUFFER_ATTACHMENT_GREEN_SIZE) == 0 &&
+                            ask(GL_FRAMEBUFFER_ATTACHMENT_ALPHA_SIZE) == 0;
+        const auto pick = [&](PixelFormat red, PixelFormat all) { return is_red ? red : all; };
+        using enum PixelFormat;
         switch (ask(GL_FRAMEBUFFER_ATTACHMENT_COMPONENT_TYPE)) {
-            case GL_INT: return PixelFormat::rgba32i;
-            case GL_UNSIGNED_INT: return PixelFormat::rgba32ui;
-            case GL_FLOAT: return bits <= 16 ? PixelFormat::rgba16f : PixelFormat::rgba32f;
+            case GL_INT: return pick(r32i, rgba32i);
+            case GL_UNSIGNED_INT: return pick(r32ui, rgba32ui);
+            case GL_FLOAT: return is_half ? pick(r16f, rgba16f) : pick(r32f, rgba32f);
             case GL_SIGNED_NORMALIZED:
-                return bits <= 8 ? PixelFormat::rgba8_snorm : PixelFormat::rgba16_snorm;
-            default: return bits <= 8 ? PixelFormat::rgba8 : PixelFormat::rgba16;
+                return is_small ? pick(r8_snorm, rgba8_snorm) : pick(r16_snorm, rgba16_snorm);
+            default: return is_small ? pick(r8, rgba8) : pick(r16, rgba16);
         }
     }
 
+    /// What all attachments cover: OpenGL reads nothing outside that.
     [[nodiscard]] Box extent() const {
         if (framebuffer_ == 0) {
             const auto [width, height] = gl::read_drawable_size();
             return {.width = width, .height = height};
         }
-        const GLuint name = ask(GL_FRAMEBUFFER_ATTACHMENT_OBJECT_NAME);
-        if (ask(GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE) == GL_RENDERBUFFER) {
+        Box common{.width = INT_MAX, .height = INT_MAX};
+        const auto meet = [&](GLenum point) {
+            if (const gl::ObjectName image = image_at(point); image.type != GL_NONE) {
+                const Box box = extent_of(image, point);
+                common.width = std::min(common.width, box.width);
+                common.height = std::min(common.height, box.height);
+            }
+        };
+        meet(GL_DEPTH_ATTACHMENT);
+        meet(GL_STENCIL_ATTACHMENT);
+        for (GLint index = gl::get_integer(GL_MAX_COLOR_ATTACHMENTS); index-- > 0;) {
+            meet(GL_COLOR_ATTACHMENT0 + index);
+        }
+        return common;
+    }
+
+    void require_unmapped(gl::ContextState& context) const {
+        if (framebuffer_ == 0) {
+            return;
+        }
+        if (const gl::ObjectName image = image_at(point_); share::is_mapped_in(context, image)) {
+            const auto kind =
+                image.type == GL_TEXTURE ? TextureKind::texture_2d : TextureKind::renderbuffer;
+            share::broken(Rule::gl_use_while_mapped, share::image_label(kind, image.name),
+                          fmt::format("as part of framebuffer {}", framebuffer_));
+        }
+    }
+
+private:
+    [[nodiscard]] static gl::ObjectName image_at(GLenum point) {
+        const GLenum type = ask_at(point, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE);
+        const GLuint name =
+            type != GL_NONE ? ask_at(point, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_NAME) : 0;
+        return {type, name};
+    }
+
+    [[nodiscard]] Box extent_of(gl::ObjectName image, GLenum point) const {
+        const GLuint name = image.name;
+        if (image.type == GL_RENDERBUFFER) {
             const gl::Bound bound(GL_RENDERBUFFER, name);
             return share::bound_level_extent(GL_RENDERBUFFER, 0);
         }
-        const GLint level = ask(GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LEVEL);
+        const GLint level = ask_at(point, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LEVEL);
         Box box;
         if (epoxy_gl_version() >= 45) {
             glGetTextureLevelParameteriv(name, level, GL_TEXTURE_WIDTH, &box.width);
@@ -79,10 +125,11 @@ public:
         refuse("its texture is of a kind that cannot be shared");
     }
 
-private:
-    [[nodiscard]] GLint ask(GLenum parameter) const {
+    [[nodiscard]] GLint ask(GLenum parameter) const { return ask_at(point_, parameter); }
+
+    [[nodiscard]] static GLint ask_at(GLenum point, GLenum parameter) {
         GLint value = 0;
-        glGetFramebufferAttachmentParameteriv(GL_READ_FRAMEBUFFER, point_, parameter, &value);
+        glGetFramebufferAttachmentParameteriv(GL_READ_FRAMEBUFFER, point, parameter, &value);
         return value;
     }
 
@@ -114,7 +161,7 @@ void FramebufferReader::read_depth(std::uint32_t gl_framebuffer, const MutableAr
 void FramebufferReader::read(std::uint32_t framebuffer, bool depth, const MutableArrayView& array,
                              const TransferOptions& options) {
     const core::TraceRange range("read framebuffer");
-    share::current_state(context_, "the framebuffer reader");
+    gl::ContextState& context = share::current_state(context_, "the framebuffer reader");
     const share::PixelArray pixels = share::as_writable_pixels(array, options);
     const auto label = [framebuffer] { return fmt::format("framebuffer {}", framebuffer); };
     if (options.level != 0 || (framebuffer != 0 && glIsFramebuffer(framebuffer) == GL_FALSE)) {
@@ -124,6 +171,7 @@ void FramebufferReader::read(std::uint32_t framebuffer, bool depth, const Mutabl
     const gl::ErrorScope errors;
     const gl::Bound bound(GL_READ_FRAMEBUFFER, framebuffer);
     const Source source(framebuffer, depth);
+    source.require_unmapped(context);
     const share::Format& format = share::format_of(source.format());
     const Box box = share::place(pixels.size, source.extent(), options, label);
     if (pixels.is_empty()) {

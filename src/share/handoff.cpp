@@ -55,22 +55,19 @@ private:
 void Handoff::map(Objects objects, std::span<const Request> requests, const core::Queue& queue) {
     const core::TraceRange range("map");
     objects.front()->enter();
-    for (std::size_t index = 0; index < objects.size(); ++index) {
-        SharedObject& object = *objects[index];
-        if (&object.context_ != &objects.front()->context_) {
-            broken(Rule::wrong_gl_context, object.label());
+    gl::ContextState& context = objects.front()->context_;
+    std::size_t claimed = 0;
+    try {
+        for (; claimed < objects.size(); ++claimed) {
+            claim(*objects[claimed], context, requests[claimed], queue);
         }
-        object.require_open();
-        if (object.mapped_) {
-            broken(Rule::already_mapped, object.label());
+        cross(objects, queue);
+    } catch (...) {
+        for (const SharedObject* object : objects.first(claimed)) {
+            std::erase(context.mapped_objects(), object->use_.object);
         }
-        if (requests[index].access > Access::overwrite) {
-            core::fail(ErrorKind::invalid_argument, "{} is not an Access",
-                       static_cast<int>(requests[index].access));
-        }
-        object.use_ = {object.link_to(queue).attachment.get(), queue, requests[index], {}};
+        throw;
     }
-    cross(objects, queue);
     static std::atomic<std::uint64_t> tickets;
     const std::uint64_t ticket = ++tickets;
     for (SharedObject* object : objects) {
@@ -79,6 +76,24 @@ void Handoff::map(Objects objects, std::span<const Request> requests, const core
         object->exceptions_at_map_ = std::uncaught_exceptions();
     }
     core::count_handoff();
+}
+
+void Handoff::claim(SharedObject& object, gl::ContextState& context, const Request& request,
+                    const core::Queue& queue) {
+    if (&object.context_ != &context) {
+        broken(Rule::wrong_gl_context, object.label());
+    }
+    object.require_open();
+    if (is_mapped_in(context, object.identity())) {
+        broken(Rule::already_mapped, object.label(),
+               object.mapped_ ? "" : "through another handle");
+    }
+    if (request.access > Access::overwrite) {
+        core::fail(ErrorKind::invalid_argument, "{} is not an Access",
+                   static_cast<int>(request.access));
+    }
+    object.use_ = {object.link_to(queue).attachment.get(), queue, request, {}, object.identity()};
+    context.mapped_objects().push_back(object.use_.object);
 }
 
 void Handoff::cross(Objects objects, const core::Queue& queue) {
@@ -148,6 +163,7 @@ void Handoff::cross_back(Objects objects, bool finished) {
         object->lost_ = static_cast<bool>(steps.failure());
         object->ticket_ = 0;
         object->mapped_ = false;
+        std::erase(object->context_.mapped_objects(), object->use_.object);
         object->on_unmapped(finished && !object->lost_);
     }
     if (deleted != nullptr) {

@@ -23,6 +23,9 @@ public:
     static void abandon(Objects objects) noexcept;
 
 private:
+    /// Checks the rules, links the object to the queue, and lists it among the context's mapped.
+    static void claim(SharedObject& object, gl::ContextState& context, const Request& request,
+                      const core::Queue& queue);
     static void cross(Objects objects, const core::Queue& queue);
     static void cross_back(Objects objects, bool finished);
     static void defer(Objects objects, bool finished);

@@ -38,6 +38,10 @@ std::string ImageObject::label() const {
     return image_label(storage_.spec().kind, storage_.name());
 }
 
+gl::ObjectName ImageObject::identity() const {
+    return {storage_.is(TextureKind::renderbuffer) ? storage_.target() : GL_TEXTURE, gl_name()};
+}
+
 Box ImageObject::checked_extent(Access access, int level, int layer) {
     settle();
     if (level < 0 || level >= storage_.spec().levels || layer < 0 ||

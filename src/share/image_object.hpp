@@ -12,6 +12,7 @@ public:
 
     [[nodiscard]] std::string label() const override;
     [[nodiscard]] std::uint32_t gl_name() const override { return storage_.name(); }
+    [[nodiscard]] gl::ObjectName identity() const override;
     [[nodiscard]] const ImageStorage& storage() const { return storage_; }
 
     /// What a user's mapping covers. Throws `invalid_argument` if the image has no such part.

@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "gl/guards.hpp"
+#include "share/rules.hpp"
 #include "share/settings.hpp"
 
 namespace lightwell::share {
@@ -101,6 +102,11 @@ void PixelCopier::pack(const Request& request, GLuint buffer) const {
 }
 
 void PixelCopier::unpack(const Request& request, GLuint buffer) {
+    // Only a user's mapping gives their own OpenGL calls the time to do this.
+    if (request.needs_array && image_.query() != image_.spec()) {
+        broken(Rule::resize_while_mapped, image_label(image_.spec().kind, image_.name()),
+               "OpenGL gave it another size or format");
+    }
     const gl::ErrorScope errors;
     if (image_.is(TextureKind::renderbuffer)) {
         fill_renderbuffer(request, buffer);

@@ -1,9 +1,15 @@
 #include "share/shared_object.hpp"
 
+#include <algorithm>
+
 #include "core/errors.hpp"
 #include "share/handoff.hpp"
 
 namespace lightwell::share {
+
+bool is_mapped_in(gl::ContextState& context, gl::ObjectName object) {
+    return std::ranges::count(context.mapped_objects(), object) > 0;
+}
 
 const RouteReport& SharedObject::report() const {
     return latest_->report;
@@ -25,7 +31,7 @@ void SharedObject::enter() const {
 
 void SharedObject::enter_unmapped(Rule rule) const {
     enter();
-    if (mapped_) {
+    if (is_mapped_in(context_, identity())) {
         broken(rule, label());
     }
 }

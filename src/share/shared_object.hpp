@@ -16,7 +16,11 @@ struct Use {
     core::Queue queue;
     Request request;
     Location location;
+    gl::ObjectName object;
 };
+
+/// Whether any handle has the GL object mapped. The context must be current.
+[[nodiscard]] bool is_mapped_in(gl::ContextState& context, gl::ObjectName object);
 
 /// The one state machine of buffers and images: it checks the rules, and holds the links to
 /// devices. A subclass knows the GL object; `Handoff` takes it through a mapping.
@@ -28,6 +32,7 @@ public:
     /// Such as "buffer 3".
     [[nodiscard]] virtual std::string label() const = 0;
     [[nodiscard]] virtual std::uint32_t gl_name() const = 0;
+    [[nodiscard]] virtual gl::ObjectName identity() const = 0;
 
     [[nodiscard]] gl::ContextState& context() const { return context_; }
     [[nodiscard]] bool is_mapped() const { return mapped_; }
@@ -41,7 +46,7 @@ public:
     void require_open() const;
     /// Requires it open and its context current, and runs the context's deferred work.
     void enter() const;
-    /// As `enter`, and throws `rule` if it is mapped.
+    /// As `enter`, and throws `rule` if it is mapped, even through another handle.
     void enter_unmapped(Rule rule) const;
     /// After a `refresh`, reads the object's storage again.
     void settle();

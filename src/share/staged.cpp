@@ -51,11 +51,14 @@ public:
 
     void enter_gl(const Request& request) override {
         if (request.access != Access::read) {
+            storage_.require_same_size();
+            const gl::ErrorScope errors;
             const gl::Bound bound(GL_COPY_WRITE_BUFFER, host_facing_buffer());
             glBufferSubData(GL_COPY_WRITE_BUFFER, 0, request.bytes, host_bytes());
             if (relay_.name() != 0) {
                 copy_buffer(storage_.name(), relay_.name(), request.bytes);
             }
+            errors.check("write a buffer");
         }
     }
 

@@ -51,6 +51,45 @@ TEST_P(Rules, AMappedObjectIsLeftAlone) {
     EXPECT_TRUE(mapping.is_mapped() && image.is_mapped());
 }
 
+TEST_P(Rules, ASecondHandleIsNoWayAroundThem) {
+    const Texture texture = make(PixelFormat::r8, 2, 2);
+    const Texture twin = Texture::adopt(context, texture.gl_name());
+    const Buffer same = Buffer::adopt(context, buffer.gl_name());
+    {
+        const Mapping mapping = map(buffer);
+        const ImageMapping image = texture.map(stream(), Access::write);
+        EXPECT_TRUE(breaks(Rule::already_mapped, name, [&] { return map(same); }));
+        EXPECT_TRUE(breaks(Rule::resize_while_mapped, name, [&] { same.resize(8); }));
+        EXPECT_TRUE(
+            breaks(Rule::gl_use_while_mapped, "texture", [&] { return twin.read(Device::cpu()); }));
+    }
+    Batch both;
+    both.add(buffer, Access::write);
+    both.add(same, Access::write);
+    EXPECT_TRUE(breaks(Rule::already_mapped, name, [&] { return both.map(stream()); }));
+    EXPECT_TRUE(map(buffer).is_mapped());
+}
+
+TEST_P(Rules, NewStorageUnderAMappingIsNoticedAtItsEnd) {
+    if (GetParam().route != Route::host_mapped && GetParam().route != Route::staged) {
+        GTEST_SKIP() << "what CUDA does then is undefined";
+    }
+    for (const int size : {8, 999}) {
+        const UsersBuffer users(Bytes(64));
+        Mapping mapping = map(Buffer::adopt(context, users.name, options()));
+        users.fill(pattern(size, 1));
+        EXPECT_TRUE(breaks(Rule::resize_while_mapped, "not 64", [&] { mapping.unmap(); }));
+        EXPECT_EQ(gl_get(users.name, size), pattern(size, 1));
+    }
+    const Texture texture = make(PixelFormat::r8, 2, 2);
+    const gl::Bound bound(GL_TEXTURE_2D, texture.gl_name());
+    ImageMapping image = texture.map(stream(), Access::write);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_R8, 9, 9, 0, GL_RED, GL_UNSIGNED_BYTE, nullptr);
+    EXPECT_TRUE(breaks(Rule::resize_while_mapped, "texture", [&] { image.unmap(); }));
+    texture.refresh();
+    EXPECT_EQ(texture.map(stream(), Access::read).width(), 9);
+}
+
 TEST_P(Rules, ViewsStayWithinTheMapping) {
     const Mapping mapping = buffer.map(stream(), Access::read);
     EXPECT_EQ(mapping.view<const float>().size(), 16);
@@ -201,6 +240,31 @@ TEST_P(Rules, TheUsersGlStateAndErrorsAreAsTheyWere) {
     EXPECT_EQ(glGetError(), GL_INVALID_VALUE);
     EXPECT_EQ(state(), before);
     glDisable(GL_SCISSOR_TEST);
+}
+
+TEST_P(Rules, RarerGlStateNeitherChangesAPictureNorIsChanged) {
+    const bool inverts = epoxy_has_gl_extension("GL_MESA_pack_invert");
+    const bool scales = gl::get_integer(GL_CONTEXT_PROFILE_MASK) ==
+                        GL_CONTEXT_COMPATIBILITY_PROFILE_BIT;  // As under GLX.
+    const auto set = [&](bool hostile) {
+        if (inverts) {
+            glPixelStorei(GL_PACK_INVERT_MESA, hostile ? 1 : 0);
+        }
+        if (scales) {
+            glPixelTransferf(GL_RED_BIAS, hostile ? 1 : 0);
+        }
+        (hostile ? glEnablei : glDisablei)(GL_SCISSOR_TEST, 1);
+    };
+    set(true);
+    for (const TextureKind kind : {TextureKind::texture_2d, TextureKind::renderbuffer}) {
+        const Texture texture = Texture::create(context, {kind, PixelFormat::r8, 3, 3}, options());
+        put(texture.map(stream(), Access::overwrite), pattern(9, 1));
+        EXPECT_EQ(get(texture.map(stream(), Access::read)), pattern(9, 1));
+    }
+    EXPECT_TRUE(!inverts || gl::get_integer(GL_PACK_INVERT_MESA) == 1);
+    EXPECT_TRUE(!scales || gl::get_integer(GL_RED_BIAS) == 1);
+    EXPECT_TRUE(glIsEnabledi(GL_SCISSOR_TEST, 1));
+    set(false);
 }
 
 using Routes = GlTest;

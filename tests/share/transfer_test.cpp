@@ -181,6 +181,30 @@ TEST_P(Transfers, ReadARenderedFramebuffersColourAndDepth) {
     }));
 }
 
+TEST_P(Transfers, ReadOnlyWhatAFramebufferHasToGive) {
+    const Texture grey = make(PixelFormat::r8, 2, 1);
+    const Texture depth = make(PixelFormat::depth_component32f, 3, 2);
+    gl_put(grey, {}, {7, 9});
+    const gl::Object framebuffer(context, gl::ObjectKind::framebuffer);
+    {
+        const gl::Bound bound(GL_DRAW_FRAMEBUFFER, framebuffer.name());
+        glFramebufferTexture(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, grey.gl_name(), 0);
+        glFramebufferTexture(GL_DRAW_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, depth.gl_name(), 0);
+    }
+    FramebufferReader reader(context, options());
+    const DeviceBytes result(queue(), Bytes(6));
+    const auto read_colour = [&] {
+        reader.read_color(framebuffer.name(), result.view(DType::uint8, {1, 2, 3}));
+    };
+    read_colour();
+    EXPECT_EQ(result.get(), (Bytes{7, 7, 7, 9, 9, 9}));
+    EXPECT_TRUE(fails_with(ErrorKind::invalid_argument, "is 2x1", [&] {
+        reader.read_depth(framebuffer.name(), result.view(DType::uint8, {2, 3}));
+    }));
+    const ImageMapping mapping = grey.map(stream(), Access::read);
+    EXPECT_TRUE(breaks(Rule::gl_use_while_mapped, "part of framebuffer", read_colour));
+}
+
 TEST_F(GlTest, TheWindowIsReadOrItsLackNamed) {
     FramebufferReader reader(context);
     const Array picture(DType::uint8, {48, 64, 3});

@@ -37,6 +37,7 @@ public:
         const gl::ErrorScope errors;
         const gl::Bound bound(GL_COPY_WRITE_BUFFER, storage_.name());
         if (glUnmapBuffer(GL_COPY_WRITE_BUFFER) == GL_FALSE) {
+            storage_.require_same_size();
             core::fail(ErrorKind::graphics,
                        "buffer {} lost its contents, or got new storage, while it was mapped",
                        storage_.name());
