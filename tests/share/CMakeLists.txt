@@ -13,6 +13,10 @@ lightwell_add_test(
   CUDA_SOURCES cuda_test.cpp kernels.cu
   LINKS lightwell::share PkgConfig::epoxy glfw)
 
+# The files share most of their headers and templates. The two left out lend clang-tidy its flags.
+set_target_properties(test-share PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+set_source_files_properties(contract.cpp cuda_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
 find_program(XVFB_RUN xvfb-run)
 if(XVFB_RUN)
   add_test(NAME share-under-glx COMMAND ${XVFB_RUN} --auto-servernum $<TARGET_FILE:test-share>
