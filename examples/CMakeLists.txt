@@ -16,6 +16,8 @@ foreach(name camera particles ping_pong post_process)
   lightwell_add_program(${program} SOURCES ${name}.cpp LINKS example_support)
 endforeach()
 
+lightwell_add_program(example-gallery SOURCES gallery.cpp LINKS lightwell::view)
+
 if(imgui_FOUND)
   lightwell_add_program(example-imgui-panel SOURCES imgui_panel.cpp
                         LINKS example_support lightwell::view PkgConfig::imgui ${CMAKE_DL_LIBS})

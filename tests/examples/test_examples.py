@@ -99,3 +99,14 @@ def test_imgui_panel(run):
     field = 4 * down + 0.5 * np.sin(50 * np.hypot(across - 0.3, down - 0.3) - 5 * 0.1)
     expected = 255 * (field - field.min()) / np.ptp(field)
     assert abs(expected - levels[:, None]).mean(axis=0).min() < 2
+
+
+def test_the_gallery_in_the_manual_is_what_the_example_draws(tmp_path):
+    program = Path(os.environ["LIGHTWELL_BIN_DIR"], "example-gallery").resolve()
+    subprocess.run([program, tmp_path], check=True, timeout=250)
+    for name in ("density", "markers", "lines", "fields"):
+        published = Path(__file__).parents[2] / "docs" / "images" / f"{name}.png"
+        with Image.open(tmp_path / f"{name}.png") as drawn, Image.open(published) as expected:
+            difference = np.abs(np.asarray(drawn, int) - np.asarray(expected, int)).max(axis=2)
+        # Another FreeType or C library moves some pixels.
+        assert (difference > 48).mean() < 0.03, name
