@@ -75,7 +75,7 @@ void show_in(lw::Window& window, lw::Figure& figure, const lw::Array& field,
         return;
     }
     print_route(window.route(), window.context());
-    fmt::print("controls:   drag to pan, scroll to zoom, R to reset, Escape to quit\n");
+    fmt::print("controls:   drag to pan, scroll to zoom, H for help, Escape to quit\n");
     (void)std::fflush(stdout);
     Meter meter;
     Meter recent;
@@ -120,6 +120,9 @@ void show_headless(lw::Figure& figure, const lw::Array& field, double seconds,
 }
 
 void run(const Options& options) {
+    if (options.out) {
+        lw::check_writable(*options.out);
+    }
     lw::Device device = options.device == "cuda" ? lw::Device::cuda() : lw::Device::cpu();
     if (options.device == "auto") {
         device = lw::Device::best();
@@ -160,7 +163,10 @@ int main(int argc, char** argv) try {
         ->check(CLI::Range(1, 65535));
     app.add_option("--seconds", options.seconds, "Stop after this long (headless default: 2)")
         ->check(CLI::NonNegativeNumber);
-    app.add_option("--out", options.out, "Open no window, and write the last frame to this PNG");
+    app.add_option("--out", options.out, "Open no window, and write the last frame to this PNG")
+        ->check([](const std::string& name) {
+            return name.ends_with(".png") ? "" : "the name must end in .png";
+        });
     app.add_flag("--no-vsync", options.no_vsync, "Do not keep to the screen's pace");
     CLI11_PARSE(app, argc, argv);
     run(options);

@@ -28,6 +28,24 @@ Queue Queue::of(const ArrayView& view) {
     return {};
 }
 
+Queue Queue::for_any_thread() const {
+    constexpr std::uintptr_t per_thread_default = 2;
+    const bool is_per_thread = reinterpret_cast<std::uintptr_t>(handle) == per_thread_default;
+    return {device, context, is_per_thread ? nullptr : handle};
+}
+
+void Queue::require_no_capture() const {
+    if (is_cuda() && handle != nullptr && cuda::is_capturing(*this)) {
+        fail(ErrorKind::misuse,
+             "the array's stream is being captured into a CUDA graph; update the figure outside "
+             "the capture");
+    }
+}
+
+bool ignore_other_threads_captures() {
+    return cuda::relax_capture_mode();
+}
+
 void Queue::synchronize() const {
     if (is_cuda()) {
         count_host_wait();

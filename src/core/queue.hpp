@@ -40,11 +40,22 @@ struct Queue {
         return context == other.context;
     }
 
+    /// A thread's default stream is another stream on another thread. This gives, in its place, the
+    /// legacy default stream, which is in order with them all.
+    [[nodiscard]] Queue for_any_thread() const;
+
+    /// Throws `misuse` while the stream is being captured into a CUDA graph.
+    void require_no_capture() const;
+
     /// Waits, counted, until the work queued so far is done.
     void synchronize() const;
 
     friend bool operator==(const Queue&, const Queue&) = default;
 };
+
+/// Keeps the calling thread's CUDA calls from spoiling a graph that another thread is capturing.
+/// Returns false, having done nothing, until Lightwell has started CUDA.
+bool ignore_other_threads_captures();
 
 /// A new stream in another queue's context, which no other stream waits for implicitly.
 class OwnedQueue {

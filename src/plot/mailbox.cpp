@@ -25,7 +25,7 @@ std::unique_ptr<Parcel> Mailbox::parcel_to_fill() {
     const Clock::time_point now = Clock::now();
     if (!posted_.empty() && (now - posted_.back()->opened < short_frame ||
                              std::ssize(posted_) >= most_posted(posted_.back()->memory.size()))) {
-        ++being_filled_;
+        being_filled_.push_back(posted_.back()->epoch);
         return pop(posted_);
     }
     std::unique_ptr<Parcel> parcel;
@@ -36,7 +36,8 @@ std::unique_ptr<Parcel> Mailbox::parcel_to_fill() {
     } else {
         parcel = spare_.empty() ? std::make_unique<Parcel>() : pop(spare_);
     }
-    ++being_filled_;
+    parcel->epoch = ++epoch_;
+    being_filled_.push_back(parcel->epoch);
     parcel->opened = now;
     parcel->is_filled = false;
     return parcel;
@@ -47,7 +48,7 @@ void Mailbox::post(const core::Queue& queue, const Rasters& arrays) {
     const bool holds_an_update = parcel->is_filled;
     const auto put_in = [&](std::vector<std::unique_ptr<Parcel>>& parcels) {
         const std::scoped_lock lock(mutex_);
-        --being_filled_;
+        std::erase(being_filled_, parcel->epoch);
         parcels.push_back(std::move(parcel));
     };
     try {
@@ -83,9 +84,12 @@ void Mailbox::give_back(std::unique_ptr<Parcel> parcel) {
     spare_.push_back(std::move(parcel));
 }
 
-bool Mailbox::is_empty() const {
+std::optional<std::uint64_t> Mailbox::oldest_epoch() const {
     const std::scoped_lock lock(mutex_);
-    return posted_.empty() && being_filled_ == 0;
+    if (!posted_.empty()) {
+        return posted_.front()->epoch;
+    }
+    return being_filled_.empty() ? std::nullopt : std::optional(being_filled_.front());
 }
 
 void Mailbox::release_spares() {

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <vector>
 
 #include "plot/scene_core.hpp"
@@ -16,6 +17,7 @@ struct Parcel {
     core::Memory memory;
     core::Event last_use;
     Clock::time_point opened;
+    std::uint64_t epoch = 0;
     bool is_filled = false;
 };
 
@@ -25,6 +27,8 @@ struct Parcel {
 /// finished, so a few can be on their way. Updates within one frame's time share a parcel.
 class Mailbox {
 public:
+    explicit Mailbox(std::atomic<std::uint64_t>& epoch) : epoch_(epoch) {}
+
     void post(const core::Queue& queue, const Rasters& arrays);
 
     /// The newest parcel, or the newest that is finished; null if there is none. Older ones go.
@@ -33,7 +37,8 @@ public:
     /// Its `last_use` must cover every read of it.
     void give_back(std::unique_ptr<Parcel> parcel);
 
-    [[nodiscard]] bool is_empty() const;
+    /// That of the oldest parcel not yet taken; empty if there is none.
+    [[nodiscard]] std::optional<std::uint64_t> oldest_epoch() const;
 
     /// Frees the parcels that hold nothing.
     void release_spares();
@@ -41,10 +46,11 @@ public:
 private:
     [[nodiscard]] std::unique_ptr<Parcel> parcel_to_fill();
 
+    std::atomic<std::uint64_t>& epoch_;
     mutable std::mutex mutex_;
     std::vector<std::unique_ptr<Parcel>> posted_;  ///< Oldest first.
     std::vector<std::unique_ptr<Parcel>> spare_;
-    int being_filled_ = 0;
+    std::vector<std::uint64_t> being_filled_;  ///< Their epochs.
 };
 
 }  // namespace lightwell::plot

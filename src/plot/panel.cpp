@@ -11,10 +11,11 @@ namespace {
 
 void check_limits(const char* axis, const std::optional<Interval>& limits, AxisScale scale) {
     if (limits && !is_usable(*limits, scale)) {
-        core::fail(ErrorKind::invalid_argument,
-                   "the {} limits must be finite{} and differ, and they are {} and {}", axis,
-                   scale == AxisScale::log ? ", positive on a log axis," : "", limits->from,
-                   limits->to);
+        core::fail(
+            ErrorKind::invalid_argument,
+            "the {} limits must be finite{} and from 1e-300 to 1e308 apart, and they are {} and {}",
+            axis, scale == AxisScale::log ? ", positive on a log axis," : "", limits->from,
+            limits->to);
     }
 }
 

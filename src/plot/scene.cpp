@@ -51,14 +51,27 @@ SceneCore::Lock Scene::lock(Freshness freshness) {
     return held;
 }
 
-void Scene::refresh(Freshness freshness) {
-    for_each_source([&](Source& source) { source.refresh(freshness); });
+SceneCore::Lock Scene::lock_as_shown(Freshness freshness) {
+    return lock(core_->is_paused ? Freshness::held : freshness);
 }
 
-bool Scene::has_updates() const {
-    bool any = false;
-    for_each_source([&](const Source& source) { any = any || source.has_updates(); });
-    return any;
+void Scene::refresh(Freshness freshness) {
+    if (freshness == Freshness::held) {
+        return;
+    }
+    // Read first: words that come after it may describe data that is posted meanwhile.
+    std::uint64_t first_unshown = core_->epoch + 1;
+    for_each_source([&](Source& source) {
+        source.refresh(freshness);
+        first_unshown = std::min(first_unshown, source.waiting_epoch().value_or(first_unshown));
+    });
+    title_words_.refresh(*core_, first_unshown);
+    for (Panel& panel : panels_) {
+        panel.captions().title.refresh(*core_, first_unshown);
+        for (const auto& annotation : panel.captions().annotations) {
+            annotation->text.refresh(*core_, first_unshown);
+        }
+    }
 }
 
 Style Scene::style(const FrameOptions& options) const {
@@ -153,8 +166,9 @@ void Scene::update_bounds(const core::Queue& queue) {
 int Scene::lay_out_title(const Surface& frame) {
     const Style& style = frame.style;
     // A lone panel without a title of its own wears the figure's, centred over its axes.
-    const bool is_separate = !options_.bare && !options_.title.empty() &&
-                             (panels_.size() > 1 || !panels_.front().captions().title.empty());
+    const bool is_separate =
+        !options_.bare && !title_words_.shown().empty() &&
+        (panels_.size() > 1 || !panels_.front().captions().title.shown().empty());
     const int size = style.pixels(18);
     const int height = is_separate && frame.canvas.height > 8 * size ? size + style.margin() : 0;
     const PanelLayout layout{.cell = {0, 0, frame.canvas.width, height},
@@ -163,7 +177,7 @@ int Scene::lay_out_title(const Surface& frame) {
                              .font_generation = font_.generation()};
     if (title_layout_ != layout) {
         title_.clear();
-        title_.text(height > 0 ? options_.title : "", frame.canvas.width / 2.0,
+        title_.text(height > 0 ? title_words_.shown() : "", frame.canvas.width / 2.0,
                     height - style.gap() / 2,
                     {size, style.ink(), 0.5, frame.canvas.width - 2.0 * style.margin()});
         title_layout_ = layout;
@@ -175,7 +189,12 @@ bool Scene::lay_out(const Surface& frame) {
     font_.trim();
     const int top = lay_out_title(frame);
     const auto edge = [](int length, int index, int count) { return length * index / count; };
-    const bool lends_title = panels_.size() == 1 && panels_.front().captions().title.empty();
+    const bool lends_title =
+        panels_.size() == 1 && panels_.front().captions().title.shown().empty();
+    const bool any_bar_has_label =
+        std::any_of(panels_.begin(), panels_.end(), [](const Panel& each) {
+            return each.has_color_bar() && !each.captions().color_bar_label.empty();
+        });
     bool is_covered = top == 0;
     for (int row = 0; row < options_.rows; ++row) {
         for (int column = 0; column < options_.columns; ++column) {
@@ -185,20 +204,21 @@ bool Scene::lay_out(const Surface& frame) {
             layout.cell = {x, top + y, edge(frame.canvas.width, column + 1, options_.columns) - x,
                            edge(frame.canvas.height - top, row + 1, options_.rows) - y};
             layout.is_bare = options_.bare;
-            layout.title = lends_title ? &options_.title : &panel(row, column).captions().title;
+            layout.title =
+                lends_title ? &title_words_.shown() : &panel(row, column).captions().title.shown();
             // Panels in one row or column keep the same margins, so that their axes line up.
             for (int other = 0; other < options_.columns; ++other) {
                 const Captions& captions = panel(row, other).captions();
-                layout.room.title |= !layout.title->empty() || !captions.title.empty();
+                layout.room.title |= !layout.title->empty() || !captions.title.shown().empty();
                 layout.room.x_label |= !captions.x_label.empty();
             }
             for (int other = 0; other < options_.rows; ++other) {
                 const Panel& beside = panel(other, column);
                 layout.room.y_label |= !beside.captions().y_label.empty();
                 layout.room.color_bar |= beside.has_color_bar();
-                layout.room.color_bar_label |=
-                    beside.has_color_bar() && !beside.captions().color_bar_label.empty();
             }
+            layout.room.color_bar_label = layout.room.color_bar && any_bar_has_label;
+            layout.room.gutter = options_.rows > 1;
             is_covered &= panel(row, column).lay_out(frame, layout);
         }
     }

@@ -44,11 +44,12 @@ public:
     [[nodiscard]] SceneCore::Lock edit() const { return core_->edit(); }
     /// Locks the scene, and takes in the updates that wait.
     [[nodiscard]] SceneCore::Lock lock(Freshness freshness = Freshness::latest);
+    /// As `lock`, but a paused figure keeps its data.
+    [[nodiscard]] SceneCore::Lock lock_as_shown(Freshness freshness = Freshness::latest);
     void refresh(Freshness freshness);
-    [[nodiscard]] bool has_updates() const;
 
     [[nodiscard]] const FigureOptions& options() const { return options_; }
-    void set_title(std::string title) { options_.title = std::move(title); }
+    [[nodiscard]] Words& title() { return title_words_; }
     void set_theme(Theme theme) { options_.theme = theme; }
     [[nodiscard]] Style style(const FrameOptions& options) const;
 
@@ -104,6 +105,7 @@ private:
 
     std::shared_ptr<SceneCore> core_ = std::make_shared<SceneCore>();
     FigureOptions options_;
+    Words title_words_{options_.title};
     Font font_;
     std::deque<Panel> panels_;
     Sketch title_{font_};

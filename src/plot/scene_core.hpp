@@ -23,6 +23,8 @@ struct SceneCore {
     std::atomic<std::uint64_t> revision = 0;
     /// Rises with every change to titles, labels and the like.
     std::uint64_t layout_revision = 0;
+    /// Rises whenever a layer's mailbox opens a parcel.
+    std::atomic<std::uint64_t> epoch = 0;
     std::atomic<Clock::time_point> last_update{};
 
     /// Threads that draw on their own schedule. While there is one, or the windows are paused,

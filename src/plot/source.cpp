@@ -34,6 +34,9 @@ void Source::set(std::span<const Input> inputs) {
         arrays.at(index) = raster;
         queues.at(index) = raster.empty() ? queues.front() : queue;
     }
+    for (std::size_t index = 0; index < inputs.size(); ++index) {
+        queues.at(index).require_no_capture();
+    }
     copy_ ? copy_from(arrays, queues) : borrow(arrays, queues);
     core_.last_update = Clock::now();
 }
@@ -62,7 +65,10 @@ void Source::copy_from(const Rasters& arrays, const Queues& queues) {
     }
 }
 
-void Source::borrow(const Rasters& arrays, const Queues& queues) {
+void Source::borrow(const Rasters& arrays, Queues queues) {
+    for (core::Queue& queue : queues) {
+        queue = queue.for_any_thread();
+    }
     const std::scoped_lock lock(core_.mutex);
     is_frozen_ = is_frozen_ && queues.front().shares_memory_with(shown_->queue);
     lent_ = arrays;
@@ -81,10 +87,12 @@ void Source::refresh(Freshness freshness) {
     }
     if (std::exchange(is_frozen_, false)) {
         shown_->rasters = lent_;
+        shown_->memory = {};
     }
+    can_freeze_ = true;
     const bool only_finished = freshness == Freshness::finished;
     // The parcel on show goes back to the user's stream, which must not have to wait for a screen.
-    if (!has_updates() || (only_finished && !core_.timeline.is_done())) {
+    if (!waiting_epoch() || (only_finished && !core_.timeline.is_done())) {
         return;
     }
     std::unique_ptr<Parcel> parcel = mailbox_.take(only_finished);
@@ -118,9 +126,27 @@ void Source::begin_reading(const core::Queue& queue, Freshness freshness) {
         !queue.is_cuda() || std::all_of(lent_.begin(), lent_.end(), [](const Raster& array) {
             return core::is_aligned(array.view());
         });
-    if (freshness == Freshness::held || !is_readable) {
+    if (freshness == Freshness::held && can_freeze_) {
+        freeze(queue);
+    }
+    if (!is_readable && !is_frozen_) {
         shown_->rasters = take_snapshot(queue, lent_, shown_->memory);
-        is_frozen_ = freshness == Freshness::held;
+    }
+}
+
+void Source::freeze(const core::Queue& queue) {
+    try {
+        shown_->rasters = take_snapshot(queue, lent_, shown_->memory);
+        is_frozen_ = true;
+    } catch (const Error& error) {
+        if (error.kind() != ErrorKind::out_of_memory) {
+            throw;
+        }
+        can_freeze_ = false;
+        core::warn(
+            fmt::format("a borrowed array keeps changing in the paused window, as there is "
+                        "no room to hold a copy: {}",
+                        error.what()));
     }
 }
 

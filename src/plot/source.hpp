@@ -16,7 +16,7 @@ enum class Freshness : std::uint8_t {
 };
 
 /// A layer's data: a snapshot of the user's arrays, or the arrays themselves on loan.
-/// But for `set` and `has_updates`, the scene must be locked.
+/// But for `set` and `waiting_epoch`, the scene must be locked.
 class Source {
 public:
     struct Input {
@@ -31,7 +31,10 @@ public:
     /// `invalid_argument` for arrays on different devices. A failure leaves the earlier data.
     void set(std::span<const Input> inputs);
 
-    [[nodiscard]] bool has_updates() const { return !mailbox_.is_empty(); }
+    /// That of the oldest update that waits; empty if none does.
+    [[nodiscard]] std::optional<std::uint64_t> waiting_epoch() const {
+        return mailbox_.oldest_epoch();
+    }
     /// Makes an update that is waiting the data on show.
     void refresh(Freshness freshness);
 
@@ -52,12 +55,13 @@ private:
     using Queues = std::array<core::Queue, std::tuple_size_v<Rasters>>;
 
     void copy_from(const Rasters& arrays, const Queues& queues);
-    void borrow(const Rasters& arrays, const Queues& queues);
+    void borrow(const Rasters& arrays, Queues queues);
+    void freeze(const core::Queue& queue);
 
     SceneCore& core_;
     const bool copy_;
     std::unique_ptr<Parcel> shown_ = std::make_unique<Parcel>();
-    Mailbox mailbox_;
+    Mailbox mailbox_{core_.epoch};
     std::uint64_t version_ = 0;
     std::atomic<bool> has_data_ = false;
 
@@ -66,6 +70,7 @@ private:
     core::Event produced_;
     /// `shown_` is a copy of the loan, which paused windows show.
     bool is_frozen_ = false;
+    bool can_freeze_ = true;
 };
 
 }  // namespace lightwell::plot

@@ -17,8 +17,7 @@ Text Axes::text(std::string text, const TextOptions& options) {
                    "text needs a finite position and a size from 4 to 400, and has ({}, {}) and {}",
                    options.x, options.y, options.size);
     }
-    auto annotation = std::make_shared<plot::Annotation>(
-        plot::Annotation{panel_->core(), std::move(text), options});
+    auto annotation = std::make_shared<plot::Annotation>(panel_->core(), std::move(text), options);
     const auto lock = panel_->edit();
     panel_->captions().annotations.push_back(annotation);
     return Text(std::move(annotation));
@@ -36,7 +35,7 @@ void Axes::limits(std::optional<Interval> x, std::optional<Interval> y) {
 
 std::pair<Interval, Interval> Axes::limits() const {
     plot::Scene& scene = panel_->scene();
-    const auto lock = scene.lock();
+    const auto lock = scene.lock_as_shown();
     const core::Queue queue = scene.queue();
     scene.read(queue, plot::Freshness::latest, [&] { scene.update_bounds(queue); });
     const plot::Limits found = panel_->limits(scene.options().bare);
@@ -54,8 +53,7 @@ void Axes::set_aspect(Aspect aspect) {
 }
 
 void Axes::set_title(std::string title) {
-    const auto lock = panel_->edit();
-    panel_->captions().title = std::move(title);
+    panel_->captions().title.set(*panel_->core(), std::move(title));
 }
 
 void Axes::set_labels(std::string x, std::string y) {
@@ -77,8 +75,7 @@ void Axes::set_legend(Corner corner) {
 Text::Text(std::shared_ptr<plot::Annotation> annotation) : annotation_(std::move(annotation)) {}
 
 void Text::update(std::string text) {
-    const auto lock = annotation_->core->edit();
-    annotation_->text = std::move(text);
+    annotation_->text.set(*annotation_->core, std::move(text));
 }
 
 }  // namespace lightwell

@@ -42,9 +42,13 @@ Blitter::Blitter(const gl::Context& context)
     glDisable(GL_DITHER);
 }
 
+Size Blitter::nearest_size(Size size) const {
+    const int width = std::min(size.width, longest_side_);
+    return {width, std::min({size.height, longest_side_, most_pixels_ / width})};
+}
+
 void Blitter::check_size(Size size) const {
-    if (std::max(size.width, size.height) > longest_side_ ||
-        std::int64_t{size.width} * size.height > most_pixels_) {
+    if (nearest_size(size) != size) {
         core::fail(
             ErrorKind::too_large,
             "a picture of {}x{} is past this OpenGL's limit of {} pixels a side and {} in all",

@@ -16,6 +16,9 @@ public:
     /// Throws `too_large` for a frame that this OpenGL cannot read or show.
     void check_size(Size size) const;
 
+    /// The size, cut down if need be to one that this OpenGL can read and show.
+    [[nodiscard]] Size nearest_size(Size size) const;
+
     /// A frame of another size than `target` is stretched.
     void blit(const RingFrame& frame, Size target) const;
 

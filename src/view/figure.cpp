@@ -76,8 +76,7 @@ Axes Figure::panel(int row, int column) const {
 }
 
 void Figure::set_title(std::string title) {
-    const auto lock = state_->scene.edit();
-    state_->scene.set_title(std::move(title));
+    state_->scene.title().set(*state_->scene.core(), std::move(title));
 }
 
 void Figure::set_theme(Theme theme) {
@@ -86,12 +85,12 @@ void Figure::set_theme(Theme theme) {
 }
 
 Size Figure::size() const {
-    const auto lock = state_->scene.lock();
+    const auto lock = state_->scene.lock_as_shown();
     return state_->scene.size();
 }
 
 Device Figure::device() const {
-    const auto lock = state_->scene.lock();
+    const auto lock = state_->scene.lock_as_shown();
     return state_->scene.queue().device;
 }
 

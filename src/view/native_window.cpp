@@ -58,6 +58,11 @@ std::string key_name(const Glfw& glfw, int key, int scancode) {
     }
     // By name, so that a letter is the one on the key in any keyboard layout.
     const char* printable = glfw.glfwGetKeyName(key, scancode);
+    const bool is_latin = printable != nullptr && static_cast<unsigned char>(*printable) < 0xC4;
+    if (!is_latin && key >= GLFW_KEY_A && key <= GLFW_KEY_Z) {
+        // A layout with other letters gives the Latin one in that place, so the controls work.
+        return {static_cast<char>('a' + key - GLFW_KEY_A)};
+    }
     return printable != nullptr ? printable : "";
 }
 

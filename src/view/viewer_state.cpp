@@ -117,17 +117,20 @@ void ViewerState::show_until_closed() {
                           : std::make_unique<WindowState>(figure_, WindowOptions{options_.vsync});
     period_ = sink->frame_period();
     plot::Scene& scene = FigureAccess::scene(figure_);
+    const bool is_paced = options_.vsync || options_.headless;
+    bool ignores_captures = core::ignore_other_threads_captures();
     Pacer pacer;
     serve_requests(*sink);
     // Looking for updates, where they could wake it, keeps system calls out of the user's `update`.
     for (Seconds patience = 0s; !wants_to_close_ && sink->handle_input(patience);) {
-        if (!serve_requests(*sink) && (pacer.is_due() || !options_.vsync)) {
-            (void)scene.lock(core_.is_paused ? plot::Freshness::held : plot::Freshness::finished);
+        ignores_captures = ignores_captures || core::ignore_other_threads_captures();
+        if (!serve_requests(*sink) && (pacer.is_due() || !is_paced)) {
+            (void)scene.lock_as_shown(plot::Freshness::finished);
             if (sink->is_outdated()) {
                 // From the frame's start, as a driver that is busy can make it take most of a
                 // period.
                 pacer.count_frame(period_);
-                sink->present(plot::Freshness::finished);
+                sink->present(core_.is_paused ? plot::Freshness::held : plot::Freshness::finished);
                 ++frames_;
             }
         }
@@ -144,10 +147,9 @@ bool ViewerState::serve_requests(Sink& sink) {
         return false;
     }
     lock.unlock();
-    (void)FigureAccess::scene(figure_).lock(core_.is_paused ? plot::Freshness::held
-                                                            : plot::Freshness::latest);
+    (void)FigureAccess::scene(figure_).lock_as_shown();
     if (sink.is_outdated() || frames_ == 0) {
-        sink.present(plot::Freshness::latest);
+        sink.present(core_.is_paused ? plot::Freshness::held : plot::Freshness::latest);
         ++frames_;
     }
     std::optional<Array> frame;

@@ -39,6 +39,7 @@ void Window::wait() {
     present();
     // Input ends the sleep at once; its end is for changes that other threads make.
     while (state().handle_input(state().frame_period())) {
+        (void)view::FigureAccess::scene(state().figure()).lock_as_shown();
         if (state().is_outdated()) {
             present();
         }

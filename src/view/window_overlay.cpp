@@ -98,11 +98,12 @@ void WindowOverlay::lay_out() {
         sketch_.outline(box, 2 * line, style.background());
         sketch_.outline(box, line, style.ink());
     }
-    const int value_height = sketch_.paragraph_size(wanted_.value, text.size).height;
-    sketch_.paragraph(wanted_.value, 0, frame.height - value_height, text, backing);
-    const plot::Rect pause =
-        sketch_.paragraph(wanted_.is_paused ? "Paused" : "", 0, 0, text, backing);
-    sketch_.paragraph(wanted_.notice, 0, pause.bottom(), text, backing);
+    int top = frame.height;
+    for (const std::string_view line : {std::string_view(wanted_.value), {wanted_.notice}}) {
+        top -= sketch_.paragraph_size(line, text.size).height;
+        sketch_.paragraph(line, 0, top, text, backing);
+    }
+    sketch_.paragraph(wanted_.is_paused ? "Paused" : "", 0, 0, text, backing);
     if (wanted_.shows_help) {
         add_help(text, backing);
     }

@@ -57,7 +57,7 @@ void WindowState::respond(Response response) {
     wants_to_close_ |= response == Response::close;
     if (response == Response::screenshot && !shows_users_pixels_) {
         open_->interaction.overlay().notify(
-            save_screenshot(scene(), size_, frame_options(plot::Freshness::held)));
+            save_screenshot(scene(), size_, frame_options(last_freshness_)));
     }
 }
 
@@ -82,14 +82,15 @@ plot::FrameOptions WindowState::frame_options(plot::Freshness freshness) const {
 bool WindowState::update_size() {
     const Size now = open_->native.framebuffer_size();
     if (now.width > 0 && now.height > 0) {
-        open_->blitter->check_size(now);
-        size_ = now;
+        size_ = open_->blitter->nearest_size(now);
+        return true;
     }
-    return now == size_;
+    return false;
 }
 
 void WindowState::present(plot::Freshness freshness) {
     const core::TraceRange trace("present");
+    last_freshness_ = freshness;
     const bool has_pixels = update_size();
     plot::FrameOptions options = frame_options(freshness);
     options.overlay = &open_->interaction.overlay();
@@ -98,7 +99,7 @@ void WindowState::present(plot::Freshness freshness) {
         const auto lock = scene().lock(options.freshness);
         shown_revision_ = scene().core()->revision;
         is_damaged_ = false;
-        open_->native.set_title(scene().options().title);
+        open_->native.set_title(scene().title().shown());
         if (has_pixels && !shows_users_pixels_) {
             open_->feed->draw(scene(), size_, options);
         }

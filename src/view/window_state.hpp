@@ -29,6 +29,7 @@ public:
 
     [[nodiscard]] bool is_open() const { return open_.has_value(); }
     [[nodiscard]] bool is_due() const { return is_open() && pacer_.is_due(); }
+    [[nodiscard]] const Figure& figure() const { return figure_; }
     [[nodiscard]] Size size() const { return size_; }
     [[nodiscard]] std::optional<Route> route() const { return route_; }
     [[nodiscard]] const gl::Context& context() const { return context_; }
@@ -59,6 +60,7 @@ private:
     Pacer pacer_;
     std::optional<Route> route_;
     std::uint64_t shown_revision_ = 0;
+    plot::Freshness last_freshness_ = plot::Freshness::latest;
     bool is_damaged_ = true;
     bool shows_users_pixels_ = false;
     bool is_handling_input_ = false;

@@ -46,6 +46,8 @@ TEST(Ticks, AreRoundAndShort) {
     EXPECT_EQ(written(0, 2.4e-7), "0.0 0.5 1.0 1.5 2.0 |x1e-7");
     EXPECT_EQ(written(1.7e9, 1.7e9 + 0.0041), "0.000 0.001 0.002 0.003 0.004 |+1.7e9");
     EXPECT_EQ(written(-1e308, 1e308), "-1.0 -0.5 0.0 0.5 1.0 |x1e308");
+    EXPECT_EQ(written(-4.3, 4.1, {4}), "-4 -2 0 2 4 |");
+    EXPECT_EQ(written(10.1, 10.4, {4, 6, true}), "10.1 10.2 10.3 10.4 |");
     EXPECT_EQ(written(-0.5, 2.5, {10, 14, true}), "0 1 2 |");
 }
 
@@ -76,8 +78,8 @@ TEST(Ticks, ReadAsTheValuesThatTheyMark) {
         const Ticks ticks = Ticks::within(low, high, {most});
         SCOPED_TRACE(testing::Message()
                      << low << " to " << high << ": " << written(low, high, {most}));
-        ASSERT_GE(ticks.count, 1);
-        ASSERT_LE(ticks.count, most);
+        ASSERT_GE(ticks.count, 2);
+        ASSERT_LE(ticks.count, most + 1);
         for (int index = 0; index < ticks.count; ++index) {
             const std::string label(ticks.label(index).view());
             ASSERT_LE(label.size(), label.starts_with("-") ? 7 : 6);

@@ -109,6 +109,37 @@ TEST_F(CudaStreams, AViewerKeepsUpWithAStreamThatIsFarBehindItsHost) {
     EXPECT_GT(viewer.frames(), 2);
 }
 
+TEST_F(CudaStreams, ALoanOnAThreadsOwnStreamIsInOrderForAViewer) {
+    Figure figure({.size = Size{257, 63}, .bare = true});
+    Image image = figure.image(field_on(cudaStreamPerThread), numbering(false));
+    const Viewer viewer(figure, {.headless = true});
+    for (int number = 1; number < 10; ++number) {
+        test::dawdle(cudaStreamPerThread, 20000);
+        write(cudaStreamPerThread, number);
+        image.update(field_on(cudaStreamPerThread));
+        ASSERT_TRUE(shows_only(viewer.read(), number));
+    }
+}
+
+TEST_F(CudaStreams, AViewerDoesNotSpoilAGraphCapture) {
+    Figure figure({.size = Size{257, 63}, .bare = true});
+    Image image = figure.image(field_on(streams_[0]), numbering(true));
+    const Viewer viewer(figure, {.headless = true});
+    test::dawdle(streams_[0], 20000);
+    write(streams_[0], 5);
+    image.update(field_on(streams_[0]));
+
+    ASSERT_EQ(cudaStreamBeginCapture(streams_[1], cudaStreamCaptureModeGlobal), cudaSuccess);
+    write(streams_[1], 6);
+    EXPECT_TRUE(test::fails_with(ErrorKind::misuse, "captured",
+                                 [&] { image.update(field_on(streams_[1])); }));
+    std::this_thread::sleep_for(std::chrono::milliseconds(100));
+    cudaGraph_t graph = nullptr;
+    ASSERT_EQ(cudaStreamEndCapture(streams_[1], &graph), cudaSuccess);
+    EXPECT_EQ(cudaGraphDestroy(graph), cudaSuccess);
+    EXPECT_TRUE(shows_only(viewer.read(), 5));
+}
+
 TEST_F(CudaStreams, NamingTheWrongStreamDoesShowStaleFrames) {
     Figure figure({.size = Size{257, 63}, .bare = true});
     figure.image(field_on(streams_[1]), numbering(false));

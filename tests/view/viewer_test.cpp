@@ -8,6 +8,7 @@
 #include "support/devices.hpp"
 #include "support/errors.hpp"
 #include "support/picture.hpp"
+#include "view/figure_state.hpp"
 
 namespace lightwell {
 namespace {
@@ -67,6 +68,26 @@ TEST_P(Viewers, DrawForAChangeAndAreOtherwiseIdle) {
     EXPECT_FALSE(viewer.due());
     image.update(flat(3));
     EXPECT_EQ(Picture(figure_.render()).at(0, 0), (Color{3, 3, 3}));
+}
+
+TEST_P(Viewers, WordsWaitForTheDataThatTheyDescribe) {
+    const auto picture_of = [](int step) {
+        Figure figure({.size = Size{40, 30}, .bare = true});
+        figure.image(flat(step));
+        figure.text(std::to_string(step));
+        return Picture(figure.render());
+    };
+    Image image = figure_.image(flat(1));
+    Text text = figure_.text("1");
+    const Viewer viewer(figure_, {.headless = true});
+    view::FigureAccess::scene(figure_).core()->is_paused = true;
+    image.update(flat(2));
+    text.update("2");
+    (void)figure_.limits();
+    (void)figure_.size();
+    EXPECT_TRUE(same_picture(viewer.read(), picture_of(1)));
+    view::FigureAccess::scene(figure_).core()->is_paused = false;
+    EXPECT_TRUE(same_picture(viewer.read(), picture_of(2)));
 }
 
 TEST_P(Viewers, AFailureToStartIsThrownToTheCaller) {

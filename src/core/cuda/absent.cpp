@@ -34,6 +34,8 @@ void fill_zero(const Queue&, void*, std::int64_t) { refuse(); }
 CUstream_st* create_stream(const CudaContext&) { refuse(); }
 void destroy_stream(const CudaContext&, CUstream_st*) noexcept {}
 void synchronize(const Queue&) { refuse(); }
+bool is_capturing(const Queue&) { refuse(); }
+bool relax_capture_mode() { return false; }
 CUevent_st* create_event(const CudaContext&) { refuse(); }
 void destroy_event(const CudaContext&, CUevent_st*) noexcept {}
 void record_event(const Queue&, CUevent_st*) { refuse(); }

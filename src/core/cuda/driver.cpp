@@ -1,11 +1,15 @@
 #include "core/cuda/driver.hpp"
 
+#include <atomic>
+
 #include "core/errors.hpp"
 #include "core/shared_library.hpp"
 
 namespace lightwell {
 namespace core::cuda {
 namespace {
+
+std::atomic<bool> started = false;
 
 struct LoadedDriver {
     Driver functions;
@@ -77,6 +81,7 @@ LoadedDriver& loaded_driver() {
     static LoadedDriver* loaded = [] {
         auto* fresh = new LoadedDriver;
         fresh->status = start(fresh->functions);
+        started = fresh->status.device_count > 0;
         return fresh;
     }();
     return *loaded;
@@ -90,6 +95,10 @@ Driver& driver() {
         fail(ErrorKind::unavailable, "CUDA is not available: {}", loaded.status.reason);
     }
     return loaded.functions;
+}
+
+bool has_started() noexcept {
+    return started;
 }
 
 std::string describe(CUresult result) {

@@ -9,36 +9,38 @@
 #include "core/queue.hpp"
 
 /// The driver functions that `core` calls. cuda.h's macros give each its versioned name.
-#define LIGHTWELL_CUDA_FUNCTIONS(X) \
-    X(cuInit)                       \
-    X(cuDriverGetVersion)           \
-    X(cuGetErrorName)               \
-    X(cuGetErrorString)             \
-    X(cuDeviceGet)                  \
-    X(cuDeviceGetCount)             \
-    X(cuDeviceGetName)              \
-    X(cuDeviceGetUuid)              \
-    X(cuDevicePrimaryCtxRetain)     \
-    X(cuCtxGetCurrent)              \
-    X(cuCtxGetDevice)               \
-    X(cuCtxGetId)                   \
-    X(cuCtxPushCurrent)             \
-    X(cuCtxPopCurrent)              \
-    X(cuPointerGetAttributes)       \
-    X(cuMemAlloc)                   \
-    X(cuMemFree)                    \
-    X(cuMemGetInfo)                 \
-    X(cuMemcpyAsync)                \
-    X(cuMemsetD8Async)              \
-    X(cuStreamCreateWithPriority)   \
-    X(cuStreamDestroy)              \
-    X(cuStreamGetCtx)               \
-    X(cuStreamSynchronize)          \
-    X(cuStreamWaitEvent)            \
-    X(cuEventCreate)                \
-    X(cuEventDestroy)               \
-    X(cuEventQuery)                 \
-    X(cuEventRecord)                \
+#define LIGHTWELL_CUDA_FUNCTIONS(X)      \
+    X(cuInit)                            \
+    X(cuDriverGetVersion)                \
+    X(cuGetErrorName)                    \
+    X(cuGetErrorString)                  \
+    X(cuDeviceGet)                       \
+    X(cuDeviceGetCount)                  \
+    X(cuDeviceGetName)                   \
+    X(cuDeviceGetUuid)                   \
+    X(cuDevicePrimaryCtxRetain)          \
+    X(cuCtxGetCurrent)                   \
+    X(cuCtxGetDevice)                    \
+    X(cuCtxGetId)                        \
+    X(cuCtxPushCurrent)                  \
+    X(cuCtxPopCurrent)                   \
+    X(cuPointerGetAttributes)            \
+    X(cuMemAlloc)                        \
+    X(cuMemFree)                         \
+    X(cuMemGetInfo)                      \
+    X(cuMemcpyAsync)                     \
+    X(cuMemsetD8Async)                   \
+    X(cuStreamCreateWithPriority)        \
+    X(cuStreamDestroy)                   \
+    X(cuStreamGetCtx)                    \
+    X(cuStreamIsCapturing)               \
+    X(cuThreadExchangeStreamCaptureMode) \
+    X(cuStreamSynchronize)               \
+    X(cuStreamWaitEvent)                 \
+    X(cuEventCreate)                     \
+    X(cuEventDestroy)                    \
+    X(cuEventQuery)                      \
+    X(cuEventRecord)                     \
     X(cuEventSynchronize)
 
 namespace lightwell::core::cuda {
@@ -53,6 +55,9 @@ struct Driver {
 /// Throws `unavailable`, with the reason, when there is no CUDA device. Tests replace entries of
 /// the table to inject failures.
 [[nodiscard]] Driver& driver();
+
+/// Whether `driver()` has been loaded, and found a device. It does not load it.
+[[nodiscard]] bool has_started() noexcept;
 
 /// Such as "an illegal memory access was encountered (CUDA_ERROR_ILLEGAL_ADDRESS, 700)".
 [[nodiscard]] std::string describe(CUresult result);

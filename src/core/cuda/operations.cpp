@@ -58,6 +58,18 @@ void synchronize(const Queue& queue) {
     check(driver().cuStreamSynchronize(queue.handle), "finish the CUDA stream's work");
 }
 
+bool is_capturing(const Queue& queue) {
+    const ContextScope scope(queue.context);
+    CUstreamCaptureStatus status = CU_STREAM_CAPTURE_STATUS_NONE;
+    check(driver().cuStreamIsCapturing(queue.handle, &status), "use the CUDA stream");
+    return status != CU_STREAM_CAPTURE_STATUS_NONE;
+}
+
+bool relax_capture_mode() {
+    CUstreamCaptureMode mode = CU_STREAM_CAPTURE_MODE_RELAXED;
+    return has_started() && driver().cuThreadExchangeStreamCaptureMode(&mode) == CUDA_SUCCESS;
+}
+
 CUevent create_event(const CudaContext& context) {
     const ContextScope scope(context);
     CUevent event = nullptr;

@@ -29,6 +29,9 @@ void fill_zero(const Queue& queue, void* to, std::int64_t bytes);
 [[nodiscard]] CUstream_st* create_stream(const CudaContext& context);
 void destroy_stream(const CudaContext& context, CUstream_st* stream) noexcept;
 void synchronize(const Queue& queue);
+[[nodiscard]] bool is_capturing(const Queue& queue);
+/// Returns false if the driver has not been started.
+bool relax_capture_mode();
 
 [[nodiscard]] CUevent_st* create_event(const CudaContext& context);
 void destroy_event(const CudaContext& context, CUevent_st* event) noexcept;

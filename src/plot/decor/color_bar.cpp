@@ -26,9 +26,11 @@ void ColorBar::lay_out(Sketch& sketch, const Style& style, const Rect& axes,
     const Rect bar{axes.right() + style.pixels(bar_distance), axes.y, style.pixels(bar_width),
                    axes.height};
     sketch.outline(bar, style.line(), style.ink());
-    sketch.upright_text(label, axes.right() + width(sketch, style) + style.caption_size(),
-                        bar.y + bar.height / 2.0,
-                        {style.caption_size(), style.ink(), 0.5, double(bar.height)});
+    caption_.clear();
+    caption_.upright_text(
+        label, bar.right() + style.label_distance() + style.gap() + style.caption_size(),
+        bar.y + bar.height / 2.0, {style.caption_size(), style.ink(), 0.5, double(bar.height)});
+    labels_.has_caption = !label.empty();
     labels_.bar = bar;
     labels_.rules = {std::clamp(bar.height / style.pixels(40), 4, LabelColorBar::most_ticks),
                      LabelColorBar::longest_label};
@@ -44,16 +46,17 @@ void ColorBar::lay_out(Sketch& sketch, const Style& style, const Rect& axes,
     }
 }
 
-void ColorBar::draw(const core::Queue& queue, const Canvas& canvas, const ColorScale& scale,
-                    Font& font) {
+void ColorBar::draw(const core::Queue& queue, const Canvas& canvas, const ColorScale& scale) {
     constexpr std::int64_t count = std::int64_t{LabelColorBar::rows} * LabelColorBar::slots;
-    marks_.reserve(queue, count * sizeof(Mark));
+    marks_.reserve(queue, count * sizeof(Mark) + sizeof(int));
     labels_.scale = scale;
     labels_.marks = marks_.as<Mark>();
+    labels_.widest_label = reinterpret_cast<int*>(labels_.marks + count);
     kernel::for_each(queue, {labels_.bar.width, labels_.bar.height},
                      PaintColorBar{canvas.part(labels_.bar), scale});
     kernel::for_each(queue, {LabelColorBar::slots, LabelColorBar::rows}, labels_);
-    draw_marks(queue, canvas, labels_.marks, count, font.atlas(queue));
+    draw_marks(queue, canvas, labels_.marks, count, caption_.font().atlas(queue));
+    caption_.draw(queue, canvas, labels_.widest_label);
 }
 
 }  // namespace lightwell::plot

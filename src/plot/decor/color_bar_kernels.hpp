@@ -34,11 +34,13 @@ struct LabelColorBar {
 
     ColorScale scale;
     Mark* marks;
+    int* widest_label;  ///< The caption goes just beyond it.
     Rect bar;
     TickRules rules;
     Rect tick;  ///< But for its y.
     int label_x;
     int digit_height;
+    bool has_caption;
     int note_right;
     int note_baseline;
     Pixel ink;
@@ -47,9 +49,23 @@ struct LabelColorBar {
 
     LIGHTWELL_PORTABLE void operator()(std::int64_t slot, std::int64_t row) const {
         marks[row * slots + slot] = mark(static_cast<int>(slot), static_cast<int>(row));
+        if (has_caption && row == most_ticks && slot == Label::capacity) {
+            *widest_label = widest();
+        }
     }
 
 private:
+    [[nodiscard]] LIGHTWELL_PORTABLE int widest() const {
+        const ScaleTicks ticks =
+            scale.limits().empty() ? ScaleTicks() : ScaleTicks::of(scale, rules);
+        int most = 0;
+        for (int index = 0; index < ticks.count(); ++index) {
+            const Label label = ticks.label(index);
+            most = std::max(most, width(label, label.length));
+        }
+        return most;
+    }
+
     [[nodiscard]] LIGHTWELL_PORTABLE Mark mark(int slot, int row) const {
         if (scale.limits().empty()) {
             return {};

@@ -19,7 +19,8 @@ std::optional<Rect> Decoration::find_axes(const PanelLayout& layout) {
                       (room.color_bar_label ? caption : 0);
     const int top = style.pixels(room.title ? 46 : 26);
     // The second line below holds the x label, and the note of a power or an offset.
-    const int bottom = style.label_distance() + style.label_size() + caption + style.pixels(6);
+    const int bottom = style.label_distance() + style.label_size() + caption +
+                       style.pixels(room.gutter && room.x_label ? 18 : 6);
     const double room_x = layout.cell.width - left - right;
     const double room_y = layout.cell.height - top - bottom;
     const double least = style.pixels(64);
@@ -54,6 +55,7 @@ void Decoration::add_title(const PanelLayout& layout, const Rect& axes) {
 void Decoration::add_annotation(const Annotation& annotation, const Style& style,
                                 const Viewport& viewport) {
     constexpr double far_off = 1e6;
+    constexpr int largest_text = 512;
     const TextOptions& options = annotation.options;
     const Rect& area = viewport.area;
     const double x =
@@ -61,11 +63,11 @@ void Decoration::add_annotation(const Annotation& annotation, const Style& style
     const double y = options.in_data_coordinates ? viewport.pixel_y(options.y)
                                                  : area.bottom() - options.y * area.height;
     if (std::abs(x) < far_off && std::abs(y) < far_off) {
-        sketch_.paragraph(
-            annotation.text, x, static_cast<int>(std::lround(y)),
-            {style.pixels(options.size), options.color ? pack(*options.color) : style.ink(),
-             static_cast<int>(options.align) / 2.0},
-            options.has_backing ? with_coverage(style.background(), 205) : 0);
+        sketch_.paragraph(annotation.text.shown(), x, static_cast<int>(std::lround(y)),
+                          {std::min(style.pixels(options.size), largest_text),
+                           options.color ? pack(*options.color) : style.ink(),
+                           static_cast<int>(options.align) / 2.0},
+                          options.has_backing ? with_coverage(style.background(), 205) : 0);
     }
 }
 
@@ -111,7 +113,7 @@ void Decoration::draw(const core::Queue& queue, const Canvas& canvas,
     const core::TraceRange trace("decorate");
     sketch_.draw(queue, canvas);
     if (scale && axes_) {
-        color_bar_.draw(queue, canvas, *scale, sketch_.font());
+        color_bar_.draw(queue, canvas, *scale);
     }
 }
 

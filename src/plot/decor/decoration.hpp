@@ -16,6 +16,7 @@ struct Room {
     bool y_label = false;
     bool color_bar = false;
     bool color_bar_label = false;
+    bool gutter = false;  ///< Keeps one row's labels from the next row's titles.
 
     friend bool operator==(const Room&, const Room&) = default;
 };
@@ -43,7 +44,7 @@ struct PanelLayout {
 /// The axes, captions, legend and colour bar of a panel.
 class Decoration {
 public:
-    explicit Decoration(Font& font) : sketch_(font) {}
+    explicit Decoration(Font& font) : sketch_(font), color_bar_(font) {}
 
     /// Returns where the data goes: the whole cell if that is bare, or too small to decorate.
     Rect lay_out(const PanelLayout& layout, const Captions& captions, const Layers& layers);

@@ -51,9 +51,16 @@ FT_Face Font::face() {
 }
 
 const Glyph& Font::glyph(char32_t character, int size, int phase) {
+    constexpr int too_large_to_need_phases = 64;
+    constexpr std::size_t most_bytes = std::size_t{256} << 20;
+    phase = size < too_large_to_need_phases ? phase : 0;
     const std::tuple key{character, size, phase};
     if (const auto found = glyphs_.find(key); found != glyphs_.end()) {
         return found->second;
+    }
+    if (atlas_.size() > most_bytes) {
+        core::fail(ErrorKind::too_large,
+                   "a figure's text needs over 256 MiB of glyphs; make it smaller");
     }
     FT_Vector shift{phase * 64 / phases, 0};
     check(FT_Set_Pixel_Sizes(face(), 0, size));

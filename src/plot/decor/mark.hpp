@@ -34,9 +34,11 @@ struct DrawMarks {
     const std::uint8_t* atlas;
     Canvas canvas;
     int lanes;
+    const int* shift_x;  ///< On the device; null for none.
 
     LIGHTWELL_PORTABLE void operator()(std::int64_t lane, std::int64_t index) const {
-        const Mark mark = marks[index];
+        Mark mark = marks[index];
+        mark.rect.x += shift_x != nullptr ? *shift_x : 0;
         const Rect shown = mark.rect.intersection({0, 0, canvas.width, canvas.height});
         const int area = shown.empty() ? 0 : shown.width * shown.height;
         for (auto at = static_cast<int>(lane); at < area; at += lanes) {

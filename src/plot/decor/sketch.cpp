@@ -162,7 +162,7 @@ Rect Sketch::paragraph(std::string_view text, double x, int y, const TextStyle& 
     return box;
 }
 
-void Sketch::draw(const core::Queue& queue, const Canvas& canvas) {
+void Sketch::draw(const core::Queue& queue, const Canvas& canvas, const int* shift_x) {
     if (passes_.empty() || passes_.front().empty()) {
         return;
     }
@@ -180,15 +180,15 @@ void Sketch::draw(const core::Queue& queue, const Canvas& canvas) {
     const std::uint8_t* atlas = font_.atlas(queue);
     const Mark* marks = device_marks_.as<Mark>();
     for (const std::vector<Mark>& pass : passes_) {
-        draw_marks(queue, canvas, marks, std::ssize(pass), atlas);
+        draw_marks(queue, canvas, marks, std::ssize(pass), atlas, shift_x);
         marks += pass.size();
     }
 }
 
 void draw_marks(const core::Queue& queue, const Canvas& canvas, const Mark* marks,
-                std::int64_t count, const std::uint8_t* atlas) {
+                std::int64_t count, const std::uint8_t* atlas, const int* shift_x) {
     const int lanes = queue.is_cuda() ? 256 : 1;
-    kernel::for_each(queue, {lanes, count}, DrawMarks{marks, atlas, canvas, lanes});
+    kernel::for_each(queue, {lanes, count}, DrawMarks{marks, atlas, canvas, lanes, shift_x});
 }
 
 }  // namespace lightwell::plot

@@ -43,7 +43,8 @@ public:
     [[nodiscard]] Font& font() { return font_; }
 
     /// Later marks cover earlier ones.
-    void draw(const core::Queue& queue, const Canvas& canvas);
+    /// A kernel may leave a distance at `shift_x` by which they all move.
+    void draw(const core::Queue& queue, const Canvas& canvas, const int* shift_x = nullptr);
 
 private:
     struct Letter {
@@ -70,6 +71,6 @@ private:
 
 /// Draws `count` marks, in the device's memory, that do not overlap.
 void draw_marks(const core::Queue& queue, const Canvas& canvas, const Mark* marks,
-                std::int64_t count, const std::uint8_t* atlas);
+                std::int64_t count, const std::uint8_t* atlas, const int* shift_x = nullptr);
 
 }  // namespace lightwell::plot

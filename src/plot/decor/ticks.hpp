@@ -8,7 +8,7 @@
 namespace lightwell::plot {
 
 struct TickRules {
-    int most = 8;           ///< At least 3.
+    int most = 8;           ///< At least 4. A few ticks may be one more.
     int longest_label = 6;  ///< Characters, not counting a sign; at least 5.
     bool whole_numbers = false;
 };
@@ -54,8 +54,8 @@ struct Ticks {
     /// `low` and `high` are finite and in order. If they are equal, that is the one tick.
     [[nodiscard]] LIGHTWELL_PORTABLE static Ticks within(double low, double high, TickRules rules) {
         const double spacing = (high / 2 - low / 2) / (rules.most - 1) * 2;
-        Ticks ticks = spacing > 0 ? spaced(low, high, spacing, rules.whole_numbers)
-                                  : only(low, rules.longest_label - 1);
+        Ticks ticks =
+            spacing > 0 ? spaced(low, high, spacing, rules) : only(low, rules.longest_label - 1);
         ticks.shorten_labels(rules.longest_label);
         return ticks;
     }
@@ -75,21 +75,32 @@ struct Ticks {
     }
 
 private:
-    LIGHTWELL_PORTABLE static Ticks spaced(double low, double high, double spacing, bool whole) {
-        const double least = whole && spacing < 1 ? 1 : spacing;
-        Ticks ticks;
-        ticks.exponent = decimal::exponent_of(least);
-        const double leading = decimal::scale(least, -ticks.exponent);
-        ticks.step = leading <= 1 || leading > 5 ? 1 : (leading <= 2 ? 2 : 5);
-        ticks.exponent += leading > 5 ? 1 : 0;
+    LIGHTWELL_PORTABLE static Ticks stepped(double low, double high, std::int64_t step,
+                                            int exponent) {
         // A limit that misses a round number only by float32's rounding still gets that tick.
         constexpr double slack = 1e-4;
-        const auto step = static_cast<double>(ticks.step);
-        const double from = std::ceil(decimal::scale(low, -ticks.exponent) / step - slack);
-        const double to = std::floor(decimal::scale(high, -ticks.exponent) / step + slack);
-        ticks.first = static_cast<std::int64_t>(from) * ticks.step;
-        ticks.count = static_cast<int>(to - from) + 1;
-        return ticks;
+        const double from = std::ceil(decimal::scale(low, -exponent) / double(step) - slack);
+        const double to = std::floor(decimal::scale(high, -exponent) / double(step) + slack);
+        return {static_cast<int>(to - from) + 1, static_cast<std::int64_t>(from) * step, step,
+                exponent};
+    }
+
+    LIGHTWELL_PORTABLE static Ticks spaced(double low, double high, double spacing,
+                                           TickRules rules) {
+        if (rules.whole_numbers && spacing <= 1) {
+            if (const Ticks ones = stepped(low, high, 1, 0); ones.count > 0) {
+                return ones;
+            }
+        }
+        const int exponent = decimal::exponent_of(spacing);
+        const double leading = decimal::scale(spacing, -exponent);
+        const std::int64_t step = leading <= 1 || leading > 5 ? 1 : (leading <= 2 ? 2 : 5);
+        const Ticks ticks = stepped(low, high, step, exponent + (leading > 5 ? 1 : 0));
+        // One tick gives no scale, and two a poor one.
+        const Ticks finer =
+            stepped(low, high, step == 1 ? 5 : step / 2, ticks.exponent - (step == 1 ? 1 : 0));
+        return ticks.count < 2 || (ticks.count == 2 && finer.count <= rules.most + 1) ? finer
+                                                                                      : ticks;
     }
 
     LIGHTWELL_PORTABLE void shorten_labels(int longest) {
