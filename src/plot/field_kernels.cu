@@ -9,6 +9,7 @@
 #include "plot/image/shade_hue.hpp"
 
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::ShadeSmoothField);
+LIGHTWELL_CUDA_KERNEL(lightwell::plot::ShadeColors<true>);
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::ShadeDirections);
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::ShadeComplex);
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::SelectDigits);

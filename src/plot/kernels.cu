@@ -13,7 +13,7 @@ LIGHTWELL_CUDA_KERNEL(lightwell::plot::Pack);
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::MergeParts<float>);
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::MergeParts<double>);
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::ShadeField);
-LIGHTWELL_CUDA_KERNEL(lightwell::plot::ShadeColors);
+LIGHTWELL_CUDA_KERNEL(lightwell::plot::ShadeColors<false>);
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::DrawMarks);
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::PaintColorBar);
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::LabelColorBar);

@@ -164,7 +164,7 @@ std::optional<Interval> ImageLayer::fetch_range() {
     return limits.empty() ? std::nullopt : std::optional(Interval{limits.low, limits.high});
 }
 
-ShadeColors ImageLayer::color_shader(const Painting& painting, Pixel nan_color) const {
+ColorShading ImageLayer::color_shading(const Painting& painting, Pixel nan_color) const {
     const DType dtype = source().raster().dtype;
     const auto byte_scale = [dtype](double black, double white) {
         return ByteScale{black, white > black ? 127.5 / (white / 2 - black / 2) : 0,
@@ -211,11 +211,11 @@ std::optional<ColorScale> ImageLayer::draw(const Surface& surface) {
         shader.magnitudes.raster = reduces ? painting.raster : Raster{};
         kernel::for_each(queue, grid, shader);
     } else if (scale) {
-        shade(queue, {painting, *scale});
+        shade(queue, ShadeField{painting, *scale});
     } else if (options_.kind == ImageKind::direction) {
         kernel::for_each(queue, grid, ShadeDirections{painting, nan_color});
     } else {
-        kernel::for_each(queue, grid, color_shader(painting, nan_color));
+        shade(queue, color_shading(painting, nan_color));
     }
     return scale;
 }

@@ -49,7 +49,7 @@ private:
     /// Brings the aggregate and the range up to date, reading the data once where it can.
     void read_data(const core::Queue& queue, const Placed& placed, bool reduces);
     [[nodiscard]] ColorScale color_scale(const core::Queue& queue, bool has_background);
-    [[nodiscard]] ShadeColors color_shader(const Painting& painting, Pixel nan_color) const;
+    [[nodiscard]] ColorShading color_shading(const Painting& painting, Pixel nan_color) const;
 
     SceneCore& scene_;
     /// Changed under both this and the scene's lock, since `update` does not hold the latter.

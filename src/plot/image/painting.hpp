@@ -35,10 +35,10 @@ struct Painting {
 
     /// The values at a pixel's centre, of a raster with at most `Count` channels. An element that
     /// is not finite keeps exactly its own square, and lends nothing to its neighbours.
-    template <int Count>
+    template <int Count, bool MayInterpolate = true>
     [[nodiscard]] LIGHTWELL_PORTABLE Channels sample(std::int64_t px, std::int64_t py) const {
         Channels own = load<Count>(element(px, py));
-        if (!interpolates() || !is_finite(own)) {
+        if (!MayInterpolate || !interpolates() || !is_finite(own)) {
             return own;
         }
         const Between across(x, px, raster.columns, interpolates_x);

@@ -99,4 +99,13 @@ void shade(const core::Queue& queue, const ShadeField& field) {
     }
 }
 
+void shade(const core::Queue& queue, const ColorShading& colors) {
+    const kernel::Grid grid{colors.painting.canvas.width, colors.painting.canvas.height};
+    if (colors.painting.interpolates()) {
+        kernel::for_each(queue, grid, ShadeColors<true>{colors});
+    } else {
+        kernel::for_each(queue, grid, ShadeColors<false>{colors});
+    }
+}
+
 }  // namespace lightwell::plot

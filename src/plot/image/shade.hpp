@@ -44,15 +44,19 @@ struct ByteScale {
     }
 };
 
-struct ShadeColors {
+struct ColorShading {
     Painting painting;
     ByteScale color;
     ByteScale alpha;
     Pixel nan_color;
     bool is_bgr;
+};
 
+/// Interpolation has a kernel of its own, since its registers would slow the other down.
+template <bool Smooth>
+struct ShadeColors : ColorShading {
     LIGHTWELL_PORTABLE void operator()(std::int64_t x, std::int64_t y) const {
-        const Painting::Channels values = painting.sample<4>(x, y);
+        const Painting::Channels values = painting.sample<4, Smooth>(x, y);
         const bool has_alpha = painting.raster.channels == 4;
         const double opacity = has_alpha ? values[3] : 1;
         bool is_nan = std::isnan(opacity);
@@ -71,5 +75,6 @@ struct ShadeColors {
 
 /// Interpolates if the painting does. The CPU has a faster way to the pixels of `ShadeField`.
 void shade(const core::Queue& queue, const ShadeField& field);
+void shade(const core::Queue& queue, const ColorShading& colors);
 
 }  // namespace lightwell::plot
