@@ -42,6 +42,7 @@ Colormap ramp() {
 
 std::vector<int> levels(const Picture& picture) {
     std::vector<int> result;
+    result.reserve(picture.pixels.size());
     for (const Color color : picture.pixels) {
         result.push_back(color == clear ? -1 : color.red);
     }

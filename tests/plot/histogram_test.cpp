@@ -189,7 +189,7 @@ TEST_P(Histograms, ASteadyFrameWaitsOnlyForItsLimits) {
 TEST(HistogramOptions, AreRefusedWithTheirCause) {
     const Array array(DType::uint8, {4096});
     const auto making = [&](const HistogramOptions& options) {
-        return [&array, options] {
+        return [&array, &options] {
             Figure().histogram({array.data(), DType::uint8, {2, 2, 2, 2}, {1, 3, 9, 27}}, options);
         };
     };

@@ -26,7 +26,7 @@ struct AggregateRequest {
 class Aggregator {
 public:
     /// Also widens `range`, unless it is null, by every finite element that a cell touches.
-    void run(const core::Queue& queue, const Raster& raster, const AggregateRequest& request,
+    void run(const core::Queue& queue, const Raster& array, const AggregateRequest& request,
              SharedRange* range);
 
     /// The last run's values, float32 or float64.

@@ -9,7 +9,8 @@ namespace {
 
 constexpr int columns_per_thread = tile_columns / block_threads;
 
-enum class Summand { plain, times_alpha, one_sided, magnitude };
+/// From `times_alpha` on, each takes two loads.
+enum class Summand { plain, one_sided, times_alpha, magnitude };
 
 /// Adds `Rows` rows to a thread's columns, with every load issued before the first is used.
 template <class Element, Summand Kind, int Rows, class Value>
@@ -55,7 +56,7 @@ template <class Element, Summand Kind, class Value>
 __device__ __forceinline__ void add_all_rows(const AggregateJob& job, const Block& block,
                                              const std::byte* (&addresses)[columns_per_thread],
                                              Tally<Value> (&tallies)[columns_per_thread]) {
-    constexpr int batch = Kind == Summand::times_alpha || Kind == Summand::magnitude ? 1 : 4;
+    constexpr int batch = Kind >= Summand::times_alpha ? 1 : 4;
     std::int64_t row = block.rows.begin;
 #pragma unroll 1
     for (; row + batch <= block.rows.end; row += batch) {
