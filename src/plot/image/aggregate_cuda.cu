@@ -9,7 +9,6 @@ namespace {
 
 constexpr int columns_per_thread = tile_columns / block_threads;
 
-/// From `times_alpha` on, each takes two loads.
 enum class Summand { plain, one_sided, times_alpha, magnitude };
 
 /// Adds `Rows` rows to a thread's columns, with every load issued before the first is used.
@@ -40,6 +39,7 @@ __device__ __forceinline__ void add_rows(const AggregateJob& job, const Block& b
     for (int step = 0; step < Rows; ++step) {
         // Only a cell's first and last row can be partly outside it.
         const int overlap =
+            // NOLINTNEXTLINE(misc-redundant-expression): a lone row is both
             step == 0 || step == Rows - 1 ? block.row_cell.overlap(row + step) : int{fixed_one};
         const Value weight = static_cast<Value>(overlap) * job.down.weight_unit();
 #pragma unroll
@@ -56,7 +56,7 @@ template <class Element, Summand Kind, class Value>
 __device__ __forceinline__ void add_all_rows(const AggregateJob& job, const Block& block,
                                              const std::byte* (&addresses)[columns_per_thread],
                                              Tally<Value> (&tallies)[columns_per_thread]) {
-    constexpr int batch = Kind >= Summand::times_alpha ? 1 : 4;
+    constexpr int batch = Kind == Summand::times_alpha || Kind == Summand::magnitude ? 1 : 4;
     std::int64_t row = block.rows.begin;
 #pragma unroll 1
     for (; row + batch <= block.rows.end; row += batch) {
