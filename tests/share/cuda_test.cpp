@@ -227,6 +227,45 @@ TEST_P(WithCuda, EachFailingDriverCallLeavesObjectsUsableOrPlainlyLost) {
     warnings.emplace();  // Failures in clean-up are warnings.
 }
 
+TEST_P(WithCuda, EachFailingDriverCallLeavesARingUsable) {
+    const auto pass_frames = [&](Ring& ring) {
+        for (int number = 1; number <= 3; ++number) {
+            Mapping mapping = ring.acquire(stream());
+            put(mapping, pattern(16, number));
+            mapping.unmap();
+            EXPECT_EQ(gl_get(ring.take_latest().gl_name(), 16), pattern(16, number))
+                << Faults::failed;
+        }
+    };
+    const auto make_ring = [&] { return Ring::create(context, 16, {2, true, options()}); };
+    {
+        Ring settles_the_drivers = make_ring();
+        pass_frames(settles_the_drivers);
+    }
+    const std::int64_t descriptors = open_descriptors();
+    const Faults faults;
+    int call = 0;
+    for (bool any_failed = true; any_failed; ++call) {
+        Faults::failed = {};
+        {
+            Ring ring = make_ring();
+            Faults::calls_until_failure = call;
+            try {
+                pass_frames(ring);
+            } catch (const Error&) {
+                ASSERT_NE(Faults::failed, "");
+                ASSERT_NO_THROW(pass_frames(ring)) << Faults::failed;
+            }
+        }
+        Faults::calls_until_failure = -1;
+        ASSERT_EQ(Faults::things_held, 0) << Faults::failed;
+        ASSERT_EQ(open_descriptors(), descriptors) << Faults::failed;
+        any_failed = !Faults::failed.empty();
+    }
+    EXPECT_GT(call, 5);
+    warnings.emplace();
+}
+
 using CudaFallbacks = ImageTest;
 INSTANTIATE_TEST_SUITE_P(, CudaFallbacks,
                          testing::Values(BackEnd{"cuda_registered", Device::cuda(),
