@@ -13,30 +13,36 @@ using kernel::warp_lanes;
 
 constexpr int block_warps = 4;
 constexpr int loads_in_flight = 16;
-constexpr int leap_length = warp_lanes * loads_in_flight;
+constexpr int warp_step = warp_lanes * loads_in_flight;
 
 __device__ int own_lane() {
     return threadIdx.x % warp_lanes;
 }
 
-/// The extremes of a lane's share of `leap_length` elements, or NaN if one is not finite.
+/// The extremes of a lane's share of `count` elements, or NaN if one is not finite. The warp starts
+/// `lead` elements early, to read whole cache lines; a lane that is past either end reads that end.
 __device__ __noinline__ Extremes<double> scan(const std::byte* first, std::int64_t stride,
-                                              DType dtype) {
+                                              DType dtype, int count, int lead) {
     return kernel::visit_dtype(dtype, [&](auto element) {
         using Element = decltype(element);
         using Value = kernel::ValueOf<Element>;
-        Element elements[loads_in_flight];
-#pragma unroll
-        for (int step = 0; step < loads_in_flight; ++step) {
-            elements[step] = kernel::load<Element>(first + step * warp_lanes * stride);
-        }
         Extremes<Value> extremes;
         Value poison = 0;
+#pragma unroll 1
+        for (int start = -lead; start < count; start += warp_step) {
+            Element elements[loads_in_flight];
 #pragma unroll
-        for (const Element next : elements) {
-            const Value value = kernel::to_value(next);
-            extremes.widen(value, value);
-            poison = kernel::is_floating<Element> ? fma(value, Value{0}, poison) : 0;
+            for (int step = 0; step < loads_in_flight; ++step) {
+                const int at = min(start + own_lane() + step * warp_lanes, count - 1);
+                const unsigned index = step == 0 ? max(at, 0) : at;
+                elements[step] = kernel::load<Element>(first + index * stride);
+            }
+#pragma unroll
+            for (const Element next : elements) {
+                const Value value = kernel::to_value(next);
+                extremes.widen(value, value);
+                poison = kernel::is_floating<Element> ? fma(value, Value{0}, poison) : 0;
+            }
         }
         return Extremes<double>{extremes.low + poison, extremes.high + poison};
     });
@@ -106,15 +112,22 @@ public:
     __device__ void trace(std::int64_t index, std::int64_t end) {
         start_at(job_.vertex(series_, index));
         while (index < end) {
-            const std::int64_t stop = min(index + leap_length, end);
-            if (stop - index == leap_length && stop < job_.samples.y.columns && leap(index)) {
-                index = stop;
+            const int length = links_in_strip(index, end);
+            if (length > 0 && leap(index, length)) {
+                index += length;
+                index += index < end && cross(index) ? 1 : 0;
+                if (length >= warp_lanes) {
+                    continue;
+                }
             }
+            const std::int64_t stop =
+                min(index + max(length, warp_step) / warp_lanes * warp_lanes, end);
             for (; index < stop; index += warp_lanes) {
                 walk(index + own_lane(), stop);
             }
         }
         let_go();
+        add_held();
     }
 
 private:
@@ -124,13 +137,56 @@ private:
         has_moved_ = false;
     }
 
+    /// Each lane holds one finished span, so that the warp waits for many atomics at once.
     __device__ void let_go() {
-        if (has_moved_) {
-            kernel::merge_lanes(span_);
-            if (own_lane() == 0) {
-                add_span(job_, series_, strip_, span_);
-            }
+        if (!has_moved_) {
+            return;
         }
+        kernel::merge_lanes(span_);
+        if (own_lane() == held_count_) {
+            held_strip_ = strip_;
+            held_ = span_;
+        }
+        if (++held_count_ == warp_lanes) {
+            add_held();
+        }
+    }
+
+    __device__ void add_held() {
+        if (own_lane() < held_count_) {
+            add_span(job_, series_, held_strip_, held_);
+        }
+        held_count_ = 0;
+    }
+
+    /// A guess at how many links stay in the strip, which is right where x runs one way.
+    __device__ int links_in_strip(std::int64_t index, std::int64_t end) const {
+        const std::int64_t most = min(end, job_.samples.y.columns - 1) - index;
+        int length = 0;
+#pragma unroll 1
+        for (int spacing = warp_lanes * warp_lanes; spacing > 0; spacing /= warp_lanes) {
+            const int links = length + (own_lane() + 1) * spacing;
+            const bool stays =
+                links <= most && job_.projection.strip(job_.projection.x.offset(
+                                     job_.samples.x_at(series_, index + links))) == strip_;
+            length += spacing * __clz(__brev(~__ballot_sync(all_lanes, stays)));
+        }
+        return length;
+    }
+
+    /// Takes one link, if it leads to the next strip.
+    __device__ bool cross(std::int64_t index) {
+        const Vertex own = job_.vertex(series_, index + own_lane() % 2);
+        const Vertex to = kernel::from_lane(own, 1);
+        const Link link(job_.projection, kernel::from_lane(own, 0), to);
+        if (link.second.empty()) {
+            return false;
+        }
+        span_.merge(link.first);
+        let_go();
+        strip_ = to.strip;
+        span_ = link.second;
+        return true;
     }
 
     /// Each lane gives two vertices. Returns whether all of them are in the strip.
@@ -143,14 +199,14 @@ private:
         return true;
     }
 
-    /// Takes `leap_length` links at once, if they all stay in the strip.
-    __device__ bool leap(std::int64_t index) {
+    /// Takes `length` links at once, if they all stay in the strip.
+    __device__ bool leap(std::int64_t index, int length) {
         const Coordinates& samples = job_.samples;
         const auto extremes = [&](const Raster& raster) {
-            return scan(raster.at(series_, index + 1 + own_lane()), raster.column_stride,
-                        raster.dtype);
+            return scan(raster.at(series_, index + 1), raster.column_stride, raster.dtype, length,
+                        static_cast<int>((index + 1) % warp_lanes));
         };
-        const auto last = static_cast<double>(index + leap_length);
+        const auto last = static_cast<double>(index + length);
         const Extremes<double> x =
             samples.has_x() ? extremes(samples.x) : Extremes<double>{last, last};
         const Extremes<double> y = extremes(samples.y);
@@ -183,6 +239,9 @@ private:
     int strip_ = -1;
     Span span_;
     bool has_moved_ = false;
+    int held_count_ = 0;
+    int held_strip_ = 0;
+    Span held_;
 };
 
 /// Neighbouring warps take the same samples of different series, which often share cache lines.
@@ -202,7 +261,7 @@ void trace_on_cuda(const core::Queue& queue, const TraceJob& job) {
     constexpr std::int64_t wanted_warps = 1 << 14;
     const std::int64_t links = job.end - job.begin;
     const std::int64_t even_share = kernel::ceil_div(links * job.sheets.count, wanted_warps);
-    const std::int64_t unit = even_share > leap_length ? leap_length : warp_lanes;
+    const std::int64_t unit = even_share > warp_step ? warp_step : warp_lanes;
     const std::int64_t share = kernel::ceil_div(even_share, unit) * unit;
     const std::int64_t warps = kernel::ceil_div(links, share) * job.sheets.count;
     kernel::launch(queue, trace_kernel,

@@ -108,6 +108,11 @@ struct Projection {
         return (column + guard) * strips_per_pixel;
     }
 
+    [[nodiscard]] LIGHTWELL_PORTABLE int strip(double offset) const {
+        // NOLINTNEXTLINE(bugprone-incorrect-roundings): it is not negative
+        return static_cast<int>((x.pixel(offset) + guard) * strips_per_pixel + 0.5);
+    }
+
     [[nodiscard]] LIGHTWELL_PORTABLE float row(double offset) const {
         return static_cast<float>(y.pixel(offset));
     }
@@ -117,9 +122,7 @@ struct Projection {
             return {};
         }
         const Point offset{x.offset(point.x), y.offset(point.y)};
-        // NOLINTNEXTLINE(bugprone-incorrect-roundings): it is not negative
-        return {offset, static_cast<int>((x.pixel(offset.x) + guard) * strips_per_pixel + 0.5),
-                row(offset.y)};
+        return {offset, strip(offset.x), row(offset.y)};
     }
 
     /// Returns whether any of the segment is within the guard.

@@ -37,6 +37,7 @@ struct TraceJob {
     std::int64_t begin = 0;
     std::int64_t end = 0;
     int lanes = 1;
+    bool has_later_rounds = false;
 
     [[nodiscard]] LIGHTWELL_PORTABLE Vertex vertex(std::int64_t series, std::int64_t index) const {
         return index < samples.y.columns ? projection(samples.at(series, index)) : Vertex{};
@@ -85,11 +86,11 @@ struct TraceJob {
 
     /// Returns whether a link that is a stroke may change the sheet.
     LIGHTWELL_PORTABLE bool shows(const Sheet& sheet, const Vertex& from, const Vertex& to,
-                                  Segment& segment) const {
+                                  Segment& segment, bool is_first_lane = true) const {
         if (!projection.clip(from.offset, to.offset, segment)) {
             return false;
         }
-        if (kernel::peek(sheet.has_strokes) == 0) {
+        if (has_later_rounds && is_first_lane) {
             kernel::raise_byte(sheet.has_strokes, 0, 1);
         }
         return !sheet.hides(
@@ -108,7 +109,7 @@ struct TraceJob {
             add(sheet, half == 0 ? from.strip : to.strip, half == 0 ? link.first : link.second);
         }
         Segment segment;
-        if (!link.is_stroke || !shows(sheet, from, to, segment)) {
+        if (!link.is_stroke || !shows(sheet, from, to, segment, lane == 0)) {
             return;
         }
         const Stroke stroke(segment, nib);

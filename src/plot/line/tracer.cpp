@@ -87,11 +87,13 @@ void Tracer::run(const core::Queue& queue, const Coordinates& samples, const Vie
         // rounds, each of which passes over what those before it filled.
         constexpr std::int64_t first_round = 1 << 14;
         constexpr std::int64_t growth = 16;
+        job.has_later_rounds = true;
         for (job.end = first_round; 2 * job.end < samples.y.columns; job.end *= growth) {
             trace(queue, job);
             map_full_tiles(queue, job);
             job.begin = job.end;
         }
+        job.has_later_rounds = false;
         job.end = samples.y.columns;
     } else {
         keep_to_view(job, viewport);

@@ -22,37 +22,45 @@ Coordinates part_of(Coordinates points, std::int64_t begin, std::int64_t end) {
 }
 
 template <class Value>
-LIGHTWELL_VECTORIZED void guess_cells(const Bins bins, const Value* __restrict x,
-                                      const Value* __restrict y, int count, int* __restrict cells) {
+LIGHTWELL_VECTORIZED void guess_bins(const AxisBins axis, const Value* __restrict values, int count,
+                                     int* __restrict bins) {
     for (int at = 0; at < count; ++at) {
-        const int column = bins.x.guess(x[at]);
-        const int row = bins.y.guess(y[at]);
-        cells[at] = (column | row) < 0 ? AxisBins::unsure : row * bins.x.count() + column;
+        bins[at] = axis.guess(values[at]);
+    }
+}
+
+template <class Value>
+void find_bins(const AxisBins& axis, const Raster& raster, std::int64_t first, int count,
+               int* bins) {
+    std::array<Value, run_length> buffer;
+    const Value* values = values_of_run(raster.at(0, first), raster.dtype, raster.column_stride,
+                                        count, buffer.data());
+    if (axis.is_linear()) {
+        guess_bins(axis, values, count, bins);
+    }
+    for (int at = 0; at < count; ++at) {
+        if (!axis.is_linear() || bins[at] < 0) {
+            bins[at] = axis(values[at]);
+        }
     }
 }
 
 /// No other thread may use `counts`.
-template <class Value>
 void count_alone(const Coordinates& points, const Bins bins, std::uint32_t* counts) {
-    std::array<std::array<Value, run_length>, 2> buffers;
-    std::array<int, run_length> cells;
-    cells.fill(AxisBins::unsure);
+    const auto finder = [](const Raster& raster) {
+        return kernel::value_dtype(raster.dtype) == DType::float32 ? find_bins<float>
+                                                                   : find_bins<double>;
+    };
+    std::array<int, run_length> columns;
+    std::array<int, run_length> rows;
     for (std::int64_t first = 0; first < points.y.columns; first += run_length) {
         const auto count =
             static_cast<int>(std::min<std::int64_t>(run_length, points.y.columns - first));
-        const auto values = [&](const Raster& raster, Value* buffer) {
-            return values_of_run(raster.at(0, first), raster.dtype, raster.column_stride, count,
-                                 buffer);
-        };
-        const Value* x = values(points.x, buffers[0].data());
-        const Value* y = values(points.y, buffers[1].data());
-        if (bins.x.is_linear() && bins.y.is_linear()) {
-            guess_cells(bins, x, y, count, cells.data());
-        }
+        finder(points.x)(bins.x, points.x, first, count, columns.data());
+        finder(points.y)(bins.y, points.y, first, count, rows.data());
         for (int at = 0; at < count; ++at) {
-            const int cell = cells[at] >= 0 ? cells[at] : bins.cell_of({x[at], y[at]});
-            if (cell >= 0) {
-                ++counts[cell];
+            if ((columns[at] | rows[at]) >= 0) {
+                ++counts[rows[at] * bins.x.count() + columns[at]];
             }
         }
     }
@@ -72,15 +80,11 @@ void count_on_host(const CountPoints& job, core::Memory& scratch) {
     const auto grid = [&](std::int64_t part) {
         return part == 0 ? job.counts : scratch.as<std::uint32_t>() + (part - 1) * cells;
     };
-    const bool is_single = kernel::value_dtype(job.points.x.dtype) == DType::float32 &&
-                           kernel::value_dtype(job.points.y.dtype) == DType::float32;
     kernel::parallel_for(parts, count / parts, [&](std::int64_t begin, std::int64_t end) {
         for (std::int64_t part = begin; part < end; ++part) {
             std::memset(grid(part), 0, cells * 4);
-            (is_single ? count_alone<float>
-                       : count_alone<double>)(part_of(job.points, count * part / parts,
-                                                      count * (part + 1) / parts),
-                                              job.bins, grid(part));
+            count_alone(part_of(job.points, count * part / parts, count * (part + 1) / parts),
+                        job.bins, grid(part));
         }
     });
     kernel::parallel_for(parts > 1 ? cells : 0, parts, [&](std::int64_t begin, std::int64_t end) {
@@ -94,7 +98,7 @@ void count_on_host(const CountPoints& job, core::Memory& scratch) {
 }  // namespace
 
 void PointCounter::count_batch(const core::Queue& queue, const CountPoints& job,
-                          [[maybe_unused]] Tallying tallying) {
+                               [[maybe_unused]] Tallying tallying) {
     if (!queue.is_cuda()) {
         count_on_host(job, scratch_);
         return;
@@ -111,7 +115,7 @@ void PointCounter::count_batch(const core::Queue& queue, const CountPoints& job,
 }
 
 void PointCounter::run(const core::Queue& queue, const Coordinates& points, const Bins& bins,
-                  Tallying tallying) {
+                       Tallying tallying) {
     const core::TraceRange trace("count points");
     const std::int64_t count = points.y.columns;
     narrow_.reserve(queue, bins.cells() * 4);
