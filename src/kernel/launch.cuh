@@ -6,6 +6,14 @@
 
 namespace lightwell::kernel {
 
+[[nodiscard]] inline int processor_count(const core::Queue& queue) {
+    int count = 0;
+    core::cuda::check(static_cast<CUresult>(cudaDeviceGetAttribute(
+                          &count, cudaDevAttrMultiProcessorCount, queue.device.index)),
+                      "count a GPU's processors");
+    return count;
+}
+
 /// A grid's blocks, and the bytes of `extern __shared__` memory that each has.
 struct Blocks {
     dim3 count;

@@ -200,6 +200,22 @@ TEST_P(Density, EqualizingWeighsCountsByTheirPixels) {
     EXPECT_EQ(shades({0, 0}), (Counts{0, 0}));
 }
 
+TEST_P(Density, ANewColormapDoesNotReadTheSnapshotAgain) {
+    Figure figure = sheet({2, 1});
+    const Array y = column({0.5, 0.5, 0.5}, device());
+    Scatter scatter =
+        figure.scatter(column({0.5, 1.5, 1.5}, device()), y, {.mode = ScatterMode::density});
+    (void)figure.render();
+    const plot::Raster x =
+        view::FigureAccess::scene(figure).panel(0, 0).layers().front()->source().raster(0);
+    // NOLINTNEXTLINE(*-const-cast): a second count would find every point in the first pixel
+    core::fill_zero(core::Queue::on(device()), const_cast<std::byte*>(x.data), 24);
+    scatter.set_colormap(thirds());
+    EXPECT_EQ(Picture(figure.render()).pixels, (Colors{red, blue}));
+    figure.limits(Interval{0, 2}, Interval{0, 2});
+    EXPECT_EQ(Picture(figure.render()).pixels[1], clear);
+}
+
 TEST_P(Density, TheCursorShowsTheCount) {
     Figure figure = with_counts({0, 1, 70'000}, readable());
     (void)figure.render();

@@ -12,6 +12,7 @@ using kernel::all_lanes;
 using kernel::warp_lanes;
 
 constexpr int block_warps = 4;
+constexpr int blocks_per_processor = 8;
 constexpr int loads_in_flight = 16;
 constexpr int warp_step = warp_lanes * loads_in_flight;
 
@@ -26,16 +27,25 @@ __device__ __noinline__ Extremes<double> scan(const std::byte* first, std::int64
     return kernel::visit_dtype(dtype, [&](auto element) {
         using Element = decltype(element);
         using Value = kernel::ValueOf<Element>;
+        __builtin_assume(__isGlobal(first));
         Extremes<Value> extremes;
         Value poison = 0;
 #pragma unroll 1
         for (int start = -lead; start < count; start += warp_step) {
             Element elements[loads_in_flight];
+            if (stride == sizeof(Element) && start >= 0 && start + warp_step <= count) {
+                const Element* own = reinterpret_cast<const Element*>(first) + start + own_lane();
 #pragma unroll
-            for (int step = 0; step < loads_in_flight; ++step) {
-                const int at = min(start + own_lane() + step * warp_lanes, count - 1);
-                const unsigned index = step == 0 ? max(at, 0) : at;
-                elements[step] = kernel::load<Element>(first + index * stride);
+                for (int step = 0; step < loads_in_flight; ++step) {
+                    elements[step] = own[step * warp_lanes];
+                }
+            } else {
+#pragma unroll
+                for (int step = 0; step < loads_in_flight; ++step) {
+                    const int at = min(start + own_lane() + step * warp_lanes, count - 1);
+                    const unsigned index = step == 0 ? max(at, 0) : at;
+                    elements[step] = kernel::load<Element>(first + index * stride);
+                }
             }
 #pragma unroll
             for (const Element next : elements) {
@@ -245,7 +255,7 @@ private:
 };
 
 /// Neighbouring warps take the same samples of different series, which often share cache lines.
-__global__ void __launch_bounds__(block_warps* warp_lanes, 8)
+__global__ void __launch_bounds__(block_warps* warp_lanes, blocks_per_processor)
     trace_kernel(const __grid_constant__ TraceJob job, std::int64_t share) {
     const unsigned warp = blockIdx.x * block_warps + threadIdx.x / warp_lanes;
     const std::int64_t begin = job.begin + warp / job.sheets.count * share;
@@ -258,7 +268,10 @@ __global__ void __launch_bounds__(block_warps* warp_lanes, 8)
 }  // namespace
 
 void trace_on_cuda(const core::Queue& queue, const TraceJob& job) {
-    constexpr std::int64_t wanted_warps = 1 << 14;
+    // As many as run at once: each warp is slow to start and to finish, and reads nothing
+    // meanwhile.
+    const std::int64_t wanted_warps =
+        kernel::processor_count(queue) * blocks_per_processor * block_warps;
     const std::int64_t links = job.end - job.begin;
     const std::int64_t even_share = kernel::ceil_div(links * job.sheets.count, wanted_warps);
     const std::int64_t unit = even_share > warp_step ? warp_step : warp_lanes;

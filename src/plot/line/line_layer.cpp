@@ -98,12 +98,13 @@ void LineLayer::paint(const Surface& surface, std::int64_t first_series,
                       const Canvas& canvas) const {
     const Sheets& sheets = tracer_.sheets();
     const bool has_earlier = sheets.count < source().raster(y_slot).rows;
-    PaintSheets painter{.sheets = sheets,
-                        .colors = {},
-                        .opacity = static_cast<float>(options_.opacity),
-                        .earlier = has_earlier ? earlier_.as<Tint>() : nullptr,
-                        .canvas = canvas,
-                        .group = surface.queue.is_cuda() && sheets.count < 8 ? 1 : Sheet::tile};
+    PaintSheets painter{
+        .sheets = sheets,
+        .colors = {},
+        .opacity = static_cast<float>(options_.opacity),
+        .earlier = has_earlier ? earlier_.as<Tint>() : nullptr,
+        .canvas = canvas,
+        .group = surface.queue.is_cuda() && sheets.count < 8 ? Sheet::tile / 2 : Sheet::tile};
     for (int series = 0; series < sheets.count; ++series) {
         painter.colors[series] = color_of(first_series + series, surface.style);
     }

@@ -14,7 +14,7 @@ struct PaintSheets {
     float opacity;
     Tint* earlier;  ///< Null, or for each pixel what the series before these came to.
     Canvas canvas;  ///< With no pixels, the result goes to `earlier`.
-    int group;      ///< 1, or a tile's width, which passes quickly over blank sheets.
+    int group;      ///< It divides a tile's width. Wide groups pass quickly over blank sheets.
 
     LIGHTWELL_PORTABLE void operator()(std::int64_t x, std::int64_t y) const {
         const int left = static_cast<int>(x) * group;

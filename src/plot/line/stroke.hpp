@@ -25,6 +25,8 @@ public:
         side_reach_ = nib.reach * sqrtf(1 + slope_ * slope_);
     }
 
+    [[nodiscard]] LIGHTWELL_PORTABLE bool is_steep() const { return is_steep_; }
+
     [[nodiscard]] LIGHTWELL_PORTABLE PixelRange steps(const Sheet& sheet) const {
         return PixelRange::near(start_, start_ + run_, nib_.reach,
                                 is_steep_ ? sheet.height : sheet.width);
@@ -85,7 +87,7 @@ private:
     float slope_;
     float inverse_square_;
     float side_reach_;
-    int is_steep_;
+    bool is_steep_;
 };
 
 }  // namespace lightwell::plot

@@ -114,7 +114,9 @@ struct TraceJob {
         }
         const Stroke stroke(segment, nib);
         const PixelRange steps = stroke.steps(sheet);
-        const int beside = lanes < Stroke::lanes_per_step ? 1 : Stroke::lanes_per_step;
+        // The pixels of a steep step share a word, for which lanes would have to take turns.
+        const int beside =
+            lanes < Stroke::lanes_per_step || stroke.is_steep() ? 1 : Stroke::lanes_per_step;
         const auto own = static_cast<int>(lane);
         for (int step = steps.first + own / beside; step <= steps.last; step += lanes / beside) {
             stroke.draw_step(sheet, step, own % beside, beside);

@@ -1,131 +1,9 @@
 #pragma once
 
-#include "plot/scatter/density_kernels.hpp"
-#include "plot/scatter/depth.hpp"
-#include "plot/tint.hpp"
+#include "plot/scatter/marker_colors.hpp"
+#include "plot/scatter/marker_planes.hpp"
 
 namespace lightwell::plot {
-
-/// The colour of each marker.
-struct MarkerColors {
-    Raster array;  ///< Values, or colours by channel; with no rows, every marker has `color`.
-    Pixel color = 0;
-    float opacity = 1;
-    ColorScale scale{};
-    double byte_gain = 1;
-
-    [[nodiscard]] LIGHTWELL_PORTABLE bool has_values() const {
-        return array.rows > 0 && array.channels == 1;
-    }
-
-    /// Whether the colour scale, if there is one, has a place for the point.
-    [[nodiscard]] LIGHTWELL_PORTABLE bool shows(std::int64_t index) const {
-        if (!has_values()) {
-            return true;
-        }
-        const double value = value_at(array, 0, index);
-        return scale.spacing.norm == Norm::log ? value > 0 : !std::isnan(value);
-    }
-
-    LIGHTWELL_PORTABLE Pixel operator()(std::int64_t index) const {
-        if (has_values()) {
-            return scale.color(scale.normalizer().index(value_at(array, 0, index)));
-        }
-        Pixel pixel = array.channels == 4 ? 0 : pack(0, 0, 0, 255);
-#ifdef __CUDA_ARCH__
-#pragma unroll 1
-#endif
-        for (int channel = 0; channel < array.channels; ++channel) {
-            const double level = value_at(array, 0, index, channel) * byte_gain;
-            if (std::isnan(level)) {
-                return 0;
-            }
-            pixel |= Tint::byte(static_cast<float>(fmin(fmax(level, 0.0), 255.0))) << 8 * channel;
-        }
-        return pixel;
-    }
-
-    [[nodiscard]] LIGHTWELL_PORTABLE float alpha(Pixel pixel) const {
-        return static_cast<float>(alpha_of(pixel)) / 255 * opacity;
-    }
-};
-
-struct FindValueRange : RangeReduction {
-    Raster values;
-    bool only_positive;
-
-    LIGHTWELL_PORTABLE void add(Partial& partial, std::int64_t index, std::int64_t /*y*/) const {
-        const double value = value_at(values, 0, index);
-        if (value > 0 || !only_positive) {
-            partial.add<true>(value);
-        }
-    }
-};
-
-/// What markers leave in each cell, as planes of integers that do not depend on their order.
-/// A plane that a layer has no use for is null.
-struct MarkerPlanes {
-    static constexpr int stack_planes = 3;
-    static constexpr int mix_planes = 4;
-
-    std::int64_t cells = 0;
-    float depth_unit = 0;
-    /// The depth of all markers of one colour, or of the opaque ones among many colours.
-    std::uint64_t* depth = nullptr;
-    /// The topmost opaque markers, each as its index above a byte of coverage.
-    std::uint64_t* stack = nullptr;
-    /// For translucent markers of many colours: red, green and blue times depth, and depth.
-    std::uint64_t* mix = nullptr;
-
-    [[nodiscard]] LIGHTWELL_PORTABLE static bool is_solid(std::uint64_t key) {
-        return (key & 0xFFU) == 255;
-    }
-
-    [[nodiscard]] LIGHTWELL_PORTABLE std::uint64_t units(float alpha) const {
-        return static_cast<std::uint32_t>(rintf(depth_of(alpha) * depth_unit));
-    }
-
-    LIGHTWELL_PORTABLE void deepen(std::int64_t cell, float alpha) const {
-        if (kernel::peek(depth + cell) < static_cast<std::uint32_t>(opaque_depth * depth_unit)) {
-            kernel::add_to(depth + cell, units(alpha));
-        }
-    }
-
-    /// Sorts a marker into the stack. Anything under one that covers the cell may be dropped.
-    LIGHTWELL_PORTABLE void push(std::int64_t cell, std::uint64_t key) const {
-        const float coverage = static_cast<float>(key & 0xFFU) / 255;
-        for (int level = 0; level < stack_planes && key != 0; ++level) {
-            const std::uint64_t other = kernel::raise_to(stack + level * cells + cell, key);
-            if (is_solid(other > key ? other : key)) {
-                // A marker that covers the cell deepens it by itself.
-                if (other > key && level == 0) {
-                    return;
-                }
-                break;
-            }
-            key = other > key ? key : other;
-        }
-        deepen(cell, coverage);
-    }
-
-    [[nodiscard]] LIGHTWELL_PORTABLE bool hides(std::int64_t cell, std::uint64_t key) const {
-        for (int level = 0; stack != nullptr && level < stack_planes; ++level) {
-            const std::uint64_t other = stack[level * cells + cell];
-            if (other < key || is_solid(other)) {
-                return other > key;
-            }
-        }
-        return false;
-    }
-
-    LIGHTWELL_PORTABLE void stir(std::int64_t cell, Pixel color, float alpha) const {
-        const std::uint64_t weight = units(alpha);
-        for (int plane = 0; plane < mix_planes; ++plane) {
-            kernel::add_to(mix + cell * mix_planes + plane,
-                           plane < 3 ? weight * (color >> 8 * plane & 0xFFU) : weight);
-        }
-    }
-};
 
 enum class MarkerPass : std::uint8_t { one_color, opaque, translucent };
 
@@ -155,31 +33,50 @@ struct StampMarkers {
         }
         const bool needs_color = pass != MarkerPass::one_color && !are_all_opaque;
         const Pixel color = needs_color ? colors(index) : colors.color;
-        const float alpha = colors.alpha(color);
+        const float alpha = are_all_opaque ? 1 : colors.alpha(color);
         if (needs_color && (alpha == 1) != (pass == MarkerPass::opaque)) {
             return;
         }
-        for (auto at = static_cast<int>(lane); at < disc.columns * disc.rows; at += lanes) {
-            const int row = at / disc.columns;
-            const int column = at - row * disc.columns;
-            const unsigned coverage = disc.coverage(column, row);
-            if (coverage == 0) {
-                continue;
-            }
+        const int rows_on = lanes / disc.columns;
+        const int columns_on = lanes % disc.columns;
+        int column = static_cast<int>(lane) % disc.columns;
+        for (int row = static_cast<int>(lane) / disc.columns; row < disc.rows; row += rows_on) {
             const int cell = (disc.bottom + row) * bins.x.count() + disc.left + column;
-            const std::uint64_t key = static_cast<std::uint64_t>(index) << 8 | coverage;
-            const float ink = alpha * (static_cast<float>(coverage) / 255);
-            if (pass == MarkerPass::one_color) {
-                planes.deepen(cell, ink);
-            } else if (pass == MarkerPass::opaque) {
-                planes.push(cell, key);
-            } else if (!planes.hides(cell, key)) {
-                planes.stir(cell, color, ink);
+            const std::uint64_t key = static_cast<std::uint64_t>(index) << 8;
+            if (!is_settled(cell, key)) {
+                stamp(cell, key | disc.coverage(column, row), color, alpha);
+            }
+            column += columns_on;
+            if (column >= disc.columns) {
+                column -= disc.columns;
+                ++row;
             }
         }
     }
 
 private:
+    /// Whether the marker can change nothing in the cell.
+    [[nodiscard]] LIGHTWELL_PORTABLE bool is_settled(int cell, std::uint64_t key) const {
+        if (pass == MarkerPass::one_color) {
+            return planes.is_opaque(cell);
+        }
+        return pass == MarkerPass::opaque ? planes.is_topped(cell, key) : planes.hides(cell, key);
+    }
+
+    LIGHTWELL_PORTABLE void stamp(int cell, std::uint64_t key, Pixel color, float alpha) const {
+        const float ink = alpha * (static_cast<float>(key & 0xFFU) / 255);
+        if (ink == 0) {
+            return;
+        }
+        if (pass == MarkerPass::one_color) {
+            planes.deepen(cell, ink);
+        } else if (pass == MarkerPass::opaque) {
+            planes.push(cell, key);
+        } else {
+            planes.stir(cell, color, ink);
+        }
+    }
+
     /// The cells that a marker may touch, and its centre from that of the first.
     struct Disc {
         int left = 0;
