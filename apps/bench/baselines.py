@@ -1,9 +1,11 @@
 """What a Python user would write instead. Prints the median time in microseconds."""
 
+import os
 import statistics
 import sys
 import time
 from collections.abc import Callable
+from functools import partial
 
 
 def median_microseconds(work: Callable[[], object], warm_ups: int, runs: int) -> float:
@@ -41,8 +43,34 @@ def torch_frame(side: int) -> float:
     return median_microseconds(frame, 5, 30)
 
 
+def datashader_density(count: int, shades: bool = False) -> float:
+    import dask.dataframe
+    import datashader
+    import numpy as np
+    import pandas as pd
+
+    x, y = np.random.default_rng(0).random((2, count), dtype=np.float32)
+    points = pd.DataFrame({"x": x, "y": y})
+    # Datashader uses one core for a pandas frame, and all for a Dask frame.
+    parts = dask.dataframe.from_pandas(points, npartitions=len(os.sched_getaffinity(0))).persist()
+    canvas = datashader.Canvas(1920, 1080, x_range=(0, 1), y_range=(0, 1))
+
+    def frame(source: object) -> None:
+        counts = canvas.points(source, "x", "y")
+        if shades:
+            datashader.transfer_functions.shade(counts, how="linear")
+
+    return min(median_microseconds(partial(frame, source), 2, 15) for source in (points, parts))
+
+
 def main() -> None:
-    baseline = {"matplotlib": matplotlib_colors, "torch": torch_frame}[sys.argv[1]]
+    baselines: dict[str, Callable[[int], float]] = {
+        "datashader": datashader_density,
+        "datashader-shade": partial(datashader_density, shades=True),
+        "matplotlib": matplotlib_colors,
+        "torch": torch_frame,
+    }
+    baseline = baselines[sys.argv[1]]
     print(*(baseline(int(side)) for side in sys.argv[2:]))
 
 

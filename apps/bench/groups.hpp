@@ -12,6 +12,9 @@ struct Settings {
 
 // Each group adds its rows to the report. It throws `unavailable` on a machine that cannot run it.
 void cpu_frames(const Settings& settings, Report& report);
+void cpu_points(const Settings& settings, Report& report);
+void cuda_points(const Settings& settings, Report& report);
+void cuda_lines(const Settings& settings, Report& report);
 void cuda_frames(const Settings& settings, Report& report);
 void gl_frames(const Settings& settings, Report& report);
 void sharing(const Settings& settings, Report& report);

@@ -13,10 +13,7 @@ template <class Element>
 __global__ void random_kernel(Element* values, std::int64_t count, float top) {
     const std::int64_t index = std::int64_t{blockIdx.x} * threads + threadIdx.x;
     if (index < count) {
-        std::uint64_t bits = (index + 1) * 0x9E3779B97F4A7C15;
-        bits = (bits ^ bits >> 31) * 0xBF58476D1CE4E5B9;
-        bits = (bits ^ bits >> 29) * 0x94D049BB133111EB;
-        values[index] = static_cast<Element>(static_cast<float>(bits >> 40) * 0x1p-24F * top);
+        values[index] = static_cast<Element>(uniform_at(index) * top);
     }
 }
 

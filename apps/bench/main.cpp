@@ -25,10 +25,10 @@ struct Group {
 #endif
 
 const std::vector<Group> groups{
-    {"cuda", IF_CUDA(bench::cuda_frames)},
-    {"gl", IF_CUDA(bench::gl_frames)},
-    {"share", IF_CUDA(bench::sharing)},
-    {"cpu", bench::cpu_frames},
+    {"cuda", IF_CUDA(bench::cuda_frames)}, {"gl", IF_CUDA(bench::gl_frames)},
+    {"share", IF_CUDA(bench::sharing)},    {"points", IF_CUDA(bench::cuda_points)},
+    {"lines", IF_CUDA(bench::cuda_lines)}, {"cpu", bench::cpu_frames},
+    {"cpu-points", bench::cpu_points},
 };
 
 void run(const Group& group, const bench::Settings& settings, bench::Report& report) {
@@ -58,7 +58,8 @@ int main(int argc, char** argv) try {
     bool check = false;
     CLI::App app("Times Lightwell beside what a careful user would write", "lightwell-bench");
     app.add_option("groups", chosen, "What to time (default: all)")->check(CLI::IsMember(names));
-    app.add_option("--python", settings.python, "The Python that has torch and matplotlib");
+    app.add_option("--python", settings.python,
+                   "The Python that has torch, matplotlib and Datashader");
     app.add_flag("--json", json, "Print one JSON object");
     app.add_flag("--check", check, "Exit with 2 if a target is missed");
     CLI11_PARSE(app, argc, argv);

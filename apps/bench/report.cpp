@@ -58,6 +58,9 @@ std::string Report::as_text() const {
     text += "\n";
     for (const Row& row : rows) {
         text += fmt::format("{:<68} {:>9.1f} µs", row.work, row.time);
+        if (row.working_bytes) {
+            text += fmt::format(" {:>4} MiB", *row.working_bytes >> 20);
+        }
         if (row.target.most_time || row.target.most_ratio) {
             const std::optional<bool> met = row.meets_target();
             text += fmt::format("   target {}: {}", describe(row.target),
@@ -87,6 +90,7 @@ std::string Report::as_json() const {
         }
         report["results"].push_back({{"work", row.work},
                                      {"microseconds", row.time},
+                                     {"working_bytes", or_null(row.working_bytes)},
                                      {"baselines", baselines},
                                      {"target_microseconds", or_null(row.target.most_time)},
                                      {"target_ratio", or_null(row.target.most_ratio)},

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <utility>
@@ -23,6 +24,7 @@ struct Row {
     double time = 0;
     std::vector<Baseline> baselines{};
     Target target{};
+    std::optional<std::int64_t> working_bytes{};
 
     /// Empty with no target, or without the baseline that it needs.
     [[nodiscard]] std::optional<bool> meets_target() const;

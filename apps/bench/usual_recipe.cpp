@@ -30,11 +30,30 @@ void attach(GLuint program, GLenum stage, const char* source) {
 
 }  // namespace
 
+GLuint use_new_program(const char* vertex_source, const char* fragment_source) {
+    const GLuint program = glCreateProgram();
+    attach(program, GL_VERTEX_SHADER, vertex_source);
+    attach(program, GL_FRAGMENT_SHADER, fragment_source);
+    glLinkProgram(program);
+    glUseProgram(program);
+    return program;
+}
+
+void bind_new_framebuffer(int width, int height, GLuint& framebuffer, GLuint& renderbuffer) {
+    glGenRenderbuffers(1, &renderbuffer);
+    glBindRenderbuffer(GL_RENDERBUFFER, renderbuffer);
+    glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, width, height);
+    glGenFramebuffers(1, &framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, renderbuffer);
+    glViewport(0, 0, width, height);
+}
+
 UsualRecipe::UsualRecipe(const lightwell::Array& field, int framebuffer_side)
     : field_(field),
       table_(random_array(lightwell::DType::uint8, {256, 4})),
       side_(static_cast<int>(field.shape()[0])),
-      program_(glCreateProgram()) {
+      program_(use_new_program(vertex_shader, fragment_shader)) {
     glGenBuffers(1, &buffer_);
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, buffer_);
     glBufferData(GL_PIXEL_UNPACK_BUFFER, field.size_in_bytes(), nullptr, GL_DYNAMIC_DRAW);
@@ -44,18 +63,7 @@ UsualRecipe::UsualRecipe(const lightwell::Array& field, int framebuffer_side)
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
 
-    glGenRenderbuffers(1, &renderbuffer_);
-    glBindRenderbuffer(GL_RENDERBUFFER, renderbuffer_);
-    glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, framebuffer_side, framebuffer_side);
-    glGenFramebuffers(1, &framebuffer_);
-    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_);
-    glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, renderbuffer_);
-    glViewport(0, 0, framebuffer_side, framebuffer_side);
-
-    attach(program_, GL_VERTEX_SHADER, vertex_shader);
-    attach(program_, GL_FRAGMENT_SHADER, fragment_shader);
-    glLinkProgram(program_);
-    glUseProgram(program_);
+    bind_new_framebuffer(framebuffer_side, framebuffer_side, framebuffer_, renderbuffer_);
     glGenVertexArrays(1, &vertex_array_);
     glBindVertexArray(vertex_array_);
     if (glGetError() != GL_NO_ERROR) {

@@ -8,6 +8,11 @@ struct cudaGraphicsResource;
 
 namespace bench {
 
+[[nodiscard]] GLuint use_new_program(const char* vertex_source, const char* fragment_source);
+
+/// Also sets the viewport to all of it.
+void bind_new_framebuffer(int width, int height, GLuint& framebuffer, GLuint& renderbuffer);
+
 /// Interop as it is written by hand: a kernel colours the field into a mapped pixel buffer, which
 /// is uploaded to a texture and drawn. The range is fixed. Its context must be current.
 class UsualRecipe {
