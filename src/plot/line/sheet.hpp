@@ -113,11 +113,17 @@ struct Sheet {
         return kernel::load<std::uint64_t>(reinterpret_cast<const std::byte*>(&at(column, row)));
     }
 
-    /// Among any number of threads.
+    [[nodiscard]] LIGHTWELL_PORTABLE std::uint32_t* word_at(int column, int row) const {
+        return reinterpret_cast<std::uint32_t*>(&at(column & ~3, row));
+    }
+
+    // These two work among any number of threads.
+    [[nodiscard]] LIGHTWELL_PORTABLE unsigned peek(int column, int row) const {
+        return kernel::peek(word_at(column, row)) >> 8 * (column & 3) & 0xFFU;
+    }
     LIGHTWELL_PORTABLE void cover(int column, int row, unsigned amount) const {
         if (amount > 0) {
-            kernel::raise_byte(reinterpret_cast<std::uint32_t*>(&at(column & ~3, row)), column & 3,
-                               amount);
+            kernel::raise_byte(word_at(column, row), column & 3, amount);
         }
     }
 

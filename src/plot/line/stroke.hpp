@@ -42,13 +42,17 @@ public:
         const PixelRange sides = sides_of(sheet, {step, step});
         const float along = static_cast<float>(step) - start_;
         for (int side = sides.first + lane; side <= sides.last; side += lanes) {
+            const int column = is_steep_ ? side : step;
+            const int row = is_steep_ ? step : side;
+            if (sheet.peek(column, row) == nib_.full()) {
+                continue;
+            }
             const float aside = static_cast<float>(side) - side_start_;
             const float fraction = (along * run_ + aside * rise_) * inverse_square_;
             const float nearest = fraction > 0 ? (fraction < 1 ? fraction : 1) : 0;
             const float one = along - nearest * run_;
             const float other = aside - nearest * rise_;
-            sheet.cover(is_steep_ ? side : step, is_steep_ ? step : side,
-                        nib_.coverage(one * one + other * other));
+            sheet.cover(column, row, nib_.coverage(one * one + other * other));
         }
     }
 

@@ -86,7 +86,8 @@ void Tracer::run(const core::Queue& queue, const Coordinates& samples, const Vie
         // A line that goes back and forth soon fills most of its room. It is drawn in ever longer
         // rounds, each of which passes over what those before it filled.
         constexpr std::int64_t first_round = 1 << 14;
-        constexpr std::int64_t growth = 16;
+        // A GPU pays more to start a round than to draw what is hidden.
+        const std::int64_t growth = queue.is_cuda() ? 16 : 2;
         job.has_later_rounds = true;
         for (job.end = first_round; 2 * job.end < samples.y.columns; job.end *= growth) {
             trace(queue, job);
