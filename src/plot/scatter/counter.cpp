@@ -11,7 +11,7 @@
 namespace lightwell::plot {
 namespace {
 
-constexpr int run_length = 1024;
+constexpr int run_length = 256;
 
 Coordinates part_of(Coordinates points, std::int64_t begin, std::int64_t end) {
     for (Raster* raster : {&points.x, &points.y}) {
@@ -21,12 +21,16 @@ Coordinates part_of(Coordinates points, std::int64_t begin, std::int64_t end) {
     return points;
 }
 
+/// Returns whether it is sure of them all.
 template <class Value>
-LIGHTWELL_VECTORIZED void guess_bins(const AxisBins axis, const Value* __restrict values, int count,
+LIGHTWELL_VECTORIZED bool guess_bins(const AxisBins axis, const Value* __restrict values, int count,
                                      int* __restrict bins) {
+    int any = 0;
     for (int at = 0; at < count; ++at) {
         bins[at] = axis.guess(values[at]);
+        any |= bins[at];
     }
+    return any >= 0;
 }
 
 template <class Value>
@@ -35,8 +39,8 @@ void find_bins(const AxisBins& axis, const Raster& raster, std::int64_t first, i
     std::array<Value, run_length> buffer;
     const Value* values = values_of_run(raster.at(0, first), raster.dtype, raster.column_stride,
                                         count, buffer.data());
-    if (axis.is_linear()) {
-        guess_bins(axis, values, count, bins);
+    if (axis.is_linear() && guess_bins(axis, values, count, bins)) {
+        return;
     }
     for (int at = 0; at < count; ++at) {
         if (!axis.is_linear() || bins[at] < 0) {
@@ -53,16 +57,32 @@ void count_alone(const Coordinates& points, const Bins bins, std::uint32_t* coun
     };
     std::array<int, run_length> columns;
     std::array<int, run_length> rows;
+    std::array<int, run_length> cells{};
+    int waiting = 0;
     for (std::int64_t first = 0; first < points.y.columns; first += run_length) {
         const auto count =
             static_cast<int>(std::min<std::int64_t>(run_length, points.y.columns - first));
         finder(points.x)(bins.x, points.x, first, count, columns.data());
         finder(points.y)(bins.y, points.y, first, count, rows.data());
+        // Each run fetches its cells while the one before it is counted.
+        int kept = 0;
         for (int at = 0; at < count; ++at) {
-            if ((columns[at] | rows[at]) >= 0) {
-                ++counts[rows[at] * bins.x.count() + columns[at]];
+            const bool is_inside = (columns[at] | rows[at]) >= 0;
+            const int cell = is_inside ? rows[at] * bins.x.count() + columns[at] : 0;
+            __builtin_prefetch(counts + cell, 1);
+            if (at < waiting) {
+                ++counts[cells[at]];
             }
+            cells[kept] = cell;
+            kept += is_inside ? 1 : 0;
         }
+        for (int at = count; at < waiting; ++at) {
+            ++counts[cells[at]];
+        }
+        waiting = kept;
+    }
+    for (int at = 0; at < waiting; ++at) {
+        ++counts[cells[at]];
     }
 }
 

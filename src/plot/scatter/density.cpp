@@ -1,5 +1,6 @@
 #include "plot/scatter/density.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "core/trace.hpp"
@@ -30,6 +31,28 @@ void fill([[maybe_unused]] const core::Queue& queue, const CountHistogram& histo
                 kernel::add_to(histogram.pixels + bucket, own[bucket]);
             }
         }
+    });
+}
+
+/// Zero wraps round to the greatest count, and so is never the least.
+LIGHTWELL_VECTORIZED Extremes<double> range_of(const std::uint32_t* counts, std::int64_t size) {
+    std::uint32_t below_least = ~0U;
+    std::uint32_t most = 0;
+    for (std::int64_t at = 0; at < size; ++at) {
+        below_least = std::min(below_least, counts[at] - 1);
+        most = std::max(most, counts[at]);
+    }
+    return most == 0 ? Extremes<double>{} : Extremes<double>{below_least + 1.0, 1.0 * most};
+}
+
+void find_count_range(const core::Queue& queue, const Counts& counts, std::int64_t cells,
+                      SharedRange* range) {
+    if (queue.is_cuda() || counts.wide != nullptr) {
+        kernel::reduce(queue, {cells}, FindCountRange{{range}, counts});
+        return;
+    }
+    kernel::parallel_for(cells, 1, [&](std::int64_t begin, std::int64_t end) {
+        range->include(range_of(counts.narrow + begin, end - begin));
     });
 }
 
@@ -74,8 +97,7 @@ ColorScale DensityShader::draw(const Surface& surface, const Counts& counts, Col
     const core::Queue& queue = surface.queue;
     const Bins bins(surface.viewport);
     if (colors.follows_data()) {
-        kernel::reduce(queue, {bins.cells()},
-                       FindCountRange{{colors.reset_found_range(queue)}, counts});
+        find_count_range(queue, counts, bins.cells(), colors.reset_found_range(queue));
     }
     ColorScale scale = colors.scale(queue, DType::float64, surface.has_background);
     scale.nan_color = 0;
