@@ -12,6 +12,7 @@ lightwell_add_layer(
           memory.cpp
           queue.cpp
           shared_library.cpp
+          streams.cpp
           trace.cpp
           version.cpp
   CUDA_SOURCES cuda/driver.cpp cuda/operations.cpp cuda/queues.cpp)

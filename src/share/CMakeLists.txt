@@ -7,6 +7,7 @@ lightwell_add_layer(
           buffer_object.cpp
           buffer_routes.cpp
           buffer_storage.cpp
+          copy.cpp
           doctor.cpp
           doctor_report.cpp
           doctor_trials.cpp
@@ -25,6 +26,7 @@ lightwell_add_layer(
           pixel_array.cpp
           pixel_buffer.cpp
           pixel_copier.cpp
+          pixel_format_facts.cpp
           ring.cpp
           route.cpp
           rules.cpp

@@ -14,6 +14,7 @@ struct Request;
 struct Handles {
     /// Throws `misuse` for a handle that was moved from.
     [[nodiscard]] static const std::shared_ptr<SharedObject>& object(const Shared& shared);
+    [[nodiscard]] static SharedObject& object(const Mapped& mapped) { return mapped.object(); }
     [[nodiscard]] static RingState& state(const Ring& ring) { return ring.state(); }
 
     /// Points `mapped` at the object's present mapping.

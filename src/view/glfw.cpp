@@ -41,7 +41,9 @@ void* open_copy(const char* path) {
 
 Glfw load() {
     // It stays loaded, so that the user's later request for this name finds it and not our copy.
-    const auto shared = core::SharedLibrary::open("libglfw.so.3");
+    // A Python wheel brings its own, beside the libraries and under a name that nobody else loads.
+    const auto bundled = core::SharedLibrary::open("liblightwell-glfw.so");
+    const auto shared = bundled ? bundled : core::SharedLibrary::open("libglfw.so.3");
     Glfw functions;
     if (!shared.load("glfwInit", functions.glfwInit)) {
         core::fail(ErrorKind::unavailable, "cannot open a window: install GLFW 3.3 or later ({})",
