@@ -39,6 +39,6 @@ function(lightwell_add_pytest label file)
                                                    "${arg_ENVIRONMENT}")
 endfunction()
 
-foreach(folder core kernel gl share plot io view command examples package scripts)
+foreach(folder core kernel gl share plot io view command examples package python scripts)
   add_subdirectory(${folder})
 endforeach()

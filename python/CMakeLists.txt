@@ -1,0 +1,47 @@
+# The extension. In a build folder, PYTHONPATH=python finds the whole package.
+
+if(Python3_EXECUTABLE AND NOT Python_EXECUTABLE)
+  set(Python_EXECUTABLE ${Python3_EXECUTABLE})
+endif()
+find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
+# nanobind builds for the stable ABI only with this target, which CMake 3.25 does not make.
+if(SKBUILD_SABI_COMPONENT AND NOT TARGET Python::SABIModule)
+  add_library(Python::SABIModule INTERFACE IMPORTED)
+  target_include_directories(Python::SABIModule INTERFACE ${Python_INCLUDE_DIRS})
+endif()
+execute_process(
+  COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
+  OUTPUT_VARIABLE nanobind_ROOT
+  OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+find_package(nanobind CONFIG REQUIRED)
+
+nanobind_add_module(
+  lightwell_python
+  STABLE_ABI
+  NB_SUPPRESS_WARNINGS
+  NB_DOMAIN
+  lightwell
+  native/dlpack.cpp
+  native/figures.cpp
+  native/gil.cpp
+  native/layers.cpp
+  native/memory.cpp
+  native/module.cpp
+  native/options.cpp
+  native/sharing.cpp
+  native/textures.cpp)
+lightwell_configure_target(lightwell_python)
+target_link_libraries(lightwell_python PRIVATE lightwell::lightwell)
+
+set(package ${CMAKE_CURRENT_BINARY_DIR}/lightwell)
+set_target_properties(lightwell_python PROPERTIES OUTPUT_NAME _native LIBRARY_OUTPUT_DIRECTORY ${package})
+
+if(NOT SKBUILD)
+  file(MAKE_DIRECTORY ${package})
+  file(GLOB entries CONFIGURE_DEPENDS lightwell/*.py lightwell/*/__init__.py)
+  foreach(entry IN LISTS entries)
+    string(REGEX REPLACE "(/lightwell/(gl|pycuda_gl))/__init__.py$" "\\1" entry "${entry}")
+    cmake_path(GET entry FILENAME name)
+    file(CREATE_LINK ${entry} ${package}/${name} SYMBOLIC)
+  endforeach()
+endif()

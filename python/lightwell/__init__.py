@@ -1,0 +1,77 @@
+"""Shows GPU arrays live, and shares their memory with OpenGL.
+
+    import lightwell as lw
+
+    view = lw.show(field)    # a torch, CuPy, JAX, Numba, PyCUDA or NumPy array
+    view.update(field)
+    view.wait()
+
+`Figure` makes plots, `colorize` makes pixels, `gl` shares buffers and textures, and `pycuda_gl`
+replaces `pycuda.gl`. Importing this package loads no driver.
+"""
+
+from . import gl
+from ._array import Array
+from ._axes import Axes
+from ._colors import colormaps
+from ._errors import (
+    ArgumentError,
+    CudaError,
+    Error,
+    FallbackWarning,
+    FileError,
+    GraphicsError,
+    MisuseError,
+    OutOfMemoryError,
+    RuleError,
+    TooLargeError,
+    UnavailableError,
+)
+from ._events import KeyEvent, MouseEvent
+from ._figure import Figure
+from ._layers import Arrows, Histogram, Image, Layer, Line, Scatter, Text
+from ._native import version as __version__
+from ._shortcuts import colorize, show
+from ._status import Counters, Diagnosis, counters, doctor
+from ._view import View
+
+__all__ = [
+    "ArgumentError",
+    "Array",
+    "Arrows",
+    "Axes",
+    "Counters",
+    "CudaError",
+    "Diagnosis",
+    "Error",
+    "FallbackWarning",
+    "Figure",
+    "FileError",
+    "GraphicsError",
+    "Histogram",
+    "Image",
+    "KeyEvent",
+    "Layer",
+    "Line",
+    "MisuseError",
+    "MouseEvent",
+    "OutOfMemoryError",
+    "RuleError",
+    "Scatter",
+    "Text",
+    "TooLargeError",
+    "UnavailableError",
+    "View",
+    "__version__",
+    "colorize",
+    "colormaps",
+    "counters",
+    "doctor",
+    "gl",
+    "show",
+]
+
+# Tracebacks and help() then show the names that users write.
+for _name in __all__:
+    if isinstance(globals()[_name], type):
+        globals()[_name].__module__ = __name__

@@ -1,0 +1,254 @@
+"""One panel of a figure."""
+
+from collections.abc import Sequence
+from typing import Any, Literal, TypeAlias, TypeVar
+
+from . import _native
+from ._colors import Color, Colormap, parse_color, parse_colormap, parse_colors
+from ._intake import ArrayLike, borrow
+from ._layers import (
+    Arrays,
+    Arrows,
+    Histogram,
+    Image,
+    Layer,
+    Line,
+    Scatter,
+    Text,
+    borrow_pair,
+    borrow_points,
+    is_number,
+)
+
+Interval: TypeAlias = tuple[float, float]
+Extent: TypeAlias = tuple[float, float, float, float]
+Norm: TypeAlias = Literal["linear", "log", "symmetric", "symlog", "equalize"]
+Scale: TypeAlias = Literal["linear", "log"]
+AnyLayer = TypeVar("AnyLayer", bound=Layer)
+
+
+class PanelState:
+    """What all handles to a panel share. It keeps the layers, and so their borrowed arrays."""
+
+    def __init__(self, native: _native.Axes) -> None:
+        self.native = native
+        self.layers: list[Layer] = []
+        self.pairs: dict[str, tuple[Any, Any]] = {
+            "limits": (None, None),
+            "scales": ("linear", "linear"),
+            "labels": ("", ""),
+        }
+
+    def set(self, what: str, **changes: Any) -> None:
+        """Changes x's or y's half of a setting."""
+        x, y = self.pairs[what]
+        pair = changes.get("x", x), changes.get("y", y)
+        getattr(self.native, f"set_{what}")(*pair)
+        self.pairs[what] = pair
+
+
+class Axes:
+    """Layers on a pair of axes, later ones on top. All of a figure's arrays are on one device.
+
+    Every layer takes `copy`. True takes a snapshot on the device, so that the arrays may change or
+    go at once. False borrows them, keeps them alive, and reads them afresh for each frame.
+    Sizes and widths are in pixels, times the figure's `scale`.
+    """
+
+    def __init__(self, state: PanelState) -> None:
+        self._state = state
+
+    def _add(self, kind: type[AnyLayer], arrays: Arrays, arguments: dict[str, Any]) -> AnyLayer:
+        options = {**arguments, "cmap": parse_colormap(arguments.get("cmap"))}
+        options["nan_color"] = parse_color(arguments.get("nan_color"))
+        options["color"] = (parse_colors if kind is Line else parse_color)(arguments.get("color"))
+        layer = kind(self._state.native, arrays, options)
+        self._state.layers.append(layer)
+        return layer
+
+    def image(
+        self,
+        x: ArrayLike,
+        cmap: Colormap = "viridis",
+        vmin: float | None = None,
+        vmax: float | None = None,
+        *,
+        norm: Norm = "linear",
+        linear_width: float = 1,
+        percentiles: Interval | None = None,
+        nan_color: Color | None = None,
+        extent: Extent | None = None,
+        origin: Literal["upper", "lower"] = "upper",
+        interpolation: Literal["nearest", "bilinear"] = "nearest",
+        reduce: Literal["mean", "min", "max", "nearest"] = "mean",
+        kind: Literal["auto", "direction", "complex"] = "auto",
+        channel_order: Literal["rgb", "bgr"] = "rgb",
+        channel_axis: Literal["auto", "first", "last"] = "auto",
+        copy: bool = True,
+    ) -> Image:
+        """Adds a field of shape (H, W), or a colour image with 3 or 4 channels first or last.
+
+        `vmin` and `vmax` default to the finite extremes, or to two `percentiles` from 0 to 100.
+        `extent` is (left, right, bottom, top). `reduce` is what a pixel shows of the elements
+        under it. A complex field shows its phase as hue and its magnitude as brightness, and
+        `kind="direction"` shows unit vectors of 3 components.
+        """
+        return self._add(Image, (borrow(x),), locals())
+
+    def scatter(
+        self,
+        x: ArrayLike,
+        y: ArrayLike = None,
+        *,
+        mode: Literal["markers", "density"] = "markers",
+        size: float | ArrayLike = 6,
+        color: Color | None = None,
+        c: ArrayLike = None,
+        alpha: float = 1,
+        cmap: Colormap = "viridis",
+        vmin: float | None = None,
+        vmax: float | None = None,
+        norm: Norm = "linear",
+        linear_width: float = 1,
+        label: str = "",
+        copy: bool = True,
+    ) -> Scatter:
+        """Adds points: x and y of shape (N,), one array of shape (N, 2), or a complex one.
+
+        `size` is a diameter, or (N,) of them; 0 colours one pixel, which is the fastest. `c` is
+        (N,) values for the colormap, or (N, 3) or (N, 4) colours. `mode="density"` shows the
+        number of points in each pixel, through `cmap` and `norm`.
+        """
+        if isinstance(c, str):
+            color, c = c, None
+        size, sizes = (size, None) if is_number(size) else (None, size)
+        return self._add(Scatter, borrow_points(x, y, c, sizes), locals())
+
+    def line(
+        self,
+        x: ArrayLike,
+        y: ArrayLike = None,
+        *,
+        width: float = 1.5,
+        color: Color | Sequence[Color] | None = None,
+        alpha: float = 1,
+        label: str | Sequence[str] = "",
+        copy: bool = True,
+    ) -> Line:
+        """Adds `line(y)` or `line(x, y)`. x need not be sorted, and a NaN makes a gap.
+
+        y of shape (N, S) makes a series of each column, with a list of colours and of labels.
+        A complex y alone makes two.
+        """
+        return self._add(Line, borrow_pair(x, y), locals())
+
+    def histogram(
+        self,
+        x: ArrayLike,
+        bins: int | None = None,
+        range: Interval | None = None,
+        *,
+        density: bool = False,
+        color: Color | None = None,
+        alpha: float = 1,
+        label: str = "",
+        copy: bool = True,
+    ) -> Histogram:
+        """Adds bars that count the finite elements of any array, as `numpy.histogram` does."""
+        return self._add(Histogram, (borrow(x),), locals())
+
+    def arrows(
+        self,
+        u: ArrayLike,
+        v: ArrayLike = None,
+        *,
+        extent: Extent | None = None,
+        origin: Literal["upper", "lower"] = "upper",
+        spacing: float = 24,
+        scale: float | None = None,
+        width: float = 1.5,
+        color: Color | None = None,
+        cmap: Colormap = None,
+        vmin: float | None = None,
+        vmax: float | None = None,
+        alpha: float = 1,
+        label: str = "",
+        copy: bool = True,
+    ) -> Arrows:
+        """Adds a vector field: u and v of shape (H, W), or one array of (H, W, 2) or (2, H, W).
+
+        It lies where an image of that shape would, with at least `spacing` between arrows.
+        `scale` is the magnitude of an arrow that long. A `cmap` colours them by magnitude.
+        """
+        return self._add(Arrows, borrow_pair(u, v), locals())
+
+    def text(
+        self,
+        text: str,
+        *,
+        x: float = 0.02,
+        y: float = 0.98,
+        in_data_coordinates: bool = False,
+        align: Literal["left", "center", "right"] = "left",
+        size: float = 13,
+        color: Color | None = None,
+        backing: bool = True,
+    ) -> Text:
+        """Adds text over the data. x and y place its top, as fractions of the axes by default."""
+        return Text(self._state.native.text(text, {**locals(), "color": parse_color(color)}))
+
+    def clear(self) -> None:
+        """Removes every layer and text. Their handles then change nothing."""
+        self._state.native.clear()
+        self._state.layers.clear()
+
+    def limits(
+        self,
+        x: Interval | Literal["auto"] | None = None,
+        y: Interval | Literal["auto"] | None = None,
+    ) -> None:
+        """Shows this part of the data. "auto" follows the data, and None changes nothing."""
+        changes = {
+            axis: None if isinstance(ends, str) and ends == "auto" else ends
+            for axis, ends in (("x", x), ("y", y))
+            if ends is not None
+        }
+        self._state.set("limits", **changes)
+
+    def get_limits(self) -> tuple[Interval, Interval]:
+        """The limits now, pan and zoom included. Where they follow a GPU's data, this waits."""
+        return self._state.native.limits()
+
+    def set_title(self, title: str) -> None:
+        self._state.native.set_title(title)
+
+    def set_xlabel(self, label: str) -> None:
+        self._state.set("labels", x=label)
+
+    def set_ylabel(self, label: str) -> None:
+        self._state.set("labels", y=label)
+
+    def set_colorbar_label(self, label: str) -> None:
+        self._state.native.set_colorbar_label(label)
+
+    def set_xscale(self, scale: Scale) -> None:
+        self._state.set("scales", x=scale)
+
+    def set_yscale(self, scale: Scale) -> None:
+        self._state.set("scales", y=scale)
+
+    def set_aspect(self, aspect: Literal["equal", "auto", "default"]) -> None:
+        """With "auto" the axes fill their place. The default is "equal" where there is an image."""
+        self._state.native.set_aspect(aspect)
+
+    def legend(
+        self,
+        loc: Literal["upper right", "upper left", "lower left", "lower right", "none"] = (
+            "upper right"
+        ),
+    ) -> None:
+        """Moves or hides the legend, which appears once a layer has a label."""
+        self._state.native.set_legend(loc)
+
+    def __repr__(self) -> str:
+        return f"<lightwell.Axes with {self._state.layers}>"

@@ -1,0 +1,107 @@
+"""Colours and colormaps, as matplotlib writes them."""
+
+import re
+from collections.abc import Sequence
+from typing import Any, TypeAlias
+
+from . import _native
+from ._errors import ArgumentError
+
+#: A name, "#rrggbb", "#rrggbbaa", or 3 or 4 numbers from 0 to 1.
+Color: TypeAlias = str | Sequence[float]
+#: A name, a matplotlib colormap, or a sequence of colours with the lowest value's first.
+Colormap: TypeAlias = Any
+
+_CYCLE = "1f77b4 ff7f0e 2ca02c d62728 9467bd 8c564b e377c2 7f7f7f bcbd22 17becf".split()  # noqa: SIM905
+_NAMED = {
+    "black": "000000",
+    "white": "ffffff",
+    "gray": "808080",
+    "grey": "808080",
+    "red": "ff0000",
+    "green": "008000",
+    "blue": "0000ff",
+    "cyan": "00ffff",
+    "magenta": "ff00ff",
+    "yellow": "ffff00",
+    "orange": "ffa500",
+    "purple": "800080",
+    "none": "00000000",
+    "k": "000000",
+    "w": "ffffff",
+    "r": "ff0000",
+    "g": "008000",
+    "b": "0000ff",
+    **{f"C{index}": digits for index, digits in enumerate(_CYCLE)},
+}
+
+
+def _matplotlib() -> Any:
+    """It knows many more names, and is asked only for those that Lightwell lacks."""
+    try:
+        import matplotlib
+    except ImportError:
+        return None
+    return matplotlib
+
+
+def _named_color(name: str) -> bytes:
+    match = re.fullmatch(r"#((?:[0-9a-fA-F]{2}){3,4})", name)
+    if digits := match[1] if match else _NAMED.get(name):
+        return (bytes.fromhex(digits) + b"\xff")[:4]
+    matplotlib = _matplotlib()
+    if matplotlib and matplotlib.colors.is_color_like(name):
+        return _color(matplotlib.colors.to_rgba(name))
+    raise ArgumentError(
+        f"{name!r} is not a colour; use '#rrggbb', 3 or 4 numbers from 0 to 1, or one of "
+        f"{', '.join(_NAMED)}; with matplotlib installed, its names work too"
+    )
+
+
+def _color(color: Color) -> bytes:
+    if isinstance(color, str):
+        return _named_color(color)
+    try:
+        parts = [float(part) for part in color] if len(color) in (3, 4) else []
+    except (TypeError, ValueError):
+        raise TypeError(f"a colour is a name or 3 or 4 numbers, not {color!r:.80}") from None
+    if not parts or not all(0 <= part <= 1 for part in parts):
+        raise ArgumentError(f"a colour is 3 or 4 numbers from 0 to 1, not {color!r:.80}")
+    return bytes(round(part * 255) for part in [*parts, 1][:4])
+
+
+def parse_color(color: Color | None) -> bytes | None:
+    return None if color is None else _color(color)
+
+
+def parse_colors(colors: Any) -> bytes | None:
+    """One colour, or a sequence of them."""
+    is_many = not isinstance(colors, str) and hasattr(colors, "__len__")
+    if is_many and all(hasattr(color, "__len__") for color in colors):
+        return b"".join(map(_color, colors))
+    return parse_color(colors)
+
+
+def colormaps() -> list[str]:
+    """The names of the built-in colormaps. Each has a reverse, whose name ends in "_r"."""
+    return _native.colormap_names()
+
+
+_BUILT_IN = frozenset(colormaps())
+
+
+def parse_colormap(cmap: Colormap) -> str | bytes | None:
+    if isinstance(cmap, str) and cmap.removesuffix("_r") not in _BUILT_IN:
+        matplotlib = _matplotlib()
+        cmap = matplotlib.colormaps.get(cmap, cmap) if matplotlib else cmap
+    if cmap is None or isinstance(cmap, str):
+        return cmap
+    if callable(cmap) and hasattr(cmap, "N"):
+        return bytes(cmap(list(range(cmap.N)), bytes=True).tobytes())
+    if not hasattr(cmap, "__len__"):
+        raise TypeError(
+            f"cmap must be a name, a matplotlib colormap or a list of colours, not {cmap!r:.80}"
+        )
+    if len(cmap) > 1 << 16:
+        raise ArgumentError(f"a colormap has at most 65,536 colours, not {len(cmap)}")
+    return b"".join(map(_color, cmap))

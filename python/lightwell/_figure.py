@@ -1,0 +1,188 @@
+"""A picture of arrays."""
+
+import operator
+import os
+from collections.abc import Callable
+from typing import Any, Literal, TypeAlias, TypeVar
+
+from . import _native
+from ._array import Array
+from ._axes import Axes, PanelState
+from ._dtypes import parse_dtype
+from ._errors import ArgumentError, Error
+from ._events import Handlers, KeyEvent, MouseEvent
+from ._intake import ArrayLike, borrow
+from ._layers import Layer
+from ._streams import device_name, stream_owner
+from ._view import View
+from .gl._names import TARGETS, gl_name, gl_target
+
+Theme: TypeAlias = Literal["light", "dark"]
+KeyHandler = TypeVar("KeyHandler", bound=Callable[[KeyEvent], object] | None)
+MouseHandler = TypeVar("MouseHandler", bound=Callable[[MouseEvent], object] | None)
+
+
+def _check_handler(handler: object) -> None:
+    if handler is not None and not callable(handler):
+        raise TypeError(f"a handler must be a function or None, not {type(handler).__name__}")
+
+
+class Figure(Axes):
+    """A picture of arrays, drawn by kernels on the device that holds them.
+
+    As an `Axes` it is its own first panel, and `figure[row, column]` is any panel. `size` is
+    (width, height) in pixels. A `bare` figure has no title, axes or colour bar: its data fills it.
+    `scale` enlarges text, lines and markers. Any thread may use a figure and its layers.
+    """
+
+    def __init__(
+        self,
+        size: tuple[int, int] | None = None,
+        bare: bool = False,
+        *,
+        title: str = "",
+        rows: int = 1,
+        columns: int = 1,
+        theme: Theme = "light",
+        scale: float = 1,
+    ) -> None:
+        self._figure = _native.Figure.create(
+            {"size": size, "bare": bare, "title": title, "theme": theme, "scale": scale}
+            | {"rows": rows, "columns": columns}
+        )
+        super().__init__(PanelState(self._figure.panel(0, 0)))
+        self._grid = rows, columns
+        self._panels = {(0, 0): self._state}
+        self._handlers = Handlers()
+        self._sinks: dict[int, tuple[_native.Context, dict[str, Any], _native.TextureSink]] = {}
+
+    def _layers(self) -> list[Layer]:
+        if len(self._panels) == 1:
+            return self._state.layers
+        return [layer for panel in list(self._panels.values()) for layer in panel.layers]
+
+    def panel(self, row: int, column: int = 0) -> Axes:
+        """The panel, counted from 0 at the top left."""
+        key = operator.index(row), operator.index(column)
+        if not all(0 <= index < count for index, count in zip(key, self._grid, strict=True)):
+            raise ArgumentError(
+                f"there is no panel {key} in a figure of {self._grid[0]} by {self._grid[1]}, "
+                "counted from 0"
+            )
+        return Axes(self._panels.setdefault(key, PanelState(self._figure.panel(*key))))
+
+    def __getitem__(self, place: tuple[int, int]) -> Axes:
+        if not isinstance(place, tuple) or len(place) != 2:
+            raise TypeError(f"a panel is figure[row, column], not figure[{place!r}]")
+        return self.panel(*place)
+
+    def set_title(self, title: str) -> None:
+        """The title over all panels, and of the figure's windows."""
+        self._figure.set_title(title)
+
+    def set_theme(self, theme: Theme) -> None:
+        self._figure.set_theme(theme)
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """(width, height) in pixels."""
+        return self._figure.size()
+
+    @property
+    def device(self) -> str:
+        """The device that holds the data, and so draws the frames."""
+        return device_name(self._figure.device())
+
+    @property
+    def is_paused(self) -> bool:
+        """Whether the user has paused the figure's windows."""
+        return self._figure.is_paused()
+
+    def render(self, dtype: object = "uint8") -> Array:
+        """Draws a frame of shape (H, W, 4) on the data's device: RGBA, with row 0 at the top.
+
+        It is uint8, or float16 from 0 to 1. Take it by DLPack. Its memory is used again once
+        nothing holds it. It does not wait, except for limits that follow points or lines on a GPU.
+        """
+        frame = self._figure.render(dtype if dtype == "uint8" else parse_dtype(dtype))
+        if stream := frame.stream:
+            # It is a borrowed array's stream, which must last as long as the frame.
+            owner = stream_owner(stream, frame.device)
+            frame.keep(owner or [layer._loans for layer in self._layers()])
+        return Array(frame)
+
+    def render_into(self, out: ArrayLike) -> None:
+        """Draws into your own frame on the data's device, at its size and on its stream."""
+        self._figure.render_into(borrow(out))
+
+    def render_to_texture(
+        self, texture: object, *, flip: bool = False, scale: float = 1, opaque: bool = False
+    ) -> None:
+        """Fills a 2D texture of the current OpenGL context, at the texture's size.
+
+        `texture` is a name, or an object of moderngl, pyglet or `lightwell.gl`. Row 0 gets the
+        picture's top, as Dear ImGui expects, unless `flip`. `scale` is the screen's density, and
+        `opaque` gives a bare figure a background.
+        """
+        name, context = gl_name(texture, "texture"), _native.Context.current()
+        if gl_target(None, texture) != TARGETS["2d"]:
+            raise ArgumentError("a figure can be drawn only into a 2D texture")
+        options = {"flip": flip, "scale": scale, "opaque": opaque}
+        known = self._sinks.pop(name, None)
+        if known is None or not known[0].is_same(context) or known[1] != options:
+            known = context, options, _native.TextureSink.create(self._figure, name, options)
+        known[2].draw()
+        self._sinks[name] = known
+        if len(self._sinks) > 4:
+            del self._sinks[next(iter(self._sinks))]
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes a PNG, with no use of OpenGL. An existing file is replaced whole or not at all."""
+        name = os.fsencode(path)
+        if b"\0" in name:
+            raise ArgumentError(f"a path cannot hold a null character, as {path!r} does")
+        suffix = os.path.splitext(os.fsdecode(name))[1]
+        if suffix.lower() in (".jpg", ".jpeg", ".pdf", ".svg", ".eps", ".tif", ".tiff", ".webp"):
+            raise ArgumentError(f"a figure is saved as PNG, not {suffix}; end the name in .png")
+        self._figure.save(name)
+
+    def show(self, *, vsync: bool = True, headless: bool = False) -> View:
+        """Opens a live window and returns at once; `figure.show().wait()` blocks.
+
+        A `headless` view draws into an OpenGL framebuffer instead, and needs no display.
+        """
+        return View(self, vsync, headless)
+
+    def on_key(self, handler: KeyHandler) -> KeyHandler:
+        """Sets the function that gets each `KeyEvent`, or with None removes it. It can decorate.
+
+        It runs on the view's thread. If it returns True, the window does not act on the key.
+        """
+        _check_handler(handler)
+        self._handlers.key = handler
+        self._figure.listen_to_keys(0 if handler is None else self._handlers.token)
+        return handler
+
+    def on_mouse(self, handler: MouseHandler) -> MouseHandler:
+        """As `on_key`, for each `MouseEvent`."""
+        _check_handler(handler)
+        self._handlers.mouse = handler
+        self._figure.listen_to_mouse(0 if handler is None else self._handlers.token)
+        return handler
+
+    def _repr_png_(self) -> bytes:
+        """What a notebook shows."""
+        import tempfile
+
+        with tempfile.TemporaryDirectory() as folder:
+            self.save(path := os.path.join(folder, "figure.png"))
+            with open(path, "rb") as file:
+                return file.read()
+
+    def __repr__(self) -> str:
+        kinds = ", ".join(type(layer).__name__ for layer in self._layers()) or "empty"
+        try:
+            width, height = self.size
+            return f"<lightwell.Figure {width}x{height} on {self.device}: {kinds}>"
+        except Error:
+            return f"<lightwell.Figure: {kinds}>"

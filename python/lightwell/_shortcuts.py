@@ -1,0 +1,114 @@
+"""An array to the screen, or to pixels, in one call."""
+
+from typing import Any, Literal
+
+from ._array import Array, allocate
+from ._colors import Colormap, parse_colormap
+from ._errors import ArgumentError
+from ._figure import Figure, Theme
+from ._intake import ArrayLike, borrow
+from ._layers import Image, is_complex
+from ._native import Memory
+from ._view import View
+
+Kind = Literal["image", "line", "scatter", "histogram", "arrows", "direction", "complex"]
+
+_FEWEST_POINTS = 32
+_LAYERS = ("image", "line", "scatter", "histogram", "arrows")
+_IMAGE_KINDS = ("direction", "complex")
+
+
+def _guess(memory: Memory) -> str:
+    shape = memory.shape
+    if len(shape) == 2 and shape[1] == 2 and shape[0] >= _FEWEST_POINTS and not is_complex(memory):
+        return "scatter"
+    return "line" if len(shape) == 1 else "image"
+
+
+def show(
+    x: ArrayLike,
+    cmap: Colormap = None,
+    vmin: float | None = None,
+    vmax: float | None = None,
+    *,
+    kind: Kind | None = None,
+    title: str = "",
+    size: tuple[int, int] | None = None,
+    bare: bool = False,
+    theme: Theme = "light",
+    vsync: bool = True,
+    headless: bool = False,
+    **options: Any,
+) -> View:
+    """Shows an array in a live window, and returns at once.
+
+    Without a `kind`, shape (N,) is a line, (N, 2) with N from 32 a scatter plot, and the rest an
+    image. `size` is the window's. Other options go to the `Axes` method of that kind.
+
+        view = lightwell.show(field)
+        for step in range(steps):
+            field = advance(field)
+            if view.due:
+                view.update(field)
+    """
+    memory = borrow(x)
+    name = _guess(memory) if kind is None else kind
+    if name in _IMAGE_KINDS:
+        name, options["kind"] = "image", name
+    elif name not in _LAYERS:
+        raise ArgumentError(
+            f"kind must be one of {', '.join(_LAYERS + _IMAGE_KINDS)}, not {kind!r}"
+        )
+    colors = {"cmap": cmap, "vmin": vmin, "vmax": vmax}
+    colors = {key: value for key, value in colors.items() if value is not None}
+    if colors and name in ("line", "histogram"):
+        raise ArgumentError(
+            f"an array of shape {memory.shape} is shown as a {name}, which takes no "
+            f"{' or '.join(colors)}"
+        )
+    figure = Figure(size, bare, title=title, theme=theme)
+    getattr(figure, name)(Array(memory), **colors, **options)
+    return figure.show(vsync=vsync, headless=headless)
+
+
+# One idle figure for each of the latest CUDA contexts, so that a loop allocates nothing.
+_idle: dict[int, tuple[Figure, Image]] = {}
+_MOST_IDLE_FIGURES = 9
+_MOST_IDLE_BYTES = 64 << 20
+
+
+def colorize(
+    x: ArrayLike,
+    cmap: Colormap = "viridis",
+    vmin: float | None = None,
+    vmax: float | None = None,
+    **options: Any,
+) -> Array:
+    """The colours of a field of shape (H, W): RGBA, uint8 of shape (H, W, 4), on its own device.
+
+    `vmin` and `vmax` default to the finite extremes, and NaN is transparent. Other options are
+    those of `Axes.image`. Take the result by DLPack. On a GPU it does not wait.
+    """
+    memory = borrow(x)
+    if unknown := options.keys() & {"copy", "extent"}:
+        raise TypeError(f"colorize() takes no argument {unknown.pop()!r}")
+    context, is_plain = memory.context, not options and not is_complex(memory)
+    if is_plain and len(memory.shape) == 2 and (idle := _idle.pop(context, None)):
+        figure, image = idle
+        image.update(Array(memory))
+        image._native.set_cmap(parse_colormap(cmap) or "viridis")
+        image.set_clim(vmin, vmax)
+    else:
+        figure = Figure(bare=True)
+        image = figure.image(Array(memory), cmap, vmin, vmax, copy=False, **options)
+    if 0 in memory.shape:
+        has_planes = len(memory.shape) == 3 and memory.shape[2] not in (1, 3, 4)
+        return Array(allocate("uint8", (*memory.shape[has_planes:][:2], 4), memory.device))
+    frame = figure.render()
+    if is_plain and len(memory.shape) == 2 and frame.nbytes <= _MOST_IDLE_BYTES:
+        # The layer's pointer goes stale, and the next call replaces it before anything is drawn.
+        image._loans = ()
+        _idle[context] = figure, image
+        for oldest in list(_idle)[:-_MOST_IDLE_FIGURES]:
+            _idle.pop(oldest, None)
+    return frame

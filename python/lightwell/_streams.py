@@ -1,0 +1,82 @@
+"""Devices and streams, as the extension wants them.
+
+A device is a CUDA ordinal, or `CPU`. A stream is a CUDA handle, 0 for the default, or None for the
+CPU. Other libraries are used only if the program has imported them.
+"""
+
+import functools
+import re
+import sys
+from collections.abc import Callable
+from typing import Any
+
+from ._errors import ArgumentError
+
+CPU = -1
+
+
+def device_name(device: int) -> str:
+    return "cpu" if device == CPU else f"cuda:{device}"
+
+
+def parse_device(device: object) -> int:
+    """Takes "cpu", "cuda", "cuda:1", an ordinal or a torch.device."""
+    if isinstance(device, int) and device >= 0:
+        return device
+    name = str(device)
+    if name == "cpu":
+        return CPU
+    if match := re.fullmatch(r"cuda(?::([0-9]{1,6}))?", name):
+        return int(match[1] or 0)
+    raise ArgumentError(f"device must be 'cpu', 'cuda' or one such as 'cuda:1', not {device!r}")
+
+
+def parse_stream(stream: Any) -> int:
+    """Takes a handle, or a stream of torch, CuPy, PyCUDA, Numba or cuda.core."""
+    handle = stream
+    if protocol := getattr(stream, "__cuda_stream__", None):
+        handle = (protocol() if callable(protocol) else protocol)[1]
+    elif not isinstance(stream, int):
+        for name in ("cuda_stream", "ptr", "handle"):
+            handle = getattr(stream, name, handle)
+        handle = getattr(handle, "value", handle) or 0
+    if not hasattr(handle, "__index__") or int(handle) < 0:
+        raise TypeError(f"stream must be a CUDA stream or its handle, not {stream!r}")
+    return 0 if int(handle) == 1 else int(handle)
+
+
+@functools.cache
+def torch_stream_getter() -> Callable[[int], int]:
+    torch = sys.modules["torch"]
+    # The public way takes twenty times as long as the one that Triton uses.
+    quick: Callable[[int], int] | None = getattr(torch._C, "_cuda_getCurrentRawStream", None)
+    return quick or (lambda device: torch.cuda.current_stream(device).cuda_stream)
+
+
+def _torch_stream(device: int) -> int:
+    torch = sys.modules.get("torch")
+    return torch_stream_getter()(device) if torch and torch.cuda.is_initialized() else 0
+
+
+def _cupy_stream(device: int) -> Any:
+    cupy = sys.modules.get("cupy")
+    return cupy and cupy.cuda.get_current_stream(device)
+
+
+def current_stream(device: int) -> int | None:
+    """The stream that torch or CuPy has current, or else the default."""
+    if device == CPU:
+        return None
+    stream = _torch_stream(device)
+    return (
+        stream if stream or "cupy" not in sys.modules else getattr(_cupy_stream(device), "ptr", 0)
+    )
+
+
+def stream_owner(stream: int, device: int) -> object | None:
+    """What to hold so that the stream stays valid; None if nobody is known to own it."""
+    # CUDA's default streams and torch's last as long as the process.
+    if stream <= 2 or stream == _torch_stream(device):
+        return stream
+    current = _cupy_stream(device)
+    return current if getattr(current, "ptr", None) == stream else None

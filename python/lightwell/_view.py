@@ -1,0 +1,117 @@
+"""A figure, live on the screen."""
+
+import atexit
+import math
+import time
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from . import _native
+from ._array import Array
+from ._errors import ArgumentError, MisuseError, UnavailableError
+from ._intake import ArrayLike
+
+if TYPE_CHECKING:
+    from ._figure import Figure
+
+# A window stays open, and its borrowed arrays alive, though the program drops its View.
+_open_views: set["View"] = set()
+
+
+@atexit.register
+def _close_all() -> None:
+    # A viewer's thread must not call a handler, or read an array, once Python is shutting down.
+    for view in list(_open_views):
+        view.close()
+
+
+def _wait_interruptibly(wait: Callable[[float], bool], timeout: float | None) -> bool:
+    """Python runs its signal handlers only between calls, so each call is short."""
+    if timeout is not None and math.isnan(timeout):
+        raise ArgumentError("timeout must be a number of seconds or None, not nan")
+    deadline = time.monotonic() + (math.inf if timeout is None else timeout)
+    while not wait(max(0, min(0.05, deadline - time.monotonic()))):
+        if time.monotonic() >= deadline:
+            return False
+    return True
+
+
+class View:
+    """A live window, from `lightwell.show` or `Figure.show`.
+
+    It runs on a thread of its own without the GIL, so it stays responsive while the program is
+    busy or stopped in a debugger. It closes when the program ends: call `wait` to keep it open.
+    """
+
+    def __init__(self, figure: "Figure", vsync: bool, headless: bool) -> None:
+        #: The figure on show. What you change in it appears in the window.
+        self.figure = figure
+        try:
+            self._native = _native.Viewer.open(figure._figure, bool(vsync), bool(headless))
+        except UnavailableError as error:
+            raise UnavailableError(f"{error}; Figure.save writes a picture instead") from None
+        _open_views.difference_update([view for view in list(_open_views) if not view.is_open])
+        _open_views.add(self)
+
+    @property
+    def layer(self) -> Any:
+        """The figure's only layer."""
+        layers = self.figure._layers()
+        if len(layers) != 1:
+            raise MisuseError(
+                f"the figure has {len(layers)} layers, not one; call update on the layer itself"
+            )
+        return layers[0]
+
+    def update(self, *arrays: ArrayLike, **named: ArrayLike) -> None:
+        """Shows new data in the figure's only layer, as that layer's `update` does.
+
+        It never waits for the screen: the latest data wins, and the last update always shows.
+        Each call costs a copy on the array's device, so a hot loop should ask `due` first.
+        """
+        self.layer.update(*arrays, **named)
+
+    @property
+    def due(self) -> bool:
+        """Whether a new frame is wanted: about 60 times a second, and never when closed."""
+        return self._native.due()
+
+    @property
+    def is_open(self) -> bool:
+        return self._native.is_open()
+
+    @property
+    def frames(self) -> int:
+        """How many frames it has presented."""
+        return self._native.frames()
+
+    def wait(self, timeout: float | None = None) -> bool:
+        """Waits for the window to close, or `timeout` seconds; returns whether it has closed."""
+        return _wait_interruptibly(self._native.wait, timeout)
+
+    def flush(self, timeout: float = 10) -> bool:
+        """Waits until the figure as it is now is on the screen; returns whether it is."""
+        if not self.is_open:
+            self._native.wait(0)  # Raises the failure that closed it, if any.
+            return False
+        return self._native.flush(timeout)
+
+    def read(self) -> Array:
+        """What a headless view shows: uint8 of shape (H, W, 4) on the CPU, row 0 at the top."""
+        return Array(self._native.read())
+
+    def close(self) -> None:
+        """Closes the window. The figure can still be updated, saved or shown again."""
+        self._native.close()
+        if not self.is_open:
+            _open_views.discard(self)
+
+    def __enter__(self) -> "View":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        state = "open" if self.is_open else "closed"
+        return f"<lightwell.View, {state}, {self.frames} frames of {self.figure!r}>"

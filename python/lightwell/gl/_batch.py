@@ -1,0 +1,143 @@
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from .. import _native
+from .._errors import ArgumentError, MisuseError, RuleError
+from .._streams import current_stream
+from ._buffer import Buffer
+from ._mapping import Mapping, TextureMapping
+from ._shared import Access
+from ._texture import Texture
+
+
+class _Member:
+    """A batch's mappings end together."""
+
+    __slots__ = ()
+
+    def _end(self, keep_changes: bool) -> None:
+        raise MisuseError("this object was mapped in a batch; unmap the batch")
+
+
+class _BufferMember(_Member, Mapping):
+    __slots__ = ()
+
+
+class _TextureMember(_Member, TextureMapping):
+    __slots__ = ()
+
+
+class BatchMapping:
+    """The mappings of a batch's objects, in its order: `with batch.map() as (a, b): ...`."""
+
+    def __init__(self, native: _native.BatchMapping, members: list[Mapping]) -> None:
+        self._members = members
+        self._native: _native.BatchMapping | None = native
+
+    def _end(self, keep_changes: bool) -> None:
+        native, first = self._native, self._members[0]
+        if native is None:
+            raise RuleError("this batch's mapping has ended [use_after_unmap]", "use_after_unmap")
+        if not first._owner._context.is_current():
+            native.unmap()  # Raises the rule that says why, and leaves the mapping as it is.
+        try:
+            stream = current_stream(first._device)
+            for member in self._members:
+                if stream is not None and stream != member._stream:
+                    member._others.setdefault(stream, None)
+                member._settle(keep_changes)
+        finally:
+            for member in self._members:
+                member._mapped = member._real = None
+            self._native = None
+            native.unmap()
+
+    def unmap(self) -> None:
+        """Gives all the objects back to OpenGL."""
+        self._end(keep_changes=True)
+
+    def __getitem__(self, index: int) -> Mapping:
+        return self._members[index]
+
+    def __iter__(self) -> Iterator[Mapping]:
+        return iter(self._members)
+
+    def __len__(self) -> int:
+        return len(self._members)
+
+    def __enter__(self) -> "BatchMapping":
+        return self
+
+    def __exit__(self, kind: object, *details: object) -> None:
+        if self._native is not None:
+            self._end(keep_changes=kind is None)
+
+    def __repr__(self) -> str:
+        return f"<lightwell.gl.BatchMapping of {self._members}>"
+
+
+class Batch:
+    """Up to 256 buffers and textures that are mapped together, at about the cost of one.
+
+    Build it once and map it every frame. An item is an object, or a pair of it and its access.
+    """
+
+    def __init__(
+        self, objects: Iterable[Buffer | Texture | tuple[Buffer | Texture, Access]] = ()
+    ) -> None:
+        self._native = _native.Batch.create()
+        self._members: list[tuple[Buffer | Texture, Access, int]] = []
+        for item in objects:
+            self.add(*item) if isinstance(item, tuple) else self.add(item)
+
+    def add(
+        self, shared: Buffer | Texture, access: Access = "write", *, level: int = 0, layer: int = 0
+    ) -> int:
+        """Returns the object's index. `level` and `layer` are for a texture."""
+        if isinstance(shared, Buffer):
+            self._native.add_buffer(shared._native, shared._access(access, _layout(shared, 0)))
+        elif isinstance(shared, Texture):
+            self._native.add_texture(shared._native, access, level, layer)
+        else:
+            raise TypeError(f"a batch holds buffers and textures, not {type(shared).__name__}")
+        self._members.append((shared, access, level))
+        return len(self._members) - 1
+
+    def map(
+        self, *, device: object = None, stream: object = None, direct: bool = False
+    ) -> BatchMapping:
+        """Maps all of them as their own `map` would, or raises and maps none."""
+        if not self._members:
+            raise ArgumentError("cannot map an empty batch; add a buffer or a texture first")
+        layouts = [_layout(shared, level) for shared, _, level in self._members]
+        order = self._members[0][0]._stream(device, stream)
+        native = self._native.map(order)
+        members: list[Mapping] = []
+        try:
+            for index, (shared, access, _) in enumerate(self._members):
+                member: Any
+                if isinstance(shared, Buffer):
+                    member = _BufferMember(shared, native.buffer(index), order, access)
+                    member._open_buffer(*layouts[index], 0, direct)
+                else:
+                    member = _TextureMember(shared, native.image(index), order, access)
+                    member._open_texture(*layouts[index], direct)
+                # Each keeps the batch mapped, for `a, b = batch.map()`.
+                member._origin = member._origin, native
+                members.append(member)
+        except BaseException:
+            for member in members:
+                member._real = None
+            native.unmap()
+            raise
+        return BatchMapping(native, members)
+
+    def __len__(self) -> int:
+        return len(self._members)
+
+    def __repr__(self) -> str:
+        return f"<lightwell.gl.Batch of {len(self)} objects>"
+
+
+def _layout(shared: Buffer | Texture, level: int) -> tuple[str, tuple[int, ...]]:
+    return shared._layout(None, None, 0) if isinstance(shared, Buffer) else shared._layout(level)

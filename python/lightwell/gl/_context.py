@@ -1,0 +1,101 @@
+import threading
+
+from .. import _native
+from .._streams import device_name, parse_device
+
+
+class _Scopes(threading.local):
+    def __init__(self) -> None:
+        #: What `make_current` made current on this thread.
+        self.standing: tuple[Context, _native.Scope] | None = None
+        #: One for each `with` block that this thread is in.
+        self.nested: list[_native.Scope] = []
+
+
+_scopes = _Scopes()
+
+
+class Context:
+    """An OpenGL context, 3.3 or later. `with context:` makes it current for the block."""
+
+    def __init__(self, native: _native.Context) -> None:
+        if not isinstance(native, _native.Context):
+            raise TypeError("use Context.current() or Context.headless()")
+        self._native = native
+        #: "egl" or "glx", and the strings that OpenGL gives.
+        self.api, self.vendor, self.renderer, self.version = native.facts()
+
+    @classmethod
+    def current(cls) -> "Context":
+        """The calling thread's EGL or GLX context, whichever library made it."""
+        return cls(_native.Context.current())
+
+    @classmethod
+    def headless(cls, device: object = None) -> "Context":
+        """A new context that needs no display, made current on the calling thread.
+
+        It is on `device`'s own GPU where EGL offers that. The default is the first GPU, if any.
+        """
+        ordinal = _native.best_device() if device is None else parse_device(device)
+        context = cls(_native.Context.headless(ordinal))
+        context.make_current()
+        return context
+
+    @property
+    def device(self) -> str:
+        """Where its objects are mapped by default: the same GPU in CUDA, or else "cpu"."""
+        return device_name(self._native.device())
+
+    @property
+    def is_current(self) -> bool:
+        return self._native.is_current()
+
+    def make_current(self) -> None:
+        """Makes it current on the calling thread until `release`."""
+        if not self.is_current:
+            _scopes.standing = None
+            _scopes.standing = self, self._native.enter()
+
+    def release(self) -> None:
+        """Undoes `make_current` or `headless`: what was current before is current again."""
+        if _scopes.standing and _scopes.standing[0] == self:
+            _scopes.standing = None
+
+    def close(self) -> None:
+        """Frees all that Lightwell holds in it; call this before you destroy your own context."""
+        was_standing = _scopes.standing is not None and _scopes.standing[0] == self
+        self.release()
+        try:
+            self._native.close()
+        except Exception:
+            if was_standing:
+                self.make_current()
+            raise
+
+    def __enter__(self) -> "Context":
+        self.release()
+        _scopes.nested.append(self._native.enter())
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        _scopes.nested.pop()
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Context) and self._native.is_same(other._native)
+
+    def __hash__(self) -> int:
+        return hash(self.renderer)
+
+    def __repr__(self) -> str:
+        return f"<lightwell.gl.Context {self.api}, OpenGL {self.version} on {self.renderer}>"
+
+
+def native_context(context: Context | None) -> _native.Context:
+    if context is None:
+        return _native.Context.current()
+    if not isinstance(context, Context):
+        raise TypeError(
+            f"context must be a lightwell.gl.Context, not {type(context).__name__}; leave it out "
+            "for the one that is current"
+        )
+    return context._native

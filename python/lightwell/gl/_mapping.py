@@ -1,0 +1,222 @@
+"""An object's time with compute."""
+
+from typing import Any, TypeVar
+
+from .. import _native
+from .._array import Array
+from .._errors import MisuseError, RuleError
+from .._status import count_copy
+from .._streams import CPU, current_stream, device_name, stream_owner
+from ._shared import Access, Routed
+
+AnyMapping = TypeVar("AnyMapping", bound="Mapping")
+
+
+class Mapping(Array):
+    """A mapped buffer, as an array. Use it in a `with` block, or call `unmap`.
+
+    A tensor made from it stays valid memory after the block, unless the mapping is direct. It is
+    ordered with OpenGL only during a mapping.
+    """
+
+    __slots__ = (
+        "_access",
+        "_device",
+        "_mapped",
+        "_origin",
+        "_others",
+        "_owner",
+        "_real",
+        "_stream",
+    )
+
+    def __init__(self, owner: Routed, mapped: Any, stream: int | None, access: Access) -> None:
+        self._mapped = mapped
+        self._owner = owner
+        self._stream = stream
+        self._access = access
+        self._device: int = mapped.device()
+        #: What a copy was made of; None if this is no copy.
+        self._real: Any = None
+        #: The other streams that were given the memory, and what keeps each valid.
+        self._others: dict[int, object] = {}
+        self._origin = stream_owner(stream, self._device) if stream else None
+
+    def _open_buffer(self, dtype: str, shape: tuple[int, ...], offset: int, direct: bool) -> None:
+        memory = self._mapped.memory(dtype, shape, offset, not direct)
+        if memory is None:
+            self._open_copy(self._mapped.memory(dtype, shape, offset, False), dtype, shape)
+        else:
+            self._memory = memory
+            if direct:
+                memory.keep(self._owner)
+
+    def _open_copy(self, real: Any, dtype: str, shape: tuple[int, ...]) -> None:
+        spare, self._owner._spare = self._owner._spare, None
+        if spare and spare[0] == (dtype, shape, self._device, self._stream):
+            self._memory = spare[1]
+        else:
+            self._memory = _native.allocate(dtype, shape, self._device, self._stream)
+        self._real = real
+        self._memory.is_writable = True
+        if self._access != "overwrite":
+            self._fetch()
+            count_copy(self.nbytes)
+        self._memory.is_writable = self._access != "read"
+
+    def _fetch(self) -> None:
+        _native.copy(self._real, self._memory)
+
+    def _write_back(self) -> None:
+        self._mapped.check_intact()
+        _native.copy(self._memory, self._real)
+
+    def _live(self) -> Any:
+        if self._mapped is None:
+            raise RuleError(
+                "this mapping has ended; map the object again [use_after_unmap]", "use_after_unmap"
+            )
+        return self._mapped
+
+    def _contents(self) -> _native.Memory:
+        self._live()
+        return self._memory
+
+    def _lend(self, memory: _native.Memory, stream: int) -> object:
+        memory.order_after(stream)
+        if memory is self._memory:
+            self._others[stream] = stream_owner(stream, self._device)
+        return memory
+
+    def _settle(self, keep_changes: bool) -> None:
+        """All that comes before the object goes back to OpenGL."""
+        memory = getattr(self, "_memory", None)
+        if memory is None:
+            return
+        for stream in self._others:
+            memory.order_before(stream)
+        if self._real is not None:
+            if keep_changes and self._access != "read":
+                self._write_back()
+                count_copy(self.nbytes)
+            self._owner._spare = (memory.dtype, memory.shape, self._device, self._stream), memory
+
+    def _end(self, keep_changes: bool) -> None:
+        mapped = self._live()
+        if not self._owner._context.is_current():
+            mapped.unmap()  # Raises the rule that says why, and leaves the mapping as it is.
+        try:
+            # A tensor from an earlier mapping may have been used on the stream that is current now.
+            stream = current_stream(self._device)
+            if stream is not None and stream != self._stream:
+                self._others.setdefault(stream, None)
+            if self._others or self._real is not None:
+                self._settle(keep_changes)
+        finally:
+            self._mapped = self._real = None
+            self._give_back(mapped, keep_changes)
+
+    def _give_back(self, mapped: Any, keep_changes: bool) -> None:
+        mapped.unmap() if keep_changes else mapped.abandon()
+
+    @property
+    def is_mapped(self) -> bool:
+        return self._mapped is not None
+
+    @property
+    def is_copy(self) -> bool:
+        """Whether it is a copy of the object's memory, to be written back at the end."""
+        self._live()
+        return self._real is not None
+
+    @property
+    def device(self) -> str:
+        return device_name(self._device)
+
+    @property
+    def stream(self) -> int | None:
+        """The handle of the CUDA stream that work on it belongs on; None on the CPU."""
+        return self._stream
+
+    @property
+    def address(self) -> int:
+        """Its first element, for your own kernel."""
+        return self._contents().address
+
+    def unmap(self) -> None:
+        """Gives the object back to OpenGL, after the work that is queued on it so far."""
+        self._end(keep_changes=True)
+
+    def __enter__(self: AnyMapping) -> AnyMapping:
+        self._live()
+        return self
+
+    def __exit__(self, kind: object, *details: object) -> None:
+        if self._mapped is not None:
+            self._end(keep_changes=kind is None)
+
+    def __del__(self) -> None:
+        # The extension gives the object back, on whichever thread this is.
+        if getattr(self, "_real", None) is not None:
+            try:  # noqa: SIM105 (contextlib may be gone at exit)
+                self._settle(keep_changes=self._owner._context.is_current())
+            except Exception:
+                pass  # The context has ended, and the object with it.
+
+    def __repr__(self) -> str:
+        name = f"lightwell.gl.{type(self).__name__}"
+        if self._mapped is None:
+            return f"<{name}, ended>"
+        layout = f"{self.dtype} {self.shape} " if hasattr(self, "_memory") else ""
+        return f"<{name} {layout}on {self.device}, {self._access}>"
+
+
+class TextureMapping(Mapping):
+    """One layer of a mapped texture's mip level, with row 0 as in OpenGL.
+
+    It is a copy on the device, unless it is direct. A direct mapping for CUDA has no address, and
+    offers `cuda_array`, `surface_object` and `texture_object` instead.
+    """
+
+    __slots__ = ()
+
+    def _open_texture(self, dtype: str, shape: tuple[int, ...], direct: bool) -> None:
+        if not direct:
+            self._open_copy(self._mapped, dtype, shape)
+        elif self._device == CPU:
+            self._memory = self._mapped.pixels(shape)
+            self._memory.keep(self._owner)
+
+    def _fetch(self) -> None:
+        self._real.copy_to(self._memory)
+
+    def _write_back(self) -> None:
+        self._real.copy_from(self._memory)
+
+    def _give_back(self, mapped: Any, keep_changes: bool) -> None:
+        mapped.unmap()
+
+    def _contents(self) -> _native.Memory:
+        self._live()
+        if not hasattr(self, "_memory"):
+            raise MisuseError("a texture has no address in CUDA; map it without direct=True")
+        return self._memory
+
+    def _direct(self) -> Any:
+        if self.is_copy:
+            raise MisuseError("this mapping is a copy of the texture; map it with direct=True")
+        return self._mapped
+
+    @property
+    def cuda_array(self) -> int:
+        """The `cudaArray_t`."""
+        return int(self._direct().cuda_array())
+
+    @property
+    def surface_object(self) -> int:
+        """A `cudaSurfaceObject_t`."""
+        return int(self._direct().surface_object())
+
+    def texture_object(self, filter: str = "nearest") -> int:
+        """A `cudaTextureObject_t`, "nearest" or "linear", with clamped coordinates in texels."""
+        return int(self._direct().texture_object(filter))

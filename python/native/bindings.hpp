@@ -1,0 +1,14 @@
+#pragma once
+
+#include <nanobind/nanobind.h>
+
+/// The parts of the extension. It is thin and private: the package's Python is the interface, and
+/// lightwell/_native.pyi describes what is here.
+namespace lightwell::python {
+
+void bind_memory(nanobind::module_& module);
+void bind_figures(nanobind::module_& module);
+void bind_layers(nanobind::module_& module);
+void bind_sharing(nanobind::module_& module);
+
+}  // namespace lightwell::python

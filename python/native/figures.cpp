@@ -1,0 +1,257 @@
+// Figures, their axes and their viewers.
+
+#include <lightwell/view/texture_sink.hpp>
+#include <lightwell/view/viewer.hpp>
+
+#include "plotting.hpp"
+
+namespace lightwell::python {
+
+template <>
+Interval from_python(Argument argument) {
+    const nb::tuple ends = items_of(argument, 2, "a pair of numbers");
+    return {from_python<double>({ends[0], argument.name}),
+            from_python<double>({ends[1], argument.name})};
+}
+
+template <>
+Size from_python(Argument argument) {
+    const nb::tuple sides = items_of(argument, 2, "(width, height) in pixels");
+    return {from_python<int>({sides[0], "a width in pixels"}),
+            from_python<int>({sides[1], "a height in pixels"})};
+}
+
+template <>
+Theme from_python(Argument argument) {
+    return choose<Theme>(argument, {{"light", Theme::light}, {"dark", Theme::dark}});
+}
+
+template <>
+AxisScale from_python(Argument argument) {
+    return choose<AxisScale>(argument, {{"linear", AxisScale::linear}, {"log", AxisScale::log}});
+}
+
+template <>
+Aspect from_python(Argument argument) {
+    using enum Aspect;
+    // "auto" is matplotlib's word for free.
+    return choose<Aspect>(argument, {{"equal", equal}, {"auto", free}, {"default", automatic}});
+}
+
+template <>
+Corner from_python(Argument argument) {
+    using enum Corner;
+    return choose<Corner>(argument, {{"upper right", top_right},
+                                     {"upper left", top_left},
+                                     {"lower left", bottom_left},
+                                     {"lower right", bottom_right},
+                                     {"none", none}});
+}
+
+template <>
+Align from_python(Argument argument) {
+    using enum Align;
+    return choose<Align>(argument, {{"left", left}, {"center", center}, {"right", right}});
+}
+
+namespace {
+
+/// Converts one argument, which the user knows as `name`, and passes it on without the GIL.
+template <class Object, class Value>
+auto setter(void (Object::*set)(Value), const char* name) {
+    return [set, name](Held<Object>& self, nb::handle value) {
+        auto converted = from_python<std::remove_cvref_t<Value>>({value, name});
+        unlocked([&] { ((*self).*set)(std::move(converted)); });
+    };
+}
+
+Held<Text> add_text(Held<Axes>& self, nb::handle text, nb::handle dictionary) {
+    const Options given(dictionary);
+    TextOptions options;
+    given.read("x", options.x);
+    given.read("y", options.y);
+    given.read("in_data_coordinates", options.in_data_coordinates);
+    given.read("align", options.align);
+    given.read("size", options.size);
+    given.read("color", options.color);
+    given.read("backing", options.has_backing);
+    const auto words = from_python<std::string>({text, "text"});
+    return Held(unlocked([&] { return self->text(words, options); }));
+}
+
+void bind_axes(nb::module_& module) {
+    using Self = Held<Axes>&;
+    const auto any = nb::arg().none();
+    nb::class_<Held<Text>>(module, "Text").def("update", setter(&Text::update, "text"), any);
+    nb::class_<Held<Axes>>(module, "Axes")
+        .def("text", add_text, any, any)
+        .def(
+            "clear", [](Self self) { self->clear(); }, without_gil)
+        .def("limits",
+             [](Self self) {
+                 const auto [x, y] = unlocked([&] { return self->limits(); });
+                 return nb::make_tuple(nb::make_tuple(x.from, x.to), nb::make_tuple(y.from, y.to));
+             })
+        .def(
+            "set_limits",
+            [](Self self, nb::handle x, nb::handle y) {
+                const std::array limits{unless_none<Interval>({x, "x"}),
+                                        unless_none<Interval>({y, "y"})};
+                unlocked([&] { self->limits(limits[0], limits[1]); });
+            },
+            any, any)
+        .def(
+            "set_scales",
+            [](Self self, nb::handle x, nb::handle y) {
+                const std::array scales{from_python<AxisScale>({x, "a scale"}),
+                                        from_python<AxisScale>({y, "a scale"})};
+                unlocked([&] { self->set_scales(scales[0], scales[1]); });
+            },
+            any, any)
+        .def(
+            "set_labels",
+            [](Self self, nb::handle x, nb::handle y) {
+                const std::array labels{from_python<std::string>({x, "a label"}),
+                                        from_python<std::string>({y, "a label"})};
+                unlocked([&] { self->set_labels(labels[0], labels[1]); });
+            },
+            any, any)
+        .def("set_aspect", setter(&Axes::set_aspect, "aspect"), any)
+        .def("set_title", setter(&Axes::set_title, "a title"), any)
+        .def("set_colorbar_label", setter(&Axes::set_color_bar_label, "a label"), any)
+        .def("set_legend", setter(&Axes::set_legend, "loc"), any);
+}
+
+/// Runs on a viewer's thread. A number stands for the figure, so that C++ holds no Python object.
+template <class... Details>
+bool dispatch(const char* function, std::uint64_t token, const Cursor& cursor, Modifiers modifiers,
+              const Details&... details) {
+    if (!python_is_alive()) {
+        return false;
+    }
+    const nb::gil_scoped_acquire gil;
+    try {
+        return nb::module_::import_("lightwell._events")
+            .attr(function)(token, details..., cursor.x, cursor.y, cursor.row, cursor.column,
+                            modifiers.shift, modifiers.control, modifiers.alt)
+            .is(Py_True);
+    } catch (nb::python_error& error) {
+        error.discard_as_unraisable("a handler of a Lightwell figure");
+        return false;
+    }
+}
+
+void listen_to_keys(Held<Figure>& self, std::uint64_t token) {
+    const auto handler = [token](const KeyEvent& event) {
+        return dispatch("deliver_key", token, event.cursor, event.modifiers, event.key.c_str());
+    };
+    self->on_key(token != 0 ? handler : KeyHandler());
+}
+
+void listen_to_mouse(Held<Figure>& self, std::uint64_t token) {
+    const auto handler = [token](const MouseEvent& event) {
+        return dispatch("deliver_mouse", token, event.cursor, event.modifiers,
+                        static_cast<int>(event.action), static_cast<int>(event.button),
+                        event.steps);
+    };
+    self->on_mouse(token != 0 ? handler : MouseHandler());
+}
+
+Held<Figure> create_figure(nb::handle dictionary) {
+    const Options given(dictionary);
+    FigureOptions options;
+    given.read("size", options.size);
+    given.read("bare", options.bare);
+    given.read("title", options.title);
+    given.read("rows", options.rows);
+    given.read("columns", options.columns);
+    given.read("theme", options.theme);
+    given.read("scale", options.scale);
+    return Held(unlocked([&] { return Figure(options); }));
+}
+
+void bind_figure(nb::module_& module) {
+    using Self = Held<Figure>&;
+    const auto any = nb::arg().none();
+    nb::class_<Held<Figure>>(module, "Figure")
+        .def_static("create", create_figure)
+        .def(
+            "panel", [](Self self, int row, int column) { return Held(self->panel(row, column)); },
+            without_gil)
+        .def("set_title", setter(&Figure::set_title, "a title"), any)
+        .def("set_theme", setter(&Figure::set_theme, "theme"), any)
+        .def("size",
+             [](Self self) {
+                 const Size size = unlocked([&] { return self->size(); });
+                 return nb::make_tuple(size.width, size.height);
+             })
+        .def(
+            "device", [](Self self) { return ordinal_of(self->device()); }, without_gil)
+        .def("is_paused", [](Self self) { return self->is_paused(); })
+        .def("render",
+             [](Self self, nb::handle dtype) {
+                 const auto type = from_python<DType>({dtype, "dtype"});
+                 return Memory(unlocked([&] { return self->render(type); }));
+             })
+        .def("render_into",
+             [](Self self, const Memory& memory) {
+                 const MutableArrayView frame = memory.target();
+                 unlocked([&] { self->render(frame); });
+             })
+        .def("save",
+             [](Self self, const nb::bytes& name) {
+                 const std::string path(name.c_str(), name.size());
+                 unlocked([&] { self->save(path); });
+             })
+        .def("listen_to_keys", listen_to_keys, without_gil)
+        .def("listen_to_mouse", listen_to_mouse, without_gil);
+}
+
+void bind_viewer(nb::module_& module) {
+    using Self = Held<Viewer>&;
+    using Seconds = std::chrono::duration<double>;
+    nb::class_<Held<Viewer>>(module, "Viewer")
+        .def_static(
+            "open",
+            [](Held<Figure>& figure, bool vsync, bool headless) {
+                return Held(Viewer(*figure, {.vsync = vsync, .headless = headless}));
+            },
+            without_gil)
+        .def("due", [](Self self) { return self->due(); })
+        .def("is_open", [](Self self) { return self->is_open(); })
+        .def("frames", [](Self self) { return self->frames(); })
+        .def(
+            "wait", [](Self self, double seconds) { return self->wait(Seconds(seconds)); },
+            without_gil)
+        .def(
+            "flush", [](Self self, double seconds) { return self->flush(Seconds(seconds)); },
+            without_gil)
+        .def(
+            "close", [](Self self) { self->close(); }, without_gil)
+        .def("read", [](Self self) { return Memory(unlocked([&] { return self->read(); })); });
+}
+
+void bind_texture_sink(nb::module_& module) {
+    nb::class_<Held<TextureSink>>(module, "TextureSink")
+        .def_static("create",
+                    [](Held<Figure>& figure, std::uint32_t name, nb::handle dictionary) {
+                        TextureSinkOptions options;
+                        Options(dictionary).read("flip", options.flip);
+                        Options(dictionary).read("scale", options.scale);
+                        Options(dictionary).read("opaque", options.opaque);
+                        return Held(unlocked([&] { return TextureSink(*figure, name, options); }));
+                    })
+        .def(
+            "draw", [](Held<TextureSink>& self) { self->draw(); }, without_gil);
+}
+
+}  // namespace
+
+void bind_figures(nb::module_& module) {
+    bind_axes(module);
+    bind_figure(module);
+    bind_viewer(module);
+    bind_texture_sink(module);
+}
+
+}  // namespace lightwell::python

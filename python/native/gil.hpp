@@ -1,0 +1,67 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <nanobind/nanobind.h>
+
+namespace lightwell::python {
+
+namespace nb = nanobind;
+
+/// Releases the GIL, unless this thread has done so already. What Lightwell warns of meanwhile
+/// becomes a Python warning afterwards, which may be set to throw.
+class Unlocked {
+public:
+    Unlocked();
+    ~Unlocked() noexcept(false);
+    Unlocked(const Unlocked&) = delete;
+    Unlocked& operator=(const Unlocked&) = delete;
+
+    /// Sends warnings to the innermost `Unlocked` of their thread, and without one to stderr.
+    static void collect_warnings();
+
+private:
+    PyThreadState* state_ = nullptr;
+    int exceptions_ = 0;
+    std::vector<std::string> warnings_;
+};
+
+/// For a function that touches no Python object.
+inline constexpr nb::call_guard<Unlocked> without_gil{};
+
+template <class Work>
+auto unlocked(const Work& work) {
+    const Unlocked scope;
+    return work();
+}
+
+/// For destructors: runs `work` without the GIL, and prints what it throws or warns of.
+void unlocked_quietly(void (*work)(void*), void* argument) noexcept;
+
+/// Whether a thread may still take the GIL: false once the interpreter is shutting down.
+[[nodiscard]] bool python_is_alive() noexcept;
+
+/// Owns one of Lightwell's handles for Python. Destroying a handle can wait for a GPU.
+template <class T>
+class Held {
+public:
+    explicit Held(T value) : value_(std::move(value)) {}
+    Held(Held&& other) noexcept : value_(std::move(other.value_)) { other.value_.reset(); }
+    Held& operator=(Held&&) = delete;
+    ~Held() {
+        if (value_) {
+            unlocked_quietly([](void* self) { static_cast<Held*>(self)->value_.reset(); }, this);
+        }
+    }
+
+    T& operator*() { return *value_; }
+    T* operator->() { return &*value_; }
+
+private:
+    std::optional<T> value_;
+};
+
+}  // namespace lightwell::python

@@ -1,0 +1,105 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <initializer_list>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+
+#include <nanobind/nanobind.h>
+
+#include <lightwell/core/channels.hpp>
+#include <lightwell/core/dims.hpp>
+#include <lightwell/core/dtype.hpp>
+#include <lightwell/core/stream.hpp>
+
+/// Turns Python's values into Lightwell's, with errors that name the argument.
+namespace lightwell::python {
+
+namespace nb = nanobind;
+
+/// A value from Python, and the name that the user knows it by.
+struct Argument {
+    nb::handle value;
+    const char* name;
+};
+
+[[noreturn]] void wrong_type(Argument argument, std::string_view wanted);
+
+/// The position of the argument in `names`.
+[[nodiscard]] std::size_t position_in(Argument argument, std::span<const std::string_view> names);
+
+/// A sequence of exactly `count` items.
+[[nodiscard]] nb::tuple items_of(Argument argument, std::size_t count, std::string_view wanted);
+
+template <class Enum, std::size_t count>
+[[nodiscard]] Enum choose(Argument argument,
+                          const std::pair<std::string_view, Enum> (&choices)[count]) {
+    std::array<std::string_view, count> names;
+    for (std::size_t index = 0; index < count; ++index) {
+        names[index] = choices[index].first;
+    }
+    return choices[position_in(argument, names)].second;
+}
+
+/// Each type that Python can give has a specialisation of this.
+template <class T>
+[[nodiscard]] T from_python(Argument argument);
+
+// clang-format off
+template <> bool from_python(Argument argument);
+template <> int from_python(Argument argument);
+template <> std::int64_t from_python(Argument argument);
+template <> double from_python(Argument argument);
+template <> std::string from_python(Argument argument);
+template <> Dims from_python(Argument argument);
+template <> DType from_python(Argument argument);
+template <> ChannelOrder from_python(Argument argument);
+template <> ChannelAxis from_python(Argument argument);
+/// A CUDA stream's handle, or None for the CPU.
+template <> Stream from_python(Argument argument);
+/// A CUDA ordinal, or -1 for the CPU.
+template <> Device from_python(Argument argument);
+// clang-format on
+
+template <class T>
+[[nodiscard]] std::optional<T> unless_none(Argument argument) {
+    return argument.value.is_none() ? std::nullopt : std::optional(from_python<T>(argument));
+}
+
+/// Keyword arguments. One that is absent or None leaves its target at the default.
+class Options {
+public:
+    explicit Options(nb::handle dictionary) : values_(dictionary) {}
+
+    template <class T>
+    void read(const char* name, T& target) const {
+        if (const nb::handle value = find(name)) {
+            target = from_python<T>({value, name});
+        }
+    }
+
+    template <class T>
+    void read(const char* name, std::optional<T>& target) const {
+        if (const nb::handle value = find(name)) {
+            target = from_python<T>({value, name});
+        }
+    }
+
+private:
+    [[nodiscard]] nb::handle find(const char* name) const;
+
+    nb::handle values_;
+};
+
+/// Bytes that are not UTF-8, as in a path, are escaped.
+[[nodiscard]] nb::object to_python(std::string_view text);
+[[nodiscard]] nb::object to_python(const Dims& dims);
+[[nodiscard]] nb::object to_python(Stream stream);
+[[nodiscard]] int ordinal_of(Device device);
+
+}  // namespace lightwell::python
