@@ -88,7 +88,7 @@ def _from_torch(x: Any) -> Memory:
             "tensors on the CPU or CUDA"
         ) from error
     if not x.is_cuda:
-        return _native.from_capsule(capsule, None)
+        return _native.from_capsule(capsule, 0)
     device = x.get_device()
     stream = torch_stream_getter()(device)
     # Without this, a tensor from another stream could be freed and reused before it is read.

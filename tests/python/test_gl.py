@@ -24,7 +24,10 @@ def gl_buffer(array):
 
 
 def in_buffer(name, like):
-    GL.glBindBuffer(GL.GL_ARRAY_BUFFER, name)
+    """What the GPU sees: NVIDIA's driver answers a direct read from a copy on the host."""
+    gl_buffer(np.zeros_like(like))
+    GL.glBindBuffer(GL.GL_COPY_READ_BUFFER, name)
+    GL.glCopyBufferSubData(GL.GL_COPY_READ_BUFFER, GL.GL_ARRAY_BUFFER, 0, 0, like.nbytes)
     data = GL.glGetBufferSubData(GL.GL_ARRAY_BUFFER, 0, like.nbytes)
     return np.frombuffer(bytes(data), like.dtype).reshape(like.shape)
 

@@ -34,7 +34,8 @@ def test_torch_types_and_strides(torch, dtype, place):
     tensor = torch.from_numpy(noise()).to(place, getattr(torch, dtype))[1::2, ::3].T
     pixels = torch.from_dlpack(lw.colorize(tensor, vmin=-8, vmax=8))
     assert pixels.device == tensor.device
-    same(pixels.cpu(), colours(tensor.double().cpu().numpy(), -8, 8))
+    values = (tensor.float() if dtype == "bfloat16" else tensor).cpu().numpy()
+    same(pixels.cpu(), colours(values, -8, 8))
 
 
 def test_torchs_special_tensors(torch):
