@@ -58,9 +58,10 @@ TEST_P(Markers, ADiscHasItsAreaAndItsCentre) {
         double x = 0;
         double y = 0;
         for (int at = 0; at < odd.width * odd.height; ++at) {
-            const double alpha = pixel(picture, at % odd.width, at / odd.width).alpha / 255.0;
+            const int row = at / odd.width;
+            const double alpha = pixel(picture, at % odd.width, row).alpha / 255.0;
             x += alpha * (at % odd.width + 0.5);
-            y += alpha * (std::floor(1.0 * at / odd.width) + 0.5);
+            y += alpha * (row + 0.5);
         }
         EXPECT_NEAR(ink(picture), std::numbers::pi * size * size / 4, 0.7);
         EXPECT_NEAR(x / ink(picture), 20.3, 0.03);

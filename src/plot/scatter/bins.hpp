@@ -78,6 +78,7 @@ private:
         int first = 0;
         int past = count_;
         if (margin_ < one / 4) {
+            // NOLINTNEXTLINE(bugprone-incorrect-roundings): it is not negative
             const auto nearest_edge = static_cast<int>((place - origin_) * gain_ / one + 0.5);
             past = nearest_edge < count_ ? nearest_edge + 1 : count_;
             first = past > 2 ? past - 2 : 0;
