@@ -52,6 +52,10 @@ class Array:
     __slots__ = ("__weakref__", "_memory")
 
     def __init__(self, memory: _native.Memory) -> None:
+        if not isinstance(memory, _native.Memory):
+            raise TypeError(
+                "an Array comes from Lightwell; its functions take your own as they are"
+            )
         self._memory = memory
 
     def _contents(self) -> _native.Memory:

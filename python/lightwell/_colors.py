@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 from . import _native
-from ._errors import ArgumentError
+from ._errors import ArgumentError, brief
 
 #: A name, "#rrggbb", "#rrggbbaa", or 3 or 4 numbers from 0 to 1.
 Color: TypeAlias = str | Sequence[float]
@@ -64,9 +64,9 @@ def _color(color: Color) -> bytes:
     try:
         parts = [float(part) for part in color] if len(color) in (3, 4) else []
     except (TypeError, ValueError):
-        raise TypeError(f"a colour is a name or 3 or 4 numbers, not {color!r:.80}") from None
+        raise TypeError(f"a colour is a name or 3 or 4 numbers, not {brief(color)}") from None
     if not parts or not all(0 <= part <= 1 for part in parts):
-        raise ArgumentError(f"a colour is 3 or 4 numbers from 0 to 1, not {color!r:.80}")
+        raise ArgumentError(f"a colour is 3 or 4 numbers from 0 to 1, not {brief(color)}")
     return bytes(round(part * 255) for part in [*parts, 1][:4])
 
 
@@ -100,7 +100,7 @@ def parse_colormap(cmap: Colormap) -> str | bytes | None:
         return bytes(cmap(list(range(cmap.N)), bytes=True).tobytes())
     if not hasattr(cmap, "__len__"):
         raise TypeError(
-            f"cmap must be a name, a matplotlib colormap or a list of colours, not {cmap!r:.80}"
+            f"cmap must be a name, a matplotlib colormap or a list of colours, not {brief(cmap)}"
         )
     if len(cmap) > 1 << 16:
         raise ArgumentError(f"a colormap has at most 65,536 colours, not {len(cmap)}")

@@ -41,6 +41,8 @@ def refuse(dtype: object) -> TypeError:
 
 def parse_dtype(dtype: Any) -> str:
     """Takes a name, a type string, or a type of NumPy, torch, CuPy or JAX."""
+    if isinstance(dtype, str) and dtype in TYPE_STRINGS:
+        return dtype
     name = getattr(dtype, "__name__", None) or str(dtype).removeprefix("torch.")
     name = _BUILT_IN.get(name) or _BY_CODE.get(name.lstrip("<|=")) or name
     if name not in TYPE_STRINGS:

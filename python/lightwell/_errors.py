@@ -52,6 +52,14 @@ class FallbackWarning(RuntimeWarning):
     """Something works, but more slowly than it could; or a clean-up failed."""
 
 
+def brief(value: object) -> str:
+    """A user's value, for a message of one line."""
+    if shape := getattr(value, "shape", None):
+        return f"an array of shape {tuple(shape)}"
+    text = " ".join(repr(value).split())
+    return text if len(text) <= 60 else f"{text[:57]}..."
+
+
 def warn(message: str) -> None:
     """Warns in the name of the first caller outside the package."""
     level, frame = 1, sys._getframe()

@@ -51,7 +51,7 @@ class Figure(Axes):
             | {"rows": rows, "columns": columns}
         )
         super().__init__(PanelState(self._figure.panel(0, 0)))
-        self._grid = rows, columns
+        self._grid = operator.index(rows), operator.index(columns)
         self._panels = {(0, 0): self._state}
         self._handlers = Handlers()
         self._sinks: dict[int, tuple[_native.Context, dict[str, Any], _native.TextureSink]] = {}
@@ -104,7 +104,7 @@ class Figure(Axes):
         It is uint8, or float16 from 0 to 1. Take it by DLPack. Its memory is used again once
         nothing holds it. It does not wait, except for limits that follow points or lines on a GPU.
         """
-        frame = self._figure.render(dtype if dtype == "uint8" else parse_dtype(dtype))
+        frame = self._figure.render(parse_dtype(dtype))
         if stream := frame.stream:
             # It is a borrowed array's stream, which must last as long as the frame.
             owner = stream_owner(stream, frame.device)

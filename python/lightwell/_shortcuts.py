@@ -3,7 +3,7 @@
 from typing import Any, Literal
 
 from ._array import Array, allocate
-from ._colors import Colormap, parse_colormap
+from ._colors import Colormap
 from ._errors import ArgumentError
 from ._figure import Figure, Theme
 from ._intake import ArrayLike, borrow
@@ -96,7 +96,7 @@ def colorize(
     if is_plain and len(memory.shape) == 2 and (idle := _idle.pop(context, None)):
         figure, image = idle
         image.update(Array(memory))
-        image._native.set_cmap(parse_colormap(cmap) or "viridis")
+        image.set_cmap("viridis" if cmap is None else cmap)
         image.set_clim(vmin, vmax)
     else:
         figure = Figure(bare=True)

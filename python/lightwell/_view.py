@@ -89,12 +89,9 @@ class View:
         """Waits for the window to close, or `timeout` seconds; returns whether it has closed."""
         return _wait_interruptibly(self._native.wait, timeout)
 
-    def flush(self, timeout: float = 10) -> bool:
+    def flush(self, timeout: float | None = 10) -> bool:
         """Waits until the figure as it is now is on the screen; returns whether it is."""
-        if not self.is_open:
-            self._native.wait(0)  # Raises the failure that closed it, if any.
-            return False
-        return self._native.flush(timeout)
+        return self._native.flush(math.inf if timeout is None else float(timeout))
 
     def read(self) -> Array:
         """What a headless view shows: uint8 of shape (H, W, 4) on the CPU, row 0 at the top."""

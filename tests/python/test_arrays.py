@@ -167,6 +167,8 @@ def test_an_export_outlives_its_figure_in_both_kinds_of_capsule():
         ([np.zeros((1,) * 9)], lw.TooLargeError, "at most 8 axes"),
         ([np.zeros((1, 70000))], lw.TooLargeError, "65535"),
         ([noise(), "virdis"], ValueError, "virdis.*viridis"),
+        ([noise(), []], ValueError, "colormap"),
+        ([noise(), np.zeros((2, 5))], ValueError, r"an array of shape \(5,\)"),
         ([noise(), 3], TypeError, "cmap must be"),
         ([noise(), [(0, 0, 255)]], ValueError, "from 0 to 1"),
         ([noise(), "gray", "low"], TypeError, "vmin must be a number, not 'low'"),

@@ -164,7 +164,7 @@ def test_limits_follow_the_data_until_set(device):
 def test_other_frames(device):
     figure = lw.Figure((64, 48), bare=True)
     figure.image(device.put(noise()))
-    expected = figure.render().numpy()
+    expected = figure.render(np.dtype("uint8")).numpy()
     assert figure.render(np.float16).numpy() == pytest.approx(expected / 255, abs=1e-3)
     larger = device.put(np.zeros((50, 70, 4), "uint8"))
     figure.render_into(larger[1:49, 2:66])

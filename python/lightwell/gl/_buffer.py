@@ -111,7 +111,8 @@ class Buffer(Shared[_native.Buffer]):
         name = self.dtype if dtype is None else parse_dtype(dtype)
         item = item_size(name)
         if shape is None:
-            shape = self._shape if self._shape and name == self.dtype and not offset else -1
+            is_whole = name == self.dtype and not offset
+            shape = self._shape if self._shape is not None and is_whole else -1
         dims = parse_shape(shape)
         room = self.nbytes - operator.index(offset)
         if dims.count(-1) == 1 and 0 not in dims:

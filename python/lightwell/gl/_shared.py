@@ -7,7 +7,7 @@ from typing import Any, Generic, Literal, NamedTuple, TypeAlias, TypeVar
 
 from .. import _native
 from .._dtypes import item_size
-from .._errors import ArgumentError, TooLargeError
+from .._errors import ArgumentError, TooLargeError, brief
 from .._native import Context as NativeContext
 from .._streams import CPU, current_stream, device_name, parse_device, parse_stream
 
@@ -35,7 +35,9 @@ def parse_shape(shape: Any) -> tuple[int, ...]:
     try:
         return tuple(map(operator.index, shape if hasattr(shape, "__len__") else [shape]))
     except TypeError:
-        raise TypeError(f"shape must be an integer or a tuple of them, not {shape!r:.80}") from None
+        raise TypeError(
+            f"shape must be an integer or a tuple of them, not {brief(shape)}"
+        ) from None
 
 
 def size_in_bytes(shape: tuple[int, ...], dtype: str) -> int:

@@ -161,6 +161,8 @@ class Texture(Shared[_native.Texture]):
         `direct=True` gives the texture itself: see `TextureMapping`.
         """
         layout = self._layout(level)
+        if not 0 <= operator.index(layer) < 1 << 31:
+            raise ArgumentError(f"the texture has no layer {layer}")
         order = self._stream(device, stream)
         mapping = TextureMapping(self, self._native.map(order, access, level, layer), order, access)
         mapping._open_texture(*layout, direct)
