@@ -20,48 +20,6 @@ struct view::TextureSinkState {
 
 namespace {
 
-/// Switches off the scales, biases and maps that a compatibility context applies to an upload.
-class PlainPixelTransfer : gl::Guard {
-public:
-    PlainPixelTransfer() {
-        if ((gl::get_integer(GL_CONTEXT_PROFILE_MASK) & GL_CONTEXT_CORE_PROFILE_BIT) == 0) {
-            for (Setting& setting : settings_) {
-                glGetFloatv(setting.name, &setting.users);
-                setting.set(setting.plain);
-            }
-        }
-    }
-
-    ~PlainPixelTransfer() {
-        for (const Setting& setting : settings_) {
-            setting.set(setting.users);
-        }
-    }
-
-private:
-    struct Setting {
-        GLenum name;
-        GLfloat plain;
-        GLfloat users = plain;
-
-        void set(GLfloat value) const {
-            if (users != plain) {
-                glPixelTransferf(name, value);
-            }
-        }
-    };
-
-    std::array<Setting, 9> settings_{{{GL_RED_SCALE, 1},
-                                      {GL_GREEN_SCALE, 1},
-                                      {GL_BLUE_SCALE, 1},
-                                      {GL_ALPHA_SCALE, 1},
-                                      {GL_RED_BIAS, 0},
-                                      {GL_GREEN_BIAS, 0},
-                                      {GL_BLUE_BIAS, 0},
-                                      {GL_ALPHA_BIAS, 0},
-                                      {GL_MAP_COLOR, 0}}};
-};
-
 GLint level_parameter(GLenum name) {
     GLint value = 0;
     glGetTexLevelParameteriv(GL_TEXTURE_2D, 0, name, &value);
@@ -132,7 +90,6 @@ Size TextureSink::draw() {
     }
     const RingFrame frame = self.feed.take();
     const gl::PixelStore store(gl::PixelDirection::unpack, frame.gl_name());
-    const PlainPixelTransfer plain;
     glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, size.width, size.height, GL_RGBA, GL_UNSIGNED_BYTE,
                     nullptr);
     errors.check("copy a figure into its texture");
