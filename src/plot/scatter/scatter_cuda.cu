@@ -9,6 +9,11 @@ namespace lightwell::plot {
 namespace {
 
 constexpr int block_threads = 512;
+#if __CUDA_ARCH__ == 750
+constexpr int blocks_per_processor = 2;  // Turing runs 1,024 threads at most.
+#else
+constexpr int blocks_per_processor = 3;
+#endif
 constexpr int loads_in_flight = 4;
 constexpr int block_step = block_threads * loads_in_flight;
 constexpr int slot_bits = 13;
@@ -157,7 +162,7 @@ __device__ void visit_cells(const CountPoints& job, std::int64_t share, const Vi
 /// `tallies` holds a count for each key, or for `presence` a bit for each cell, which is small
 /// enough to stay in the first-level cache.
 template <class Element>
-__global__ void __launch_bounds__(block_threads, 3)
+__global__ void __launch_bounds__(block_threads, blocks_per_processor)
     count_kernel(const __grid_constant__ CountPoints job, std::int64_t share, Keys keys,
                  Tallying tallying, unsigned* tallies) {
     extern __shared__ unsigned table[];
