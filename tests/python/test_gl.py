@@ -24,7 +24,7 @@ def gl_buffer(array):
 
 
 def in_buffer(name, like):
-    """What the GPU sees: NVIDIA's driver answers a direct read from a copy on the host."""
+    """What the GPU sees: NVIDIA's driver may answer a direct read from the host."""
     gl_buffer(np.zeros_like(like))
     GL.glBindBuffer(GL.GL_COPY_READ_BUFFER, name)
     GL.glCopyBufferSubData(GL.GL_COPY_READ_BUFFER, GL.GL_ARRAY_BUFFER, 0, 0, like.nbytes)
@@ -72,6 +72,21 @@ def test_a_created_buffer_hands_out_its_real_memory(context, device):
     gc.collect()
     first += 1
     same(device.get(first), 2 * data + 1)
+
+
+def test_a_direct_read_by_opengl_sees_every_write(context, device, monkeypatch):
+    if device.name == "cpu":  # Only NVIDIA's driver needs the remedy, which must do no harm.
+        monkeypatch.setattr("lightwell.gl._buffer._ROUTES_UNSEEN_BY_GL", ["host_mapped"])
+    buffer = Buffer.create(100, "int32", device=device.name)
+    for number in range(1, 7):
+        if number % 3 == 0:
+            buffer.write(device.put(np.full(100, number, "int32")))
+        else:
+            with buffer.map() if number % 3 == 1 else Batch([buffer]).map() as mapping:
+                device.take(mapping if number % 3 == 1 else mapping[0])[...] = number
+        GL.glBindBuffer(GL.GL_ARRAY_BUFFER, buffer.gl_name)
+        data = GL.glGetBufferSubData(GL.GL_ARRAY_BUFFER, 0, 400)
+        same(np.frombuffer(bytes(data), "int32"), np.full(100, number))
 
 
 @pytest.mark.parametrize("direct", [False, True])

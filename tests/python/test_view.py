@@ -84,14 +84,24 @@ def test_a_figure_with_a_handler_in_a_cycle_is_collected():
     assert alive() is None
 
 
-def test_a_fork_and_a_waiting_daemon_thread_end_quietly():
-    printed = run_python("""
-        import os, sys, threading, warnings, lightwell as lw
+@pytest.mark.parametrize("leave", ["os._exit", "sys.exit"])
+def test_a_forked_child_leaves_the_view_alone(leave):
+    printed = run_python(f"""
+        import os, signal, sys, warnings, lightwell as lw
         warnings.simplefilter("ignore", DeprecationWarning)
         view = lw.show([[0, 1]], bare=True, headless=True)
         if os.fork() == 0:
-            sys.exit(7 if not view.is_open and view.wait() else 1)
+            signal.alarm(20)
+            {leave}(7 if not view.is_open and view.wait() else 1)
         print(os.waitstatus_to_exitcode(os.wait()[1]), view.flush())
+    """)
+    assert printed == "7 True"
+
+
+def test_exit_with_daemon_threads_inside_lightwell():
+    run_python("""
+        import threading, lightwell as lw
+        view = lw.show([[0, 1]], bare=True, headless=True)
         def draw():
             while True:
                 view.figure.render()
@@ -99,7 +109,6 @@ def test_a_fork_and_a_waiting_daemon_thread_end_quietly():
             threading.Thread(target=work, daemon=True).start()
         view.wait(0.05)
     """)
-    assert printed == "7 True"
 
 
 def test_ctrl_c_ends_a_wait():

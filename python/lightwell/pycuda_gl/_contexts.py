@@ -1,14 +1,12 @@
 """CUDA contexts for PyCUDA, and waits."""
 
 import atexit
-import ctypes
-import functools
 import importlib
 import threading
 from typing import Any
 
 from .. import _errors as lightwell_errors
-from ..gl import Context
+from ..gl import Context, _opengl
 from . import _cuda, _errors
 
 
@@ -79,18 +77,10 @@ def make_context(dev: Any = None, flags: int = 0, *, device: Any = None) -> Any:
     return chosen.make_context(flags)
 
 
-@functools.cache
-def _opengl() -> ctypes.CDLL:
-    try:
-        return ctypes.CDLL("libOpenGL.so.0")
-    except OSError:
-        return ctypes.CDLL("libGL.so.1")
-
-
 def gl_sync() -> None:
     """Waits for the current OpenGL context's work. `map` and `unmap` order both sides without."""
     _require_gl("glFinish")
-    _opengl().glFinish()
+    _opengl.library().glFinish()
 
 
 def cuda_gl_sync() -> None:
