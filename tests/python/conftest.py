@@ -6,7 +6,7 @@ import pytest
 
 pytest.register_assert_rewrite("support")
 
-from support import gpu_library, has_gpu  # noqa: E402
+from support import gpu_library  # noqa: E402
 
 os.environ["PYOPENGL_PLATFORM"] = "egl"
 os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
@@ -60,8 +60,8 @@ def context():
 
 @pytest.fixture
 def display():
-    """An X server of its own; on a GPU, the caller's, which must reach that GPU."""
-    if has_gpu() and os.environ.get("DISPLAY") and not shutil.which("Xvfb"):
+    """An X server of its own; or where there is no Xvfb, the caller's."""
+    if os.environ.get("DISPLAY") and not shutil.which("Xvfb"):
         yield os.environ["DISPLAY"]
         return
     for tool in ("Xvfb", "xdotool"):
