@@ -26,7 +26,8 @@ void Event::record(const Queue& queue) {
 }
 
 void Event::order_before(const Queue& queue) const {
-    if (handle_ == nullptr) {
+    // A context that was destroyed took its work with it, and the event too.
+    if (handle_ == nullptr || (queue.context != context_ && !cuda::is_alive(context_))) {
         return;
     }
     if (queue.is_cuda()) {

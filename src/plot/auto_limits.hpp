@@ -14,6 +14,9 @@ using Layers = std::vector<std::shared_ptr<Layer>>;
 /// too close for arithmetic in doubles.
 [[nodiscard]] bool is_usable(Interval limits, AxisScale scale);
 
+/// Whether they are usable, and far enough apart that neighbouring pixels are different doubles.
+[[nodiscard]] bool can_tell_apart(Interval limits, AxisScale scale);
+
 /// Limits that fit the layers, given the extremes that they found on the device. With `margins`,
 /// points and lines get some room around them.
 [[nodiscard]] Limits fit_limits(const Layers& layers, const SharedBounds& found, Scales scales,

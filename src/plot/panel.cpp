@@ -88,11 +88,7 @@ void Panel::set_scales(Scales scales) {
 }
 
 void Panel::move_view(const Limits& limits) {
-    // Any closer, and neighbouring pixels would be the same double.
-    const auto can_show = [](Interval axis, AxisScale scale) {
-        return is_usable(axis, scale) && std::abs(axis.to - axis.from) > 1e-13 * std::abs(axis.to);
-    };
-    if (can_show(limits.x, scales_.x) && can_show(limits.y, scales_.y)) {
+    if (can_tell_apart(limits.x, scales_.x) && can_tell_apart(limits.y, scales_.y)) {
         moved_view_ = limits;
     }
 }

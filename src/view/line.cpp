@@ -15,7 +15,10 @@ std::shared_ptr<plot::LineLayer> add_line(plot::Panel& panel, const ArrayView* x
     auto layer = std::make_shared<plot::LineLayer>(panel.core(), options);
     layer->update(x, y);
     if (options.colors.empty()) {
-        layer->set_first_series(panel.claim_series_colors(y.shape.rank() == 2 ? y.shape[1] : 1));
+        // Labels tell of series that a later update may bring.
+        const std::int64_t series = y.shape.rank() == 2 ? y.shape[1] : 1;
+        layer->set_first_series(panel.claim_series_colors(
+            std::max<std::int64_t>({series, std::ssize(options.labels), 1})));
     }
     panel.add(layer);
     return layer;

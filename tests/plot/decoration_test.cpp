@@ -1,4 +1,5 @@
 #include <cmath>
+#include <numeric>
 #include <random>
 #include <set>
 #include <string>
@@ -101,7 +102,8 @@ std::string written(double low, double high, Norm norm, int most = 6) {
 
 TEST(Ticks, FollowALogarithmicScale) {
     EXPECT_EQ(written(0.01F, 100, Norm::log), "1e-2 1e-1 1e0 1e1 1e2 |");
-    EXPECT_EQ(written(1e-300, 1e300, Norm::log, 4), "1e-151 1e0 1e151 |");
+    EXPECT_EQ(written(1e-300, 1e300, Norm::log, 4), "1e-200 1e0 1e200 |");
+    EXPECT_EQ(written(1e-22, 1e17, Norm::log), "1e-20 1e-10 1e0 1e10 |");
     EXPECT_EQ(written(1.5, 60, Norm::log), "2 5 10 20 50 |");
     EXPECT_EQ(written(1.5e-9, 1.5e-8, Norm::log), "2x1e-9 5x1e-9 1e-8 |");
     EXPECT_EQ(written(100, 130, Norm::log), "100 110 120 130 |");
@@ -238,6 +240,35 @@ TEST_P(Decoration, AHalfFloatFrameHasTheSameColours) {
         ASSERT_NEAR(kernel::float16_to_float(static_cast<std::uint16_t*>(halves.data())[at]),
                     static_cast<std::uint8_t*>(bytes.data())[at] / 255.0, 0x1p-12);
     }
+}
+
+TEST_P(Decoration, AutomaticLimitsHoldAnyFiniteData) {
+    const std::vector<std::vector<double>> cases{{1e-300, 1e-300}, {1e300, 1e300},
+                                                 {1e-320, 1e-310}, {1e308, 1e308},
+                                                 {1, 1.7e308},     {1, 1 + 0x1p-51}};
+    for (const AxisScale scale : {AxisScale::linear, AxisScale::log}) {
+        for (const std::vector<double>& values : cases) {
+            Figure figure({.size = Size{300, 200}});
+            figure.line(test::array_of(values, {2}, device()), {.width = 3, .colors = {red}});
+            figure.set_scales(AxisScale::linear, scale);
+            const Interval y = figure.limits().second;
+            SCOPED_TRACE(testing::Message() << values[0] << " to " << values[1]);
+            EXPECT_LE(y.from, values[0]);
+            EXPECT_GE(y.to, values[1]);
+            EXPECT_GT(y.to - y.from, 1e-13 * y.to);
+            EXPECT_GT(Picture(figure.render()).count(red), 100);
+        }
+    }
+}
+
+TEST_P(Decoration, AHistogramOfLevelsIsEvenAndOneOfNothingStandsOnZero) {
+    std::vector<std::uint8_t> levels(256 * 40);
+    std::iota(levels.begin(), levels.end(), 0);
+    Figure figure;
+    Histogram bars = figure.histogram(test::array_of(levels, {levels.size()}, device()));
+    EXPECT_EQ(figure.limits().second, (Interval{0, 42}));
+    bars.update(Array(DType::float32, {0}, device()));
+    EXPECT_EQ(figure.limits().second, (Interval{0, 1}));
 }
 
 TEST_P(Decoration, AFrameTooSmallForItShowsJustTheData) {

@@ -23,6 +23,7 @@ namespace {
 
 // clang-format off
 std::string device_name(int) { refuse(); }
+bool is_alive(const CudaContext&) noexcept { return false; }
 Queue default_queue(int) { refuse(); }
 Queue queue_of_stream(CUstream_st*, int) { refuse(); }
 Queue queue_of_array(const ArrayView&) { refuse(); }

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "core/cuda/operations.hpp"
 #include "core/errors.hpp"
 #include "core/queue.hpp"
 
@@ -76,10 +77,6 @@ public:
 private:
     bool pushed_ = false;
 };
-
-/// False once the context was destroyed or reset, or the driver has shut down. Its resources
-/// went with it, and their handles must not be used.
-[[nodiscard]] bool is_alive(const CudaContext& context) noexcept;
 
 /// For destructors: runs `release`, which returns a `CUresult`, in the context if that still
 /// lives. A failure becomes a warning.

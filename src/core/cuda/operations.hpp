@@ -14,6 +14,10 @@ namespace lightwell::core::cuda {
 
 [[nodiscard]] std::string device_name(int ordinal);
 
+/// False once the context was destroyed or reset, or the driver has shut down. Its resources
+/// went with it, and their handles must not be used.
+[[nodiscard]] bool is_alive(const CudaContext& context) noexcept;
+
 [[nodiscard]] Queue default_queue(int ordinal);
 [[nodiscard]] Queue queue_of_stream(CUstream_st* stream, int fallback_ordinal);
 [[nodiscard]] Queue queue_of_array(const ArrayView& view);

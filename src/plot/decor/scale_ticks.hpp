@@ -128,14 +128,23 @@ private:
         }
     };
 
+    /// The first of 1, 2, 3, 5, 10, 20, 30, 50 and so on that is at least `least`.
+    LIGHTWELL_PORTABLE static int round_step(int least) {
+        int power = 1;
+        while (least > 5 * power) {
+            power *= 10;
+        }
+        const int units = (least + power - 1) / power;
+        return (units < 1 ? 1 : (units == 4 ? 5 : units)) * power;
+    }
+
     /// Powers of ten of both signs that are at least `least` from zero, and zero itself.
     LIGHTWELL_PORTABLE void add_decades(double low, double high, double least, int most) {
         const Decades below = -low >= least ? Decades(fmax(-high, least), -low) : Decades();
         const Decades above = high >= least ? Decades(fmax(low, least), high) : Decades();
         const bool has_zero = low <= 0 && high >= 0;
         const int room = has_zero ? most - 1 : most;
-        decade_step_ = (below.count() + above.count() + room - 1) / room;
-        decade_step_ = decade_step_ > 1 ? decade_step_ : 1;
+        decade_step_ = round_step((below.count() + above.count() + room - 1) / room);
         // Beside zero, the first decade would be too close once others are skipped.
         const int nearest = has_zero ? decade_step_ / 2 : 0;
         for (int exponent = below.last; exponent >= below.first + nearest; --exponent) {

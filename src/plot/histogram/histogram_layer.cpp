@@ -69,6 +69,10 @@ int HistogramLayer::bin_count() const {
     const Samples samples = samples_of(source());
     const std::int64_t elements = samples.lines() * samples.raster.columns * samples.weight;
     const int most = samples.raster.dtype == DType::boolean ? 2 : 256;
+    if (!kernel::is_floating_dtype(samples.raster.dtype)) {
+        // With fewer bins than levels, some would hold two levels and stand twice as tall.
+        return most;
+    }
     // Rice's rule, which needs nothing from the device.
     std::int64_t bins = 1;
     while (bins < most && bins * bins * bins < 8 * elements) {
