@@ -147,6 +147,10 @@ class Array:
     def __cuda_array_interface__(self) -> dict[str, Any]:
         return self._interface(for_cuda=True)
 
+    def tobytes(self) -> bytes:
+        """The elements in C order, as NumPy gives them."""
+        return self.numpy().tobytes()
+
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> "NDArray[Any]":
         if self.device != "cpu":
             raise TypeError(f"the array is on {self.device}; call .numpy() to copy it to the host")

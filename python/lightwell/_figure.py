@@ -22,6 +22,9 @@ KeyHandler = TypeVar("KeyHandler", bound=Callable[[KeyEvent], object] | None)
 MouseHandler = TypeVar("MouseHandler", bound=Callable[[MouseEvent], object] | None)
 
 
+_OTHER_FORMATS = {".bmp", ".eps", ".gif", ".jpeg", ".jpg", ".pdf", ".svg", ".tif", ".tiff", ".webp"}
+
+
 def _check_handler(handler: object) -> None:
     if handler is not None and not callable(handler):
         raise TypeError(f"a handler must be a function or None, not {type(handler).__name__}")
@@ -81,6 +84,7 @@ class Figure(Axes):
         self._figure.set_title(title)
 
     def set_theme(self, theme: Theme) -> None:
+        """Either "light" or "dark"."""
         self._figure.set_theme(theme)
 
     @property
@@ -142,7 +146,7 @@ class Figure(Axes):
         if b"\0" in name:
             raise ArgumentError(f"a path cannot hold a null character, as {path!r} does")
         suffix = os.path.splitext(os.fsdecode(name))[1]
-        if suffix.lower() in (".jpg", ".jpeg", ".pdf", ".svg", ".eps", ".tif", ".tiff", ".webp"):
+        if suffix.lower() in _OTHER_FORMATS:
             raise ArgumentError(f"a figure is saved as PNG, not {suffix}; end the name in .png")
         self._figure.save(name)
 

@@ -57,6 +57,7 @@ class Layer:
 
 class _Colored(Layer):
     def set_cmap(self, cmap: Colormap) -> None:
+        """Takes a name, a table of colours or a matplotlib colormap."""
         self._native.set_cmap(parse_colormap(cmap))
 
     def set_clim(self, vmin: float | None = None, vmax: float | None = None) -> None:

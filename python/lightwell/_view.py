@@ -25,12 +25,14 @@ def _close_all() -> None:
         view.close()
 
 
-def _wait_interruptibly(wait: Callable[[float], bool], timeout: float | None) -> bool:
+def _wait_interruptibly(
+    wait: Callable[[float], bool], timeout: float | None, step: float = 0.05
+) -> bool:
     """Python runs its signal handlers only between calls, so each call is short."""
     if timeout is not None and math.isnan(timeout):
         raise ArgumentError("timeout must be a number of seconds or None, not nan")
     deadline = time.monotonic() + (math.inf if timeout is None else timeout)
-    while not wait(max(0, min(0.05, deadline - time.monotonic()))):
+    while not wait(max(0, min(step, deadline - time.monotonic()))):
         if time.monotonic() >= deadline:
             return False
     return True
@@ -78,6 +80,7 @@ class View:
 
     @property
     def is_open(self) -> bool:
+        """False once the window has closed, and in a forked child."""
         return self._native.is_open()
 
     @property
@@ -91,7 +94,12 @@ class View:
 
     def flush(self, timeout: float | None = 10) -> bool:
         """Waits until the figure as it is now is on the screen; returns whether it is."""
-        return self._native.flush(math.inf if timeout is None else float(timeout))
+
+        def is_over(seconds: float) -> bool:
+            return self._native.flush(seconds) or not self.is_open
+
+        # Each step asks anew, so it must be long enough for a slow frame.
+        return _wait_interruptibly(is_over, timeout, step=1) and self.is_open
 
     def read(self) -> Array:
         """What a headless view shows: uint8 of shape (H, W, 4) on the CPU, row 0 at the top."""

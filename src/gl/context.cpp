@@ -11,8 +11,8 @@ Context Context::current() {
     const Binding binding = current_binding();
     if (binding.context == nullptr) {
         core::fail(ErrorKind::misuse,
-                   "no OpenGL context is current on this thread; make yours current first, or use "
-                   "gl::Context::headless()");
+                   "no OpenGL context is current on this thread; make yours current first, or make "
+                   "a headless one");
     }
     return ContextState::find_or_add(binding, false);
 }

@@ -43,7 +43,7 @@ PixelArray as_pixels(const ArrayView& array, const TransferOptions& options, boo
     const std::int64_t channels = axis == ChannelAxis::none ? 1 : view.shape[channel_axis];
     if (channels < 1 || channels > max_channels) {
         refuse(ErrorKind::invalid_argument,
-               "a pixel has 1 to 4 channels; for layers of one, set ChannelAxis::none");
+               "a pixel has 1 to 4 channels; for layers of one, set the channel axis to none");
     }
     if (options.order == ChannelOrder::bgr && channels < 3) {
         refuse(ErrorKind::invalid_argument, "BGR order needs 3 or 4 channels");

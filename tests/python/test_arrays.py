@@ -212,3 +212,8 @@ def test_the_doctor():
     assert diagnosis.ok, diagnosis
     assert diagnosis.details["version"] == lw.__version__
     assert diagnosis.details["devices"][-1]["gl_renderer"] in str(diagnosis)
+
+
+def test_pillow_takes_a_frame():
+    frame = lw.colorize(np.arange(6.0).reshape(2, 3))
+    same(np.asarray(Image.fromarray(frame)), frame.numpy())

@@ -49,6 +49,40 @@ def modern():
     theirs.release()
 
 
+def test_a_kept_copy_is_never_written_and_a_dropped_one_is_used_again(context, device):
+    name = gl_buffer(np.zeros(8, "float32"))
+    buffer = Buffer.adopt(name, (8,), "float32", device=device.name)
+    kept = []
+    for value in range(4):
+        with buffer.map("overwrite") as mapping:
+            kept.append(device.take(mapping))
+            kept[-1][...] = value
+    assert [device.get(tensor)[0] for tensor in kept] == [0, 1, 2, 3]
+
+    del kept
+    before = lw.counters()
+    for value in range(4):
+        with buffer.map("overwrite") as mapping:
+            tensor = device.take(mapping)
+            tensor[...] = value
+    assert (lw.counters() - before).allocations == 0
+
+
+def test_an_overwrite_that_is_dropped_unfinished_changes_nothing(context, device):
+    data = noise((8,))
+    name = gl_buffer(data)
+    Buffer.adopt(name, (8,), "float32", device=device.name).map("overwrite")
+    same(in_buffer(name, data), data)
+    ring = Ring((8,), "float32", device=device.name)
+    ring.acquire()
+    assert ring.waiting_frames == 0
+
+
+def test_an_object_of_another_sort_is_not_adopted(modern):
+    with pytest.raises(TypeError, match="Sampler"):
+        Buffer.adopt(modern.sampler())
+
+
 def test_a_created_buffer_hands_out_its_real_memory(context, device):
     data = noise((33, 3))
     buffer = Buffer.create((33, 3), "float32", device=device.name)

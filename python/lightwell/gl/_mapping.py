@@ -1,5 +1,6 @@
 """An object's time with compute."""
 
+import sys
 from typing import Any, TypeVar
 
 from .. import _native
@@ -10,6 +11,17 @@ from .._streams import CPU, current_stream, device_name, stream_owner
 from ._shared import Access, Routed
 
 AnyMapping = TypeVar("AnyMapping", bound="Mapping")
+
+
+def _take_unheld(
+    spares: list[tuple[object, _native.Memory]], layout: object
+) -> _native.Memory | None:
+    """A copy that no mapping or tensor holds any more, so that writing it changes nobody's data."""
+    held_once = (None, object())
+    for index, spare in enumerate(spares):
+        if spare[0] == layout and sys.getrefcount(spare[1]) == sys.getrefcount(held_once[1]):
+            return spares.pop(index)[1]
+    return None
 
 
 class Mapping(Array):
@@ -52,11 +64,10 @@ class Mapping(Array):
                 memory.keep(self._owner)
 
     def _open_copy(self, real: Any, dtype: str, shape: tuple[int, ...]) -> None:
-        spare, self._owner._spare = self._owner._spare, None
-        if spare and spare[0] == (dtype, shape, self._device, self._stream):
-            self._memory = spare[1]
-        else:
-            self._memory = _native.allocate(dtype, shape, self._device, self._stream)
+        spare = _take_unheld(self._owner._spares, (dtype, shape, self._device, self._stream))
+        if spare is None:
+            spare = _native.allocate(dtype, shape, self._device, self._stream)
+        self._memory = spare
         self._real = real
         self._memory.is_writable = True
         if self._access != "overwrite":
@@ -99,7 +110,9 @@ class Mapping(Array):
             if keep_changes and self._access != "read":
                 self._write_back()
                 count_copy(self.nbytes)
-            self._owner._spare = (memory.dtype, memory.shape, self._device, self._stream), memory
+            # Two, as a loop's last tensor is still alive when the next mapping begins.
+            layout = memory.dtype, memory.shape, self._device, self._stream
+            self._owner._spares = [*self._owner._spares[-1:], (layout, memory)]
 
     def _end(self, keep_changes: bool) -> None:
         mapped = self._live()
@@ -159,11 +172,17 @@ class Mapping(Array):
 
     def __del__(self) -> None:
         # The extension gives the object back, on whichever thread this is.
-        if getattr(self, "_real", None) is not None:
-            try:  # noqa: SIM105 (contextlib may be gone at exit)
-                self._settle(keep_changes=self._owner._context.is_current())
-            except Exception:
-                pass  # The context has ended, and the object with it.
+        if getattr(self, "_mapped", None) is None:
+            return
+        try:
+            is_current = self._owner._context.is_current()
+            if self._access == "overwrite" and is_current:
+                # Nothing says that it was written: an exception may have cut its use short.
+                self._end(keep_changes=False)
+            elif self._real is not None:
+                self._settle(keep_changes=is_current)
+        except Exception:
+            pass  # The context has ended, and the object with it.
 
     def __repr__(self) -> str:
         name = f"lightwell.gl.{type(self).__name__}"

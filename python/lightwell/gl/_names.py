@@ -14,6 +14,7 @@ TARGETS = {
     "renderbuffer": 0x8D41,
 }
 
+_OTHER_SORTS = ("VertexArray", "Program", "Shader", "Sampler", "Query")
 _MODERNGL_KINDS = {"Texture3D": "3d", "TextureArray": "array", "TextureCube": "cube"}
 
 
@@ -37,6 +38,11 @@ def gl_name(source: Any, sort: str) -> int:
     found = _sort_of(source)
     if found not in (None, sort):
         raise TypeError(f"expected an OpenGL {sort}, not a {type(source).__name__}")
+    if found is None and any(word in type(source).__name__ for word in _OTHER_SORTS):
+        raise TypeError(f"expected an OpenGL {sort}, not a {type(source).__name__}")
+    whole = getattr(source, "owner", source) if found == "texture" else source
+    if whole is not source and (whole.width, whole.height) != (source.width, source.height):
+        raise ArgumentError("this is a region of a larger texture; adopt its owner instead")
     # moderngl, pyglet, Lightwell and ctypes.
     attribute = next((a for a in ("glo", "id", "gl_name", "value") if hasattr(source, a)), None)
     value = getattr(source, attribute) if attribute else source

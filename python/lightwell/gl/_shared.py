@@ -59,7 +59,8 @@ class Routed:
     def __init__(self, context: NativeContext, device: object) -> None:
         self._context = context
         self._device = context.device() if device is None else parse_device(device)
-        self._spare: tuple[object, _native.Memory] | None = None
+        #: The last copies that mappings made, each with its layout, to be used again.
+        self._spares: list[tuple[object, _native.Memory]] = []
 
     @property
     def device(self) -> str:
@@ -139,7 +140,7 @@ class Shared(Routed, Generic[Native]):
     def close(self) -> None:
         """Frees it now. An adopted OpenGL object stays yours."""
         self._native.close()
-        self._spare = self._source = None
+        self._spares, self._source = [], None
 
     def __enter__(self: AnyShared) -> AnyShared:
         return self
