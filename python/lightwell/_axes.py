@@ -220,21 +220,27 @@ class Axes:
         return self._state.native.limits()
 
     def set_title(self, title: str) -> None:
+        """The title over this panel."""
         self._state.native.set_title(title)
 
     def set_xlabel(self, label: str) -> None:
+        """The caption under the x axis."""
         self._state.set("labels", x=label)
 
     def set_ylabel(self, label: str) -> None:
+        """The caption beside the y axis."""
         self._state.set("labels", y=label)
 
     def set_colorbar_label(self, label: str) -> None:
+        """The caption beside the colour bar."""
         self._state.native.set_colorbar_label(label)
 
     def set_xscale(self, scale: Scale) -> None:
+        """Either "linear" or "log", which leaves out what is not positive."""
         self._state.set("scales", x=scale)
 
     def set_yscale(self, scale: Scale) -> None:
+        """As `set_xscale`, for the y axis."""
         self._state.set("scales", y=scale)
 
     def set_aspect(self, aspect: Literal["equal", "auto", "default"]) -> None:

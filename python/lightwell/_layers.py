@@ -150,6 +150,7 @@ class Text:
         self._native = native
 
     def update(self, text: str) -> None:
+        """Changes the words. They appear with the updates made before them."""
         self._native.update(text)
 
     def __repr__(self) -> str:

@@ -21,6 +21,7 @@ class RingFrame:
         return self._native.gl_name()
 
     def hand_back(self) -> None:
+        """Frees the slot. Call it once the OpenGL commands that read the frame are issued."""
         self._native.hand_back()
 
     def __enter__(self) -> "RingFrame":
