@@ -52,7 +52,7 @@ SceneCore::Lock Scene::lock(Freshness freshness) {
 }
 
 SceneCore::Lock Scene::lock_as_shown(Freshness freshness) {
-    return lock(core_->is_paused ? Freshness::held : freshness);
+    return lock(core_->as_shown(freshness));
 }
 
 void Scene::refresh(Freshness freshness) {

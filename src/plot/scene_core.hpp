@@ -11,6 +11,13 @@ namespace lightwell::plot {
 
 using Clock = std::chrono::steady_clock;
 
+/// Which data a frame shows.
+enum class Freshness : std::uint8_t {
+    latest,    ///< The last update, even if the GPU must first catch up with it.
+    finished,  ///< The last update that the GPU has finished.
+    held,      ///< What the last frame showed.
+};
+
 /// What a scene shares with its panels and layers, whose handles may outlive it.
 struct SceneCore {
     using Lock = std::unique_lock<std::recursive_mutex>;
@@ -31,6 +38,11 @@ struct SceneCore {
     /// updates wait in their sources and leave alone the data on show.
     std::atomic<int> viewers = 0;
     std::atomic<bool> is_paused = false;
+
+    /// What a window shows in place of `wanted`: a paused one holds its data.
+    [[nodiscard]] Freshness as_shown(Freshness wanted) const {
+        return is_paused ? Freshness::held : wanted;
+    }
 
     /// Holds the scene while the caller changes it.
     [[nodiscard]] Lock edit() {

@@ -8,13 +8,6 @@
 
 namespace lightwell::plot {
 
-/// Which data a frame shows.
-enum class Freshness : std::uint8_t {
-    latest,    ///< The last update, even if the GPU must first catch up with it.
-    finished,  ///< The last update that the GPU has finished.
-    held,      ///< What the last frame showed.
-};
-
 /// A layer's data: a snapshot of the user's arrays, or the arrays themselves on loan.
 /// But for `set` and `waiting_epoch`, the scene must be locked.
 class Source {

@@ -130,7 +130,7 @@ void ViewerState::show_until_closed() {
                 // From the frame's start, as a driver that is busy can make it take most of a
                 // period.
                 pacer.count_frame(period_);
-                sink->present(core_.is_paused ? plot::Freshness::held : plot::Freshness::finished);
+                sink->present(core_.as_shown(plot::Freshness::finished));
                 ++frames_;
             }
         }
@@ -149,7 +149,7 @@ bool ViewerState::serve_requests(Sink& sink) {
     lock.unlock();
     (void)FigureAccess::scene(figure_).lock_as_shown();
     if (sink.is_outdated() || frames_ == 0) {
-        sink.present(core_.is_paused ? plot::Freshness::held : plot::Freshness::latest);
+        sink.present(core_.as_shown(plot::Freshness::latest));
         ++frames_;
     }
     std::optional<Array> frame;

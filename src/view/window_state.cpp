@@ -76,7 +76,7 @@ bool WindowState::is_outdated() const {
 plot::FrameOptions WindowState::frame_options(plot::Freshness freshness) const {
     return {.scale = open_->native.scale(),
             .opaque = true,
-            .freshness = scene().core()->is_paused ? plot::Freshness::held : freshness};
+            .freshness = scene().core()->as_shown(freshness)};
 }
 
 bool WindowState::update_size() {
