@@ -163,10 +163,7 @@ __global__ void __launch_bounds__(threads, blocks_per_processor)
 
 /// Enough to fill the device, and for a block's counts to fit in 32 bits.
 unsigned blocks_for(const core::Queue& queue, const Samples& samples) {
-    int processors = 0;
-    core::cuda::check(static_cast<CUresult>(cudaDeviceGetAttribute(
-                          &processors, cudaDevAttrMultiProcessorCount, queue.device.index)),
-                      "count a GPU's processors");
+    const int processors = kernel::processor_count(queue);
     const std::int64_t tiles = samples.lines() * kernel::ceil_div<std::int64_t>(
                                                      samples.raster.columns, warp * batch<double>);
     return static_cast<unsigned>(
