@@ -6,7 +6,9 @@
 #include <lightwell/share/buffer.hpp>
 #include <lightwell/share/copy.hpp>
 #include <lightwell/share/doctor.hpp>
+#include <lightwell/share/export.hpp>
 #include <lightwell/share/framebuffer_reader.hpp>
+#include <lightwell/share/import.hpp>
 #include <lightwell/share/ping_pong.hpp>
 #include <lightwell/share/pixel_format_facts.hpp>
 #include <lightwell/share/ring.hpp>

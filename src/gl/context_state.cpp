@@ -196,6 +196,16 @@ void ContextState::retire(Tenant* tenant) noexcept {
     });
 }
 
+Tenant* ContextState::find_tenant(const std::function<bool(Tenant&)>& matches) {
+    const std::scoped_lock lock(mutex_);
+    for (const auto& [tenant, owner] : tenants_) {
+        if (matches(*tenant)) {
+            return tenant;
+        }
+    }
+    return nullptr;
+}
+
 void ContextState::require_idle() {
     const std::scoped_lock lock(mutex_);
     catch_up();

@@ -85,6 +85,9 @@ public:
                 }};
     }
 
+    /// A tenant that `matches`, or null. The context must be current, which keeps it alive.
+    [[nodiscard]] Tenant* find_tenant(const std::function<bool(Tenant&)>& matches);
+
     /// Throws if a tenant is in use. The context must be current.
     void require_idle();
 

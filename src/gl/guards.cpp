@@ -17,6 +17,12 @@ GLenum binding_query(GLenum target) {
         case GL_TEXTURE_CUBE_MAP: return GL_TEXTURE_BINDING_CUBE_MAP;
         case GL_TEXTURE_3D: return GL_TEXTURE_BINDING_3D;
         case GL_TEXTURE_2D_ARRAY: return GL_TEXTURE_BINDING_2D_ARRAY;
+        case GL_TEXTURE_1D: return GL_TEXTURE_BINDING_1D;
+        case GL_TEXTURE_1D_ARRAY: return GL_TEXTURE_BINDING_1D_ARRAY;
+        case GL_TEXTURE_CUBE_MAP_ARRAY: return GL_TEXTURE_BINDING_CUBE_MAP_ARRAY;
+        case GL_TEXTURE_2D_MULTISAMPLE: return GL_TEXTURE_BINDING_2D_MULTISAMPLE;
+        case GL_TEXTURE_2D_MULTISAMPLE_ARRAY: return GL_TEXTURE_BINDING_2D_MULTISAMPLE_ARRAY;
+        case GL_TEXTURE_EXTERNAL_OES: return GL_TEXTURE_BINDING_EXTERNAL_OES;
         case GL_TEXTURE_BUFFER: return GL_TEXTURE_BINDING_BUFFER;
         case GL_RENDERBUFFER: return GL_RENDERBUFFER_BINDING;
         case GL_READ_FRAMEBUFFER: return GL_READ_FRAMEBUFFER_BINDING;
@@ -34,6 +40,12 @@ void bind(GLenum target, GLuint name) {
         case GL_TEXTURE_CUBE_MAP:
         case GL_TEXTURE_3D:
         case GL_TEXTURE_2D_ARRAY:
+        case GL_TEXTURE_1D:
+        case GL_TEXTURE_1D_ARRAY:
+        case GL_TEXTURE_CUBE_MAP_ARRAY:
+        case GL_TEXTURE_2D_MULTISAMPLE:
+        case GL_TEXTURE_2D_MULTISAMPLE_ARRAY:
+        case GL_TEXTURE_EXTERNAL_OES:
         case GL_TEXTURE_BUFFER: glBindTexture(target, name); break;
         case GL_RENDERBUFFER: glBindRenderbuffer(target, name); break;
         case GL_READ_FRAMEBUFFER:

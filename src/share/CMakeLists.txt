@@ -48,6 +48,7 @@ lightwell_add_layer(
                cuda/vulkan.cpp
   USES core kernel gl)
 target_link_libraries(lightwell_share PRIVATE PkgConfig::epoxy nlohmann_json::nlohmann_json)
+include(export/sources.cmake)
 if(NOT LIGHTWELL_WITH_CUDA)
   target_sources(lightwell_share PRIVATE cuda/absent.cpp)
 endif()

@@ -1,5 +1,7 @@
 #include "share/buffer_object.hpp"
 
+#include <utility>
+
 #include "core/errors.hpp"
 
 namespace lightwell::share {
@@ -24,6 +26,31 @@ void BufferObject::resize(std::int64_t bytes) {
     }
     detach();
     storage_.allocate(bytes);
+}
+
+std::shared_ptr<Exportable> BufferObject::make_exportable(const core::Queue& queue) {
+    enter_unmapped(Rule::gl_use_while_mapped);
+    if (storage_.is_adopted() || role_ == BufferRole::ring_slot) {
+        return nullptr;
+    }
+    settle();
+    if (!storage_.is_foreign()) {
+        const BufferRole role = std::exchange(role_, BufferRole::lasting);
+        if (role != role_) {
+            detach();
+        }
+        try {
+            link_to(queue);
+        } catch (...) {
+            role_ = role;
+            throw;
+        }
+        if (!storage_.is_foreign() && role != role_) {
+            detach();
+            role_ = role;
+        }
+    }
+    return storage_.exportable();
 }
 
 bool BufferObject::exists_in_gl() const {

@@ -19,6 +19,11 @@ public:
     [[nodiscard]] Request request(Access access);
     void resize(std::int64_t bytes);
 
+    [[nodiscard]] const BufferStorage& storage() const { return storage_; }
+    /// Moves a buffer that Lightwell created to lasting memory on the queue's device, under the
+    /// same name. Null if it cannot be there.
+    [[nodiscard]] std::shared_ptr<Exportable> make_exportable(const core::Queue& queue);
+
 private:
     void verify() const final;
     [[nodiscard]] bool exists_in_gl() const final;

@@ -53,6 +53,7 @@ void BufferStorage::allocate(std::int64_t bytes) {
         owned_ = gl::Object(*context_, gl::ObjectKind::buffer);
         name_ = owned_.name();
         foreign_ = false;
+        exportable_.reset();
     }
     const auto usage =
         static_cast<GLenum>(adopted_ ? buffer_parameter(name_, GL_BUFFER_USAGE) : GL_DYNAMIC_COPY);

@@ -7,6 +7,8 @@
 
 namespace lightwell::share {
 
+class Exportable;
+
 /// Throws `invalid_argument` unless it is positive, and `too_large` past 1 TiB.
 void check_buffer_size(std::int64_t bytes);
 
@@ -28,6 +30,10 @@ public:
     /// Whether its memory is compute's, which fixes its size for good.
     [[nodiscard]] bool is_foreign() const { return foreign_; }
 
+    /// That memory, if a descriptor can stand for it.
+    [[nodiscard]] std::shared_ptr<Exportable> exportable() const { return exportable_.lock(); }
+    void set_exportable(const std::shared_ptr<Exportable>& memory) { exportable_ = memory; }
+
     /// Gives it storage of OpenGL's own, making the buffer if there is none or it is foreign.
     void allocate(std::int64_t bytes);
     /// Takes the user's buffer as it now is.
@@ -48,6 +54,7 @@ public:
 private:
     gl::ContextState* context_;
     gl::Object owned_;
+    std::weak_ptr<Exportable> exportable_;
     GLuint name_ = 0;
     std::int64_t size_ = 0;
     bool adopted_ = false;

@@ -1,6 +1,7 @@
 // The CUDA back ends of a build without CUDA. No CUDA queue can be made, so none is ever reached.
 
 #include "share/back_ends.hpp"
+#include "share/export/exportable.hpp"
 #include "share/image_back_ends.hpp"
 #include "share/route_choice.hpp"
 
@@ -18,6 +19,7 @@ AttachmentPtr attach_registered(const BufferStorage&, const core::Queue&) { refu
 AttachmentPtr attach_imported(BufferStorage&, const core::Queue&, Ordering) { refuse(); }
 AttachmentPtr attach_registered(const ImageStorage&, const core::Queue&) { refuse(); }
 AttachmentPtr with_cuda_array(AttachmentPtr, const ImageStorage&) { refuse(); }
+std::shared_ptr<Exportable> allocate_cuda_pages(const core::Queue&, std::int64_t) { refuse(); }
 // clang-format on
 
 }  // namespace lightwell::share

@@ -9,6 +9,7 @@
     X(cuArrayDestroy)                      \
     X(cuCtxSynchronize)                    \
     X(cuDestroyExternalSemaphore)          \
+    X(cuDeviceGetPCIBusId)                 \
     X(cuGraphicsMapResources)              \
     X(cuGraphicsResourceGetMappedPointer)  \
     X(cuGraphicsResourceSetMapFlags)       \
@@ -21,6 +22,11 @@
     X(cuMemCreate)                         \
     X(cuMemExportToShareableHandle)        \
     X(cuMemGetAllocationGranularity)       \
+    X(cuMemGetHandleForAddressRange)       \
+    X(cuMemHostGetDevicePointer)           \
+    X(cuMemHostRegister)                   \
+    X(cuMemHostUnregister)                 \
+    X(cuMemImportFromShareableHandle)      \
     X(cuMemMap)                            \
     X(cuMemRelease)                        \
     X(cuMemSetAccess)                      \

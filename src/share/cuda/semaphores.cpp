@@ -26,7 +26,7 @@ public:
         if (errors.take() != GL_NO_ERROR) {
             throw Refused("OpenGL cannot import a semaphore", remedy);
         }
-        for_gl.taken_over();
+        for_gl.release();
 
         CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC description{};  // NOLINT(*-invalid-enum-default-*)
         description.type = CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_FD;
@@ -34,7 +34,7 @@ public:
         const core::cuda::ContextScope scope(cuda_context_);
         check_or_refuse(interop().cuImportExternalSemaphore(&in_cuda_, &description),
                         "import a semaphore", remedy);
-        for_cuda.taken_over();
+        for_cuda.release();
     }
 
     ~Semaphore() {

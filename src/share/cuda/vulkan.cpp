@@ -50,7 +50,7 @@ public:
         }
     }
 
-    [[nodiscard]] std::array<Descriptor, 2> make() const {
+    [[nodiscard]] std::array<FileDescriptor, 2> make() const {
         if (refusal_) {
             throw Refused(*refusal_);
         }
@@ -68,7 +68,7 @@ public:
             int number = -1;
             result =
                 std::min(result, LIGHTWELL_VULKAN(vkGetSemaphoreFdKHR)(device_, &request, &number));
-            return Descriptor(number);
+            return FileDescriptor(number);
         };
         std::array descriptors{export_one(), export_one()};
         // The descriptors keep it alive.
@@ -133,7 +133,7 @@ private:
 
 }  // namespace
 
-std::array<Descriptor, 2> export_new_semaphore(const gl::Uuid& gpu) {
+std::array<FileDescriptor, 2> export_new_semaphore(const gl::Uuid& gpu) {
     static std::mutex mutex;
     static auto* sources = new std::map<gl::Uuid, SemaphoreSource>;
     const std::scoped_lock lock(mutex);
@@ -144,7 +144,7 @@ std::array<Descriptor, 2> export_new_semaphore(const gl::Uuid& gpu) {
 
 #else
 
-std::array<lightwell::share::Descriptor, 2> lightwell::share::export_new_semaphore(
+std::array<lightwell::FileDescriptor, 2> lightwell::share::export_new_semaphore(
     const gl::Uuid& /*gpu*/) {
     throw Refused("this build of Lightwell has no Vulkan to make semaphores with",
                   "install libvulkan-dev and build it again");

@@ -2,13 +2,14 @@
 
 #include <array>
 
+#include <lightwell/share/descriptor.hpp>
+
 #include "gl/gpu_identity.hpp"
-#include "share/cuda/descriptor.hpp"
 
 namespace lightwell::share {
 
 /// Two descriptors of one new binary semaphore on that GPU. CUDA and OpenGL can import a
 /// semaphore, but only Vulkan can make one. Throws `Refused`.
-[[nodiscard]] std::array<Descriptor, 2> export_new_semaphore(const gl::Uuid& gpu);
+[[nodiscard]] std::array<FileDescriptor, 2> export_new_semaphore(const gl::Uuid& gpu);
 
 }  // namespace lightwell::share

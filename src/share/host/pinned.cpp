@@ -1,37 +1,22 @@
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include "core/counting.hpp"
-#include "core/errors.hpp"
 #include "gl/guards.hpp"
 #include "share/back_ends.hpp"
+#include "share/export/exportable.hpp"
 #include "share/route_choice.hpp"
 #include "share/settings.hpp"
 
 namespace lightwell::share {
 namespace {
 
-std::shared_ptr<void> allocate_pages(std::int64_t bytes) {
-    // Mesa's software drivers read a little past a buffer's end.
-    const auto length = static_cast<std::size_t>(bytes + sysconf(_SC_PAGESIZE));
-    void* pages = mmap(nullptr, length, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (pages == MAP_FAILED) {
-        core::fail(ErrorKind::out_of_memory, "out of memory: cannot allocate {}",
-                   core::format_bytes(bytes));
-    }
-    core::count_allocation();
-    return {pages, [length](void* gone) { munmap(gone, length); }};
-}
-
 class Pinned final : public Attachment {
 public:
     explicit Pinned(BufferStorage& storage)
         : storage_(storage),
-          pages_(allocate_pages(storage.size())),
+          pages_(allocate_host_pages(storage.size())),
           gate_(make_fence_gate(storage.context())) {
         const bool moved = storage.move_to_foreign_memory([&] {
             glBindBuffer(GL_EXTERNAL_VIRTUAL_MEMORY_BUFFER_AMD, storage.name());
-            glBufferData(GL_EXTERNAL_VIRTUAL_MEMORY_BUFFER_AMD, storage.size(), pages_.get(),
+            glBufferData(GL_EXTERNAL_VIRTUAL_MEMORY_BUFFER_AMD, storage.size(), pages_->data(),
                          GL_DYNAMIC_COPY);
             glBindBuffer(GL_EXTERNAL_VIRTUAL_MEMORY_BUFFER_AMD, 0);
             return true;
@@ -39,6 +24,7 @@ public:
         if (!moved) {
             throw Refused("OpenGL did not pin the memory", "do without lasting_memory");
         }
+        storage.set_exportable(pages_);
     }
 
     ~Pinned() override {
@@ -50,21 +36,21 @@ public:
             glFinish();
             // At the same size, Mesa would keep the storage.
             glBufferData(GL_COPY_WRITE_BUFFER, 0, nullptr, GL_DYNAMIC_COPY);
-            glBufferData(GL_COPY_WRITE_BUFFER, storage_.size(), pages_.get(), GL_DYNAMIC_COPY);
+            glBufferData(GL_COPY_WRITE_BUFFER, storage_.size(), pages_->data(), GL_DYNAMIC_COPY);
         }
     }
 
     Gate* gate() override { return gate_.get(); }
 
     Location enter_compute(const core::Queue& /*queue*/, const Request& /*request*/) override {
-        return {static_cast<std::byte*>(pages_.get())};
+        return {pages_->data()};
     }
 
     [[nodiscard]] std::shared_ptr<const void> memory_owner() const override { return pages_; }
 
 private:
     const BufferStorage& storage_;
-    std::shared_ptr<void> pages_;
+    std::shared_ptr<Exportable> pages_;
     std::unique_ptr<Gate> gate_;
 };
 

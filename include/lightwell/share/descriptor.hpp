@@ -1,0 +1,105 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <utility>
+
+#include <lightwell/core/dtype.hpp>
+
+namespace lightwell {
+
+/// Owns a file descriptor, and closes it.
+class FileDescriptor {
+public:
+    FileDescriptor() = default;
+    /// A negative number gives an empty owner.
+    explicit FileDescriptor(int number) : number_(number) {}
+    ~FileDescriptor();
+    FileDescriptor(FileDescriptor&& other) noexcept : number_(other.release()) {}
+    FileDescriptor& operator=(FileDescriptor&& other) noexcept {
+        FileDescriptor taken(std::move(other));
+        std::swap(number_, taken.number_);
+        return *this;
+    }
+
+    explicit operator bool() const { return number_ >= 0; }
+    [[nodiscard]] int get() const { return number_; }
+    /// Leaves the closing to the caller.
+    int release() { return std::exchange(number_, -1); }
+
+private:
+    int number_ = -1;
+};
+
+/// What a descriptor stands for. docs/export.md lists the importers that take each.
+enum class DescriptorKind : std::uint8_t {
+    dma_buf = 1,
+    opaque = 2,  ///< NVIDIA's device memory, for CUDA, OpenGL and OpenCL on the same GPU.
+    memfd = 3,   ///< Host memory.
+};
+
+/// The enumerator's name.
+[[nodiscard]] std::string_view to_string(DescriptorKind kind);
+
+/// Names a GPU across CUDA, OpenCL, OpenGL and Vulkan.
+using DeviceUuid = std::array<std::uint8_t, 16>;
+
+/// DRM's format modifiers for rows that follow one another, and for a layout that has no name.
+inline constexpr std::uint64_t linear_modifier = 0;
+inline constexpr std::uint64_t unknown_modifier = (std::uint64_t{1} << 56) - 1;
+
+/// What an importer must know of the memory behind a descriptor. It is plain data.
+struct MemoryLayout {
+    DescriptorKind kind = DescriptorKind::memfd;
+    /// All the bytes behind the descriptor.
+    std::int64_t allocation_size = 0;
+    /// The object's bytes among them.
+    std::int64_t offset = 0;
+    std::int64_t size = 0;
+    /// OpenGL's; 0 for a buffer.
+    std::uint32_t internal_format = 0;
+
+    /// What a texture view covers of the texture that it was made from. Any other texture starts
+    /// at 0 and counts its own levels and layers. All 0 for a buffer or a buffer texture.
+    int first_level = 0;
+    int levels = 0;
+    int first_layer = 0;
+    int layers = 0;
+
+    /// Of the exported level, in texels; `depth` counts slices, layers or faces. All 0 for a buffer
+    /// or a buffer texture.
+    int width = 0;
+    int height = 0;
+    int depth = 0;
+    /// Bytes from one row to the next.
+    std::int64_t stride = 0;
+    std::uint64_t modifier = linear_modifier;
+    /// How a texel lies in a shadow, whose slices follow one another. Otherwise `channels` is 0.
+    DType dtype = DType::uint8;
+    int channels = 0;
+
+    /// The GPU that holds the memory, where that is known.
+    std::optional<DeviceUuid> device_uuid{};
+
+    friend bool operator==(const MemoryLayout&, const MemoryLayout&) = default;
+};
+
+enum class FenceKind : std::uint8_t {
+    none = 0,              ///< The work is done already.
+    sync_file = 1,         ///< Linux's: `poll` finds it readable once the work is done.
+    opaque_semaphore = 2,  ///< NVIDIA's binary semaphore, to be waited for once, on the GPU.
+};
+
+/// Stands for OpenGL's work up to a flush.
+struct Fence {
+    FenceKind kind = FenceKind::none;
+    FileDescriptor descriptor{};
+};
+
+/// Throws `invalid_argument` unless the descriptor is open and of the layout's kind, and all that
+/// the layout describes lies within it. Every import begins with this.
+void check_layout(int descriptor, const MemoryLayout& layout);
+
+}  // namespace lightwell
