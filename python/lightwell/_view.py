@@ -2,6 +2,7 @@
 
 import atexit
 import math
+import os
 import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
@@ -23,6 +24,16 @@ def _close_all() -> None:
     # A viewer's thread must not call a handler, or read an array, once Python is shutting down.
     for view in list(_open_views):
         view.close()
+
+
+def _protect_forked_child() -> None:
+    # The graphics drivers' exit handlers would wait for threads that only the parent has, and shut
+    # down connections that it still uses. Python's own exit handlers run before those.
+    if _open_views:
+        _native.skip_inherited_exit_handlers()
+
+
+os.register_at_fork(after_in_child=_protect_forked_child)
 
 
 def _wait_interruptibly(

@@ -1,3 +1,8 @@
+#include <unistd.h>
+
+#include <cstdio>
+#include <cstdlib>
+
 #include <lightwell/core/counters.hpp>
 #include <lightwell/core/version.hpp>
 #include <lightwell/share/doctor.hpp>
@@ -41,8 +46,18 @@ void translate(const std::exception_ptr& thrown, void* /*payload*/) {
     }
 }
 
+/// Exit handlers run last first, so this one keeps those registered so far from running.
+void skip_inherited_exit_handlers() {
+    const auto leave = [](int status, void* /*payload*/) {
+        (void)std::fflush(nullptr);
+        _exit(status);
+    };
+    (void)on_exit(leave, nullptr);
+}
+
 void bind_status(nb::module_& module) {
     module.attr("version") = to_python(version());
+    module.def("skip_inherited_exit_handlers", skip_inherited_exit_handlers);
     module.def("counters", [] {
         const Counters now = counters();
         return nb::make_tuple(now.host_bytes, now.host_waits, now.allocations, now.handoffs);

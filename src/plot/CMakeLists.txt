@@ -43,6 +43,7 @@ lightwell_add_layer(
           scene.cpp
           snapshot.cpp
           source.cpp
+          viewer_count.cpp
           words.cpp
   CUDA_SOURCES field_kernels.cu histogram/samples_cuda.cu image/aggregate_cuda.cu kernels.cu
                line/line_cuda.cu scatter/scatter_cuda.cu

@@ -46,7 +46,7 @@ Scene::Scene(const FigureOptions& options) : options_(options) {
 }
 
 SceneCore::Lock Scene::lock(Freshness freshness) {
-    SceneCore::Lock held(core_->mutex);
+    SceneCore::Lock held = core_->hold();
     refresh(freshness);
     return held;
 }

@@ -6,6 +6,7 @@
 #include <mutex>
 
 #include "plot/timeline.hpp"
+#include "plot/viewer_count.hpp"
 
 namespace lightwell::plot {
 
@@ -36,7 +37,7 @@ struct SceneCore {
 
     /// Threads that draw on their own schedule. While there is one, or the windows are paused,
     /// updates wait in their sources and leave alone the data on show.
-    std::atomic<int> viewers = 0;
+    ViewerCount viewers;
     std::atomic<bool> is_paused = false;
 
     /// What a window shows in place of `wanted`: a paused one holds its data.
@@ -44,9 +45,14 @@ struct SceneCore {
         return is_paused ? Freshness::held : wanted;
     }
 
+    [[nodiscard]] Lock hold() {
+        viewers.require_own_process();
+        return Lock(mutex);
+    }
+
     /// Holds the scene while the caller changes it.
     [[nodiscard]] Lock edit() {
-        Lock lock(mutex);
+        Lock lock = hold();
         ++revision;
         ++layout_revision;
         return lock;

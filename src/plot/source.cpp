@@ -20,6 +20,7 @@ void join(const core::Queue& earlier, const core::Queue& later, core::Event& eve
 }  // namespace
 
 void Source::set(std::span<const Input> inputs) {
+    core_.viewers.require_own_process();
     Rasters arrays;
     Queues queues;
     queues.fill(inputs.front().queue);

@@ -5,6 +5,7 @@ namespace lightwell::plot {
 void Words::set(SceneCore& core, std::string text) {
     // More than every layer of a figure can have parcels on their way.
     constexpr std::size_t most_changes = 256;
+    core.viewers.require_own_process();
     const std::scoped_lock lock(mutex_);
     const std::uint64_t epoch = core.epoch;
     if (!changes_.empty() && changes_.back().epoch == epoch) {

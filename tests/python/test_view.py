@@ -85,17 +85,30 @@ def test_a_figure_with_a_handler_in_a_cycle_is_collected():
 
 
 @pytest.mark.parametrize("leave", ["os._exit", "sys.exit"])
-def test_a_forked_child_leaves_the_view_alone(leave):
-    printed = run_python(f"""
+@pytest.mark.parametrize("headless", [True, False])
+def test_a_forked_child_leaves_the_view_alone(leave, headless, display):
+    code = f"""
         import os, signal, sys, warnings, lightwell as lw
         warnings.simplefilter("ignore", DeprecationWarning)
-        view = lw.show([[0, 1]], bare=True, headless=True)
-        if os.fork() == 0:
-            signal.alarm(20)
-            {leave}(7 if not view.is_open and view.wait() else 1)
-        print(os.waitstatus_to_exitcode(os.wait()[1]), view.flush())
-    """)
-    assert printed == "7 True"
+        context = lw.gl.Context.headless()
+        view = lw.show([[0, 1]], size=(64, 48), bare=True, headless={headless}, vsync=False)
+
+        def is_refused(call):
+            try:
+                call()
+            except lw.MisuseError as error:
+                return "only the parent" in str(error)
+
+        for _ in range(5):
+            view.update([[1, 0]])
+            if os.fork() == 0:
+                signal.alarm(10)
+                calls = view.figure.render, view.figure.clear, lambda: view.update([[2]])
+                is_right = all(map(is_refused, calls)) and not view.is_open and view.wait()
+                {leave}(7 if is_right and lw.colorize([[0, 1]]).shape == (1, 2, 4) else 1)
+            print(os.waitstatus_to_exitcode(os.wait()[1]), view.flush(), flush=True)
+    """
+    assert run_python(code, DISPLAY=display).splitlines() == ["7 True"] * 5
 
 
 def test_exit_with_daemon_threads_inside_lightwell():

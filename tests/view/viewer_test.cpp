@@ -103,7 +103,9 @@ TEST_P(Viewers, AProcessMayForkAndExitWhileOneIsBusy) {
         Viewer viewer(figure_, {.vsync = false, .headless = true});
         if (fork() == 0) {
             viewer.close();
-            _exit(viewer.is_open() ? 1 : 0);
+            const bool is_refused = test::fails_with(ErrorKind::misuse, "only the parent",
+                                                     [&] { figure_.set_title("child"); });
+            _exit(is_refused && !viewer.is_open() ? 0 : 1);
         }
         int status = 1;
         ::wait(&status);

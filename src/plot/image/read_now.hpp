@@ -7,7 +7,7 @@ namespace lightwell::plot {
 /// Runs `work(queue)` on a layer's latest data, outside any frame. It takes the scene's lock.
 template <class Work>
 void read_now(SceneCore& core, Source& source, const Work& work) {
-    const std::scoped_lock lock(core.mutex);
+    const auto lock = core.hold();
     source.refresh(Freshness::latest);
     core::Queue queue = source.queue();
     queue.handle = source.is_borrowed() ? queue.handle : nullptr;

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <atomic>
+
+namespace lightwell::plot {
+
+/// How many threads draw a scene on their own schedule.
+class ViewerCount {
+public:
+    ViewerCount& operator++();
+    ViewerCount& operator--();
+    operator int() const { return count_; }  // NOLINT(*-explicit-constructor)
+
+    /// Throws `misuse` in a process that was forked while there were some. It lacks those threads,
+    /// so a lock that one of them held would never come free.
+    void require_own_process() const;
+
+private:
+    std::atomic<int> count_ = 0;
+    std::atomic<int> forks_at_start_ = 0;
+};
+
+}  // namespace lightwell::plot
