@@ -59,6 +59,21 @@ TEST_P(VectorFields, AnArrowsHeadLeadsInDataCoordinates) {
     EXPECT_NEAR(angle({.extent = ImageExtent{1, 0, 0, 4}}), std::atan2(-1, -3), 0.03);
 }
 
+TEST_P(VectorFields, StrayNansKeepTheirArrowsAndAMaskedRegionHasNone) {
+    const auto picture = [&](bool has_strays) {
+        const auto part = [&](double value) {
+            return field_of(200, 400, device(), [&](int row, int column) {
+                const bool is_stray = has_strays && (row * 7 + column * 3) % 11 == 0;
+                return column >= 200 || is_stray ? test::nan : value;
+            });
+        };
+        return arrows_of(part(3), part(-4), {80, 40}, {.spacing = 20});
+    };
+    EXPECT_TRUE(same_picture(picture(true), picture(false)));
+    EXPECT_GT(Ink(picture(true), 0, 0, 40).amount, 40);
+    EXPECT_EQ(Ink(picture(true), 40, 0, 40).amount, 0);
+}
+
 TEST_P(VectorFields, LengthFollowsMagnitudeAndNanHasNoArrow) {
     const Array u = row({8, -4, 0, test::nan, test::infinity});
     const Array v = row({0, 0, 0, 0, 0});

@@ -3,6 +3,8 @@
 #include <cmath>
 
 #include "plot/color_scale.hpp"
+#include "plot/coordinates.hpp"
+#include "plot/image/axis_map.hpp"
 #include "plot/image/magnitude.hpp"
 #include "plot/raster.hpp"
 
@@ -59,31 +61,71 @@ private:
     }
 };
 
-/// The mean vector of each cell of the grid.
-struct MeanVectors {
+/// Finds each cell's vector, and the range of their magnitudes.
+struct MeasureArrows {
     Raster u;
     Raster v;
-
-    [[nodiscard]] LIGHTWELL_PORTABLE static double at(const Raster& part, std::int64_t x,
-                                                      std::int64_t y) {
-        return part.dtype == DType::float32 ? kernel::load<float>(part.at(y, x))
-                                            : kernel::load<double>(part.at(y, x));
-    }
-};
-
-struct MeasureArrows {
-    MeanVectors means;
+    AxisMap across;
+    AxisMap down;
+    Raster mean_u;
+    Raster mean_v;
+    Point* vectors;
     SharedRange* range;
 
     LIGHTWELL_PORTABLE void operator()(std::int64_t x, std::int64_t y) const {
+        Point mean{value_at(mean_u, y, x), value_at(mean_v, y, x)};
+        if (!is_finite(mean)) {
+            mean = mean_of_finite(across.cell(static_cast<int>(x)), down.cell(static_cast<int>(y)));
+        }
+        vectors[y * across.count() + x] = mean;
         Extremes<double> finite;
-        finite.add<true>(magnitude(MeanVectors::at(means.u, x, y), MeanVectors::at(means.v, x, y)));
+        finite.add<true>(magnitude(mean.x, mean.y));
         range->include(finite);
+    }
+
+private:
+    static constexpr int most_samples = 16;  ///< Along each side of a cell.
+
+    LIGHTWELL_PORTABLE static bool is_finite(Point vector) {
+        return std::isfinite(vector.x) && std::isfinite(vector.y);
+    }
+
+    LIGHTWELL_PORTABLE static int samples_in(Cell cell) {
+        const Fixed elements = (cell.end - cell.begin + fixed_one / 2) >> fixed_bits;
+        return elements < most_samples ? static_cast<int>(elements) : most_samples;
+    }
+
+    LIGHTWELL_PORTABLE static std::int64_t sample(Cell cell, int index) {
+        const Fixed step = (cell.end - cell.begin) / samples_in(cell);
+        return (cell.begin + step / 2 + step * index) >> fixed_bits;
+    }
+
+    /// NaN unless most of the cell is finite, so that a masked region keeps its outline.
+    [[nodiscard]] LIGHTWELL_PORTABLE Point mean_of_finite(Cell columns, Cell rows) const {
+        // A power of two that keeps the sum finite.
+        constexpr double weight = 1.0 / (most_samples * most_samples);
+        Point sum{};
+        int count = 0;
+        for (int j = 0; j < samples_in(rows); ++j) {
+            for (int i = 0; i < samples_in(columns); ++i) {
+                const std::int64_t row = sample(rows, j);
+                const std::int64_t column = sample(columns, i);
+                const Point vector{value_at(u, row, column), value_at(v, row, column)};
+                if (is_finite(vector)) {
+                    sum = {sum.x + vector.x * weight, sum.y + vector.y * weight};
+                    ++count;
+                }
+            }
+        }
+        constexpr double none = std::numeric_limits<double>::quiet_NaN();
+        return 2 * count > samples_in(rows) * samples_in(columns)
+                   ? Point{sum.x / (count * weight), sum.y / (count * weight)}
+                   : Point{none, none};
     }
 };
 
 struct ShapeArrows {
-    MeanVectors means;
+    const Point* vectors;
     const SharedRange* range;
     /// Pixels rightward for a unit of x and downward for one of y, up to a common factor.
     double gain_x;
@@ -97,9 +139,8 @@ struct ShapeArrows {
     unsigned opacity;
     Arrow* arrows;
 
-    LIGHTWELL_PORTABLE void operator()(std::int64_t x, std::int64_t y) const {
-        arrows[y * means.u.columns + x] =
-            shape(MeanVectors::at(means.u, x, y), MeanVectors::at(means.v, x, y));
+    LIGHTWELL_PORTABLE void operator()(std::int64_t cell, std::int64_t /*row*/) const {
+        arrows[cell] = shape(vectors[cell].x, vectors[cell].y);
     }
 
 private:

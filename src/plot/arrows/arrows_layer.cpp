@@ -167,16 +167,19 @@ std::optional<ColorScale> ArrowsLayer::draw(const Surface& surface) {
         return scale;
     }
     average(queue, {x.cells, y.cells});
-    const MeanVectors means{means_[0].result(), means_[1].result()};
-    kernel::for_each(queue, grid, MeasureArrows{means, range});
+    const std::int64_t cells = grid.width * grid.height;
+    vectors_.reserve(queue, cells * std::int64_t{sizeof(Point)});
+    kernel::for_each(queue, grid,
+                     MeasureArrows{raster, source().raster(1), x.cells, y.cells, means_[0].result(),
+                                   means_[1].result(), vectors_.as<Point>(), range});
 
     const double pitch = std::clamp(std::min(std::abs(x.centres.pitch), std::abs(y.centres.pitch)),
                                     spacing, 4 * spacing);
     const double fitting = std::min(0.95 * pitch, pitch - 1);
     const double gain = std::max(std::abs(viewport.x().gain), std::abs(viewport.y().gain));
-    arrows_.reserve(queue, grid.width * grid.height * std::int64_t{sizeof(Arrow)});
-    kernel::for_each(queue, grid,
-                     ShapeArrows{.means = means,
+    arrows_.reserve(queue, cells * std::int64_t{sizeof(Arrow)});
+    kernel::for_each(queue, {cells},
+                     ShapeArrows{.vectors = vectors_.as<Point>(),
                                  .range = range,
                                  .gain_x = viewport.x().gain / gain,
                                  .gain_y = -viewport.y().gain / gain,

@@ -38,6 +38,7 @@ private:
     std::array<Aggregator, 2> means_;
     AggregateRequest averaged_cells_;
     std::uint64_t averaged_version_ = 0;
+    core::Memory vectors_;
     core::Memory arrows_;
 };
 
