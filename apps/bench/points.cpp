@@ -163,7 +163,7 @@ void long_lines(const lw::Array& x, const lw::Array& y, Report& report) {
     fill_wave(y, 0, 0, 1);
     add("noise as high as the picture", line(y), one_read({y}));
     fill_ramp(x);
-    add("that noise with a sorted x", line(x, y), one_read({x, y}), {});
+    add("that noise with a sorted x", line(x, y), one_read({x, y}));
     fill_wave(x, 0.45F, 3, 0);
     fill_wave(y, 0.45F, 4, 0);
     add("a Lissajous curve", line(x, y), one_read({x, y}), {});

@@ -288,6 +288,16 @@ TEST_F(LinesOnCuda, GiveTheBytesOfTheCpu) {
     };
     EXPECT_TRUE(same_picture(one(Device::cuda()), one(Device::cpu())));
 
+    // Its one jump falls between the links that decide whether it is traced in rounds.
+    Values steady = ramp(9'000'000, 1500);
+    steady[4'000'037] = 100;
+    const auto with_x = [&](Device device) -> Picture {
+        Figure figure = sheet({1500, 37});
+        figure.line(column<float>(steady, device), column<float>(wave, device));
+        return figure.render();
+    };
+    EXPECT_TRUE(same_picture(with_x(Device::cuda()), with_x(Device::cpu())));
+
     const auto many = [](Device device) -> Picture {
         Figure figure = sheet(odd, Interval{0, 5000});
         figure.line(array_of(random_values(5000 * 45, 9, 20, 5), {5000, 45}, device),

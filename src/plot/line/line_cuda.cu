@@ -259,7 +259,7 @@ __global__ void __launch_bounds__(block_warps* warp_lanes, blocks_per_processor)
     trace_kernel(const __grid_constant__ TraceJob job, std::int64_t share) {
     const unsigned warp = blockIdx.x * block_warps + threadIdx.x / warp_lanes;
     const std::int64_t begin = job.begin + warp / job.sheets.count * share;
-    if (begin < job.end) {
+    if (begin < job.end && job.is_wanted()) {
         WarpPen(job, static_cast<int>(warp % job.sheets.count))
             .trace(begin, min(begin + share, job.end));
     }
@@ -285,6 +285,7 @@ void trace_on_cuda(const core::Queue& queue, const TraceJob& job) {
 }  // namespace lightwell::plot
 
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::TraceJob);
+LIGHTWELL_CUDA_KERNEL(lightwell::plot::SurveyCourse);
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::DrawSpans);
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::MapFullTiles);
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::PaintSheets);

@@ -97,6 +97,8 @@ struct Sheet {
     std::uint32_t* full_tiles;
     /// Not zero once a stroke is drawn, which makes that table worth keeping.
     std::uint32_t* has_strokes;
+    /// Not zero if any series was seen to jump sideways. All sheets share it.
+    std::uint32_t* wanders;
 
     [[nodiscard]] LIGHTWELL_PORTABLE int tiles_across() const { return pitch / tile; }
     [[nodiscard]] LIGHTWELL_PORTABLE int tiles_up() const { return kernel::ceil_div(height, tile); }

@@ -27,6 +27,9 @@ struct Link {
     }
 };
 
+/// Which kind of line a job is for. The host queues the jobs for both, as only the device knows.
+enum class Course : std::uint8_t { any, steady, wandering };
+
 /// The links that start at samples `begin` to `end`, for each sheet's series. As a kernel it is the
 /// plain way, which suits a few links; its grid is (lane, link of any series).
 struct TraceJob {
@@ -38,6 +41,12 @@ struct TraceJob {
     std::int64_t end = 0;
     int lanes = 1;
     bool has_later_rounds = false;
+    Course only_for = Course::any;
+
+    [[nodiscard]] LIGHTWELL_PORTABLE bool is_wanted() const {
+        return only_for == Course::any ||
+               (*sheets.first.wanders != 0) == (only_for == Course::wandering);
+    }
 
     [[nodiscard]] LIGHTWELL_PORTABLE Vertex vertex(std::int64_t series, std::int64_t index) const {
         return index < samples.y.columns ? projection(samples.at(series, index)) : Vertex{};
@@ -99,6 +108,9 @@ struct TraceJob {
     }
 
     LIGHTWELL_PORTABLE void operator()(std::int64_t lane, std::int64_t item) const {
+        if (!is_wanted()) {
+            return;
+        }
         const std::int64_t series = item / (end - begin);
         const std::int64_t index = begin + item % (end - begin);
         const Sheet sheet = sheets[series];
@@ -128,6 +140,23 @@ private:
         const float x =
             static_cast<float>(strip - projection.strip_at(0)) / Projection::strips_per_pixel;
         return PixelRange::near(x, x, nib.reach, sheet.width);
+    }
+};
+
+/// Sets `Sheet::wanders` if one of a few links is a stroke. Its grid is (probe, series).
+struct SurveyCourse {
+    static constexpr std::int64_t probes = 4096;
+
+    TraceJob job;
+
+    LIGHTWELL_PORTABLE void operator()(std::int64_t probe, std::int64_t series) const {
+        const std::int64_t step = job.samples.y.columns / probes;
+        // Unevenly spaced, so that a periodic line cannot hide between them.
+        const std::int64_t index = probe * step + (probe * 2654435761 >> 7) % step;
+        if (Link(job.projection, job.vertex(series, index), job.vertex(series, index + 1))
+                .is_stroke) {
+            kernel::raise_byte(job.sheets.first.wanders, 0, 1);
+        }
     }
 };
 

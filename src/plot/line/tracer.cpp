@@ -37,6 +37,30 @@ void map_full_tiles(const core::Queue& queue, const TraceJob& job) {
     }
 }
 
+/// A line that goes back and forth soon fills most of its room. It is drawn in ever longer rounds,
+/// each of which passes over what those before it filled.
+void trace_in_rounds(const core::Queue& queue, TraceJob job) {
+    constexpr std::int64_t first_round = 1 << 14;
+    const std::int64_t count = job.end;
+    // A GPU pays more to start a round than to draw what is hidden, and a steady line needs none.
+    const std::int64_t growth = queue.is_cuda() ? 16 : 2;
+    if (queue.is_cuda() && 2 * first_round < count) {
+        kernel::for_each(queue, {SurveyCourse::probes, job.sheets.count}, SurveyCourse{job});
+        job.only_for = Course::steady;
+        trace(queue, job);
+        job.only_for = Course::wandering;
+    }
+    job.has_later_rounds = true;
+    for (job.end = first_round; 2 * job.end < count; job.end *= growth) {
+        trace(queue, job);
+        map_full_tiles(queue, job);
+        job.begin = job.end;
+    }
+    job.has_later_rounds = false;
+    job.end = count;
+    trace(queue, job);
+}
+
 /// Where x is the index, the samples out of view need not be read.
 void keep_to_view(TraceJob& job, const Viewport& viewport) {
     const double one = viewport.x().value_at(-job.projection.guard);
@@ -64,7 +88,7 @@ void Tracer::clear(const core::Queue& queue, const Rect& area, int strips, int c
     const std::int64_t pixels = std::int64_t{sheet.pitch} * sheet.height;
     const std::int64_t tiles = std::int64_t{sheet.tiles_across() + 1} * (sheet.tiles_up() + 1);
     const std::int64_t stride =
-        kernel::ceil_div<std::int64_t>(pixels + std::int64_t{strips} * 8 + tiles * 4 + 4, 256) *
+        kernel::ceil_div<std::int64_t>(pixels + std::int64_t{strips} * 8 + tiles * 4 + 8, 256) *
         256;
     memory_.reserve(queue, stride * count);
     core::fill_zero(queue, memory_.data(), stride * count);
@@ -72,6 +96,7 @@ void Tracer::clear(const core::Queue& queue, const Rect& area, int strips, int c
     sheet.spans = memory_.as<std::uint64_t>() + pixels / 8;
     sheet.full_tiles = reinterpret_cast<std::uint32_t*>(sheet.spans + strips);
     sheet.has_strokes = sheet.full_tiles + tiles;
+    sheet.wanders = sheet.has_strokes + 1;
     sheets_ = {sheet, stride, count};
 }
 
@@ -83,23 +108,11 @@ void Tracer::run(const core::Queue& queue, const Coordinates& samples, const Vie
     clear(queue, viewport.area, projection.strips, static_cast<int>(samples.y.rows));
     TraceJob job{samples, projection, nib, sheets_, 0, samples.y.columns};
     if (samples.has_x()) {
-        // A line that goes back and forth soon fills most of its room. It is drawn in ever longer
-        // rounds, each of which passes over what those before it filled.
-        constexpr std::int64_t first_round = 1 << 14;
-        // A GPU pays more to start a round than to draw what is hidden.
-        const std::int64_t growth = queue.is_cuda() ? 16 : 2;
-        job.has_later_rounds = true;
-        for (job.end = first_round; 2 * job.end < samples.y.columns; job.end *= growth) {
-            trace(queue, job);
-            map_full_tiles(queue, job);
-            job.begin = job.end;
-        }
-        job.has_later_rounds = false;
-        job.end = samples.y.columns;
+        trace_in_rounds(queue, job);
     } else {
         keep_to_view(job, viewport);
+        trace(queue, job);
     }
-    trace(queue, job);
     job.lanes = lanes_for(queue, std::int64_t{sheets_.count} * viewport.area.width, 64);
     kernel::for_each(queue, {viewport.area.width, std::int64_t{sheets_.count} * job.lanes},
                      DrawSpans{job});
