@@ -100,6 +100,14 @@ std::string written(double low, double high, Norm norm, int most = 6) {
     return text + "|" + in_ascii(ticks.note());
 }
 
+TEST(Ticks, OfCountsAreWholeNumbers) {
+    const plot::ColorScale scale{
+        .has_vmin = true, .has_vmax = true, .is_of_counts = true, .vmin = 1, .vmax = 3};
+    const auto ticks = plot::ScaleTicks::of(scale, {});
+    ASSERT_EQ(ticks.count(), 3);
+    EXPECT_EQ(in_ascii(ticks.label(1)), "2");
+}
+
 TEST(Ticks, FollowALogarithmicScale) {
     EXPECT_EQ(written(0.01F, 100, Norm::log), "1e-2 1e-1 1e0 1e1 1e2 |");
     EXPECT_EQ(written(1e-300, 1e300, Norm::log, 4), "1e-200 1e0 1e200 |");

@@ -51,6 +51,7 @@ public:
     [[nodiscard]] LIGHTWELL_PORTABLE static ScaleTicks of(const ColorScale& scale,
                                                           TickRules rules) {
         const auto [low, high] = scale.limits();
+        rules.whole_numbers = scale.is_of_counts && high - low >= 1;
         if (scale.spacing.norm != Norm::equalize || low == high) {
             return within(low, high,
                           scale.spacing.norm == Norm::equalize ? Spacing{} : scale.spacing, rules);

@@ -101,6 +101,7 @@ ColorScale DensityShader::draw(const Surface& surface, const Counts& counts, Col
     }
     ColorScale scale = colors.scale(queue, DType::float64, surface.has_background);
     scale.nan_color = 0;
+    scale.is_of_counts = true;
     if (colors.norm() == Norm::equalize) {
         scale.spacing.thresholds = equalize(queue, counts, bins.cells(), scale);
     }
