@@ -122,10 +122,12 @@ class Buffer(Shared[_native.Buffer]):
         if dims.count(-1) == 1 and 0 not in dims:
             rest = max(room, 0) // (item * abs(math.prod(dims)))
             dims = tuple(rest if extent == -1 else extent for extent in dims)
-        if offset < 0 or offset % item or min(dims, default=0) < 0 or math.prod(dims) * item > room:
+        if offset % item:
+            raise ArgumentError(f"the offset of {name} must be a multiple of {item}, not {offset}")
+        if offset < 0 or min(dims, default=0) < 0 or math.prod(dims) * item > room:
             raise ArgumentError(
                 f"{name} of shape {dims} does not fit at byte {offset} of a buffer of "
-                f"{self.nbytes} bytes; the offset must be a multiple of {item}"
+                f"{self.nbytes} bytes"
             )
         return name, dims
 

@@ -52,18 +52,22 @@ __all__ = [
 
 
 def register_buffer_object(buffer_id: object, flags: int = 0) -> RegisteredBuffer:
+    """The same as `RegisteredBuffer`."""
     return RegisteredBuffer(buffer_id, flags)
 
 
 def register_image(image_id: object, target: int, flags: int = 0) -> RegisteredImage:
+    """The same as `RegisteredImage`."""
     return RegisteredImage(image_id, target, flags)
 
 
 def unregister_buffer_object(obj: RegisteredObject) -> None:
+    """The same as its `unregister`."""
     obj.unregister()
 
 
 def unregister_image(obj: RegisteredObject) -> None:
+    """The same as its `unregister`."""
     obj.unregister()
 
 

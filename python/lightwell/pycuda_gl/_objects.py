@@ -60,6 +60,7 @@ class RegisteredMapping:
         return DevicePointer(address), size
 
     def device_ptr(self) -> DevicePointer:
+        """The address, for a kernel, a `GPUArray` or a copy, until `unmap`."""
         return self.device_ptr_and_size()[0]
 
     def size(self) -> int:
@@ -119,6 +120,7 @@ class RegisteredObject:
         self._registration = Registration(number, target, function)
 
     def gl_handle(self) -> int:
+        """The name of the object in OpenGL."""
         return self._registration.name
 
     def map(
@@ -138,6 +140,7 @@ class RegisteredObject:
         return RegisteredMapping._open(self._registration, stream, access)
 
     def unregister(self) -> None:
+        """Ends the registration. The OpenGL object stays yours."""
         self._registration.unregister()
 
     def __repr__(self) -> str:
@@ -166,6 +169,7 @@ class BufferObject(RegisteredObject):
         super().__init__(buffer_id, None, 0, "cuGLRegisterBufferObject")
 
     def handle(self) -> int:
+        """The older name of `gl_handle`."""
         return self.gl_handle()
 
     def register(self, flags: int = 0) -> RegisteredBuffer:
