@@ -9,6 +9,7 @@
 #include <lightwell/share/export.hpp>
 #include <lightwell/share/framebuffer_reader.hpp>
 #include <lightwell/share/import.hpp>
+#include <lightwell/share/opencl.hpp>
 #include <lightwell/share/ping_pong.hpp>
 #include <lightwell/share/pixel_format_facts.hpp>
 #include <lightwell/share/ring.hpp>

@@ -44,6 +44,10 @@ class CudaError(Error, RuntimeError):
     """The CUDA driver reported a failure."""
 
 
+class OpenClError(Error, RuntimeError):
+    """An OpenCL driver reported a failure."""
+
+
 class GraphicsError(Error, RuntimeError):
     """OpenGL, EGL or the window system reported a failure."""
 

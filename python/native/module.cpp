@@ -26,6 +26,7 @@ const char* class_name(ErrorKind kind) {
         case ErrorKind::io: return "FileError";
         case ErrorKind::cuda: return "CudaError";
         case ErrorKind::graphics: return "GraphicsError";
+        case ErrorKind::opencl: return "OpenClError";
     }
     return "Error";
 }

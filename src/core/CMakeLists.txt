@@ -1,3 +1,6 @@
+# Only the headers: the loader is found at run time.
+find_path(LIGHTWELL_OPENCL_INCLUDE_DIR CL/cl_ext.h REQUIRED DOC "Debian's opencl-c-headers")
+
 lightwell_add_layer(
   core
   SOURCES array.cpp
@@ -10,6 +13,8 @@ lightwell_add_layer(
           event.cpp
           host_memory.cpp
           memory.cpp
+          opencl/driver.cpp
+          opencl/operations.cpp
           queue.cpp
           shared_library.cpp
           streams.cpp
@@ -19,6 +24,7 @@ lightwell_add_layer(
 if(NOT LIGHTWELL_WITH_CUDA)
   target_sources(lightwell_core PRIVATE cuda/absent.cpp)
 endif()
+target_include_directories(lightwell_core SYSTEM PRIVATE ${LIGHTWELL_OPENCL_INCLUDE_DIR})
 target_link_libraries(lightwell_core PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS
                                                    LIGHTWELL_VERSION="${PROJECT_VERSION}")

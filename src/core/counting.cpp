@@ -11,11 +11,12 @@ std::atomic<std::uint64_t> host_bytes;
 std::atomic<std::uint64_t> host_waits;
 std::atomic<std::uint64_t> allocations;
 std::atomic<std::uint64_t> handoffs;
+std::atomic<std::uint64_t> copied_bytes;
 
 }  // namespace
 
 Counters counters() noexcept {
-    return {host_bytes, host_waits, allocations, handoffs};
+    return {host_bytes, host_waits, allocations, handoffs, copied_bytes};
 }
 
 void core::count_host_bytes(std::int64_t bytes) noexcept {
@@ -32,6 +33,10 @@ void core::count_allocation() noexcept {
 
 void core::count_handoff() noexcept {
     ++handoffs;
+}
+
+void core::count_copied_bytes(std::int64_t bytes) noexcept {
+    copied_bytes += static_cast<std::uint64_t>(bytes);
 }
 
 }  // namespace lightwell

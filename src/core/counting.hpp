@@ -9,5 +9,6 @@ void count_host_bytes(std::int64_t bytes) noexcept;
 void count_host_wait() noexcept;
 void count_allocation() noexcept;
 void count_handoff() noexcept;
+void count_copied_bytes(std::int64_t bytes) noexcept;
 
 }  // namespace lightwell::core

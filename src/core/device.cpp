@@ -3,6 +3,7 @@
 #include <fstream>
 
 #include "core/cuda/operations.hpp"
+#include "core/opencl/operations.hpp"
 
 namespace lightwell {
 namespace {
@@ -25,11 +26,19 @@ Device Device::best() {
 }
 
 std::string to_string(Device device) {
-    return device.kind == DeviceKind::cuda ? "cuda:" + std::to_string(device.index) : "cpu";
+    switch (device.kind) {
+        case DeviceKind::cuda: return "cuda:" + std::to_string(device.index);
+        case DeviceKind::opencl: return "opencl:" + std::to_string(device.index);
+        default: return "cpu";
+    }
 }
 
 std::string device_name(Device device) {
-    return device.kind == DeviceKind::cuda ? core::cuda::device_name(device.index) : cpu_name();
+    switch (device.kind) {
+        case DeviceKind::cuda: return core::cuda::device_name(device.index);
+        case DeviceKind::opencl: return core::opencl::device_name(device.index);
+        default: return cpu_name();
+    }
 }
 
 }  // namespace lightwell

@@ -4,6 +4,7 @@
 
 #include "core/counting.hpp"
 #include "core/cuda/operations.hpp"
+#include "core/opencl/operations.hpp"
 
 namespace lightwell::core {
 
@@ -12,8 +13,11 @@ Event::~Event() {
 }
 
 void Event::record(const Queue& queue) {
-    if (queue.context != context_) {
+    if (queue.context != context_ || opencl_ != nullptr) {
         destroy();
+    }
+    if (queue.is_opencl()) {
+        opencl_ = opencl::mark(queue.opencl);
     }
     if (!queue.is_cuda()) {
         return;
@@ -26,6 +30,10 @@ void Event::record(const Queue& queue) {
 }
 
 void Event::order_before(const Queue& queue) const {
+    if (opencl_ != nullptr && !(queue.is_opencl() && opencl::wait_for(queue.opencl, opencl_))) {
+        count_host_wait();
+        opencl::wait_for(opencl_);
+    }
     // A context that was destroyed took its work with it, and the event too.
     if (handle_ == nullptr || (queue.context != context_ && !cuda::is_alive(context_))) {
         return;
@@ -39,10 +47,14 @@ void Event::order_before(const Queue& queue) const {
 }
 
 bool Event::is_done() const {
+    if (opencl_ != nullptr) {
+        return opencl::is_done(opencl_);
+    }
     return handle_ == nullptr || cuda::is_event_done(context_, handle_);
 }
 
 void Event::destroy() noexcept {
+    opencl::release(std::exchange(opencl_, nullptr));
     if (handle_ != nullptr) {
         cuda::destroy_event(context_, std::exchange(handle_, nullptr));
     }

@@ -3,6 +3,7 @@
 #include "core/queue.hpp"
 
 struct CUevent_st;
+struct _cl_event;  // NOLINT(bugprone-reserved-identifier)
 
 namespace lightwell::core {
 
@@ -18,8 +19,8 @@ public:
     /// Marks the work queued so far, in place of any earlier mark.
     void record(const Queue& queue);
 
-    /// Puts `queue`'s later work after the marked work. A CUDA queue waits on the device; the CPU
-    /// waits here, counted.
+    /// Puts `queue`'s later work after the marked work. Within CUDA or one OpenCL context the
+    /// device waits; otherwise the calling thread does, counted.
     void order_before(const Queue& queue) const;
 
     /// Whether the marked work has finished. It does not wait.
@@ -30,6 +31,7 @@ private:
 
     CudaContext context_;
     CUevent_st* handle_ = nullptr;
+    _cl_event* opencl_ = nullptr;
 };
 
 }  // namespace lightwell::core

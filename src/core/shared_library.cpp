@@ -34,6 +34,20 @@ SharedLibrary SharedLibrary::already_loaded(const char* name) {
     return library;
 }
 
+SharedLibrary SharedLibrary::loaded_with_prefix(const char* prefix) {
+    struct Search {
+        const char* prefix;
+        std::string path;
+    } search{prefix, {}};
+    const auto matches = [](dl_phdr_info* object, std::size_t, void* state) {
+        Search& wanted = *static_cast<Search*>(state);
+        wanted.path = object->dlpi_name;
+        return static_cast<int>(
+            wanted.path.substr(wanted.path.rfind('/') + 1).starts_with(wanted.prefix));
+    };
+    return dl_iterate_phdr(matches, &search) != 0 ? open(search.path.c_str()) : SharedLibrary();
+}
+
 void* SharedLibrary::symbol(const char* name) const {
     return handle_ != nullptr ? dlsym(handle_, name) : nullptr;
 }

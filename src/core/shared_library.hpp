@@ -13,6 +13,9 @@ public:
     /// Finds the library only if the process has loaded it already.
     [[nodiscard]] static SharedLibrary already_loaded(const char* name);
 
+    /// The same for the first whose file name starts so, as wheels rename what they bring.
+    [[nodiscard]] static SharedLibrary loaded_with_prefix(const char* prefix);
+
     explicit operator bool() const { return handle_ != nullptr; }
     [[nodiscard]] const std::string& failure() const { return failure_; }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/errors.hpp"
+#include "core/opencl/operations.hpp"
 #include "core/shared_library.hpp"
 #include "gl/egl.hpp"
 #include "gl/gpu_identity.hpp"
@@ -34,21 +35,21 @@ bool has_device_extension(EGLDeviceEXT device, const char* name) {
     return epoxy_extension_in_string(query(device, EGL_EXTENSIONS), name);
 }
 
-bool is_cuda_device(EGLDeviceEXT device, int ordinal, const Uuid& wanted) {
+bool is_wanted(EGLDeviceEXT device, Device wanted, const Uuid& wanted_uuid) {
     if (has_device_extension(device, "EGL_EXT_device_persistent_id")) {
         Uuid uuid{};
         EGLint size = 0;
         const auto query = extension_function<QueryDeviceBinary>("eglQueryDeviceBinaryEXT");
         if (query != nullptr &&
             query(device, egl_device_uuid, sizeof uuid, uuid.data(), &size) == EGL_TRUE) {
-            return uuid == wanted;
+            return uuid == wanted_uuid;
         }
     }
     EGLAttrib answer = -1;
-    return has_device_extension(device, "EGL_NV_device_cuda") &&
+    return wanted.kind == DeviceKind::cuda && has_device_extension(device, "EGL_NV_device_cuda") &&
            extension_function<PFNEGLQUERYDEVICEATTRIBEXTPROC>("eglQueryDeviceAttribEXT")(
                device, EGL_CUDA_DEVICE_NV, &answer) == EGL_TRUE &&
-           answer == ordinal;
+           answer == wanted.index;
 }
 
 /// Best first: the wanted GPU, other hardware, software.
@@ -64,10 +65,9 @@ std::vector<EGLDeviceEXT> devices_for(Device wanted, const Uuid& uuid) {
     std::ranges::stable_partition(devices, [](EGLDeviceEXT device) {
         return !has_device_extension(device, "EGL_MESA_device_software");
     });
-    if (wanted.kind == DeviceKind::cuda) {
-        std::ranges::stable_partition(devices, [&](EGLDeviceEXT device) {
-            return is_cuda_device(device, wanted.index, uuid);
-        });
+    if (uuid != Uuid{}) {
+        std::ranges::stable_partition(
+            devices, [&](EGLDeviceEXT device) { return is_wanted(device, wanted, uuid); });
     }
     return devices;
 }
@@ -142,7 +142,12 @@ std::vector<fs::path> vendor_files() {
 }  // namespace
 
 Binding create_headless(Device device) {
-    const Uuid uuid = device.kind == DeviceKind::cuda ? uuid_of_cuda_device(device.index) : Uuid{};
+    Uuid uuid{};
+    if (device.kind == DeviceKind::cuda) {
+        uuid = uuid_of_cuda_device(device.index);
+    } else if (device.kind == DeviceKind::opencl) {
+        uuid = core::opencl::device_uuid(device.index).value_or(Uuid{});
+    }
     (void)egl();
     require_gl_library();
     Binding binding;

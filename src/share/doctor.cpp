@@ -69,6 +69,14 @@ Finding check_cuda() {
         "to use a GPU, install NVIDIA's driver and check nvidia-smi; a container needs --gpus all");
 }
 
+Finding check_opencl() {
+    const auto& [count, reason] = opencl_status();
+    if (count > 0) {
+        return {Status::ok, fmt::format("{} device{}", count, count == 1 ? "" : "s"), ""};
+    }
+    return share::finding_from(Status::unavailable, reason, "install an OpenCL driver");
+}
+
 /// Asks through XCB, as Xlib ends the process when a connection breaks. Empty without XCB.
 std::optional<bool> x_server_answers() {
     const auto xcb = core::SharedLibrary::open("libxcb.so.1");
@@ -147,8 +155,13 @@ DeviceDiagnosis check_device(Device device, const gl::Context* given, bool with_
 }
 
 Diagnosis check_all(const gl::Context* context) {
-    Diagnosis result{check_cuda(),     check_display(),    check_glfw(),
-                     check_settings(), list_environment(), {}};
+    Diagnosis result{check_cuda(),
+                     check_opencl(),
+                     check_display(),
+                     check_glfw(),
+                     check_settings(),
+                     list_environment(),
+                     {}};
     const int gpus = cuda_status().device_count;
     for (int index = 0; index <= gpus; ++index) {
         // With a bad setting, every trial would only repeat its message.

@@ -50,6 +50,8 @@ constexpr std::array rule_texts{
                    "ask for less, or resize it"),
     LIGHTWELL_RULE(ring_full, "has no free slot",
                    "take a frame and hand it back, or give it more slots or drop_when_full"),
+    LIGHTWELL_RULE(wrong_opencl_context, "is shared with another OpenCL context",
+                   "use a queue of that context, or call refresh() to move it"),
 };
 #undef LIGHTWELL_RULE
 

@@ -14,11 +14,14 @@ struct Counters {
     std::uint64_t allocations = 0;
     /// Times that shared objects went from OpenGL to compute and back. A batch is one.
     std::uint64_t handoffs = 0;
+    /// Bytes of OpenCL arrays copied within a GPU, to reach CUDA.
+    std::uint64_t copied_bytes = 0;
 
     friend constexpr bool operator==(const Counters&, const Counters&) = default;
     friend constexpr Counters operator-(const Counters& after, const Counters& before) {
         return {after.host_bytes - before.host_bytes, after.host_waits - before.host_waits,
-                after.allocations - before.allocations, after.handoffs - before.handoffs};
+                after.allocations - before.allocations, after.handoffs - before.handoffs,
+                after.copied_bytes - before.copied_bytes};
     }
 };
 

@@ -5,16 +5,22 @@
 
 namespace lightwell {
 
-enum class DeviceKind : std::uint8_t { cpu, cuda };
+enum class DeviceKind : std::uint8_t { cpu, cuda, opencl };
 
 /// Where memory lives and kernels run.
 struct Device {
     DeviceKind kind = DeviceKind::cpu;
-    int index = 0;  ///< CUDA's ordinal, which follows CUDA_VISIBLE_DEVICES.
+    /// CUDA's ordinal, which follows CUDA_VISIBLE_DEVICES. OpenCL's devices count on from one
+    /// platform to the next.
+    int index = 0;
 
     [[nodiscard]] static constexpr Device cpu() { return {}; }
     [[nodiscard]] static constexpr Device cuda(int ordinal = 0) {
         return {DeviceKind::cuda, ordinal};
+    }
+    /// It shares with OpenGL; Lightwell's own arrays and kernels are never on it.
+    [[nodiscard]] static constexpr Device opencl(int index = 0) {
+        return {DeviceKind::opencl, index};
     }
     /// The first CUDA device if there is one, else the CPU. Loads the CUDA driver.
     [[nodiscard]] static Device best();
@@ -22,7 +28,7 @@ struct Device {
     friend constexpr bool operator==(Device, Device) = default;
 };
 
-/// "cpu" or "cuda:0".
+/// "cpu", "cuda:0" or "opencl:0".
 [[nodiscard]] std::string to_string(Device device);
 
 /// The processor's product name. Throws `unavailable` for a device that is not there.
@@ -35,5 +41,13 @@ struct CudaStatus {
 
 /// Loads the CUDA driver on first use. A missing driver or GPU is an answer, not an error.
 [[nodiscard]] const CudaStatus& cuda_status();
+
+struct OpenClStatus {
+    int device_count = 0;
+    std::string reason;  ///< Why there is no device; empty when there is one.
+};
+
+/// The same for OpenCL's loader and drivers.
+[[nodiscard]] const OpenClStatus& opencl_status();
 
 }  // namespace lightwell

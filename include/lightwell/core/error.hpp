@@ -17,6 +17,7 @@ enum class ErrorKind {
     io,                ///< The system could not read or write a file.
     cuda,              ///< The CUDA driver reported a failure.
     graphics,          ///< OpenGL, EGL or the window system reported a failure.
+    opencl,            ///< An OpenCL driver reported a failure.
 };
 
 /// What Lightwell throws. `what()` is one line that names the cause.

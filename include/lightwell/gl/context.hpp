@@ -35,7 +35,7 @@ public:
     [[nodiscard]] static Context current();
 
     /// A new EGL context that needs no display, and lives as long as a handle or an object of it.
-    /// It is on a CUDA device's own GPU if EGL offers that, else on any that works. It is not made
+    /// It is on the device's own GPU if EGL offers that, else on any that works. It is not made
     /// current: use a `CurrentScope`. Throws `unavailable`, naming what is missing.
     [[nodiscard]] static Context headless(Device device = Device::cpu());
 

@@ -6,7 +6,7 @@
 
 namespace lightwell {
 
-/// An OpenGL buffer that CUDA or the CPU can map.
+/// An OpenGL buffer that CUDA, OpenCL or the CPU can map.
 class Buffer : public Shared {
 public:
     /// The contents start out undefined. Throws `out_of_memory`, or `too_large` past 1 TiB.
@@ -20,8 +20,8 @@ public:
     /// In bytes.
     [[nodiscard]] std::int64_t size() const;
 
-    /// Puts earlier OpenGL work before later work on the stream. On the `registered` and
-    /// `imported` routes the calling thread does not wait.
+    /// Puts earlier OpenGL work before later work on the stream. On the `imported` route, and on
+    /// CUDA's `registered`, the calling thread does not wait.
     Mapping map(Stream stream, Access access) const;
 
     /// Gives it new storage, with undefined contents. The GL name stays, unless the memory was

@@ -52,6 +52,7 @@ struct DeviceDiagnosis {
 /// What works on this machine, what does not, and why. docs/troubleshooting.md explains it.
 struct Diagnosis {
     Finding cuda;
+    Finding opencl;
     // Only windows need these two.
     Finding display;
     Finding glfw;
@@ -59,7 +60,7 @@ struct Diagnosis {
     Finding settings;
     /// The variables that are set and steer Lightwell, CUDA or OpenGL, with their values.
     std::vector<std::pair<std::string, std::string>> environment;
-    /// Each CUDA device, then the CPU.
+    /// Each CUDA device, each OpenCL device, then the CPU.
     std::vector<DeviceDiagnosis> devices;
 
     /// Whether every device reaches OpenGL by the routes that Lightwell chooses, and nothing

@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include <lightwell/share/mapping.hpp>
+#include <lightwell/share/opencl_array.hpp>
 
 /// What `CUarray` points to. A `cudaArray_t` is the same handle.
 struct CUarray_st;
@@ -37,6 +38,13 @@ public:
     /// Throws on a `read` mapping.
     [[nodiscard]] MutableArrayView pixels() const;
     [[nodiscard]] ArrayView const_pixels() const;
+
+    // With an OpenCL queue, on every route. Unless it only reads, a mapping offers one of the two.
+
+    /// A 2D image, or 3D for a 3D texture. Throws `unavailable` if the device lacks the format.
+    [[nodiscard]] _cl_mem* opencl_image() const;
+    /// The texels in a buffer, shaped as `pixels()`.
+    [[nodiscard]] opencl::ArrayView opencl_pixels() const;
 };
 
 using ImageMapping = UniqueMapping<MappedImage>;

@@ -9,6 +9,9 @@
 #include <lightwell/core/array_view.hpp>
 #include <lightwell/share/span.hpp>
 
+/// What `cl_mem` points to.
+struct _cl_mem;  // NOLINT(bugprone-reserved-identifier)
+
 namespace lightwell {
 
 namespace share {
@@ -55,6 +58,10 @@ class MappedBuffer : public Mapped {
 public:
     /// In bytes.
     [[nodiscard]] std::int64_t size() const;
+
+    /// With an OpenCL queue: a `cl_mem` that starts with these bytes. It has no address then, so
+    /// the functions that give one throw.
+    [[nodiscard]] _cl_mem* opencl_buffer() const;
 
     /// Throws on a `read` mapping, which offers `const_data()`.
     [[nodiscard]] void* data() const;

@@ -14,9 +14,9 @@ namespace lightwell {
 /// How an object's memory gets between OpenGL and a compute device.
 enum class Route : std::uint8_t {
     undecided,    ///< The object has not met a device yet.
-    registered,   ///< CUDA maps the memory that OpenGL allocated.
-    imported,     ///< OpenGL uses memory that CUDA allocated.
-    host_mapped,  ///< The CPU addresses OpenGL's memory.
+    registered,   ///< CUDA or OpenCL maps the memory that OpenGL allocated.
+    imported,     ///< OpenGL uses memory that Lightwell allocated for CUDA or OpenCL.
+    host_mapped,  ///< The CPU, or OpenCL on it, addresses OpenGL's memory.
     staged,       ///< Counted copies through the host.
 };
 

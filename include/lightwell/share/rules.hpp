@@ -28,6 +28,7 @@ enum class Rule : std::uint8_t {
     write_through_read_mapping,
     view_too_large,
     ring_full,
+    wrong_opencl_context,
 };
 
 /// The enumerator's name.

@@ -36,7 +36,7 @@ struct SubImage {
     int layer = 0;  ///< Or cube face. 0 for a 3D texture.
 };
 
-/// An OpenGL texture or renderbuffer that CUDA or the CPU can map, write and read.
+/// An OpenGL texture or renderbuffer that CUDA, OpenCL or the CPU can map, write and read.
 class Texture : public Shared {
 public:
     /// It is complete for sampling and clamps to its edge; the contents start out undefined.

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "core/queue.hpp"
+
+struct _cl_event;  // NOLINT(bugprone-reserved-identifier)
+
+/// What the rest of the layer needs of OpenCL, without its headers.
+namespace lightwell::core::opencl {
+
+[[nodiscard]] std::string device_name(int index);
+/// Empty if the driver does not tell.
+[[nodiscard]] std::optional<std::array<std::uint8_t, 16>> device_uuid(int index);
+
+/// Throws `invalid_argument` for what is no queue.
+[[nodiscard]] Queue queue_of(_cl_command_queue* handle);
+/// One that runs in order, for the same context and device.
+[[nodiscard]] _cl_command_queue* create_queue(const OpenClQueue& beside);
+void retain(_cl_command_queue* handle);
+void release(_cl_command_queue* handle) noexcept;
+void finish(const OpenClQueue& queue);
+/// Puts later commands after earlier ones, in a queue that does not do so itself.
+void keep_order(const OpenClQueue& queue);
+
+/// Marks all the commands so far, and sends them to the device.
+[[nodiscard]] _cl_event* mark(const OpenClQueue& queue);
+/// Puts the queue's later commands after the event. False, having done nothing, if the event is
+/// of another context.
+[[nodiscard]] bool wait_for(const OpenClQueue& queue, _cl_event* event);
+void wait_for(_cl_event* event);
+[[nodiscard]] bool is_done(_cl_event* event);
+void release(_cl_event* event) noexcept;
+
+}  // namespace lightwell::core::opencl
