@@ -27,6 +27,8 @@ public:
     [[nodiscard]] GLuint name() const { return name_; }
     [[nodiscard]] std::int64_t size() const { return size_; }
     [[nodiscard]] bool is_adopted() const { return adopted_; }
+    /// Whether Lightwell made the GL buffer, and has not deleted it.
+    [[nodiscard]] bool is_owned() const { return static_cast<bool>(owned_); }
     /// Whether its memory is compute's, which fixes its size for good.
     [[nodiscard]] bool is_foreign() const { return foreign_; }
 
