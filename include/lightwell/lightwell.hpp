@@ -8,6 +8,7 @@
 #include <lightwell/core/streams.hpp>
 #include <lightwell/core/version.hpp>
 #include <lightwell/io/array_file.hpp>
+#include <lightwell/io/npz.hpp>
 #include <lightwell/io/output.hpp>
 #include <lightwell/io/png.hpp>
 #include <lightwell/share.hpp>

@@ -40,6 +40,16 @@ std::string_view unsupported_contents(std::string_view code) {
 
 }  // namespace
 
+std::string descr_of(DType dtype) {
+    const char order = std::endian::native == std::endian::little ? '<' : '>';
+    for (const auto& [code, known] : codes) {
+        if (dtype == known) {
+            return fmt::format("{}{}", size_of(dtype) > 1 ? order : '|', code);
+        }
+    }
+    return fmt::format("{}V2", order);  // bfloat16, as ml_dtypes writes it.
+}
+
 ElementFormat parse_descr(std::string_view descr) {
     const bool ordered = descr.starts_with('<') || descr.starts_with('>');
     const bool swapped = descr.starts_with(std::endian::native == std::endian::little ? '>' : '<');
