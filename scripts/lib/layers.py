@@ -14,6 +14,8 @@ MAY_USE: dict[str, set[str]] = {
     "view": {"core", "kernel", "gl", "share", "plot", "io"},
 }
 CLIENT_FOLDERS = {"apps", "examples", "python"}
+# Clients that write kernels of their own, and so may also use that layer's private headers.
+KERNEL_CLIENTS = {("apps", "soliton")}
 
 _INCLUDE = re.compile(r'\s*#\s*include\s*([<"])([^>"]+)[>"]')
 _GRAPHICS_HEADER = re.compile(r"(GL|GLES\d?|EGL|GLFW|KHR|X11|epoxy|vulkan)/")
@@ -42,6 +44,8 @@ def _layer(path: tuple[str, ...]) -> str | None:
 def _objection(source: tuple[str, ...], name: str, target: tuple[str, ...] | None) -> str | None:
     layer = _layer(source)
     if layer is None:
+        if target and target[:2] == ("src", "kernel") and source[:2] in KERNEL_CLIENTS:
+            return None
         if target and target[0] not in {"include", source[0]}:
             return f"{source[0]}/ may use public headers only"
         return None

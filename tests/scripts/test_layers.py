@@ -44,6 +44,7 @@ def check(root, name, included):
         ("include/lightwell/gl/a.hpp", "<GL/gl.h>", "only public and standard"),
         ("include/lightwell/view/a.hpp", "<GLFW/glfw3.h>", "only public and standard"),
         ("apps/demo/a.cpp", '"kernel/inner.hpp"', "apps/ may use public headers only"),
+        ("apps/soliton/a.cpp", '"core/inner.hpp"', "apps/ may use public headers only"),
         ("examples/a.cpp", '"../src/core/inner.hpp"', "examples/ may use public headers only"),
     ],
 )
@@ -63,6 +64,7 @@ def test_a_violation_is_named(root, name, included, objection):
         ("include/lightwell/core/a.hpp", "<string_view>"),
         ("apps/demo/a.cpp", '"field.hpp"'),
         ("apps/demo/a.cpp", "<lightwell/lightwell.hpp>"),
+        ("apps/soliton/solver/a.cpp", '"kernel/inner.hpp"'),
         ("tests/core/a.cpp", '"view/inner.hpp"'),
     ],
 )
