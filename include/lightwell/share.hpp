@@ -12,6 +12,7 @@
 #include <lightwell/share/opencl.hpp>
 #include <lightwell/share/ping_pong.hpp>
 #include <lightwell/share/pixel_format_facts.hpp>
+#include <lightwell/share/process.hpp>
 #include <lightwell/share/ring.hpp>
 #include <lightwell/share/route.hpp>
 #include <lightwell/share/rules.hpp>

@@ -58,6 +58,9 @@ struct MemoryLayout {
     /// The object's bytes among them.
     std::int64_t offset = 0;
     std::int64_t size = 0;
+    /// As exported; 0 for memory that is not OpenGL's.
+    std::uint32_t gl_target = 0;
+    int level = 0;
     /// OpenGL's; 0 for a buffer.
     std::uint32_t internal_format = 0;
 

@@ -1,6 +1,8 @@
 // The CUDA back ends of a build without CUDA. No CUDA queue can be made, so none is ever reached.
 
 #include "share/back_ends.hpp"
+#include "share/cuda/import.hpp"
+#include "share/cuda/vulkan.hpp"
 #include "share/export/exportable.hpp"
 #include "share/image_back_ends.hpp"
 #include "share/route_choice.hpp"
@@ -20,6 +22,10 @@ AttachmentPtr attach_imported(BufferStorage&, const core::Queue&, Ordering) { re
 AttachmentPtr attach_registered(const ImageStorage&, const core::Queue&) { refuse(); }
 AttachmentPtr with_cuda_array(AttachmentPtr, const ImageStorage&) { refuse(); }
 std::shared_ptr<Exportable> allocate_cuda_pages(const core::Queue&, std::int64_t) { refuse(); }
+std::shared_ptr<std::byte> map_in_cuda(const core::Queue&, int, const MemoryLayout&) { refuse(); }
+std::shared_ptr<void> wait_in_cuda(const core::Queue&, int) { refuse(); }
+std::array<FileDescriptor, 2> export_new_semaphore(const gl::Uuid&) { refuse(); }
+void check_opaque_size(int, std::int64_t) {}
 // clang-format on
 
 }  // namespace lightwell::share

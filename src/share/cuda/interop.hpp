@@ -9,7 +9,6 @@
     X(cuArrayDestroy)                      \
     X(cuCtxSynchronize)                    \
     X(cuDestroyExternalSemaphore)          \
-    X(cuDeviceGetPCIBusId)                 \
     X(cuGraphicsMapResources)              \
     X(cuGraphicsResourceGetMappedPointer)  \
     X(cuGraphicsResourceSetMapFlags)       \

@@ -1,0 +1,199 @@
+// Descriptors into the host and into CUDA.
+
+#include <linux/dma-buf.h>
+#include <sys/ioctl.h>
+
+#include <deque>
+#include <mutex>
+
+#include <lightwell/share/import.hpp>
+
+#include "core/event.hpp"
+#include "share/cuda/import.hpp"
+#include "share/export/exportable.hpp"
+#include "share/export/gl_sync.hpp"
+#include "share/export/system.hpp"
+#include "share/route_choice.hpp"
+#include "share/rules.hpp"
+
+namespace lightwell {
+namespace share {
+namespace {
+
+Device device_holding(const MemoryLayout& layout) {
+    const auto device =
+        layout.device_uuid ? gl::cuda_device_with(*layout.device_uuid) : std::nullopt;
+    return device.value_or(Device::cuda());
+}
+
+std::shared_ptr<std::byte> map_in_host(int descriptor, const MemoryLayout& layout) {
+    if (layout.kind == DescriptorKind::opaque) {
+        throw Refused("the CPU cannot address an opaque descriptor's memory",
+                      "import it into CUDA");
+    }
+    if (layout.width > 0 && layout.modifier != linear_modifier) {
+        throw Refused("the image's texels are in the driver's own order", "import it into OpenGL");
+    }
+    const auto pages = std::make_shared<Pages>(layout.allocation_size);
+    if (!pages->show(descriptor, layout.allocation_size)) {
+        throw Refused("the descriptor cannot be mapped for reading and writing: " + system_reason(),
+                      "export another kind, or import it on its own device");
+    }
+    return {pages, pages->data()};
+}
+
+std::shared_ptr<std::byte> map_for(const core::Queue& queue, int descriptor,
+                                   const MemoryLayout& layout) {
+    if (!queue.is_cuda()) {
+        return map_in_host(descriptor, layout);
+    }
+    if (layout.kind == DescriptorKind::dma_buf) {
+        throw Refused("CUDA takes no dma-buf on desktop and server GPUs",
+                      "export an opaque descriptor");
+    }
+    return map_in_cuda(queue, descriptor, layout);
+}
+
+}  // namespace
+
+class MemoryImport {
+public:
+    MemoryImport(const core::Queue& where, int descriptor, const MemoryLayout& described)
+        : queue(where), layout(described), memory(map_for(queue, descriptor, layout)) {
+        if (layout.kind == DescriptorKind::dma_buf) {
+            dma_buf_ = duplicate(descriptor);
+            tell_driver(DMA_BUF_SYNC_START);
+        }
+    }
+
+    ~MemoryImport() {
+        tell_driver(DMA_BUF_SYNC_END);
+        try {
+            for (const Wait& wait : waits_) {
+                if (!gl::drivers_are_gone()) {
+                    wait.passed.order_before(core::Queue{});
+                }
+            }
+        } catch (const std::exception& error) {
+            core::warn(error.what());
+        }
+    }
+
+    MemoryImport(const MemoryImport&) = delete;
+    MemoryImport& operator=(const MemoryImport&) = delete;
+
+    void wait(const Fence& fence, Stream stream) {
+        if (fence.kind == FenceKind::opaque_semaphore) {
+            wait_for_semaphore(fence.descriptor.get(), stream);
+        } else if (fence.kind != FenceKind::none) {
+            wait_for_sync_file(fence.descriptor.get());
+        }
+        tell_driver(DMA_BUF_SYNC_END);
+        tell_driver(DMA_BUF_SYNC_START);
+    }
+
+    const core::Queue queue;
+    const MemoryLayout layout;
+    const std::shared_ptr<std::byte> memory;
+
+private:
+    struct Wait {
+        std::shared_ptr<void> semaphore;
+        core::Event passed;
+    };
+
+    /// Brackets the CPU's use of a dma-buf, so that its driver keeps the caches right.
+    void tell_driver(std::uint64_t edge) const {
+        if (dma_buf_) {
+            dma_buf_sync sync{edge | DMA_BUF_SYNC_RW};
+            while (ioctl(dma_buf_.get(), DMA_BUF_IOCTL_SYNC, &sync) != 0 && errno == EINTR) {
+            }
+        }
+    }
+
+    void wait_for_semaphore(int descriptor, Stream stream) {
+        const Device device = queue.is_cuda() ? queue.device : device_holding(layout);
+        if (stream.kind() == DeviceKind::cpu) {
+            const core::OwnedQueue own(queue.is_cuda() ? queue : core::Queue::on(device));
+            const std::shared_ptr<void> semaphore = wait_in_cuda(own.get(), descriptor);
+            return own.get().synchronize();
+        }
+        const core::Queue waiter = core::Queue::of(stream, device);
+        const std::scoped_lock lock(mutex_);
+        while (!waits_.empty() && waits_.front().passed.is_done()) {
+            waits_.pop_front();
+        }
+        std::shared_ptr<void> semaphore = wait_in_cuda(waiter, descriptor);
+        waits_.emplace_back().semaphore = std::move(semaphore);
+        waits_.back().passed.record(waiter);
+    }
+
+    FileDescriptor dma_buf_;
+    std::mutex mutex_;
+    std::deque<Wait> waits_;
+};
+
+}  // namespace share
+
+ImportedMemory ImportedMemory::open(int descriptor, const MemoryLayout& layout, Stream stream) try {
+    check_layout(descriptor, layout);
+    if (stream.kind() == DeviceKind::opencl) {
+        core::fail(ErrorKind::invalid_argument,
+                   "OpenCL's memory has no address; import into it with opencl::ImportedBuffer");
+    }
+    const core::Queue queue = stream.kind() == DeviceKind::cuda
+                                  ? core::Queue::of(stream, share::device_holding(layout))
+                                  : core::Queue{};
+    return ImportedMemory(std::make_shared<share::MemoryImport>(queue, descriptor, layout));
+} catch (const share::Refused& refused) {
+    core::fail(ErrorKind::unavailable, "cannot import the descriptor into {}: {}; {}",
+               stream.kind() == DeviceKind::cuda ? "CUDA" : "the host", refused.what(),
+               refused.remedy());
+}
+
+share::MemoryImport& ImportedMemory::state() const {
+    if (state_ == nullptr) {
+        share::broken(Rule::object_closed, "a moved-from import");
+    }
+    return *state_;
+}
+
+void* ImportedMemory::data() const {
+    return state().memory.get() + layout().offset;
+}
+
+const MemoryLayout& ImportedMemory::layout() const {
+    return state().layout;
+}
+
+Device ImportedMemory::device() const {
+    return state().queue.device;
+}
+
+MutableArrayView ImportedMemory::array() const {
+    const MemoryLayout& image = layout();
+    const Stream stream = state().queue.stream();
+    if (image.channels == 0) {
+        return {data(), DType::uint8, {image.size}, {1}, stream};
+    }
+    const std::int64_t element = size_of(image.dtype);
+    const std::int64_t texel = element * image.channels;
+    if (image.depth == 1) {
+        return {data(),
+                image.dtype,
+                {image.height, image.width, image.channels},
+                {image.stride, texel, element},
+                stream};
+    }
+    return {data(),
+            image.dtype,
+            {image.depth, image.height, image.width, image.channels},
+            {image.stride * image.height, image.stride, texel, element},
+            stream};
+}
+
+void ImportedMemory::wait(const Fence& fence, Stream stream) const {
+    state().wait(fence, stream);
+}
+
+}  // namespace lightwell
