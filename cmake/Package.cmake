@@ -14,4 +14,5 @@ set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 # These are opened at run time. So is libcuda, but naming it would make apt install a GPU driver.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libegl1, libgl1, libglfw3, libopengl0, libvulkan1")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS ffmpeg)
 include(CPack)

@@ -8,7 +8,7 @@ set(CMAKE_PLATFORM_NO_VERSIONED_SONAME ON)
 
 find_package(PkgConfig QUIET)
 if(PkgConfig_FOUND)
-  pkg_check_modules(lightwell_needs QUIET epoxy fmt freetype2 glfw3 libpng libzip tbb)
+  pkg_check_modules(lightwell_needs QUIET epoxy fmt freetype2 glfw3 libpng libturbojpeg libzip tbb)
 endif()
 if(NOT lightwell_needs_FOUND)
   message(WARNING "Lightwell needs some system libraries to build. If this build fails, run "

@@ -29,7 +29,8 @@ nanobind_add_module(
   native/module.cpp
   native/options.cpp
   native/sharing.cpp
-  native/textures.cpp)
+  native/textures.cpp
+  native/viewers.cpp)
 lightwell_configure_target(lightwell_python)
 target_link_libraries(lightwell_python PRIVATE lightwell::lightwell)
 

@@ -18,7 +18,8 @@ constexpr int failure_status = 1;
 constexpr int usage_status = 2;
 
 int run(int argc, char** argv) {
-    CLI::App app("Shows arrays, in a window or as a PNG.", "lightwell");
+    CLI::App app("Shows arrays, in a window or a browser, or as a picture or a video.",
+                 "lightwell");
     app.set_version_flag("--version", "lightwell " + std::string(version()));
     // The last of a repeated option wins, so that an alias can be overridden.
     app.option_defaults()->take_last();

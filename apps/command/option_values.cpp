@@ -73,6 +73,14 @@ std::int64_t parse_count(std::string_view text) {
     return *count;
 }
 
+int parse_port(std::string_view text) {
+    const auto port = whole_text_as<std::uint16_t>(text);
+    if (!port) {
+        expected("a port from 0 to 65535", text);
+    }
+    return *port;
+}
+
 Interval parse_interval(std::string_view text) {
     const auto [low, high] = parse_numbers<2>(text, "LOW,HIGH");
     return {low, high};

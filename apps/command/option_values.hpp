@@ -19,6 +19,7 @@ namespace lightwell::command {
 [[nodiscard]] double parse_number(std::string_view text);
 
 [[nodiscard]] std::int64_t parse_count(std::string_view text);
+[[nodiscard]] int parse_port(std::string_view text);
 
 // Numbers with commas between them.
 [[nodiscard]] Interval parse_interval(std::string_view text);

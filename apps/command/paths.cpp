@@ -32,12 +32,16 @@ ArrayLocation locate_array(const std::string& argument) {
     return {argument};
 }
 
-void check_png_output(const fs::path& output, const fs::path& input) {
+void check_not_input(const std::string& option, const fs::path& output, const fs::path& input) {
     std::error_code ignored;
     if (fs::equivalent(output, input, ignored)) {
         throw Error(ErrorKind::invalid_argument,
-                    "--out '" + output.native() + "' is the input file");
+                    option + " '" + output.native() + "' is the input file");
     }
+}
+
+void check_png_output(const fs::path& output, const fs::path& input) {
+    check_not_input("--out", output, input);
     if (strcasecmp(output.extension().c_str(), ".png") != 0 && !names_a_stream(output)) {
         throw Error(ErrorKind::invalid_argument,
                     "--out writes a PNG, and '" + output.native() + "' does not end in .png");

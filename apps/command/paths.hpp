@@ -14,6 +14,10 @@ struct ArrayLocation {
 /// Splits FILE[:KEY]. Either part may hold colons: the file is the longest start that exists.
 [[nodiscard]] ArrayLocation locate_array(const std::string& argument);
 
+/// Throws if what `option` would write is the input.
+void check_not_input(const std::string& option, const std::filesystem::path& output,
+                     const std::filesystem::path& input);
+
 /// Throws unless a PNG can go to `output`, and would replace nothing but another PNG.
 void check_png_output(const std::filesystem::path& output, const std::filesystem::path& input);
 

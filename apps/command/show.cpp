@@ -1,6 +1,9 @@
 #include "show.hpp"
 
+#include <cstdio>
+#include <cstdlib>
 #include <optional>
+#include <stdexcept>
 #include <string>
 
 #include <fmt/core.h>
@@ -12,6 +15,8 @@
 
 #include "paths.hpp"
 #include "report.hpp"
+#include "stack.hpp"
+#include "watch.hpp"
 
 namespace lightwell::command {
 namespace {
@@ -23,7 +28,7 @@ Plot prepare(Figure& figure, const ArrayInfo& info, const Request& request) {
         Plot plot(request.plot, info);
         plot.add_stand_in_to(figure);
         figure.set_scales(request.scales.first, request.scales.second);
-        if (request.output) {
+        if (request.output || request.recording) {
             remedy = " with --size";
             (void)figure.size();  // A window shrinks to fit the screen, but a file cannot.
         }
@@ -34,12 +39,20 @@ Plot prepare(Figure& figure, const ArrayInfo& info, const Request& request) {
     }
 }
 
+bool has_display() {
+    const char* display = std::getenv("DISPLAY");
+    return display != nullptr && *display != 0;
+}
+
 Window open_window(const Figure& figure, const Request& request) {
     try {
         return Window(figure, {.vsync = !request.no_vsync});
     } catch (const Error& error) {
-        throw Error(error.kind(),
-                    fmt::format("{}; write a picture with --out FILE.png instead", error.what()));
+        throw Error(
+            error.kind(),
+            fmt::format(
+                "{}; write a picture with --out FILE.png, or watch in a browser with --serve",
+                error.what()));
     }
 }
 
@@ -60,39 +73,119 @@ Array on_best_device(const Array& host, const Plot& plot, Size size) {
     }
 }
 
+/// Opens what was asked for, so that it fails before the array is loaded.
+struct Outlets {
+    Outlets(Figure& figure, const Request& request, const std::filesystem::path& input,
+            bool is_stack) {
+        if (request.output) {
+            check_png_output(*request.output, input);
+        }
+        if (request.recording) {
+            check_not_input("--record", *request.recording, input);
+            recorder = figure.record(*request.recording, request.fps);
+        }
+        if (request.port) {
+            figure.clear();  // A page that is open already must not see the stand-in.
+            server = figure.serve({.port = *request.port,
+                                   .host = request.host.value_or(ServerOptions().host),
+                                   .quiet = true});
+        } else if (!request.output && !is_stack && (!recorder || has_display())) {
+            window = open_window(figure, request);
+        }
+    }
+
+    [[nodiscard]] Size picture_size(const Figure& figure) const {
+        constexpr Size usual_page{1920, 1080};
+        return window ? window->size() : server ? usual_page : figure.size();
+    }
+
+    std::optional<Recorder> recorder;
+    std::optional<Server> server;
+    std::optional<Window> window;
+};
+
+void record_stack(Figure& figure, const Plot& plot, const Stack& stack, const Array& array,
+                  const std::string& title, Recorder& recorder) {
+    for (std::int64_t index = 0; index < stack.frames(); ++index) {
+        figure.clear();
+        plot.add_to(figure, stack.frame(array, index));
+        if (!title.empty()) {
+            figure.set_title(fmt::format("{} [{}]", title, index));
+        }
+        recorder.add_frame();
+        if (is_interrupted()) {
+            recorder.close();
+            throw std::runtime_error(
+                fmt::format("interrupted after {} of {} frames", index + 1, stack.frames()));
+        }
+    }
+}
+
+void show_one(Outlets& outlets, const Request& request) {
+    auto& [recorder, server, window] = outlets;
+    if (server) {
+        (void)std::fputs(server->instructions().c_str(), stdout);
+        (void)std::fflush(stdout);
+        watch(*server, recorder ? &*recorder : nullptr, request.fps);
+    } else if (window && recorder) {
+        watch(*window, *recorder, request.fps);
+    } else if (window) {
+        window->wait();
+    } else if (recorder) {
+        recorder->add_frame();
+    }
+}
+
 }  // namespace
 
 void show(const Request& request) {
     const auto [path, key] = locate_array(request.input);
     const ArrayFile file(path);
     const ArrayInfo info = file.info(key);
+    std::optional<Stack> stack;
+    if (request.recording && !request.port && Stack::suits(info, request.plot)) {
+        stack.emplace(info);
+        if (stack->frames() == 0) {
+            throw Error(ErrorKind::invalid_argument,
+                        fmt::format("cannot record '{}': it has no frames", request.input));
+        }
+    }
 
     std::optional<Array> array;  // Declared first, as the figure borrows it.
     Figure figure(request.figure);
-    const std::string name = path.filename();
-    figure.set_title(request.title.value_or(
-        file.keys().empty() ? name
-                            : fmt::format("{}:{}", name, key.value_or(file.keys().front()))));
-    const Plot plot = prepare(figure, info, request);
-    std::optional<Window> window;
-    if (request.output) {
-        check_png_output(*request.output, path);
-    } else {
-        window = open_window(figure, request);
+    std::string name = path.filename();
+    if (!file.keys().empty()) {
+        name += fmt::format(":{}", key.value_or(file.keys().front()));
     }
+    figure.set_title(request.title.value_or(name));
+    const Plot plot = prepare(figure, stack ? stack->frame_info() : info, request);
+    Outlets outlets(figure, request, path, stack.has_value());
     // The last check, since the CUDA driver can take a second to start.
     if (request.device == Device::cuda() && cuda_status().device_count == 0) {
         throw Error(ErrorKind::unavailable, "--device cuda needs a GPU: " + cuda_status().reason);
     }
 
     array = file.read(key);
-    array = request.device ? array->to(*request.device)
-                           : on_best_device(*array, plot, window ? window->size() : figure.size());
-    figure.clear();
-    plot.add_to(figure, *array);
-    if (window) {
-        window->wait();
+    if (request.device) {
+        array = array->to(*request.device);
+    } else if (!stack) {
+        // A stack is read just once, which its copy to a GPU would not repay.
+        array = on_best_device(*array, plot, outlets.picture_size(figure));
+    }
+    if (outlets.server || outlets.recorder) {
+        catch_interrupts();
+    }
+    if (stack) {
+        record_stack(figure, plot, *stack, *array, request.title ? "" : name, *outlets.recorder);
     } else {
+        figure.clear();
+        plot.add_to(figure, *array);
+        show_one(outlets, request);
+    }
+    if (outlets.recorder) {
+        outlets.recorder->close();
+    }
+    if (request.output) {
         figure.save(*request.output);
     }
 }

@@ -14,6 +14,10 @@ namespace lightwell::command {
 struct Request {
     std::string input;
     std::optional<std::filesystem::path> output;
+    std::optional<int> port;  ///< Set to serve.
+    std::optional<std::string> host;
+    std::optional<std::filesystem::path> recording;
+    double fps = 30;
     std::optional<Device> device;  ///< Empty for the best that works.
     FigureOptions figure;
     std::optional<std::string> title;

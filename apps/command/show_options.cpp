@@ -66,6 +66,32 @@ void add_figure_options(CLI::App* command, Request* request) {
     command->add_flag("--no-vsync", request->no_vsync, "Do not wait for the display's refresh");
 }
 
+void add_watching_options(CLI::App* command, Request* request) {
+    const OptionGroup option{command, &request->plot, "Browser and video"};
+    option("--serve", "[PORT]", "Show it in a web page, until Ctrl-C (default port: any)", {},
+           [=](Text text) {
+               CLI::Option* file = command->get_option("FILE");
+               if (file->empty() && text.find_first_not_of("0123456789") != std::string::npos) {
+                   // In `--serve field.npy`, what was taken for the port is the file.
+                   file->add_result(text)->run_callback();
+                   request->port = 0;
+               } else {
+                   request->port = text.empty() ? 0 : parse_port(text);
+               }
+           });
+    CLI::Option* serve = command->get_option("--serve")->expected(0, 1)->excludes("--out");
+    option("--host", "ADDRESS", "Where to listen (default: 127.0.0.1)", {},
+           [=](Text text) { request->host = text; });
+    command->get_option("--host")->needs(serve);
+    option("--record", "FILE",
+           "Write .mp4, .webm, .gif or numbered .png: a frame for each array of a stack, or else "
+           "what you do in the window or the page",
+           {}, [=](Text text) { request->recording = text; });
+    option("--fps", "N", "The video's frames a second (default: 30)", {},
+           [=](Text text) { request->fps = parse_number(text); });
+    command->get_option("--fps")->needs("--record");
+}
+
 void add_color_options(CLI::App* command, PlotRequest* plot) {
     const OptionGroup option{command, plot, "Colours"};
     const std::vector kinds{Kind::image, Kind::complex, Kind::scatter};
@@ -132,6 +158,7 @@ void add_show(CLI::App& app) {
         ->multi_option_policy(CLI::MultiOptionPolicy::Throw)
         ->required();
     add_figure_options(command, request.get());
+    add_watching_options(command, request.get());
     add_color_options(command, &request->plot);
     add_image_options(command, &request->plot);
     add_chart_options(command, request.get());

@@ -14,6 +14,9 @@
 #include <lightwell/share.hpp>
 #include <lightwell/view/figure.hpp>
 #include <lightwell/view/offscreen.hpp>
+#include <lightwell/view/recorder.hpp>
+#include <lightwell/view/relay.hpp>
+#include <lightwell/view/server.hpp>
 #include <lightwell/view/texture_sink.hpp>
 #include <lightwell/view/viewer.hpp>
 #include <lightwell/view/window.hpp>

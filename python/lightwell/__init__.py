@@ -32,6 +32,8 @@ from ._events import KeyEvent, MouseEvent
 from ._figure import Figure
 from ._layers import Arrows, Histogram, Image, Layer, Line, Scatter, Text
 from ._native import version as __version__
+from ._recorder import Recorder
+from ._server import Server
 from ._shortcuts import colorize, show
 from ._status import Counters, Diagnosis, counters, doctor
 from ._view import View
@@ -58,8 +60,10 @@ __all__ = [
     "MouseEvent",
     "OpenClError",
     "OutOfMemoryError",
+    "Recorder",
     "RuleError",
     "Scatter",
+    "Server",
     "Text",
     "TooLargeError",
     "UnavailableError",

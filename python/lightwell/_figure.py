@@ -9,10 +9,13 @@ from . import _native
 from ._array import Array
 from ._axes import Axes, PanelState
 from ._dtypes import parse_dtype
-from ._errors import ArgumentError, Error
+from ._errors import ArgumentError, Error, MisuseError
 from ._events import Handlers, KeyEvent, MouseEvent
 from ._intake import ArrayLike, borrow
 from ._layers import Layer
+from ._places import Place, open_view
+from ._recorder import Recorder
+from ._server import Server
 from ._streams import device_name, stream_owner
 from ._view import View
 from .gl._names import TARGETS, gl_name, gl_target
@@ -63,6 +66,14 @@ class Figure(Axes):
         if len(self._panels) == 1:
             return self._state.layers
         return [layer for panel in list(self._panels.values()) for layer in panel.layers]
+
+    def _only_layer(self) -> Any:
+        layers = self._layers()
+        if len(layers) != 1:
+            raise MisuseError(
+                f"the figure has {len(layers)} layers, not one; call update on the layer itself"
+            )
+        return layers[0]
 
     def panel(self, row: int, column: int = 0) -> Axes:
         """The panel, counted from 0 at the top left."""
@@ -150,12 +161,44 @@ class Figure(Axes):
             raise ArgumentError(f"a figure is saved as PNG, not {suffix}; end the name in .png")
         self._figure.save(name)
 
-    def show(self, *, vsync: bool = True, headless: bool = False) -> View:
-        """Opens a live window and returns at once; `figure.show().wait()` blocks.
+    def show(self, *, where: Place = "auto", vsync: bool = True, headless: bool = False) -> View:
+        """Opens a live view and returns at once; `figure.show().wait()` blocks.
 
+        `where` is "notebook", "window" or "browser", by default the first of them that there is.
         A `headless` view draws into an OpenGL framebuffer instead, and needs no display.
         """
-        return View(self, vsync, headless)
+        return open_view(self, where, vsync, headless)
+
+    def serve(
+        self,
+        port: int = 0,
+        host: str = "127.0.0.1",
+        *,
+        token: str | None = None,
+        quality: int = 85,
+        quiet: bool = False,
+    ) -> Server:
+        """Shows the figure in a web page, and returns at once. It needs no display and no OpenGL.
+
+        Unless `quiet` it prints the URL, and the ssh command that reaches it. Port 0 is any free
+        one. A `host` other than loopback draws a warning, as nothing is encrypted. The `token` in
+        the URL defaults to LIGHTWELL_TOKEN, else to a random one; with a fixed port and token, an
+        open page finds a restarted program. `quality` is that of the JPEG frames, up to 100.
+        """
+        return Server(self, {"port": port, "host": host, "token": token, "quality": quality}, quiet)
+
+    def record(self, path: str | os.PathLike[str], fps: float = 30) -> Recorder:
+        """Starts a video, which plays at `fps` the frames that you add to it.
+
+        A name that ends in .mp4, .webm or .gif needs the ffmpeg program. "run.png" gives
+        run-000000.png and so on, and "run%04d.png" places the number itself.
+
+            with figure.record("run.mp4") as video:
+                for step in range(steps):
+                    image.update(advance(field))
+                    video.add_frame()
+        """
+        return Recorder(self, path, fps)
 
     def on_key(self, handler: KeyHandler) -> KeyHandler:
         """Sets the function that gets each `KeyEvent`, or with None removes it. It can decorate.

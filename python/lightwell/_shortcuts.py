@@ -9,6 +9,7 @@ from ._figure import Figure, Theme
 from ._intake import ArrayLike, borrow
 from ._layers import Image, is_complex
 from ._native import Memory
+from ._places import Place
 from ._view import View
 
 Kind = Literal["image", "line", "scatter", "histogram", "arrows", "direction", "complex"]
@@ -36,11 +37,15 @@ def show(
     size: tuple[int, int] | None = None,
     bare: bool = False,
     theme: Theme = "light",
+    where: Place = "auto",
     vsync: bool = True,
     headless: bool = False,
     **options: Any,
 ) -> View:
-    """Shows an array in a live window, and returns at once.
+    """Shows an array live, and returns at once.
+
+    It appears in the cell of a notebook, else in a window where there is a display, else in a web
+    page whose address is printed. `where` chooses: "notebook", "window" or "browser".
 
     Without a `kind`, shape (N,) is a line, (N, 2) with N from 32 a scatter plot, and the rest an
     image. `size` is the window's. Other options go to the `Axes` method of that kind.
@@ -68,7 +73,7 @@ def show(
         )
     figure = Figure(size, bare, title=title, theme=theme)
     getattr(figure, name)(Array(memory), **colors, **options)
-    return figure.show(vsync=vsync, headless=headless)
+    return figure.show(where=where, vsync=vsync, headless=headless)
 
 
 # One idle figure for each of the latest CUDA contexts, so that a loop allocates nothing.

@@ -5,15 +5,17 @@ import math
 import os
 import time
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from . import _native
 from ._array import Array
-from ._errors import ArgumentError, MisuseError, UnavailableError
+from ._errors import ArgumentError
 from ._intake import ArrayLike
 
 if TYPE_CHECKING:
     from ._figure import Figure
+
+Self = TypeVar("Self", bound="View")
 
 # A window stays open, and its borrowed arrays alive, though the program drops its View.
 _open_views: set["View"] = set()
@@ -50,31 +52,23 @@ def _wait_interruptibly(
 
 
 class View:
-    """A live window, from `lightwell.show` or `Figure.show`.
+    """A live figure in a window, a notebook or a browser, from `show`.
 
     It runs on a thread of its own without the GIL, so it stays responsive while the program is
     busy or stopped in a debugger. It closes when the program ends: call `wait` to keep it open.
     """
 
-    def __init__(self, figure: "Figure", vsync: bool, headless: bool) -> None:
+    def __init__(self, figure: "Figure", native: "_native._Live") -> None:
         #: The figure on show. What you change in it appears in the window.
         self.figure = figure
-        try:
-            self._native = _native.Viewer.open(figure._figure, bool(vsync), bool(headless))
-        except UnavailableError as error:
-            raise UnavailableError(f"{error}; Figure.save writes a picture instead") from None
+        self._native = native
         _open_views.difference_update([view for view in list(_open_views) if not view.is_open])
         _open_views.add(self)
 
     @property
     def layer(self) -> Any:
         """The figure's only layer."""
-        layers = self.figure._layers()
-        if len(layers) != 1:
-            raise MisuseError(
-                f"the figure has {len(layers)} layers, not one; call update on the layer itself"
-            )
-        return layers[0]
+        return self.figure._only_layer()
 
     def update(self, *arrays: ArrayLike, **named: ArrayLike) -> None:
         """Shows new data in the figure's only layer, as that layer's `update` does.
@@ -122,7 +116,7 @@ class View:
         if not self.is_open:
             _open_views.discard(self)
 
-    def __enter__(self) -> "View":
+    def __enter__(self: Self) -> Self:
         return self
 
     def __exit__(self, *exception: object) -> None:
@@ -130,4 +124,4 @@ class View:
 
     def __repr__(self) -> str:
         state = "open" if self.is_open else "closed"
-        return f"<lightwell.View, {state}, {self.frames} frames of {self.figure!r}>"
+        return f"<lightwell.{type(self).__name__}, {state}, {self.frames} frames of {self.figure!r}>"

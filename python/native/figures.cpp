@@ -1,7 +1,6 @@
-// Figures, their axes and their viewers.
+// Figures and their axes.
 
 #include <lightwell/view/texture_sink.hpp>
-#include <lightwell/view/viewer.hpp>
 
 #include "plotting.hpp"
 
@@ -207,30 +206,6 @@ void bind_figure(nb::module_& module) {
         .def("listen_to_mouse", listen_to_mouse, without_gil);
 }
 
-void bind_viewer(nb::module_& module) {
-    using Self = Held<Viewer>&;
-    using Seconds = std::chrono::duration<double>;
-    nb::class_<Held<Viewer>>(module, "Viewer")
-        .def_static(
-            "open",
-            [](Held<Figure>& figure, bool vsync, bool headless) {
-                return Held(Viewer(*figure, {.vsync = vsync, .headless = headless}));
-            },
-            without_gil)
-        .def("due", [](Self self) { return self->due(); })
-        .def("is_open", [](Self self) { return self->is_open(); })
-        .def("frames", [](Self self) { return self->frames(); })
-        .def(
-            "wait", [](Self self, double seconds) { return self->wait(Seconds(seconds)); },
-            without_gil)
-        .def(
-            "flush", [](Self self, double seconds) { return self->flush(Seconds(seconds)); },
-            without_gil)
-        .def(
-            "close", [](Self self) { self->close(); }, without_gil)
-        .def("read", [](Self self) { return Memory(unlocked([&] { return self->read(); })); });
-}
-
 void bind_texture_sink(nb::module_& module) {
     nb::class_<Held<TextureSink>>(module, "TextureSink")
         .def_static("create",
@@ -250,7 +225,6 @@ void bind_texture_sink(nb::module_& module) {
 void bind_figures(nb::module_& module) {
     bind_axes(module);
     bind_figure(module);
-    bind_viewer(module);
     bind_texture_sink(module);
 }
 

@@ -87,6 +87,7 @@ NB_MODULE(_native, module) {  // NOLINT(performance-unnecessary-value-param)
     bind_memory(module);
     bind_sharing(module);
     bind_figures(module);
+    bind_viewers(module);
     bind_layers(module);
     bind_status(module);
 }

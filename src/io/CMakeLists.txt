@@ -1,16 +1,21 @@
 find_package(PNG REQUIRED)
 find_package(ZLIB REQUIRED)
 pkg_check_modules(LIGHTWELL_ZIP REQUIRED IMPORTED_TARGET libzip)
+pkg_check_modules(LIGHTWELL_JPEG REQUIRED IMPORTED_TARGET libturbojpeg)
 
 lightwell_add_layer(
   io
   SOURCES array_file.cpp
+          child_process.cpp
           input_file.cpp
+          jpeg.cpp
           npy_descr.cpp
           npy_header.cpp
           npz_archive.cpp
           npz_writer.cpp
           output_file.cpp
           png.cpp
+          video.cpp
   USES core)
-target_link_libraries(lightwell_io PRIVATE PNG::PNG ZLIB::ZLIB PkgConfig::LIGHTWELL_ZIP)
+target_link_libraries(lightwell_io PRIVATE PNG::PNG ZLIB::ZLIB PkgConfig::LIGHTWELL_JPEG
+                                           PkgConfig::LIGHTWELL_ZIP)

@@ -4,11 +4,13 @@
 
 #include <csetjmp>
 #include <exception>
+#include <functional>
 #include <vector>
 
 #include "core/array_layout.hpp"
 #include "core/errors.hpp"
 #include "core/trace.hpp"
+#include "io/encode.hpp"
 #include "io/output_file.hpp"
 
 namespace lightwell {
@@ -39,7 +41,10 @@ ArrayView checked_picture(const ArrayView& rgba) {
 /// destructor, and exceptions wait in `failure_` until it has returned.
 class Encoder {
 public:
-    Encoder(io::OutputFile& file, const ArrayView& picture) : file_(file), picture_(picture) {
+    using Output = std::function<void(std::span<const std::byte>)>;
+
+    Encoder(const ArrayView& picture, Output output)
+        : output_(std::move(output)), picture_(picture) {
         if (picture.strides[1] != channels || picture.strides[2] != 1) {
             packed_row_.resize(picture.shape[1] * channels);
         }
@@ -99,7 +104,7 @@ private:
 
     static void on_write(png_structp png, png_bytep data, std::size_t size) {
         auto& self = *static_cast<Encoder*>(png_get_io_ptr(png));
-        if (!self.attempt([&] { self.file_.write(std::as_bytes(std::span(data, size))); })) {
+        if (!self.attempt([&] { self.output_(std::as_bytes(std::span(data, size))); })) {
             png_longjmp(png, 1);
         }
     }
@@ -114,7 +119,7 @@ private:
 
     static void on_warning(png_structp /*png*/, png_const_charp message) { core::warn(message); }
 
-    io::OutputFile& file_;
+    Output output_;
     ArrayView picture_;
     std::vector<png_byte> packed_row_;
     std::exception_ptr failure_;
@@ -128,8 +133,17 @@ void write_png(const std::filesystem::path& path, const ArrayView& rgba) {
     const core::TraceRange range("write_png");
     const ArrayView picture = checked_picture(rgba);
     io::OutputFile file(path);
-    Encoder(file, picture).run();
+    Encoder(picture, [&](std::span<const std::byte> bytes) { file.write(bytes); }).run();
     file.commit();
+}
+
+std::string io::encode_png(const ArrayView& rgba) {
+    const core::TraceRange range("encode_png");
+    std::string all;
+    Encoder(checked_picture(rgba), [&](std::span<const std::byte> bytes) {
+        all.append(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+    }).run();
+    return all;
 }
 
 }  // namespace lightwell

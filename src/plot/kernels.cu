@@ -5,10 +5,12 @@
 #include "plot/half_frame.hpp"
 #include "plot/image/aggregate_job.hpp"
 #include "plot/image/shade.hpp"
+#include "plot/jpeg_planes.hpp"
 #include "plot/pack.hpp"
 
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::FillCanvas);
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::ToHalfFrame);
+LIGHTWELL_CUDA_KERNEL(lightwell::plot::ToJpegPlanes);
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::Pack);
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::MergeParts<float>);
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::MergeParts<double>);

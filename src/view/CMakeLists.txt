@@ -1,5 +1,6 @@
 # Only GLFW's header is used here; the library is found at run time.
 find_path(LIGHTWELL_GLFW_INCLUDE_DIR GLFW/glfw3.h REQUIRED)
+find_path(LIGHTWELL_BOOST_INCLUDE_DIR boost/beast/version.hpp REQUIRED)
 
 lightwell_add_layer(
   view
@@ -16,6 +17,18 @@ lightwell_add_layer(
           native_window.cpp
           offscreen.cpp
           offscreen_state.cpp
+          recorder.cpp
+          remote/audience.cpp
+          remote/listener.cpp
+          remote/nvjpeg.cpp
+          remote/page.cpp
+          remote/protocol.cpp
+          remote/relay.cpp
+          remote/remote_frame.cpp
+          remote/remote_sink.cpp
+          remote/server.cpp
+          remote/site.cpp
+          remote/web_server.cpp
           screenshot.cpp
           texture_sink.cpp
           viewer.cpp
@@ -25,5 +38,19 @@ lightwell_add_layer(
           window_overlay.cpp
           window_state.cpp
   USES core gl share plot io)
-target_include_directories(lightwell_view SYSTEM PRIVATE ${LIGHTWELL_GLFW_INCLUDE_DIR})
-target_link_libraries(lightwell_view PRIVATE PkgConfig::epoxy Threads::Threads ${CMAKE_DL_LIBS})
+target_include_directories(lightwell_view SYSTEM PRIVATE ${LIGHTWELL_GLFW_INCLUDE_DIR}
+                                                         ${LIGHTWELL_BOOST_INCLUDE_DIR})
+target_link_libraries(lightwell_view PRIVATE lightwell::kernel PkgConfig::epoxy Threads::Threads
+                                             ${CMAKE_DL_LIBS})
+
+set(page ${CMAKE_CURRENT_SOURCE_DIR}/remote/page)
+set_source_files_properties(
+  remote/page.cpp
+  PROPERTIES COMPILE_DEFINITIONS LIGHTWELL_PAGE_FOLDER="${page}"
+             OBJECT_DEPENDS "${page}/input.js;${page}/screen.js;${page}/socket.js;${page}/widget.js")
+# It only passes buffers to the system, and optimising Beast would double the time to compile it.
+# Hidden, its copy of Boost stays apart from any in the user's program.
+set_source_files_properties(
+  remote/web_server.cpp PROPERTIES COMPILE_OPTIONS "-Og;-fvisibility=hidden"
+                                   COMPILE_DEFINITIONS BOOST_ASIO_DISABLE_VISIBILITY
+                                   SKIP_PRECOMPILE_HEADERS ON)

@@ -15,23 +15,9 @@ std::int64_t bytes_of(Size size) {
 FrameFeed::FrameFeed(const gl::Context& context)
     : ring_(Ring::create(context, 4, {.drop_when_full = true})) {}
 
-core::Queue FrameFeed::queue_for(const plot::Scene& scene) {
-    const core::Queue queue = scene.queue();
-    // A frame that depends on two streams in turn costs the GPU two more switches to OpenGL and
-    // back, so it stays on the user's, where that is sure to exist and is this thread's to hold up.
-    if (scene.borrows() || !queue.is_cuda() ||
-        (scene.uses_only_default_stream() && scene.core()->viewers == 0)) {
-        return queue;
-    }
-    if (!own_queue_ || !own_queue_->get().shares_memory_with(queue)) {
-        own_queue_.emplace(queue);
-    }
-    return own_queue_->get();
-}
-
 void FrameFeed::draw(plot::Scene& scene, Size size, const plot::FrameOptions& options,
                      FirstRow first_row) {
-    const core::Queue queue = queue_for(scene);
+    const core::Queue queue = queues_.for_drawing(scene);
     ring_.resize(bytes_of(size));
     Mapping mapping = share::acquire(ring_, queue, {size.height, size.width, 4});
     plot::Canvas canvas{static_cast<plot::Pixel*>(mapping.data()), size.width, size.width,

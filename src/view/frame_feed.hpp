@@ -1,11 +1,8 @@
 #pragma once
 
-#include <optional>
-
 #include <lightwell/share/ring.hpp>
 
-#include "core/queue.hpp"
-#include "plot/scene.hpp"
+#include "view/frame_queue.hpp"
 
 namespace lightwell::view {
 
@@ -32,10 +29,8 @@ public:
     [[nodiscard]] Route route() const;
 
 private:
-    [[nodiscard]] core::Queue queue_for(const plot::Scene& scene);
-
     /// Declared first, as the ring's buffers may still have work on it.
-    std::optional<core::OwnedQueue> own_queue_;
+    FrameQueue queues_;
     Ring ring_;
 };
 

@@ -21,13 +21,13 @@ Cursor Interaction::cursor_at(const std::optional<plot::Point>& position) {
     plot::Scene& scene = figure_.scene;
     const auto lock = scene.lock(plot::Freshness::held);
     const auto index =
-        !position ? std::nullopt : (drag_ ? drag_->panel : panel_at(scene, *position));
+        !position ? std::nullopt : (drag_ ? drag_->panel : overlay_.panel_at(*position));
     if (!index) {
         constexpr double nowhere = std::numeric_limits<double>::quiet_NaN();
         return {-1, -1, nowhere, nowhere};
     }
     const int columns = scene.options().columns;
-    const plot::Point at = scene.panels()[*index].viewport().data_at(*position);
+    const plot::Point at = overlay_.viewport(*index).data_at(*position);
     return {static_cast<int>(*index) / columns, static_cast<int>(*index) % columns, at.x, at.y};
 }
 
@@ -66,7 +66,7 @@ void Interaction::next_colormap(const std::optional<plot::Point>& position) {
     plot::Scene& scene = figure_.scene;
     const auto lock = scene.edit();
     const auto names = Colormap::names();
-    const auto pointed_at = position ? panel_at(scene, *position) : std::nullopt;
+    const auto pointed_at = position ? overlay_.panel_at(*position) : std::nullopt;
     for (std::size_t index = 0; index < scene.panels().size(); ++index) {
         for (const auto& layer : scene.panels()[index].layers()) {
             plot::ColorMapping* colors = layer->color_mapping();
@@ -86,7 +86,8 @@ Response Interaction::handle_mouse(const InputEvent& event) {
     const bool starts_drag = action == MouseAction::press && !drag_ && event.position;
     if (starts_drag) {
         const auto lock = scene.lock(plot::Freshness::held);
-        drag_ = {event.button, panel_at(scene, *event.position), *event.position, *event.position};
+        drag_ = {event.button, overlay_.panel_at(*event.position), *event.position,
+                 *event.position};
     }
     const MouseEvent told{action,
                           action == MouseAction::move && drag_ ? drag_->button : event.button,
@@ -109,12 +110,12 @@ Response Interaction::handle_mouse(const InputEvent& event) {
     } else if (action == MouseAction::move && drag_ && drag_->is_ours) {
         drag_to(*event.position);
         has_changed = true;
-    } else if (const auto index = panel_at(scene, *event.position);
+    } else if (const auto index = overlay_.panel_at(*event.position);
                index && action == MouseAction::scroll) {
         constexpr double steps_to_double = 4;
         plot::Panel& panel = scene.panels()[*index];
-        panel.move_view(
-            panel.viewport().zoomed(*event.position, std::exp2(event.steps / steps_to_double)));
+        panel.move_view(overlay_.viewport(*index).zoomed(*event.position,
+                                                         std::exp2(event.steps / steps_to_double)));
         has_changed = true;
     }
     return has_changed ? Response::redraw : Response::nothing;
@@ -126,7 +127,7 @@ void Interaction::drag_to(plot::Point position) {
     if (drag_->button == MouseButton::right) {
         overlay_.set_box(box_of(*drag_));
     } else {
-        panel.move_view(panel.viewport().panned(from, position));
+        panel.move_view(overlay_.viewport(*drag_->panel).panned(from, position));
     }
 }
 
@@ -135,7 +136,7 @@ plot::Rect Interaction::box_of(const Drag& drag) {
     const plot::Rect box{
         whole(std::min(drag.start.x, drag.last.x)), whole(std::min(drag.start.y, drag.last.y)),
         whole(std::abs(drag.last.x - drag.start.x)), whole(std::abs(drag.last.y - drag.start.y))};
-    return box.intersection(figure_.scene.panels()[*drag.panel].viewport().area);
+    return box.intersection(overlay_.viewport(*drag.panel).area);
 }
 
 void Interaction::end_drag(const Drag& drag) {
@@ -144,8 +145,9 @@ void Interaction::end_drag(const Drag& drag) {
     const plot::Rect box = box_of(drag);
     if (drag.button == MouseButton::right && std::min(box.width, box.height) >= more_than_a_click) {
         plot::Panel& panel = figure_.scene.panels()[*drag.panel];
-        panel.move_view(panel.viewport().limits_between(
-            {double(box.x), double(box.y)}, {double(box.right()), double(box.bottom())}));
+        panel.move_view(overlay_.viewport(*drag.panel)
+                            .limits_between({double(box.x), double(box.y)},
+                                            {double(box.right()), double(box.bottom())}));
     }
 }
 

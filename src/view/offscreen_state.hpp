@@ -18,6 +18,7 @@ public:
     [[nodiscard]] bool is_outdated() const override;
     void present(plot::Freshness freshness) override;
     [[nodiscard]] plot::Clock::duration frame_period() const override;
+    [[nodiscard]] std::optional<Array> read_back() const override { return read(); }
 
     [[nodiscard]] Array read() const;
     [[nodiscard]] Route route() const { return feed_->route(); }

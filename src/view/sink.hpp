@@ -2,6 +2,9 @@
 
 #include <chrono>
 #include <cstdint>
+#include <optional>
+
+#include <lightwell/core/array.hpp>
 
 #include "plot/source.hpp"
 
@@ -24,6 +27,11 @@ public:
     virtual void present(plot::Freshness freshness) = 0;
 
     [[nodiscard]] virtual plot::Clock::duration frame_period() const = 0;
+
+    [[nodiscard]] virtual bool is_watched() const { return true; }
+
+    /// The last frame on the host, from a sink that keeps it.
+    [[nodiscard]] virtual std::optional<Array> read_back() const { return std::nullopt; }
 };
 
 /// Spaces frames a period apart on average, and lets one come early after one that was late.

@@ -3,12 +3,21 @@
 #include <utility>
 
 #include "core/errors.hpp"
+#include "view/offscreen_state.hpp"
 #include "view/viewer_state.hpp"
+#include "view/window_state.hpp"
 
 namespace lightwell {
 
 Viewer::Viewer(const Figure& figure, const ViewerOptions& options)
-    : state_(view::ViewerState::start(figure, options)) {}
+    : Viewer(view::ViewerState::start(figure, options, [&]() -> std::unique_ptr<view::Sink> {
+          if (options.headless) {
+              return std::make_unique<view::OffscreenState>(figure);
+          }
+          return std::make_unique<view::WindowState>(figure, WindowOptions{options.vsync});
+      })) {}
+
+Viewer::Viewer(std::shared_ptr<view::ViewerState> state) : state_(std::move(state)) {}
 
 Viewer::~Viewer() {
     close();

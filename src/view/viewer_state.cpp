@@ -7,8 +7,7 @@
 #include <vector>
 
 #include "core/errors.hpp"
-#include "view/offscreen_state.hpp"
-#include "view/window_state.hpp"
+#include "view/figure_state.hpp"
 
 namespace lightwell::view {
 namespace {
@@ -70,12 +69,13 @@ ViewerState::~ViewerState() {
     }
 }
 
-std::shared_ptr<ViewerState> ViewerState::start(const Figure& figure,
-                                                const ViewerOptions& options) {
+std::shared_ptr<ViewerState> ViewerState::start(const Figure& figure, const ViewerOptions& options,
+                                                const SinkFactory& make_sink) {
     auto state = std::make_shared<ViewerState>(figure, options);
     {
         const std::scoped_lock lock(state->joining_);
-        state->thread_ = std::make_unique<std::thread>([state] { state->run(); });
+        state->thread_ =
+            std::make_unique<std::thread>([state, &make_sink] { state->run(make_sink); });
     }
     try {
         std::unique_lock lock(state->mutex_);
@@ -88,17 +88,17 @@ std::shared_ptr<ViewerState> ViewerState::start(const Figure& figure,
     return state;
 }
 
-void ViewerState::run() noexcept {
+void ViewerState::run(const SinkFactory& make_sink) noexcept {
     running_here = this;
     block_outside_signals();
     pthread_setname_np(pthread_self(), "lightwell-view");
     std::exception_ptr failure;
     ++core_.viewers;
     try {
-        show_until_closed();
+        show_until_closed(*make_sink());
     } catch (const std::exception& error) {
         failure = std::current_exception();
-        if (frames_ > 0) {
+        if (served_ > 0) {
             core::warn(fmt::format("a viewer has closed: {}", error.what()));
         }
     } catch (...) {
@@ -111,31 +111,33 @@ void ViewerState::run() noexcept {
     changed_->notify_all();
 }
 
-void ViewerState::show_until_closed() {
-    const std::unique_ptr<Sink> sink =
-        options_.headless ? std::unique_ptr<Sink>(std::make_unique<OffscreenState>(figure_))
-                          : std::make_unique<WindowState>(figure_, WindowOptions{options_.vsync});
-    period_ = sink->frame_period();
+void ViewerState::show_until_closed(Sink& sink) {
+    // With nobody watching, a rare update still gives whoever comes a recent picture.
+    const auto follow_audience = [&] {
+        update_period_ = sink.is_watched() ? sink.frame_period() : 1s;
+    };
+    follow_audience();
     plot::Scene& scene = FigureAccess::scene(figure_);
     const bool is_paced = options_.vsync || options_.headless;
     bool ignores_captures = core::ignore_other_threads_captures();
     Pacer pacer;
-    serve_requests(*sink);
+    serve_requests(sink);
     // Looking for updates, where they could wake it, keeps system calls out of the user's `update`.
-    for (Seconds patience = 0s; !wants_to_close_ && sink->handle_input(patience);) {
+    for (Seconds patience = 0s; !wants_to_close_ && sink.handle_input(patience);) {
         ignores_captures = ignores_captures || core::ignore_other_threads_captures();
-        if (!serve_requests(*sink) && (pacer.is_due() || !is_paced)) {
+        follow_audience();
+        if (!serve_requests(sink) && (pacer.is_due() || !is_paced)) {
             (void)scene.lock_as_shown(plot::Freshness::finished);
-            if (sink->is_outdated()) {
+            if (sink.is_outdated()) {
                 // From the frame's start, as a driver that is busy can make it take most of a
                 // period.
-                pacer.count_frame(period_);
-                sink->present(core_.as_shown(plot::Freshness::finished));
+                pacer.count_frame(sink.frame_period());
+                sink.present(core_.as_shown(plot::Freshness::finished));
                 ++frames_;
             }
         }
         const bool is_live = plot::Clock::now() - core_.last_update.load() < 500ms;
-        patience = is_live || sink->is_outdated() ? 1ms : 8ms;
+        patience = is_live || sink.is_outdated() ? 1ms : 8ms;
     }
 }
 
@@ -148,13 +150,13 @@ bool ViewerState::serve_requests(Sink& sink) {
     }
     lock.unlock();
     (void)FigureAccess::scene(figure_).lock_as_shown();
-    if (sink.is_outdated() || frames_ == 0) {
+    if (sink.is_outdated() || (frames_ == 0 && sink.is_watched())) {
         sink.present(core_.as_shown(plot::Freshness::latest));
         ++frames_;
     }
     std::optional<Array> frame;
     if (reads) {
-        frame = dynamic_cast<OffscreenState&>(sink).read();
+        frame = sink.read_back();
     }
     lock.lock();
     if (frame) {
@@ -185,8 +187,9 @@ bool ViewerState::wait_for(std::unique_lock<std::mutex>& lock, Seconds timeout,
 
 bool ViewerState::is_due() const {
     // A little early, as the program's loop asks only between its steps.
+    const plot::Clock::duration period = update_period_;
     return is_open_ && !core_.is_paused &&
-           plot::Clock::now() - core_.last_update.load() >= period_ - period_ / 50;
+           plot::Clock::now() - core_.last_update.load() >= period - period / 50;
 }
 
 bool ViewerState::is_open() const {

@@ -5,6 +5,7 @@
 #include <atomic>
 #include <condition_variable>
 #include <exception>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -20,10 +21,12 @@ namespace lightwell::view {
 class ViewerState {
 public:
     using Seconds = std::chrono::duration<double>;
+    using SinkFactory = std::function<std::unique_ptr<Sink>()>;
 
-    /// Returns after the first frame.
+    /// Returns after the first frame, which is after the new thread has called `make_sink`.
     [[nodiscard]] static std::shared_ptr<ViewerState> start(const Figure& figure,
-                                                            const ViewerOptions& options);
+                                                            const ViewerOptions& options,
+                                                            const SinkFactory& make_sink);
 
     ViewerState(const Figure& figure, const ViewerOptions& options);
     ~ViewerState();
@@ -39,8 +42,8 @@ public:
     void close() noexcept;
 
 private:
-    void run() noexcept;
-    void show_until_closed();
+    void run(const SinkFactory& make_sink) noexcept;
+    void show_until_closed(Sink& sink);
     /// Presents the latest data if a `flush` or a `read` is waiting for that.
     bool serve_requests(Sink& sink);
     /// Throws the failure that closed it. Returns `condition()`.
@@ -55,7 +58,8 @@ private:
     std::atomic<bool> wants_to_close_ = false;
     std::atomic<bool> is_open_ = true;
     std::atomic<std::uint64_t> frames_ = 0;
-    plot::Clock::duration period_{};
+    /// How often an update is wanted.
+    std::atomic<plot::Clock::duration> update_period_{};
 
     std::mutex mutex_;
     /// On the heap, as a forked child must not destroy one that had waiters.

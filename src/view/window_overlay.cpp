@@ -26,13 +26,22 @@ std::string coordinate(double value, double next) {
 
 }  // namespace
 
-std::optional<std::size_t> panel_at(plot::Scene& scene, plot::Point pixel) {
-    for (std::size_t index = 0; index < scene.panels().size(); ++index) {
-        if (scene.panels()[index].viewport().area.contains(pixel.x, pixel.y)) {
+std::optional<std::size_t> WindowOverlay::panel_at(plot::Point pixel) const {
+    for (std::size_t index = 0; index < areas_.size(); ++index) {
+        // A change of scales leaves a panel without axes until its next frame.
+        if (areas_[index].contains(pixel.x, pixel.y) && !viewport(index).area.empty()) {
             return index;
         }
     }
     return std::nullopt;
+}
+
+plot::Viewport WindowOverlay::viewport(std::size_t panel) const {
+    plot::Viewport latest = scene_.panels()[panel].viewport();
+    if (!latest.area.empty()) {
+        latest.area = areas_[panel];
+    }
+    return latest;
 }
 
 void WindowOverlay::point_at(std::optional<plot::Point> pixel) {
@@ -52,8 +61,7 @@ bool WindowOverlay::is_outdated() const {
 std::string WindowOverlay::value_under_cursor(const core::Queue& queue) const {
     // Each value costs a wait for the GPU, which a pointer left over a live picture must not.
     const bool is_wanted = wanted_.is_paused || plot::Clock::now() - cursor_moved_ < 3s;
-    const auto index =
-        shows_value_ && is_wanted && cursor_ ? panel_at(scene_, *cursor_) : std::nullopt;
+    const auto index = shows_value_ && is_wanted && cursor_ ? panel_at(*cursor_) : std::nullopt;
     if (!index) {
         return {};
     }
@@ -72,8 +80,11 @@ std::string WindowOverlay::value_under_cursor(const core::Queue& queue) const {
 }
 
 void WindowOverlay::add_help(const plot::TextStyle& text, plot::Pixel backing) {
-    const Size keys = sketch_.paragraph_size(help_keys, text.size);
-    const Size actions = sketch_.paragraph_size(help_actions, text.size);
+    const auto lines_of = [&](std::string_view all) {
+        return can_close_ ? all : all.substr(0, all.rfind('\n'));
+    };
+    const Size keys = sketch_.paragraph_size(lines_of(help_keys), text.size);
+    const Size actions = sketch_.paragraph_size(lines_of(help_actions), text.size);
     const int margin = wanted_.style.margin();
     const int width = keys.width + actions.width + 3 * margin;
     const int height = keys.height + 2 * margin;
@@ -81,8 +92,9 @@ void WindowOverlay::add_help(const plot::TextStyle& text, plot::Pixel backing) {
                          std::max(0, wanted_.frame.height - height) / 2, width, height};
     sketch_.rectangle(box, backing);
     sketch_.outline(box, wanted_.style.line(), text.color);
-    sketch_.paragraph(help_keys, box.x + margin, box.y + margin, text, 0);
-    sketch_.paragraph(help_actions, box.x + keys.width + 2 * margin, box.y + margin, text, 0);
+    sketch_.paragraph(lines_of(help_keys), box.x + margin, box.y + margin, text, 0);
+    sketch_.paragraph(lines_of(help_actions), box.x + keys.width + 2 * margin, box.y + margin, text,
+                      0);
 }
 
 void WindowOverlay::lay_out() {
@@ -111,6 +123,10 @@ void WindowOverlay::lay_out() {
 }
 
 void WindowOverlay::draw(const plot::Surface& frame) {
+    areas_.clear();
+    for (const plot::Panel& panel : scene_.panels()) {
+        areas_.push_back(panel.viewport().area);
+    }
     if (plot::Clock::now() >= notice_ends_) {
         wanted_.notice.clear();
     }

@@ -2,13 +2,11 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "plot/scene.hpp"
 
 namespace lightwell::view {
-
-/// The panel whose axes hold a pixel of the last frame, as its index in `Scene::panels`.
-[[nodiscard]] std::optional<std::size_t> panel_at(plot::Scene& scene, plot::Point pixel);
 
 /// What a window draws over its figure: the value under the cursor, the zoom box, help and notices.
 class WindowOverlay final : public plot::Overlay {
@@ -20,6 +18,7 @@ public:
     void set_box(std::optional<plot::Rect> box) { wanted_.box = box; }
     void toggle_help() { wanted_.shows_help = !wanted_.shows_help; }
     void toggle_value() { shows_value_ = !shows_value_; }
+    void omit_closing_from_help() { can_close_ = false; }
     /// Shows a line for a few seconds.
     void notify(std::string notice);
 
@@ -27,6 +26,11 @@ public:
     [[nodiscard]] bool shows_value() const { return shows_value_; }
     /// Whether the last frame shows a notice whose time is up.
     [[nodiscard]] bool is_outdated() const;
+
+    // As in the window's last frame, though the figure has been drawn at another size since.
+    // Panels go by their index in `Scene::panels`.
+    [[nodiscard]] std::optional<std::size_t> panel_at(plot::Point pixel) const;
+    [[nodiscard]] plot::Viewport viewport(std::size_t panel) const;
 
     void draw(const plot::Surface& frame) override;
 
@@ -50,7 +54,9 @@ private:
 
     plot::Scene& scene_;
     plot::Sketch sketch_;
+    std::vector<plot::Rect> areas_;
     bool shows_value_;
+    bool can_close_ = true;
     std::optional<plot::Point> cursor_;
     plot::Clock::time_point cursor_moved_;
     plot::Clock::time_point notice_ends_;

@@ -65,8 +65,8 @@ def test_show_guesses_the_kind(array, options, layer):
 def test_refusals(monkeypatch):
     monkeypatch.delenv("DISPLAY", raising=False)
     monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)
-    with pytest.raises(lw.UnavailableError, match=r"no display.*save"):
-        lw.show(noise())
+    with pytest.raises(lw.UnavailableError, match=r"no display.*serve.*save"):
+        lw.show(noise(), where="window")
     with pytest.raises(ValueError, match="as a line, which takes no cmap"):
         lw.show([1, 2], "gray")
     with pytest.raises(ValueError, match="kind must be one of"):

@@ -11,6 +11,10 @@
 
 namespace lightwell {
 
+class Recorder;
+class Server;
+struct ServerOptions;
+
 namespace view {
 struct FigureState;
 struct FigureAccess;
@@ -47,6 +51,14 @@ public:
 
     /// Shows the figure in a `Window`, and returns when the user closes it.
     void show();
+
+    /// Shows the figure in a web page for as long as the result lives, and prints its address.
+    /// See <lightwell/view/server.hpp>.
+    [[nodiscard]] Server serve(int port = 0) const;
+    [[nodiscard]] Server serve(const ServerOptions& options) const;
+
+    /// Starts a video, to which you add frames. See <lightwell/view/recorder.hpp>.
+    [[nodiscard]] Recorder record(const std::filesystem::path& path, double fps = 30) const;
 
     // Each replaces the last. It runs on the thread that drives the window, and may use the figure.
     void on_key(KeyHandler handler);

@@ -52,6 +52,9 @@ public:
     /// The framebuffer of a headless viewer, as `Offscreen::read` gives it, after a `flush`.
     [[nodiscard]] Array read() const;
 
+protected:
+    explicit Viewer(std::shared_ptr<view::ViewerState> state);
+
 private:
     [[nodiscard]] view::ViewerState& state() const;
 

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include <lightwell/view/viewer.hpp>
+
+namespace lightwell {
+
+namespace view {
+struct ServerFacts;
+}
+
+struct ServerOptions {
+    int port = 0;  ///< 0 takes any free one.
+    /// The address or name to listen on. Any but loopback draws a warning: nothing is encrypted.
+    std::string host = "127.0.0.1";
+    /// The secret in the URL: 16 to 128 letters, digits, '-' or '_'. It defaults to the variable
+    /// LIGHTWELL_TOKEN, else to a random one. With a fixed port and token, an open page finds a
+    /// restarted program.
+    std::string token{};
+    int quality = 85;    ///< Of the JPEG frames, from 1 to 100.
+    bool quiet = false;  ///< Does not print `instructions()` on standard output.
+};
+
+/// A `Viewer` whose window is a web page. It needs no display and no OpenGL.
+/// With nobody watching it draws nothing, and is `due()` only once a second.
+class Server : public Viewer {
+public:
+    /// Returns once it listens. Throws `unavailable` if the port is in use.
+    explicit Server(const Figure& figure, const ServerOptions& options = {});
+
+    /// The page's address, with the token.
+    [[nodiscard]] const std::string& url() const;
+    [[nodiscard]] int port() const;
+    /// Lines for the user: the URL, and the `ssh` command that reaches it from another machine.
+    [[nodiscard]] const std::string& instructions() const;
+
+    /// How many pages are connected.
+    [[nodiscard]] int clients() const;
+
+private:
+    Server(const Figure& figure, const ServerOptions& options,
+           std::shared_ptr<view::ServerFacts> facts);
+    [[nodiscard]] const view::ServerFacts& facts() const;
+
+    std::shared_ptr<const view::ServerFacts> facts_;
+};
+
+}  // namespace lightwell

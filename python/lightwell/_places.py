@@ -1,0 +1,46 @@
+"""Chooses where a figure is shown."""
+
+import os
+import sys
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, get_args
+
+from . import _native
+from ._errors import ArgumentError, UnavailableError, brief, warn
+from ._view import View
+
+if TYPE_CHECKING:
+    from ._figure import Figure
+
+Place: TypeAlias = Literal["auto", "notebook", "window", "browser"]
+
+
+def _notebook_shell() -> Any:
+    """IPython's shell if this is a kernel whose front end can show pictures, else None."""
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    # Spyder's console is a kernel too, on a desktop that has windows.
+    is_notebook = hasattr(shell, "kernel") and "spyder_kernels" not in sys.modules
+    return shell if is_notebook else None
+
+
+def open_view(figure: "Figure", where: Place, vsync: bool, headless: bool) -> View:
+    if where not in get_args(Place):
+        raise ArgumentError(f"where must be one of {', '.join(get_args(Place))}, not {brief(where)}")
+    if headless and where != "auto":
+        raise ArgumentError(f"a headless view is shown nowhere, so it takes no where={where!r}")
+    if where in ("auto", "notebook") and not headless and (shell := _notebook_shell()):
+        from ._notebook import NotebookView
+
+        return NotebookView(figure, shell)
+    if where == "notebook":
+        raise UnavailableError("this program is not the kernel of a notebook")
+
+    has_display = os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
+    if headless or where == "window" or (where == "auto" and has_display):
+        try:
+            return View(figure, _native.Viewer.open(figure._figure, bool(vsync), bool(headless)))
+        except UnavailableError as error:
+            if headless or where == "window":
+                remedy = "Figure.serve shows it in a browser, and Figure.save writes a picture"
+                raise UnavailableError(f"{error}; {remedy}") from None
+            warn(f"the figure is shown in a browser, as no window opens: {error}")
+    return figure.serve()

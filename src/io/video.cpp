@@ -1,0 +1,171 @@
+#include "io/video.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <lightwell/io/output.hpp>
+#include <lightwell/io/png.hpp>
+
+#include "core/errors.hpp"
+#include "io/child_process.hpp"
+
+namespace lightwell::io {
+namespace {
+
+namespace fs = std::filesystem;
+
+class NumberedPictures final : public VideoWriter {
+public:
+    explicit NumberedPictures(const fs::path& path)
+        : folder_(absolute(path).parent_path()),
+          before_(path.stem().native() + "-"),
+          after_(path.extension()) {
+        const std::string name = path.filename();
+        for (std::size_t at = name.find('%'); at != std::string::npos;
+             at = name.find('%', at + 1)) {
+            const std::size_t end = name.find_first_not_of("0123456789", at + 1);
+            if (end <= at + 3 && name[end] == 'd') {
+                digits_ = end == at + 1 ? 1 : std::stoi(name.substr(at + 1));
+                before_ = name.substr(0, at);
+                after_ = name.substr(end + 1);
+                break;
+            }
+        }
+        check_writable(next_path());
+    }
+
+    [[nodiscard]] bool keeps_transparency() const override { return true; }
+    void write(const ArrayView& rgba) override {
+        write_png(next_path(), rgba);
+        ++count_;
+    }
+    void finish() override {}
+
+private:
+    [[nodiscard]] fs::path next_path() const {
+        return folder_ / fmt::format("{}{:0{}}{}", before_, count_, digits_, after_);
+    }
+
+    fs::path folder_;
+    std::string before_;
+    std::string after_;
+    int digits_ = 6;
+    std::int64_t count_ = 0;
+};
+
+/// Players take untagged video for BT.601 or BT.709 by its size, so the colours are spelled out.
+constexpr std::string_view to_bt709 =
+    "scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd,format=yuv420p -colorspace bt709 "
+    "-color_primaries bt709 -color_trc iec61966-2-1 -color_range tv";
+
+/// ffmpeg's options, between spaces.
+std::string output_options(std::string_view ending, std::int64_t width, std::int64_t height) {
+    if (ending == ".gif") {
+        // A palette for each frame, as one for all would hold the whole video in memory.
+        return "-vf split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1 -f gif";
+    }
+    if (ending == ".webm") {
+        return fmt::format(
+            "-vf {} -c:v libvpx-vp9 -crf 24 -b:v 0 -deadline realtime -cpu-used 6 -row-mt 1 -f "
+            "webm",
+            to_bt709);
+    }
+    // The H.264 that every player knows has even sides, so an odd one repeats its last pixel.
+    return fmt::format(
+        "-vf format=gbrp,pad={}:{},fillborders=right={}:bottom={}:mode=smear,{} -crf 18 "
+        "-preset veryfast -movflags +faststart -f mp4",
+        width + width % 2, height + height % 2, width % 2, height % 2, to_bt709);
+}
+
+void append_words(std::vector<std::string>& words, std::string_view text) {
+    while (!text.empty()) {
+        words.emplace_back(text.substr(0, text.find(' ')));
+        text.remove_prefix(std::min(words.back().size() + 1, text.size()));
+    }
+}
+
+class Ffmpeg final : public VideoWriter {
+public:
+    Ffmpeg(const fs::path& path, std::string ending, double fps)
+        : name_(core::quote(path.native())), ending_(std::move(ending)), fps_(fps) {
+        const std::optional<fs::path> found = find_program("ffmpeg");
+        if (!found) {
+            core::fail(ErrorKind::unavailable,
+                       "cannot record {}: the ffmpeg program is not on PATH; install it, or end "
+                       "the name in .png for numbered pictures",
+                       name_);
+        }
+        program_ = *found;
+        check_writable(path);
+        path_ = absolute(path);
+    }
+
+    [[nodiscard]] bool keeps_transparency() const override { return false; }
+
+    void write(const ArrayView& rgba) override {
+        const std::int64_t width = rgba.shape[1];
+        const std::int64_t height = rgba.shape[0];
+        if (!process_) {
+            start(width, height);
+        }
+        if (!process_->write({static_cast<const std::byte*>(rgba.data),
+                              static_cast<std::size_t>(width * height * 4)})) {
+            finish();
+            core::fail(ErrorKind::io, "cannot record {}: ffmpeg has ended early", name_);
+        }
+    }
+
+    void finish() override {
+        if (const std::string failure = process_ ? process_->finish() : ""; !failure.empty()) {
+            core::fail(ErrorKind::io, "cannot record {}: ffmpeg failed: {}", name_, failure);
+        }
+    }
+
+private:
+    void start(std::int64_t width, std::int64_t height) {
+        std::vector<std::string> arguments{program_};
+        append_words(arguments,
+                     fmt::format("-nostdin -loglevel error -y -f rawvideo -pixel_format rgb0 "
+                                 "-video_size {}x{} -framerate {:f} -i pipe:0 {}",
+                                 width, height, fps_, output_options(ending_, width, height)));
+        // With this prefix no name is an option, or another of ffmpeg's protocols.
+        arguments.push_back("file:" + path_.native());
+        process_.emplace(std::move(arguments));
+    }
+
+    std::string name_;
+    std::string ending_;
+    double fps_;
+    fs::path program_;
+    fs::path path_;
+    std::optional<ChildProcess> process_;
+};
+
+}  // namespace
+
+std::unique_ptr<VideoWriter> VideoWriter::open(const fs::path& path, double fps) {
+    std::string ending = path.extension();
+    std::transform(ending.begin(), ending.end(), ending.begin(),
+                   [](unsigned char letter) { return std::tolower(letter); });
+    if (ending != ".mp4" && ending != ".webm" && ending != ".gif" && ending != ".png") {
+        core::fail(ErrorKind::invalid_argument,
+                   "a recording's name ends in .mp4, .webm, .gif or .png, and {} does not",
+                   core::quote(path.native()));
+    }
+    // A GIF counts in hundredths of a second, and browsers slow down a frame of just one.
+    const int fastest = ending == ".gif" ? 50 : 240;
+    if (!(fps >= 0.01 && fps <= fastest)) {
+        core::fail(ErrorKind::invalid_argument,
+                   "a {} recording has from 0.01 to {} frames a second, not {}", ending, fastest,
+                   fps);
+    }
+    if (ending == ".png") {
+        return std::make_unique<NumberedPictures>(path);
+    }
+    return std::make_unique<Ffmpeg>(path, ending, fps);
+}
+
+}  // namespace lightwell::io

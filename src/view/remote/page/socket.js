@@ -1,0 +1,49 @@
+// The page of a server: one figure that fills the window, over a WebSocket.
+/* global FigureScreen */
+
+/** Why the server cannot be reached. A WebSocket that is refused does not say. */
+async function diagnose() {
+    try {
+        const response = await fetch(location.href);
+        if (!response.ok) {
+            return `Disconnected. ${await response.text()}`;
+        }
+    } catch {
+        // The program has ended, or the tunnel is down.
+    }
+    return "Disconnected. Trying again…";
+}
+
+function startPage() {
+    /** @type {WebSocket} */
+    let socket;
+    let failures = 0;
+    document.body.style.cssText = "margin: 0; position: fixed; inset: 0";
+    const figure = new FigureScreen(document.body, (message) => socket.send(message), false);
+    figure.onTitle = (title) => {
+        document.title = title || "Lightwell";
+    };
+    figure.canvas.focus();
+
+    function connect() {
+        socket = new WebSocket(location.href.replace(/^http/, "ws").replace(/#.*/, ""));
+        socket.binaryType = "arraybuffer";
+        socket.onopen = () => {
+            failures = 0;
+            figure.connect();
+        };
+        socket.onmessage = (event) => figure.receive(new Uint8Array(event.data));
+        socket.onclose = async ({ reason }) => {
+            if (figure.isConnected) {
+                figure.disconnect(`Disconnected${reason && `: ${reason}`}. Trying again…`);
+            } else {
+                figure.disconnect(await diagnose());
+            }
+            failures += 1;
+            setTimeout(connect, Math.min(250 * failures, 2000));
+        };
+    }
+    connect();
+}
+
+startPage();

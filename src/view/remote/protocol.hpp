@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <variant>
+
+#include <lightwell/plot/size.hpp>
+
+#include "view/input_event.hpp"
+
+/// What a page and the program tell each other. The page sends words between single spaces:
+///
+///     ready                               it has room for one more picture
+///     size WIDTH HEIGHT SCALE             in the screen's own pixels
+///     save                                it wants a PNG to keep
+///     key NAME MODIFIERS [X Y]            modifiers are bits: shift 1, control 2, alt 4
+///     press|release BUTTON MODIFIERS X Y  X and Y are fractions of the picture
+///     move 0 MODIFIERS [X Y]              with no position, the pointer has left
+///     scroll STEPS MODIFIERS X Y
+///
+/// It receives a line "KIND HEARD TITLE", and then the bytes of a picture. HEARD says how many of
+/// its messages the picture takes into account.
+namespace lightwell::view::protocol {
+
+// The limits. page/screen.js repeats those on a picture.
+inline constexpr std::size_t most_clients = 64;
+inline constexpr std::size_t longest_message = 256;
+inline constexpr int messages_a_second = 1000;
+inline constexpr int longest_burst = 4000;
+inline constexpr int longest_side = 8192;
+inline constexpr std::int64_t most_pixels = std::int64_t{1} << 24;
+
+struct Ready {};
+struct Save {};
+struct Screen {
+    Size size;
+    double scale = 1;
+};
+using Message = std::variant<Ready, Save, Screen, InputEvent>;
+
+/// Throws `invalid_argument` or `too_large`, with a reason short enough to close a WebSocket with.
+[[nodiscard]] Message parse(std::string_view text);
+
+struct Picture {
+    enum class Kind : std::uint8_t { jpeg, png, file };
+
+    Kind kind;
+    std::string title;
+    std::string bytes;
+};
+
+[[nodiscard]] std::string header(const Picture& picture, std::uint64_t heard);
+
+}  // namespace lightwell::view::protocol

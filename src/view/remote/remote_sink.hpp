@@ -1,0 +1,55 @@
+#pragma once
+
+#include <future>
+#include <memory>
+#include <optional>
+
+#include "view/interaction.hpp"
+#include "view/remote/audience.hpp"
+#include "view/remote/remote_frame.hpp"
+#include "view/sink.hpp"
+
+namespace lightwell::view {
+
+/// Shows a figure to an audience: a JPEG for each change, and a PNG once the picture is at rest.
+class RemoteSink : public Sink {
+public:
+    RemoteSink(const Figure& figure, std::shared_ptr<Audience> audience, int quality);
+
+    bool handle_input(std::chrono::duration<double> patience) override;
+    /// Never while no page would take a picture.
+    [[nodiscard]] bool is_outdated() const override;
+    void present(plot::Freshness freshness) override;
+    [[nodiscard]] plot::Clock::duration frame_period() const override;
+    [[nodiscard]] bool is_watched() const override { return audience_->is_watching(); }
+
+private:
+    using PendingPicture = std::future<Audience::SharedPicture>;
+
+    [[nodiscard]] plot::Scene& scene() const { return FigureAccess::scene(figure_); }
+    [[nodiscard]] bool has_changed() const;
+    void act_on(Audience::Id sender, InputEvent event);
+    void start_afresh();
+    void draw(plot::Freshness freshness, plot::Overlay* overlay);
+    /// A PNG takes several frames' time, so another thread makes it.
+    [[nodiscard]] PendingPicture start_png(protocol::Picture::Kind kind) const;
+    void tend_file(bool is_wanted);
+    void tend_lossless();
+
+    Figure figure_;
+    std::shared_ptr<Audience> audience_;
+    std::optional<Interaction> interaction_;
+    std::optional<protocol::Screen> screen_;
+    RemoteFrame frame_;
+    std::string title_;
+    std::uint64_t shown_revision_ = 0;
+    bool is_damaged_ = true;
+    plot::Clock::time_point presented_;
+
+    enum class Lossless : std::uint8_t { owed, under_way, sent };
+    Lossless lossless_ = Lossless::sent;
+    PendingPicture lossless_picture_;
+    PendingPicture file_;
+};
+
+}  // namespace lightwell::view

@@ -1,0 +1,151 @@
+#include "view/remote/site.hpp"
+
+#include <arpa/inet.h>
+#include <sys/random.h>
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <cstdlib>
+
+#include "core/errors.hpp"
+#include "io/descriptor.hpp"
+#include "view/remote/page.hpp"
+#include "view/remote/protocol.hpp"
+
+namespace lightwell::view {
+namespace {
+
+std::string random_word() {
+    std::array<std::uint64_t, 2> bits{};
+    if (::getrandom(bits.data(), sizeof bits, 0) != sizeof bits) {
+        core::fail(ErrorKind::unavailable, "cannot make a random token: {}", io::system_reason());
+    }
+    return fmt::format("{:016x}{:016x}", bits[0], bits[1]);
+}
+
+std::string lower_case(std::string_view text) {
+    std::string lower(text);
+    std::transform(lower.begin(), lower.end(), lower.begin(),
+                   [](unsigned char letter) { return std::tolower(letter); });
+    return lower;
+}
+
+/// Takes the same time wherever the first difference is.
+bool is_secret(std::string_view guess, std::string_view secret) {
+    volatile unsigned difference = guess.size() != secret.size() ? 1 : 0;
+    for (std::size_t index = 0; index < std::min(guess.size(), secret.size()); ++index) {
+        difference = difference | static_cast<unsigned char>(guess[index] ^ secret[index]);
+    }
+    return difference == 0;
+}
+
+std::string response(std::string_view status, std::string_view type, std::string_view policy,
+                     std::string_view body) {
+    return fmt::format(
+        "HTTP/1.1 {}\r\n"
+        "Content-Type: {}; charset=utf-8\r\n"
+        "Content-Length: {}\r\n"
+        "Content-Security-Policy: default-src 'none'; base-uri 'none'; form-action 'none'{}\r\n"
+        "Referrer-Policy: no-referrer\r\n"
+        "X-Content-Type-Options: nosniff\r\n"
+        "Cache-Control: no-store\r\n"
+        "Connection: close\r\n\r\n{}",
+        status, type, body.size(), policy, body);
+}
+
+}  // namespace
+
+std::string choose_token(const std::string& given) {
+    const char* variable = std::getenv("LIGHTWELL_TOKEN");
+    std::string token = given.empty() && variable != nullptr ? variable : given;
+    if (token.empty()) {
+        return random_word();
+    }
+    const auto is_allowed = [](unsigned char letter) {
+        return (letter < 0x80 && std::isalnum(letter) != 0) || letter == '-' || letter == '_';
+    };
+    if (token.size() < 16 || token.size() > 128 ||
+        !std::all_of(token.begin(), token.end(), is_allowed)) {
+        core::fail(ErrorKind::invalid_argument, "{} must be 16 to 128 letters, digits, '-' or '_'",
+                   given.empty() ? "LIGHTWELL_TOKEN" : "a token");
+    }
+    return token;
+}
+
+std::string refusal(std::string_view status, std::string_view reason) {
+    return response(status, "text/plain", "", fmt::format("{}\n", reason));
+}
+
+Site::Site(std::string token, std::vector<std::string> names)
+    : token_(std::move(token)), names_(std::move(names)) {
+    std::transform(names_.begin(), names_.end(), names_.begin(), lower_case);
+    const std::string nonce = random_word();
+    page_ =
+        response("200 OK", "text/html",
+                 fmt::format("; script-src 'nonce-{}'; connect-src 'self'; img-src data:", nonce),
+                 page_html(nonce));
+}
+
+bool Site::is_own_host(std::string_view host) const {
+    // Any port will do, as `ssh -L` may have changed it. A name that is not ours means that another
+    // site has pointed its own at this machine.
+    const std::size_t colon = host.find_last_not_of("0123456789");
+    const bool has_port = colon != std::string_view::npos && host[colon] == ':';
+    const std::string name = lower_case(has_port ? host.substr(0, colon) : host);
+    std::array<unsigned char, 16> address{};
+    if (inet_pton(AF_INET, name.c_str(), address.data()) == 1) {
+        return address[0] == 127 || !names_.empty();
+    }
+    if (name.starts_with('[') && name.ends_with(']') &&
+        inet_pton(AF_INET6, name.substr(1, name.size() - 2).c_str(), address.data()) == 1) {
+        return name == "[::1]" || !names_.empty();
+    }
+    return name == "localhost" || std::find(names_.begin(), names_.end(), name) != names_.end();
+}
+
+bool Site::has_token(std::string_view query) const {
+    constexpr std::string_view key = "token=";
+    while (!query.empty()) {
+        query.remove_prefix(1);
+        const std::string_view item = query.substr(0, query.find('&'));
+        if (item.starts_with(key)) {
+            return is_secret(item.substr(key.size()), token_);
+        }
+        query.remove_prefix(item.size());
+    }
+    return false;
+}
+
+std::optional<std::string> Site::respond(const WebRequest& request, bool is_full) const {
+    const std::string_view path = request.target.substr(0, request.target.find('?'));
+    if (!is_own_host(request.host)) {
+        return refusal("403 Forbidden",
+                       "The server does not answer to this host name. Use the address that the "
+                       "program printed, or localhost through a forwarded port.");
+    }
+    const std::string origin = lower_case(request.origin.value_or(""));
+    if (const std::string host = lower_case(request.host);
+        request.origin && origin != "http://" + host && origin != "https://" + host) {
+        return refusal("403 Forbidden", "Another site's page may not use this server.");
+    }
+    if (!has_token(request.target.substr(path.size()))) {
+        return refusal("403 Forbidden",
+                       "The token is missing or wrong. Open the whole address that the program "
+                       "printed; it changes with each run.");
+    }
+    if (request.method != "GET") {
+        return refusal("400 Bad Request", "The server answers only GET.");
+    }
+    if (path != "/") {
+        return refusal("404 Not Found", "The server has only one page.");
+    }
+    if (is_full) {
+        return refusal(
+            "503 Service Unavailable",
+            fmt::format("The server has its limit of {} clients.", protocol::most_clients));
+    }
+    return request.wants_socket ? std::nullopt : std::optional(page_);
+}
+
+}  // namespace lightwell::view

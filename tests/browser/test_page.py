@@ -1,0 +1,158 @@
+"""The page, in a real Chromium."""
+
+import base64
+import re
+
+import lightwell as lw
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+from remote import TOKEN, decode, distance, eventually, waves
+
+WIDTH, HEIGHT, BAR = 640, 400, 32
+expect.set_options(timeout=30000)
+
+
+@pytest.fixture
+def visit(chromium):
+    """Opens a page that must raise no error, and ask no other server for anything."""
+    contexts, errors = [], []
+
+    def open_page(url, **options):
+        viewport = {"width": WIDTH, "height": HEIGHT + BAR}
+        contexts.append(chromium.new_context(viewport=viewport, **options))
+        page = contexts[-1].new_page()
+        page.on("pageerror", lambda error: errors.append(error))
+        page.on("dialog", lambda dialog: errors.append(dialog))
+        own = url, "blob:", "data:"
+        page.on("request", lambda asked: asked.url.startswith(own) or errors.append(asked.url))
+        page.goto(url)
+        expect(page.locator("canvas")).to_have_attribute("data-kind", re.compile("."))
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not errors
+
+
+def canvas_pixels(page):
+    address = page.locator("canvas").evaluate("canvas => canvas.toDataURL()")
+    return decode(base64.b64decode(address.partition(",")[2]))
+
+
+def comes_to_show(page, figure):
+    expected = figure.render().numpy()[..., :3]
+    eventually(lambda: np.array_equal(canvas_pixels(page), expected), "the exact picture")
+
+
+def bare_figure():
+    """One element to 4 pixels, with x and y counting them from the top left."""
+    figure = lw.Figure((WIDTH, HEIGHT), bare=True)
+    figure.image(waves(shape=(100, 160)), extent=(0, 160, 100, 0))
+    return figure
+
+
+def comes_to_limits(figure, x, y):
+    eventually(lambda: np.allclose(figure.limits(), (x, y), atol=0.01), f"the limits {x}, {y}")
+
+
+def test_the_picture_matches_render_at_any_size_and_density(visit):
+    def twin(size, scale):
+        figure = lw.Figure(size, title="Waves", scale=scale)
+        figure.image(waves())
+        return figure
+
+    figure = twin((WIDTH, HEIGHT), 1)
+    with figure.serve(quiet=True) as server:
+        page = visit(server.url)
+        comes_to_show(page, figure)
+        on_screen = decode(page.screenshot())[:HEIGHT]
+        assert distance(on_screen, figure.render().numpy()) == 0
+        expect(page.get_by_role("status")).to_have_text("Connected")
+        page.set_viewport_size({"width": 501, "height": 303 + BAR})
+        comes_to_show(page, twin((501, 303), 1))
+        dense = visit(server.url, device_scale_factor=2)
+        comes_to_show(dense, twin((2 * WIDTH, 2 * HEIGHT), 2))
+
+
+def test_the_mouse_and_the_keys(visit):
+    figure, keys = bare_figure(), []
+    figure.on_key(keys.append)
+    with figure.serve(quiet=True) as server:
+        page = visit(server.url)
+        page.mouse.move(200, 100)
+        page.mouse.down()
+        page.mouse.move(280, 140, steps=4)
+        page.mouse.up()
+        comes_to_limits(figure, (-20, 140), (90, -10))
+        for key in ("r", "Shift+X", "Control+ArrowLeft", "Shift+Equal", "F2", "Space", "Space"):
+            page.keyboard.press(key)
+        eventually(lambda: len(keys) == 7)
+        assert [key.key for key in keys] == ["r", "x", "left", "=", "f2", "space", "space"]
+        assert keys[1].shift and keys[2].control and (keys[1].x, keys[1].y) == pytest.approx((70, 35))
+        comes_to_limits(figure, (0, 160), (100, 0))
+        page.mouse.move(320, 200)
+        page.mouse.wheel(0, -400)
+        comes_to_limits(figure, (40, 120), (75, 25))
+        page.mouse.down(button="right")
+        page.mouse.move(480, 300)
+        page.mouse.up(button="right")
+        comes_to_limits(figure, (80, 100), (62.5, 50))
+        comes_to_show(page, figure)
+
+
+def test_touch(visit):
+    figure, presses = bare_figure(), []
+    figure.on_mouse(lambda event: event.action == "press" and presses.append(event))
+    with figure.serve(quiet=True) as server:
+        page = visit(server.url, has_touch=True)
+        devtools = page.context.new_cdp_session(page)
+
+        def gesture(*steps):
+            kinds = ["touchStart", *["touchMove"] * (len(steps) - 1), "touchEnd"]
+            for kind, places in zip(kinds, [*steps, []], strict=True):
+                points = [{"x": x, "y": y, "id": index} for index, (x, y) in enumerate(places)]
+                devtools.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+
+        gesture([(280, 200), (360, 200)], [(240, 200), (400, 200)])
+        comes_to_limits(figure, (40, 120), (75, 25))
+        gesture([(100, 100)], [(180, 100)])
+        comes_to_limits(figure, (30, 110), (75, 25))
+        page.touchscreen.tap(320, 200)
+        eventually(lambda: len(presses) == 3)
+        assert [press.button for press in presses] == ["middle", "left", "left"]
+        assert (presses[2].x, presses[2].y) == pytest.approx((70, 50))
+
+
+def test_a_title_stays_text_and_the_page_saves_a_png(visit):
+    title = "</title></script><script>alert(1)</script><img src=x onerror=alert(2)> é"
+    figure = lw.Figure((WIDTH, HEIGHT), title=title)
+    figure.image(waves())
+    with figure.serve(quiet=True) as server:
+        page = visit(server.url)
+        expect(page).to_have_title(title)
+        assert (page.locator("script").count(), page.locator("img").count()) == (1, 0)
+        with page.expect_download() as download:
+            page.get_by_text("Save PNG").click()
+        assert re.fullmatch(r"lightwell-\d{8}-\d{6}\.png", download.value.suggested_filename)
+        assert distance(decode(download.value.path().read_bytes()), figure.render().numpy()) == 0
+
+
+def test_the_frame_rate_shows_and_a_restart_reconnects(visit):
+    figure = bare_figure()
+    with figure.serve(token=TOKEN, quiet=True) as server:
+        page = visit(server.url)
+
+        def shows_a_rate():
+            server.update(waves(np.random.default_rng().random(), (100, 160)))
+            return re.fullmatch(r"([3-9]|\d\d) fps", page.locator(".lightwell-rate").inner_text())
+
+        eventually(shows_a_rate)
+    expect(page.get_by_role("status")).to_contain_text("Disconnected")
+    with figure.serve(server.port, quiet=True):
+        expect(page.get_by_role("status")).to_contain_text("token is missing or wrong")
+    restarted = bare_figure()
+    with restarted.serve(server.port, token=TOKEN, quiet=True):
+        expect(page.get_by_role("status")).to_have_text("Connected")
+        comes_to_show(page, restarted)
