@@ -1,6 +1,6 @@
 """Times the Python package beside what a user would write instead. It needs torch and cuda.core.
 
-Usage: python python/bench.py [--check]. With --check, a missed target is a failure.
+Usage: python apps/bench/package.py [--check]. With --check, a missed target is a failure.
 """
 
 import ctypes
