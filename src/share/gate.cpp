@@ -28,6 +28,11 @@ void Gate::resume(Group group) {
     if (first.stage_ == Stage::released) {
         first.wait_in_gl(group);
         first.stage_ = Stage::with_gl;
+        for (const Gate* gate : group) {
+            if (gate->on_resume_) {
+                gate->on_resume_();
+            }
+        }
     }
 }
 

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <span>
+#include <utility>
 
 #include "core/queue.hpp"
 
@@ -31,6 +33,9 @@ public:
     /// Puts OpenGL's later work after that. Does nothing unless they were just released.
     static void resume(Group group);
 
+    /// Sets OpenGL's first work on the object after each `resume`.
+    void on_resume(std::function<void()> work) { on_resume_ = std::move(work); }
+
 private:
     enum class Stage : std::uint8_t { with_gl, offered, with_compute, released };
 
@@ -41,6 +46,7 @@ private:
     virtual void wait_in_gl(Group /*group*/) {}
 
     Stage stage_ = Stage::with_gl;
+    std::function<void()> on_resume_;
 };
 
 }  // namespace lightwell::share

@@ -57,6 +57,8 @@ TEST_F(CudaQueues, OutliveADeviceResetQuietly) {
         ASSERT_EQ(cudaSetDevice(0), cudaSuccess);
         ASSERT_EQ(cudaDeviceReset(), cudaSuccess);
         EXPECT_NO_THROW((void)Array(DType::float32, {4, 4}, Device::cuda()));
+        EXPECT_NO_THROW(event.order_before(Queue::on(Device::cuda())));
+        EXPECT_NO_THROW(event.order_before(Queue{}));
         EXPECT_TRUE(fails_with(ErrorKind::misuse, "destroyed or reset",
                                [&] { (void)array.to(Device::cpu()); }));
     }

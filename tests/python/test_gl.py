@@ -108,9 +108,7 @@ def test_a_created_buffer_hands_out_its_real_memory(context, device):
     same(device.get(first), 2 * data + 1)
 
 
-def test_a_direct_read_by_opengl_sees_every_write(context, device, monkeypatch):
-    if device.name == "cpu":  # Only NVIDIA's driver needs the remedy, which must do no harm.
-        monkeypatch.setattr("lightwell.gl._buffer._ROUTES_UNSEEN_BY_GL", ["host_mapped"])
+def test_a_direct_read_by_opengl_sees_every_write(context, device):
     buffer = Buffer.create(100, "int32", device=device.name)
     for number in range(1, 7):
         if number % 3 == 0:

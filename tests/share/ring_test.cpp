@@ -30,6 +30,22 @@ private:
 };
 LIGHTWELL_ON_EACH_OF(all_back_ends, Rings);
 
+TEST_P(Rings, ReadingABufferOrASlotDirectlyGivesTheLatestWrite) {
+    const auto read = [](GLuint name) {
+        Bytes bytes(1001);
+        glGetNamedBufferSubData(name, 0, 1001, bytes.data());
+        return bytes;
+    };
+    Ring ring = make(2);
+    Buffer buffer = Buffer::create(context, 1001, options());
+    for (int number = 0; number < 8; ++number) {
+        publish(ring);
+        EXPECT_EQ(read(ring.take_next().gl_name()), pattern(1001, number));
+        put(buffer.map(stream(), Access::overwrite), pattern(1001, number));
+        EXPECT_EQ(read(buffer.gl_name()), pattern(1001, number));
+    }
+}
+
 TEST_P(Rings, GiveFramesInOrderAndTheLastAgain) {
     Ring ring = make(3);
     EXPECT_FALSE(ring.take_next());

@@ -51,9 +51,6 @@ class BatchMapping:
                 member._mapped = member._real = None
             self._native = None
             native.unmap()
-        for member in self._members:
-            if member._access != "read":
-                member._owner._after_write()
 
     def unmap(self) -> None:
         """Gives all the objects back to OpenGL."""

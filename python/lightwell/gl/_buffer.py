@@ -10,12 +10,9 @@ from .._streams import CPU, current_stream, device_name
 from ._context import Context, native_context
 from ._mapping import Mapping
 from ._names import gl_name
-from ._opengl import rewrite_first_byte
 from ._shared import Access, Shape, Shared, parse_shape, size_in_bytes
 
 Layout = tuple[str, tuple[int, ...]]
-
-_ROUTES_UNSEEN_BY_GL = ("imported",)
 
 
 def real_dtype(memory: _native.Memory) -> str:
@@ -34,7 +31,6 @@ class Buffer(Shared[_native.Buffer]):
     _shape: tuple[int, ...] | None = None
     #: What `map` gives by default, and the size in bytes that it was worked out for.
     _whole: tuple[int, Layout] | None = None
-    _scratch: _native.Buffer | None = None
 
     @classmethod
     def create(
@@ -180,13 +176,6 @@ class Buffer(Shared[_native.Buffer]):
             _native.copy(*((real, memory) if access == "read" else (memory, real)))
         finally:
             mapped.unmap()
-        if access != "read":
-            self._after_write()
-
-    def _after_write(self) -> None:
-        if self._source is None and self._native.route_report()[0] in _ROUTES_UNSEEN_BY_GL:
-            self._scratch = self._scratch or _native.Buffer.create(self._context, 4, {})
-            rewrite_first_byte(self._native.gl_name(), self._scratch.gl_name())
 
     def _check_dtype(self, memory: _native.Memory) -> _native.Memory:
         if self._dtype not in (None, memory.dtype):

@@ -128,8 +128,6 @@ class Mapping(Array):
         finally:
             self._mapped = self._real = None
             self._give_back(mapped, keep_changes)
-        if self._access != "read":
-            self._owner._after_write()
 
     def _give_back(self, mapped: Any, keep_changes: bool) -> None:
         mapped.unmap() if keep_changes else mapped.abandon()

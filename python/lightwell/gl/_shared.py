@@ -78,9 +78,6 @@ class Routed:
         """One of "registered", "imported", "host_mapped" and "staged"."""
         return self.route_report.route
 
-    def _after_write(self) -> None:
-        """Called when a mapping that could write has gone back to OpenGL."""
-
     def _place(self, device: object) -> int:
         return self._device if device is None else parse_device(device)
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 #include <random>
+#include <utility>
 
 #include "core/counting.hpp"
 #include "core/memory.hpp"
@@ -47,9 +48,13 @@ private:
 class Imported final : public Attachment {
 public:
     Imported(BufferStorage& storage, const core::Queue& queue, std::unique_ptr<Gate> gate)
-        : memory_(allocate_cuda_pages(queue, storage.size())),
+        : storage_(storage),
+          scratch_(storage.context()),
+          memory_(allocate_cuda_pages(queue, storage.size())),
           in_gl_(storage.context(), gl::ObjectKind::memory),
           gate_(std::move(gate)) {
+        scratch_.allocate(1);
+        gate_->on_resume([this] { announce_writes(); });
         const Witness witness(storage, queue, memory_->data());
         FileDescriptor descriptor = memory_->descriptor(DescriptorKind::opaque);
         const gl::ErrorScope errors;
@@ -73,13 +78,27 @@ public:
 
     Gate* gate() override { return gate_.get(); }
 
-    Location enter_compute(const core::Queue& /*queue*/, const Request& /*request*/) override {
+    Location enter_compute(const core::Queue& /*queue*/, const Request& request) override {
+        is_written_ = is_written_ || request.access != Access::read;
         return {memory_->data()};
     }
 
     [[nodiscard]] std::shared_ptr<const void> memory_owner() const override { return memory_; }
 
 private:
+    /// After one glGetBufferSubData, NVIDIA's driver answers the next from a copy on the host until
+    /// OpenGL itself writes the buffer. Semaphores, barriers, invalidation and empty writes all
+    /// leave that copy alone, so this writes one byte onto itself.
+    void announce_writes() {
+        if (std::exchange(is_written_, false)) {
+            glCopyNamedBufferSubData(storage_.name(), scratch_.name(), 0, 0, 1);
+            glCopyNamedBufferSubData(scratch_.name(), storage_.name(), 0, 0, 1);
+        }
+    }
+
+    const BufferStorage& storage_;
+    BufferStorage scratch_;
+    bool is_written_ = false;
     std::shared_ptr<Exportable> memory_;
     gl::Object in_gl_;
     std::unique_ptr<Gate> gate_;
