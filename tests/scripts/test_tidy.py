@@ -51,3 +51,10 @@ def test_changed_settings_are_applied(root):
 def test_a_header_that_nothing_includes_is_checked(root):
     (root / "src/b.hpp").write_text(BAD)
     assert not passes(root)
+
+
+def test_precompiled_headers_hide_no_finding(root, monkeypatch, capsys):
+    monkeypatch.setattr(tidy, "_FEWEST_UNITS_TO_PRECOMPILE", 1)
+    (root / "src/a.hpp").write_text("#include <vector>\ninline std::vector<int> BadName;\n")
+    assert not passes(root)
+    assert "invalid case style for variable 'BadName'" in capsys.readouterr().out
