@@ -14,14 +14,21 @@ target_compile_options(lightwell_test_support
 target_precompile_headers(lightwell_test_support PRIVATE <filesystem> <functional> <random> <span>
                           <thread> <fmt/format.h> <gtest/gtest.h>)
 
-# lightwell_add_test(LABEL SOURCES file... [CUDA_SOURCES file...] [LINKS target...])
+# lightwell_add_test(LABEL SOURCES file... [CUDA_SOURCES file...] [LINKS target...]
+#                    [FILTER gtest-filter])
 # Makes the program test-LABEL, whose tests carry the ctest label LABEL.
 function(lightwell_add_test label)
-  lightwell_add_program(test-${label} ${ARGN})
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" FILTER "SOURCES;CUDA_SOURCES;LINKS")
+  lightwell_add_program(test-${label} SOURCES ${arg_SOURCES} CUDA_SOURCES ${arg_CUDA_SOURCES}
+                        LINKS ${arg_LINKS})
+  if(NOT arg_FILTER)
+    set(arg_FILTER *)
+  endif()
   target_link_libraries(test-${label} PRIVATE lightwell_test_support)
   target_precompile_headers(test-${label} REUSE_FROM lightwell_test_support)
   gtest_discover_tests(
     test-${label}
+    TEST_FILTER ${arg_FILTER}
     DISCOVERY_MODE PRE_TEST
     DISCOVERY_TIMEOUT 60
     NO_PRETTY_VALUES

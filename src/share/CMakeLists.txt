@@ -14,6 +14,7 @@ lightwell_add_layer(
           formats.cpp
           framebuffer_reader.cpp
           gate.cpp
+          gl_import.cpp
           handoff.cpp
           host/fence.cpp
           host/mapped.cpp
@@ -22,6 +23,16 @@ lightwell_add_layer(
           image_object.cpp
           image_storage.cpp
           mapping.cpp
+          opencl/bridge.cpp
+          opencl/doctor_side.cpp
+          opencl/external.cpp
+          opencl/images.cpp
+          opencl/import.cpp
+          opencl/imported.cpp
+          opencl/landing.cpp
+          opencl/memory.cpp
+          opencl/registered.cpp
+          opencl/through_host.cpp
           ping_pong.cpp
           pixel_array.cpp
           pixel_buffer.cpp
@@ -30,12 +41,14 @@ lightwell_add_layer(
           ring.cpp
           route.cpp
           rules.cpp
+          semaphores.cpp
           settings.cpp
           shared.cpp
           shared_object.cpp
           staged.cpp
           texture.cpp
           transfer.cpp
+          vulkan.cpp
   CUDA_SOURCES cuda/array_copy.cpp
                cuda/array_objects.cpp
                cuda/imported.cpp
@@ -45,8 +58,8 @@ lightwell_add_layer(
                cuda/registration.cpp
                cuda/semaphores.cpp
                cuda/transfer_kernels.cu
-               cuda/vulkan.cpp
   USES core kernel gl)
+target_include_directories(lightwell_share SYSTEM PRIVATE ${LIGHTWELL_OPENCL_INCLUDE_DIR})
 target_link_libraries(lightwell_share PRIVATE PkgConfig::epoxy nlohmann_json::nlohmann_json)
 include(export/sources.cmake)
 if(NOT LIGHTWELL_WITH_CUDA)

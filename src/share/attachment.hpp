@@ -34,11 +34,15 @@ struct Request {
 };
 
 /// Where compute finds it: linear memory that starts at the box, or a CUDA array of the layer.
+/// OpenCL has a buffer and an offset in place of the address, or an image.
 struct Location {
     std::byte* data = nullptr;
     std::int64_t row_pitch = 0;
     std::int64_t slice_pitch = 0;
     CUarray_st* array = nullptr;
+    _cl_mem* buffer = nullptr;
+    std::int64_t offset = 0;
+    _cl_mem* image = nullptr;
 };
 
 /// A back end's hold on one object for one device. It trusts its arguments. The GL context is
@@ -72,6 +76,12 @@ public:
     /// CUDA objects for the mapped array.
     [[nodiscard]] virtual std::uint64_t surface_object() { return 0; }
     [[nodiscard]] virtual std::uint64_t texture_object(bool /*filtered*/) { return 0; }
+
+    /// The mapped texels for OpenCL, in an image or else in a buffer.
+    [[nodiscard]] virtual Location opencl_view(const core::Queue& /*queue*/,
+                                               const Request& /*request*/, bool /*as_image*/) {
+        return {};
+    }
 };
 
 }  // namespace lightwell::share

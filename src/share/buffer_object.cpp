@@ -76,7 +76,19 @@ void BufferObject::reread() {
 }
 
 Link BufferObject::attach(const core::Queue& queue) {
-    return choose_route(context(), queue, options(), buffer_candidates(storage_, queue, role_));
+    std::vector<Candidate> candidates = buffer_candidates(storage_, queue, role_);
+    // The other of CUDA and OpenCL may have met it first.
+    for (Candidate& candidate : candidates) {
+        if ((candidate.route == Route::imported && is_registered()) ||
+            (candidate.route == Route::registered && storage_.is_foreign())) {
+            candidate.attach = [this]() -> std::unique_ptr<Attachment> {
+                throw Refused(fmt::format("the buffer is {} already",
+                                          is_registered() ? "registered" : "in imported memory"),
+                              "to use it from both CUDA and OpenCL, create it with lasting_memory");
+            };
+        }
+    }
+    return choose_route(context(), queue, options(), candidates);
 }
 
 }  // namespace lightwell::share

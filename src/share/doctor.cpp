@@ -4,7 +4,9 @@
 #include <cstdlib>
 
 #include "core/errors.hpp"
+#include "core/opencl/operations.hpp"
 #include "core/shared_library.hpp"
+#include "gl/context_state.hpp"
 #include "share/settings.hpp"
 
 namespace lightwell {
@@ -33,13 +35,26 @@ std::string variable(const char* name) {
 
 std::vector<std::pair<std::string, std::string>> list_environment() {
     std::vector<std::pair<std::string, std::string>> found;
-    for (const char* name :
-         {"LIGHTWELL_ROUTE", "LIGHTWELL_STRICT", "LIGHTWELL_DISABLE", "CUDA_VISIBLE_DEVICES",
-          "CUDA_DEVICE_ORDER", "CUDA_LAUNCH_BLOCKING", "NVIDIA_DRIVER_CAPABILITIES", "DISPLAY",
-          "WAYLAND_DISPLAY", "__NV_PRIME_RENDER_OFFLOAD", "__GLX_VENDOR_LIBRARY_NAME",
-          "__EGL_VENDOR_LIBRARY_FILENAMES", "__EGL_VENDOR_LIBRARY_DIRS", "__GL_SYNC_TO_VBLANK",
-          "LIBGL_ALWAYS_SOFTWARE", "MESA_GL_VERSION_OVERRIDE", "VK_DRIVER_FILES",
-          "VK_ICD_FILENAMES"}) {
+    for (const char* name : {"LIGHTWELL_ROUTE",
+                             "LIGHTWELL_STRICT",
+                             "LIGHTWELL_DISABLE",
+                             "CUDA_VISIBLE_DEVICES",
+                             "CUDA_DEVICE_ORDER",
+                             "CUDA_LAUNCH_BLOCKING",
+                             "NVIDIA_DRIVER_CAPABILITIES",
+                             "DISPLAY",
+                             "WAYLAND_DISPLAY",
+                             "__NV_PRIME_RENDER_OFFLOAD",
+                             "__GLX_VENDOR_LIBRARY_NAME",
+                             "__EGL_VENDOR_LIBRARY_FILENAMES",
+                             "__EGL_VENDOR_LIBRARY_DIRS",
+                             "__GL_SYNC_TO_VBLANK",
+                             "LIBGL_ALWAYS_SOFTWARE",
+                             "MESA_GL_VERSION_OVERRIDE",
+                             "VK_DRIVER_FILES",
+                             "VK_ICD_FILENAMES",
+                             "OCL_ICD_VENDORS",
+                             "OCL_ICD_FILENAMES"}) {
         // An empty value counts: CUDA_VISIBLE_DEVICES="" hides every GPU.
         if (const char* value = std::getenv(name)) {
             found.emplace_back(name, value);
@@ -59,22 +74,22 @@ Finding check_settings() {
     }
 }
 
-Finding check_cuda() {
-    const auto& [count, reason] = cuda_status();
+Finding check_devices(int count, const std::string& reason, std::string_view remedy) {
     if (count > 0) {
         return {Status::ok, fmt::format("{} device{}", count, count == 1 ? "" : "s"), ""};
     }
-    return share::finding_from(
-        Status::unavailable, reason,
+    return share::finding_from(Status::unavailable, reason, remedy);
+}
+
+Finding check_cuda() {
+    return check_devices(
+        cuda_status().device_count, cuda_status().reason,
         "to use a GPU, install NVIDIA's driver and check nvidia-smi; a container needs --gpus all");
 }
 
 Finding check_opencl() {
-    const auto& [count, reason] = opencl_status();
-    if (count > 0) {
-        return {Status::ok, fmt::format("{} device{}", count, count == 1 ? "" : "s"), ""};
-    }
-    return share::finding_from(Status::unavailable, reason, "install an OpenCL driver");
+    return check_devices(opencl_status().device_count, opencl_status().reason,
+                         "install an OpenCL driver");
 }
 
 /// Asks through XCB, as Xlib ends the process when a connection breaks. Empty without XCB.
@@ -132,6 +147,11 @@ Finding check_glfw() {
                                    : Finding{Status::ok, version, ""};
 }
 
+bool is_on_gpu_of(const gl::Context& context, Device opencl) {
+    const std::optional<gl::Uuid> gpu = core::opencl::device_uuid(opencl.index);
+    return gpu && gpu == gl::ContextState::of(context).facts().uuid;
+}
+
 DeviceDiagnosis check_device(Device device, const gl::Context* given, bool with_trials) {
     DeviceDiagnosis result;
     result.device = device;
@@ -144,7 +164,8 @@ DeviceDiagnosis check_device(Device device, const gl::Context* given, bool with_
         result.gl_vendor = context.vendor();
         result.gl_renderer = context.renderer();
         result.gl_version = context.version();
-        result.same_gpu = context.cuda_device() == device;
+        result.same_gpu = device.kind == DeviceKind::opencl ? is_on_gpu_of(context, device)
+                                                            : context.cuda_device() == device;
         if (with_trials) {
             result.trials = share::run_trials(context, device);
         }
@@ -162,11 +183,13 @@ Diagnosis check_all(const gl::Context* context) {
                      check_settings(),
                      list_environment(),
                      {}};
-    const int gpus = cuda_status().device_count;
-    for (int index = 0; index <= gpus; ++index) {
-        // With a bad setting, every trial would only repeat its message.
-        result.devices.push_back(check_device(index < gpus ? Device::cuda(index) : Device::cpu(),
-                                              context, result.settings.ok()));
+    for (const auto& [kind, count] : {std::pair{DeviceKind::cuda, cuda_status().device_count},
+                                      {DeviceKind::opencl, opencl_status().device_count},
+                                      {DeviceKind::cpu, 1}}) {
+        for (int index = 0; index < count; ++index) {
+            // With a bad setting, every trial would only repeat its message.
+            result.devices.push_back(check_device({kind, index}, context, result.settings.ok()));
+        }
     }
     return result;
 }

@@ -47,10 +47,10 @@ std::string text_of(const DeviceDiagnosis& device) {
                        rows("OpenGL", device.opengl);
     if (device.opengl.ok()) {
         text += row("", "", device.gl_version);
-        if (device.device.kind == DeviceKind::cuda) {
-            text += row(
-                "the same GPU", device.same_gpu ? "yes" : "no",
-                device.same_gpu ? "CUDA and OpenGL report one UUID" : "their UUIDs do not match");
+        if (device.device.kind == DeviceKind::cuda || device.same_gpu) {
+            text +=
+                row("the same GPU", device.same_gpu ? "yes" : "no",
+                    device.same_gpu ? "it and OpenGL report one UUID" : "their UUIDs do not match");
         }
     }
     for (const Trial& trial : device.trials) {
@@ -71,7 +71,7 @@ std::string_view verdict(const Diagnosis& diagnosis) {
     }
     const bool stages = std::ranges::any_of(diagnosis.devices, [](const DeviceDiagnosis& device) {
         return std::ranges::any_of(device.trials, [](const Trial& trial) {
-            return trial.automatic && trial.route == Route::staged;
+            return trial.automatic && trial.route == Route::staged && trial.object != "bridge";
         });
     });
     return stages ? "Sharing with OpenGL works, but is staged through the host, which is slow."
@@ -91,8 +91,8 @@ std::string_view to_string(Finding::Status status) {
 
 std::string to_string(const Diagnosis& diagnosis) {
     std::string text = fmt::format("Lightwell {}\n", version()) + rows("CUDA", diagnosis.cuda) +
-                       rows("display", diagnosis.display) + rows("GLFW", diagnosis.glfw) +
-                       rows("settings", diagnosis.settings);
+                       rows("OpenCL", diagnosis.opencl) + rows("display", diagnosis.display) +
+                       rows("GLFW", diagnosis.glfw) + rows("settings", diagnosis.settings);
     for (const auto& [name, value] : diagnosis.environment) {
         text += row("", "", name + "=" + core::quote(value));
     }
@@ -114,6 +114,7 @@ std::string to_json(const Diagnosis& diagnosis) {
     const Json all{{"version", version()},
                    {"ok", diagnosis.ok()},
                    {"cuda", json_of(diagnosis.cuda)},
+                   {"opencl", json_of(diagnosis.opencl)},
                    {"display", json_of(diagnosis.display)},
                    {"glfw", json_of(diagnosis.glfw)},
                    {"settings", json_of(diagnosis.settings)},

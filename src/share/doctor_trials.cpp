@@ -2,9 +2,11 @@
 
 #include "core/errors.hpp"
 #include "core/memory.hpp"
+#include "core/opencl/operations.hpp"
 #include "gl/guards.hpp"
 #include "gl/object.hpp"
 #include "share/doctor.hpp"
+#include "share/doctor_side.hpp"
 #include "share/handles.hpp"
 #include "share/settings.hpp"
 
@@ -59,19 +61,55 @@ void copy_frame_in_gl(GLuint to, GLuint from, std::int64_t to_offset = 0) {
     glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, 0, to_offset, frame_bytes);
 }
 
+/// CUDA or the CPU, whose memory has addresses.
+class AddressedSide final : public ComputeSide {
+public:
+    AddressedSide(Device device, std::int64_t bytes)
+        : queue_(core::Queue::on(device)), memory_(queue_, bytes) {}
+
+    [[nodiscard]] const core::Queue& queue() const override { return queue_; }
+
+    void upload(const Bytes& bytes) override {
+        core::upload(queue_, memory_.data(), bytes.data(), std::ssize(bytes));
+    }
+    void download(Bytes& bytes) override {
+        core::download(queue_, bytes.data(), memory_.data(), std::ssize(bytes));
+    }
+
+    void send(const MappedBuffer& to, std::int64_t from_offset) override {
+        core::copy(queue_, to.data(), memory_.data() + from_offset, to.size());
+    }
+    void receive(const MappedBuffer& from) override {
+        core::copy(queue_, memory_.data(), from.const_data(), from.size());
+    }
+
+    void send(const Texture& to) override { to.write(pixels()); }
+    void receive(const Texture& from) override { from.read(pixels()); }
+
+private:
+    [[nodiscard]] MutableArrayView pixels() const {
+        return {memory_.data(), DType::uint8, {height, width, 4}, {}, queue_.stream()};
+    }
+
+    core::Queue queue_;
+    core::Memory memory_;
+};
+
 /// Transfers between one device and one context. Each returns the route that it took, or throws.
 class Transfers {
 public:
     Transfers(gl::Context context, Device device)
         : context_(std::move(context)),
-          queue_(core::Queue::on(device)),
-          memory_(queue_, frame_bytes * ring_frames) {}
+          side_(device.kind == DeviceKind::opencl
+                    ? make_opencl_side(context_, device, frame_bytes * ring_frames)
+                    : std::make_unique<AddressedSide>(device, frame_bytes * ring_frames)),
+          queue_(side_->queue()) {}
 
     RouteReport buffer(const ShareOptions& options) {
         const Buffer shared = Buffer::create(context_, frame_bytes, options);
         const Bytes out = put_on_device(1);
         Mapping mapping = map(shared, queue_, Access::overwrite);
-        core::copy(queue_, mapping.data(), memory_.data(), frame_bytes);
+        side_->send(mapping, 0);
         mapping.unmap();
         const PlainBuffer received(context_, Bytes(frame_bytes));
         copy_frame_in_gl(received.name(), shared.gl_name());
@@ -81,7 +119,7 @@ public:
         const PlainBuffer source(context_, back);
         copy_frame_in_gl(shared.gl_name(), source.name());
         mapping = map(shared, queue_, Access::read);
-        core::copy(queue_, memory_.data(), mapping.const_data(), frame_bytes);
+        side_->receive(mapping);
         mapping.unmap();
         require_on_device(back);
         return shared.route_report();
@@ -90,10 +128,8 @@ public:
     RouteReport texture(const ShareOptions& options) {
         const Texture shared =
             Texture::create(context_, {.width = width, .height = height}, options);
-        const MutableArrayView array{
-            memory_.data(), DType::uint8, {height, width, 4}, {}, queue_.stream()};
         const Bytes out = put_on_device(1);
-        shared.write(array);
+        side_->send(shared);
         const Bytes back = new_pattern(1);
         {
             const gl::Bound bound(GL_TEXTURE_2D, shared.gl_name());
@@ -105,7 +141,7 @@ public:
             glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE,
                             back.data());
         }
-        shared.read(array);
+        side_->receive(shared);
         require_on_device(back);
         return shared.route_report();
     }
@@ -117,7 +153,7 @@ public:
         const PlainBuffer received(context_, Bytes(out.size()));
         for (std::int64_t offset = 0; offset < std::ssize(out); offset += frame_bytes) {
             Mapping mapping = acquire(shared, queue_);
-            core::copy(queue_, mapping.data(), memory_.data() + offset, frame_bytes);
+            side_->send(mapping, offset);
             mapping.unmap();
             copy_frame_in_gl(received.name(), shared.take_next().gl_name(), offset);
         }
@@ -134,6 +170,14 @@ public:
         return report;
     }
 
+    RouteReport bridge(const ShareOptions& /*options*/) {
+        const Bytes out = put_on_device(1);
+        Bytes received(out.size());
+        RouteReport report = side_->download_by_bridge(received);
+        require_equal(received, out, "the bridge");
+        return report;
+    }
+
 private:
     /// Never the same twice, so that memory left by an earlier trial cannot pass for it.
     Bytes new_pattern(int frames) {
@@ -147,19 +191,19 @@ private:
 
     Bytes put_on_device(int frames) {
         Bytes bytes = new_pattern(frames);
-        core::upload(queue_, memory_.data(), bytes.data(), std::ssize(bytes));
+        side_->upload(bytes);
         return bytes;
     }
 
     void require_on_device(const Bytes& expected) const {
         Bytes bytes(expected.size());
-        core::download(queue_, bytes.data(), memory_.data(), std::ssize(bytes));
+        side_->download(bytes);
         require_equal(bytes, expected, to_string(queue_.device));
     }
 
     gl::Context context_;
+    std::unique_ptr<ComputeSide> side_;
     core::Queue queue_;
-    core::Memory memory_;
     std::uint32_t random_ = 1;
 };
 
@@ -188,6 +232,14 @@ Trial attempt(const gl::Context& context, Device device, std::optional<Transfers
     return trial;
 }
 
+std::vector<Route> routes_of(Device device) {
+    if (device.kind == DeviceKind::cpu) {
+        return {Route::host_mapped, Route::staged};
+    }
+    const bool is_cpu = device.kind == DeviceKind::opencl && core::opencl::is_cpu(device.index);
+    return {Route::registered, is_cpu ? Route::host_mapped : Route::imported, Route::staged};
+}
+
 void erase(std::string& text, std::string_view from, std::string_view to) {
     const std::size_t start = text.find(from);
     const std::size_t end = text.find(to, start);
@@ -199,9 +251,7 @@ void erase(std::string& text, std::string_view from, std::string_view to) {
 }  // namespace
 
 std::vector<Trial> run_trials(const gl::Context& context, Device device) {
-    const bool is_cuda = device.kind == DeviceKind::cuda;
-    const auto routes = is_cuda ? std::vector{Route::registered, Route::imported, Route::staged}
-                                : std::vector{Route::host_mapped, Route::staged};
+    const std::vector<Route> routes = routes_of(device);
     std::optional<Transfers> transfers;
     std::vector<Trial> trials;
     const auto add = [&](const char* object, Transfer transfer, std::optional<Route> route) {
@@ -221,8 +271,11 @@ std::vector<Trial> run_trials(const gl::Context& context, Device device) {
             add(object, transfer, route);
         }
     }
-    if (is_cuda) {
+    if (std::ranges::count(routes, Route::imported) > 0) {
         add("semaphores", &Transfers::semaphores, Route::imported);
+    }
+    if (device.kind == DeviceKind::opencl) {
+        add("bridge", &Transfers::bridge, std::nullopt);
     }
     return trials;
 }

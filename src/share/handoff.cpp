@@ -93,6 +93,7 @@ void Handoff::claim(SharedObject& object, gl::ContextState& context, const Reque
                    static_cast<int>(request.access));
     }
     object.use_ = {object.link_to(queue).attachment.get(), queue, request, {}, object.identity()};
+    object.opencl_queue_.hold(queue);
     context.mapped_objects().push_back(object.use_.object);
 }
 

@@ -11,16 +11,22 @@ const share::ImageStorage& storage_of(const share::SharedObject& object) {
 }
 
 const share::Use& use_on(DeviceKind kind, const share::SharedObject& object) {
-    if (object.use().queue.device.kind != kind) {
-        core::fail(
-            ErrorKind::invalid_argument,
-            kind == DeviceKind::cuda
-                ? fmt::runtime("{} is mapped for the CPU, so it has pixels() and no CUDA array")
-                : fmt::runtime("{} is mapped for CUDA, whose images have no address; use "
-                               "cuda_array(), or copy it with Texture::read"),
-            object.label());
+    const DeviceKind mapped_for = object.use().queue.device.kind;
+    if (mapped_for == kind) {
+        return object.use();
     }
-    return object.use();
+    const char* what_it_has =
+        mapped_for == DeviceKind::cpu
+            ? "the CPU, so it has pixels() and no CUDA array or OpenCL image"
+        : mapped_for == DeviceKind::cuda
+            ? "CUDA, whose images have no address; use cuda_array(), or copy it with Texture::read"
+            : "OpenCL; use opencl_image() or opencl_pixels()";
+    core::fail(ErrorKind::invalid_argument, "{} is mapped for {}", object.label(), what_it_has);
+}
+
+share::Location opencl_view(const share::SharedObject& object, bool as_image) {
+    const share::Use& use = use_on(DeviceKind::opencl, object);
+    return use.attachment->opencl_view(use.queue, use.request, as_image);
 }
 
 void require_writable(const share::SharedObject& object) {
@@ -29,10 +35,8 @@ void require_writable(const share::SharedObject& object) {
     }
 }
 
-MutableArrayView pixels_of(const share::SharedObject& object) {
-    const share::Use& use = use_on(DeviceKind::cpu, object);
-    const share::Box& box = use.request.box;
-    const share::Location& at = use.location;
+MutableArrayView pixels_at(const share::Location& at, const share::SharedObject& object) {
+    const share::Box& box = object.use().request.box;
     const share::Format& format = storage_of(object).format();
     const int channels = format.stored_channels();
     const std::int64_t element = size_of(format.dtype);
@@ -85,11 +89,21 @@ std::uint64_t MappedImage::texture_object(Filter filter) const {
 
 MutableArrayView MappedImage::pixels() const {
     require_writable(object());
-    return pixels_of(object());
+    return pixels_at(use_on(DeviceKind::cpu, object()).location, object());
 }
 
 ArrayView MappedImage::const_pixels() const {
-    return pixels_of(object());
+    return pixels_at(use_on(DeviceKind::cpu, object()).location, object());
+}
+
+_cl_mem* MappedImage::opencl_image() const {
+    return opencl_view(object(), true).image;
+}
+
+opencl::ArrayView MappedImage::opencl_pixels() const {
+    const share::Location at = opencl_view(object(), false);
+    const MutableArrayView shaped = pixels_at(at, object());
+    return {at.buffer, shaped.dtype, shaped.shape, shaped.strides, stream(), at.offset};
 }
 
 }  // namespace lightwell

@@ -4,6 +4,7 @@
 
 #include "core/errors.hpp"
 #include "share/image_back_ends.hpp"
+#include "share/opencl/back_ends.hpp"
 
 namespace lightwell::share {
 
@@ -106,6 +107,11 @@ Link ImageObject::attach(const core::Queue& queue) {
     if (queue.is_cuda()) {
         candidates.insert(candidates.begin(), {Route::registered, "CUDA maps OpenGL's image",
                                                [&] { return attach_registered(storage_, queue); }});
+    } else if (queue.is_opencl()) {
+        // A CPU device's best route comes first, so that a fallback is explained by that.
+        candidates.insert(candidates.begin() + (cl::is_cpu(queue) ? 1 : 0),
+                          {Route::registered, "OpenCL maps OpenGL's image",
+                           [&] { return cl::attach_registered(storage_, queue); }});
     }
     return choose_route(context(), queue, options(), candidates);
 }

@@ -62,6 +62,16 @@ std::int64_t MappedBuffer::size() const {
     return object().use().request.bytes;
 }
 
+_cl_mem* MappedBuffer::opencl_buffer() const {
+    const share::Use& use = object().use();
+    if (!use.queue.is_opencl()) {
+        core::fail(ErrorKind::invalid_argument,
+                   "{} is mapped for {}, so it has an address and no OpenCL buffer",
+                   object().label(), to_string(use.queue.device));
+    }
+    return use.location.buffer;
+}
+
 void* MappedBuffer::data() const {
     return address(0, 1, 1, 0, true);
 }
@@ -103,6 +113,11 @@ void* MappedBuffer::address(std::int64_t count, std::size_t size, std::size_t al
         share::broken(Rule::view_too_large, object().label(),
                       fmt::format("{} bytes, for {} elements of {} bytes at byte {}", bytes, count,
                                   size, offset));
+    }
+    if (use.queue.is_opencl()) {
+        core::fail(ErrorKind::invalid_argument,
+                   "{} is mapped for OpenCL, whose buffers have no address; use opencl_buffer()",
+                   object().label());
     }
     return use.location.data + offset;
 }

@@ -3,6 +3,7 @@
 #include "core/errors.hpp"
 #include "share/buffer_routes.hpp"
 #include "share/image_back_ends.hpp"
+#include "share/opencl/back_ends.hpp"
 #include "share/pixel_copier.hpp"
 
 namespace lightwell::share {
@@ -34,8 +35,15 @@ public:
 
     Location enter_compute(const core::Queue& queue, const Request& request) override {
         const PixelCopier::Layout layout = copier_.layout_of(request);
-        return {buffer_->enter_compute(queue, in_bytes(request)).data + layout.offset,
-                layout.row_pitch, layout.slice_pitch};
+        Location at = buffer_->enter_compute(queue, in_bytes(request));
+        if (queue.is_opencl()) {
+            at.offset = layout.offset;
+        } else {
+            at.data += layout.offset;
+        }
+        at.row_pitch = layout.row_pitch;
+        at.slice_pitch = layout.slice_pitch;
+        return at;
     }
 
     void leave_compute(const core::Queue& queue, const Request& request) override {
@@ -78,6 +86,9 @@ std::vector<Candidate> pixel_buffer_candidates(const ImageStorage& image,
         candidates[choice].how = "through a pixel buffer: " + candidates[choice].how;
         candidates[choice].attach = [&image, &queue, choice] {
             AttachmentPtr linear = std::make_unique<PixelBuffer>(image, queue, choice);
+            if (queue.is_opencl()) {
+                return cl::with_both_views(std::move(linear), image);
+            }
             return queue.is_cuda() ? with_cuda_array(std::move(linear), image) : std::move(linear);
         };
     }

@@ -17,12 +17,8 @@ public:
         : bytes(size), slots(options.slots), context_(std::move(context)), options_(options) {}
 
     [[nodiscard]] core::Queue resolve(Stream stream) const {
-        if (newest != nullptr) {
-            return newest->resolve(stream);
-        }
-        return stream.kind() == DeviceKind::cpu
-                   ? core::Queue{}
-                   : core::Queue::of(stream, context_.cuda_device().value_or(Device::cuda()));
+        return newest != nullptr ? newest->resolve(stream)
+                                 : share::resolve(gl::ContextState::of(context_), stream);
     }
 
     Mapping acquire(const core::Queue& queue, const Dims& shape) {
@@ -133,7 +129,7 @@ private:
 
     [[nodiscard]] bool suits(const Slot& slot, const core::Queue& queue) const {
         return fits(slot) && !slot->is_lost() && slot->can_serve(queue) &&
-               slot->on_cuda == queue.is_cuda();
+               slot->made_for == queue.device.kind;
     }
 
     /// A new size is paid for in one frame. Another device renews only `next`, as producers may
@@ -161,7 +157,7 @@ private:
         Slot spare =
             context.admit(std::make_unique<RingSlot>(std::move(storage), options_.share, role));
         spare->link_to(queue);
-        spare->on_cuda = queue.is_cuda();
+        spare->made_for = queue.device.kind;
         spares_.push_back(std::move(spare));
     }
 

@@ -30,7 +30,7 @@ public:
     void resume() const { act(Gate::resume); }
 
     Frame frame;
-    bool on_cuda = false;
+    DeviceKind made_for = DeviceKind::cpu;
     /// How many `RingFrame`s hold it. They may be destroyed on any thread.
     std::atomic<int> readers = 0;
 

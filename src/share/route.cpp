@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "core/errors.hpp"
+#include "core/opencl/operations.hpp"
 #include "core/trace.hpp"
 #include "gl/guards.hpp"
 #include "gl/headless.hpp"
@@ -91,6 +92,20 @@ Link choose_route(gl::ContextState& context, const core::Queue& queue, const Sha
                to_string(forced.value_or(Route::undecided)), both_devices(context, queue),
                report.refused.empty() ? "it does not serve this kind of object on this device"
                                       : explain(report, options));
+}
+
+core::Queue resolve(const gl::ContextState& context, Stream stream) {
+    const std::optional<gl::Uuid>& gpu = context.facts().uuid;
+    const std::optional<Device> device =
+        stream.kind() == DeviceKind::cuda && gpu ? gl::cuda_device_with(*gpu) : std::nullopt;
+    return core::Queue::of_any(stream, device.value_or(Device::cuda()));
+}
+
+std::optional<gl::Uuid> uuid_of(const core::Queue& queue) {
+    if (queue.is_cuda()) {
+        return gl::uuid_of_cuda_device(queue.device.index);
+    }
+    return queue.is_opencl() ? core::opencl::device_uuid(queue.device.index) : std::nullopt;
 }
 
 void require_same_gpu(const gl::ContextState& context, const core::Queue& queue) {

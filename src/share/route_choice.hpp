@@ -44,6 +44,12 @@ struct Link {
 [[nodiscard]] Link choose_route(gl::ContextState& context, const core::Queue& queue,
                                 const ShareOptions& options, std::span<const Candidate> candidates);
 
+/// A default CUDA stream with no current CUDA context means the GPU that OpenGL is on.
+[[nodiscard]] core::Queue resolve(const gl::ContextState& context, Stream stream);
+
+/// That of the queue's GPU. Empty for the CPU, and where an OpenCL driver does not tell.
+[[nodiscard]] std::optional<gl::Uuid> uuid_of(const core::Queue& queue);
+
 /// Throws `Refused` unless OpenGL is NVIDIA's, on the GPU of the CUDA queue.
 void require_same_gpu(const gl::ContextState& context, const core::Queue& queue);
 

@@ -14,9 +14,9 @@ namespace lightwell::share {
 namespace {
 
 /// In the order of `Capability`.
-constexpr std::array<std::string_view, 7> capability_names{
-    "registration",  "image_registration", "import", "semaphores", "host_mapping",
-    "pinned_memory", "texture_extensions"};
+constexpr std::array<std::string_view, 8> capability_names{
+    "registration",  "image_registration", "import",     "semaphores", "host_mapping",
+    "pinned_memory", "texture_extensions", "cuda_memory"};
 
 std::string variable(const char* name) {
     const char* value = std::getenv(name);

@@ -17,6 +17,7 @@ enum class Capability : std::uint8_t {
     host_mapping,
     pinned_memory,
     texture_extensions,
+    cuda_memory,
 };
 
 /// LIGHTWELL_ROUTE.

@@ -48,21 +48,22 @@ void SharedObject::settle() {
 }
 
 core::Queue SharedObject::resolve(Stream stream) const {
-    if (stream.kind() == DeviceKind::cpu) {
-        return {};
-    }
-    std::optional<Device> device;
-    if (cuda_.attachment != nullptr) {
-        device = cuda_.queue.device;
-    } else if (context_.facts().uuid) {
-        device = gl::cuda_device_with(*context_.facts().uuid);
-    }
-    return core::Queue::of(stream, device.value_or(Device::cuda()));
+    return cuda_.attachment != nullptr ? core::Queue::of_any(stream, cuda_.queue.device)
+                                       : share::resolve(context_, stream);
+}
+
+const Link& SharedObject::link_for(const core::Queue& queue) const {
+    return queue.is_cuda() ? cuda_ : queue.is_opencl() ? opencl_ : host_;
 }
 
 bool SharedObject::can_serve(const core::Queue& queue) const {
-    return !queue.is_cuda() || cuda_.attachment == nullptr ||
-           (queue.device == cuda_.queue.device && queue.context == cuda_.queue.context);
+    const Link& link = link_for(queue);
+    return link.attachment == nullptr ||
+           (queue.device == link.queue.device && queue.shares_memory_with(link.queue));
+}
+
+bool SharedObject::is_registered() const {
+    return cuda_.report.route == Route::registered || opencl_.report.route == Route::registered;
 }
 
 Link& SharedObject::link_to(const core::Queue& queue) {
@@ -74,18 +75,21 @@ Link& SharedObject::link_to(const core::Queue& queue) {
         broken(Rule::object_deleted, label());
     }
     verify();
+    Link& link = const_cast<Link&>(link_for(queue));  // NOLINT(*-const-cast)
     if (!can_serve(queue)) {
-        if (queue.device == cuda_.queue.device) {
-            broken(Rule::wrong_cuda_context, label());
+        if (queue.device == link.queue.device) {
+            broken(queue.is_cuda() ? Rule::wrong_cuda_context : Rule::wrong_opencl_context,
+                   label());
         }
         broken(Rule::wrong_device, label(),
-               fmt::format("{}, not {}", to_string(cuda_.queue.device), to_string(queue.device)));
+               fmt::format("{}, not {}", to_string(link.queue.device), to_string(queue.device)));
     }
-    Link& link = queue.is_cuda() ? cuda_ : host_;
     if (link.attachment == nullptr) {
         link = attach(queue);
-        if (link.report.route == Route::imported) {
-            host_ = {};  // It was attached to the storage that the import has replaced.
+        for (Link* other : {&host_, &cuda_, &opencl_}) {
+            if (link.report.route == Route::imported && other->report.route != Route::imported) {
+                *other = {};  // It may be attached to storage that the import has replaced.
+            }
         }
     }
     latest_ = &link;
@@ -97,6 +101,8 @@ Gate* SharedObject::gate() const {
 }
 
 void SharedObject::detach() noexcept {
+    opencl_ = {};
+    opencl_queue_ = {};
     cuda_ = {};
     host_ = {};
     lost_ = false;

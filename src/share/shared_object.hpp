@@ -4,6 +4,7 @@
 #include <string>
 
 #include "core/event.hpp"
+#include "core/opencl/operations.hpp"
 #include "gl/context_state.hpp"
 #include "share/route_choice.hpp"
 #include "share/rules.hpp"
@@ -68,6 +69,8 @@ protected:
     [[nodiscard]] const ShareOptions& options() const { return options_; }
     /// Call it before the GL storage changes or goes, and from the subclass's destructor.
     void detach() noexcept;
+    /// Whether CUDA or OpenCL holds on to the GL storage as it is.
+    [[nodiscard]] bool is_registered() const;
     /// The gate of the link in use last, or null.
     [[nodiscard]] Gate* gate() const;
 
@@ -88,10 +91,13 @@ private:
     /// `finished` is false if an exception or a failure ended the mapping.
     virtual void on_unmapped(bool /*finished*/) noexcept {}
 
+    [[nodiscard]] const Link& link_for(const core::Queue& queue) const;
+
     gl::ContextState& context_;
     ShareOptions options_;
     Link host_;
     Link cuda_;
+    Link opencl_;
     const Link* latest_ = &host_;
 
     bool closed_ = false;
@@ -101,6 +107,8 @@ private:
     std::atomic<bool> mapped_ = false;
     std::atomic<std::uint64_t> ticket_ = 0;
     Use use_;
+    /// A mapping may outlast the user's own hold on its queue.
+    core::opencl::QueueReference opencl_queue_;
     int exceptions_at_map_ = 0;
     /// Where the stream stood when the holder let go on another thread.
     core::Event left_at_;

@@ -22,7 +22,7 @@ def doctor(lightwell, **env):
 
 
 def findings(report):
-    yield from (report[name] for name in ("cuda", "display", "glfw", "settings"))
+    yield from (report[name] for name in ("cuda", "opencl", "display", "glfw", "settings"))
     for device in report["devices"]:
         yield device["opengl"]
         yield from (each["finding"] for each in device["trials"])
@@ -38,6 +38,11 @@ def gpu(report):
         assert os.environ.get("LIGHTWELL_REQUIRE_GPU") != "1", report["cuda"]["detail"]
         pytest.skip(f"needs a GPU: {report['cuda']['detail']}")
     return report["devices"][0]
+
+
+def opencl(report):
+    assert report["opencl"]["status"] == "ok", report["opencl"]["detail"]
+    return [each for each in report["devices"] if each["device"].startswith("opencl:")]
 
 
 def chosen(device):
@@ -82,6 +87,23 @@ def test_cuda_names_the_lack_of_semaphores(lightwell):
     imported = forced(device, "imported")
     assert imported["ring"]["status"] == "ok"
     assert imported["semaphores"]["detail"] == "LIGHTWELL_DISABLE lists semaphores"
+
+
+def test_proves_each_route_of_opencl(lightwell):
+    report = doctor(lightwell)
+    for device in opencl(report):
+        direct = "imported" if device["same_gpu"] else "host_mapped"
+        bridge = "imported" if device["same_gpu"] else "staged"
+        assert chosen(device) == [direct, direct, direct, bridge]
+        for route in [direct, "staged"]:
+            assert all(forced(device, route)[name]["status"] == "ok" for name in OBJECTS)
+        assert "cl_khr_gl_sharing" in forced(device, "registered")["buffer"]["detail"]
+    assert lightwell.run("doctor").stdout.endswith(b"Sharing with OpenGL works.\n")
+
+
+def test_no_opencl_driver_is_no_problem(lightwell, tmp_path):
+    report = doctor(lightwell, OCL_ICD_VENDORS=str(tmp_path))
+    assert report["ok"] and "no OpenCL driver" in report["opencl"]["detail"]
 
 
 def test_the_text_has_every_finding(lightwell):
@@ -147,9 +169,10 @@ def test_a_vendor_file_with_no_driver(lightwell, tmp_path):
 
 
 def test_no_nvidia_driver_display_or_glfw_is_no_problem(lightwell, tmp_path):
-    report = doctor(lightwell, **without(tmp_path, "libcuda.so.1", "libglfw.so.3"))
+    report = doctor(lightwell, **without(tmp_path, "libcuda.so.1", "libglfw.so.3", "libOpenCL.so.1"))
     assert report["ok"] and len(report["devices"]) == 1
-    assert [report[name]["status"] for name in ("cuda", "display", "glfw")] == ["unavailable"] * 3
+    for name in ("cuda", "opencl", "display", "glfw"):
+        assert report[name]["status"] == "unavailable"
 
 
 def test_a_display_that_does_not_answer(lightwell):

@@ -5,21 +5,34 @@ lightwell_add_test(
           buffer_test.cpp
           conversion_test.cpp
           lifetime_test.cpp
+          opencl_support.cpp
+          opencl_test.cpp
           order_test.cpp
           ring_test.cpp
           rules_test.cpp
           texture_test.cpp
           transfer_test.cpp
   CUDA_SOURCES cuda_test.cpp kernels.cu
-  LINKS lightwell::share PkgConfig::epoxy glfw)
+  LINKS lightwell::share PkgConfig::epoxy glfw
+  FILTER -*/opencl_*:OpenCl*)
+target_include_directories(test-share SYSTEM PRIVATE ${LIGHTWELL_OPENCL_INCLUDE_DIR})
 
 # The files share most of their headers and templates. The two left out lend clang-tidy its flags.
 set_target_properties(test-share PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 set_source_files_properties(contract.cpp cuda_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
+# OpenCL takes longer to start than most tests to run, so each back end's tests share a process.
+foreach(back_end mapped pinned staged imported fences registered)
+  add_test(NAME opencl.${back_end} COMMAND test-share --gtest_filter=*/opencl_${back_end})
+  set_tests_properties(opencl.${back_end} PROPERTIES LABELS opencl TIMEOUT 300
+                                                     SKIP_REGULAR_EXPRESSION "Skipped\nneeds a GPU")
+endforeach()
+add_test(NAME opencl.own COMMAND test-share --gtest_filter=OpenCl*)
+set_tests_properties(opencl.own PROPERTIES LABELS opencl TIMEOUT 300)
+
 find_program(XVFB_RUN xvfb-run)
 if(XVFB_RUN)
   add_test(NAME share-under-glx COMMAND ${XVFB_RUN} --auto-servernum $<TARGET_FILE:test-share>
-                                        --gtest_brief=1 --gtest_filter=-*/cuda_*:*Cuda*)
+                                        --gtest_brief=1 --gtest_filter=-*/cuda_*:*Cuda*:*/opencl_*:OpenCl*)
   set_tests_properties(share-under-glx PROPERTIES LABELS share ENVIRONMENT LIGHTWELL_TEST_GLX=1)
 endif()

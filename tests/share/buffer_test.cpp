@@ -90,7 +90,7 @@ TEST_P(Buffers, CountWhatTheyCost) {
     EXPECT_EQ(cost.host_bytes, GetParam().route == Route::staged ? 2 * 4096U : 0U);
     const std::string name = GetParam().name;
     if (!GetParam().lasting) {  // A fence that has passed already costs no wait.
-        EXPECT_EQ(cost.host_waits == 0, name == "cuda_registered" || name == "cuda_imported");
+        EXPECT_EQ(cost.host_waits == 0, name == "cuda_registered" || name.ends_with("_imported"));
     }
 }
 
@@ -116,12 +116,13 @@ TEST_P(Buffers, LendLastingMemoryThatOutlivesThem) {
         const Mapping mapping = buffer.map(stream(), Access::overwrite);
         put(mapping, pattern(777, 1));
         owner = mapping.memory_owner();
-        address = mapping.data();
+        address = queue().is_opencl() ? mapping.opencl_buffer() : mapping.data();
     }
     ASSERT_EQ(owner != nullptr, !adopts() || GetParam().route == Route::staged);
     if (owner != nullptr) {
         Bytes bytes(777);
-        core::download(queue(), bytes.data(), address, 777);
+        queue().is_opencl() ? cl::read(queue(), bytes.data(), static_cast<cl_mem>(address), 777)
+                            : core::download(queue(), bytes.data(), address, 777);
         EXPECT_EQ(bytes, pattern(777, 1));
     }
 }
@@ -129,7 +130,13 @@ TEST_P(Buffers, LendLastingMemoryThatOutlivesThem) {
 TEST_P(Buffers, OfferTypedViews) {
     const Buffer buffer = Buffer::create(context, 103, options());
     const Mapping mapping = buffer.map(stream(), Access::write);
-    EXPECT_EQ(mapping.device(), GetParam().device);
+    EXPECT_EQ(mapping.device(), queue().device);
+    EXPECT_EQ(mapping.stream(), stream());
+    if (queue().is_opencl()) {
+        EXPECT_TRUE(fails_with(ErrorKind::invalid_argument, "use opencl_buffer()",
+                               [&] { (void)mapping.view<float>(); }));
+        return;
+    }
     EXPECT_EQ(mapping.view<float>().size(), 25);
     EXPECT_EQ(mapping.view<float>(2, 8).data(), static_cast<float*>(mapping.data()) + 2);
     const MutableArrayView array = mapping.array(DType::int16, {5, 10}, 2);

@@ -37,6 +37,9 @@ std::int64_t row_bytes(const MappedImage& image) {
 }
 
 void copy_texels(const MappedImage& image, std::uint8_t* bytes, bool to_image) {
+    if (image.device().kind == DeviceKind::opencl) {
+        return copy_opencl_texels(image, bytes, to_image);
+    }
     if (image.device() == Device::cpu()) {
         const ArrayView view = to_image ? image.pixels() : image.const_pixels();
         for (int row = 0; row < image.depth() * image.height(); ++row, bytes += row_bytes(image)) {
@@ -93,6 +96,12 @@ public:
     GLuint name = 0;
 };
 
+std::vector<BackEnd> back_ends_of(DeviceKind kind) {
+    std::vector<BackEnd> back_ends = all_back_ends();
+    std::erase_if(back_ends, [&](const BackEnd& each) { return each.device.kind != kind; });
+    return back_ends;
+}
+
 }  // namespace
 
 std::vector<BackEnd> all_back_ends() {
@@ -104,6 +113,12 @@ std::vector<BackEnd> all_back_ends() {
         {"cuda_imported", Device::cuda(), Route::imported},
         {"cuda_fences", Device::cuda(), Route::imported, "semaphores,texture_extensions"},
         {"cuda_staged", Device::cuda(), Route::staged},
+        {"opencl_mapped", Device::opencl(), Route::host_mapped},
+        {"opencl_pinned", Device::opencl(), Route::host_mapped, "", true},
+        {"opencl_registered", Device::opencl(), Route::registered},
+        {"opencl_imported", Device::opencl(), Route::imported},
+        {"opencl_fences", Device::opencl(), Route::imported, "semaphores,cuda_memory"},
+        {"opencl_staged", Device::opencl(), Route::staged, "texture_extensions"},
     };
 }
 
@@ -115,10 +130,19 @@ std::vector<BackEnd> image_back_ends() {
     return back_ends;
 }
 
-std::vector<BackEnd> cuda_back_ends() {
-    std::vector<BackEnd> back_ends = all_back_ends();
-    std::erase_if(back_ends, [](const BackEnd& each) { return each.device == Device::cpu(); });
+std::vector<BackEnd> transfer_back_ends() {
+    std::vector<BackEnd> back_ends = image_back_ends();
+    std::erase_if(back_ends,
+                  [](const BackEnd& each) { return each.device.kind == DeviceKind::opencl; });
     return back_ends;
+}
+
+std::vector<BackEnd> cuda_back_ends() {
+    return back_ends_of(DeviceKind::cuda);
+}
+
+std::vector<BackEnd> opencl_back_ends() {
+    return back_ends_of(DeviceKind::opencl);
 }
 
 const gl::Context& test_context() {
@@ -153,7 +177,32 @@ void ShareTest::SetUp() {
         ASSERT_EQ(context.renderer().find("llvmpipe"), std::string::npos);
         GTEST_SKIP() << context.renderer() << " lacks GL_AMD_pinned_memory";
     }
+    if (back_end.device.kind == DeviceKind::opencl) {
+        return start_opencl();
+    }
     queue_.emplace(core::Queue::on(back_end.device));
+}
+
+void ShareTest::start_opencl() {
+    const Route route = GetParam().route;
+    const std::optional<Device> cpu = find_opencl_device(true);
+    const std::optional<Device> gpu = find_opencl_device(false);
+    ASSERT_TRUE(cpu || gpu) << opencl_status().reason;
+    const std::optional<Device> device =
+        route == Route::host_mapped || (route == Route::staged && !gpu) ? cpu : gpu;
+    if (!device && route == Route::host_mapped) {
+        GTEST_SKIP() << "OpenCL has no CPU device";
+    }
+    if (!device) {
+        return skip_for_lack_of_gpu("OpenCL has only the CPU");
+    }
+    users_.emplace(*device, UsersOpenCl::Options{route == Route::registered ? &context : nullptr,
+                                                 route == Route::staged || GetParam().lasting});
+    if (route == Route::registered && context.api() == gl::Api::egl) {
+        if (const auto refusal = check_route(context, stream(), route)) {
+            GTEST_SKIP() << "under EGL, " << refusal->reason << "; set LIGHTWELL_TEST_GLX=1";
+        }
+    }
 }
 
 ShareOptions ShareTest::options() {
@@ -175,12 +224,19 @@ Bytes pattern(std::int64_t size, std::uint64_t seed) {
 }
 
 void put(const MappedBuffer& mapping, const Bytes& bytes) {
+    if (const core::Queue queue = core::Queue::of_any(mapping.stream()); queue.is_opencl()) {
+        return cl::write(queue, mapping.opencl_buffer(), bytes.data(), std::ssize(bytes));
+    }
     core::upload(core::Queue::of(mapping.stream()), mapping.data(), bytes.data(),
                  std::ssize(bytes));
 }
 
 Bytes get(const MappedBuffer& mapping) {
     Bytes bytes(mapping.size());
+    if (const core::Queue queue = core::Queue::of_any(mapping.stream()); queue.is_opencl()) {
+        cl::read(queue, bytes.data(), mapping.opencl_buffer(), mapping.size());
+        return bytes;
+    }
     core::download(core::Queue::of(mapping.stream()), bytes.data(), mapping.const_data(),
                    mapping.size());
     return bytes;

@@ -13,6 +13,7 @@
 #include <lightwell/share.hpp>
 
 #include "core/memory.hpp"
+#include "share/opencl_support.hpp"
 #include "support/devices.hpp"
 #include "support/errors.hpp"
 #include "support/variable.hpp"
@@ -22,7 +23,7 @@ namespace lightwell::test {
 /// One way between a device and OpenGL, and how to force it.
 struct BackEnd {
     const char* name;
-    Device device;
+    Device device;  ///< For OpenCL, any that suits the route.
     Route route;
     const char* disabled = "";  ///< For LIGHTWELL_DISABLE.
     bool lasting = false;
@@ -35,6 +36,9 @@ inline void PrintTo(const BackEnd& back_end, std::ostream* out) {  // NOLINT(*-i
 [[nodiscard]] std::vector<BackEnd> all_back_ends();
 [[nodiscard]] std::vector<BackEnd> image_back_ends();
 [[nodiscard]] std::vector<BackEnd> cuda_back_ends();
+[[nodiscard]] std::vector<BackEnd> opencl_back_ends();
+/// Those for images whose device has arrays with addresses.
+[[nodiscard]] std::vector<BackEnd> transfer_back_ends();
 
 /// The tests' GL context, on the first GPU if there is one: headless EGL, or with
 /// LIGHTWELL_TEST_GLX=1 a hidden window's compatibility context.
@@ -55,7 +59,8 @@ public:
     std::optional<CapturedWarnings> warnings{std::in_place};
 };
 
-/// The contract that every back end keeps. CUDA's work goes on a side stream.
+/// The contract that every back end keeps. CUDA's work goes on a side stream, and OpenCL's, when it
+/// is staged or pinned, on a queue that is out of order.
 class ShareTest : public GlTest, public testing::WithParamInterface<BackEnd> {
 protected:
     void SetUp() override;
@@ -64,12 +69,20 @@ protected:
     /// Whether the back end serves buffers that OpenGL allocated.
     [[nodiscard]] static bool adopts();
     [[nodiscard]] static ShareOptions route_only() { return {.route = GetParam().route}; }
-    [[nodiscard]] const core::Queue& queue() const { return queue_->get(); }
+    [[nodiscard]] const core::Queue& queue() const {
+        return users_ ? users_->queue() : queue_->get();
+    }
     [[nodiscard]] Stream stream() const { return queue().stream(); }
+    [[nodiscard]] UsersOpenCl& users() { return users_.value(); }
+    /// Where the arrays of transfers are: as `queue()`, but the CPU for OpenCL.
+    [[nodiscard]] core::Queue array_queue() const { return users_ ? core::Queue{} : queue(); }
 
 private:
+    void start_opencl();
+
     Variable disabled_{"LIGHTWELL_DISABLE", GetParam().disabled};
     std::optional<core::OwnedQueue> queue_;
+    std::optional<UsersOpenCl> users_;
 };
 
 /// The same for textures, to which pinned memory does not apply.
@@ -89,7 +102,7 @@ using Bytes = std::vector<std::uint8_t>;
 void put(const MappedBuffer& mapping, const Bytes& bytes);
 [[nodiscard]] Bytes get(const MappedBuffer& mapping);
 
-/// Tightly packed texels, through the mapping's pixels or its CUDA array.
+/// Tightly packed texels, through the mapping's pixels, its CUDA array, or OpenCL.
 void put(const MappedImage& mapping, const Bytes& bytes);
 [[nodiscard]] Bytes get(const MappedImage& mapping);
 

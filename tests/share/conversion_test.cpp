@@ -11,7 +11,7 @@ namespace lightwell::test {
 namespace {
 
 using Conversions = ImageTest;
-LIGHTWELL_ON_EACH_OF(image_back_ends, Conversions);
+LIGHTWELL_ON_EACH_OF(transfer_back_ends, Conversions);
 
 /// A plain description of an element type, from which the reference is computed.
 struct Number {

@@ -49,7 +49,7 @@ protected:
     }
 
     [[nodiscard]] bool would_mix_egl_and_glx_on_nvidia() const {
-        return context.api() == gl::Api::glx && context.cuda_device().has_value();
+        return context.api() == gl::Api::glx && context.vendor().starts_with("NVIDIA");
     }
 
     static std::int64_t heap_bytes() {
@@ -69,12 +69,17 @@ TEST_P(Lifetimes, ASteadyFrameLeavesTheHeapAlone) {
     Batch batch;
     batch.add(buffer, Access::write);
     batch.add(texture, Access::write);
-    const DeviceBytes pixels(queue(), Bytes(256));
+    const DeviceBytes pixels(array_queue(), Bytes(256));
     const auto frames = [&] {
         for (int count = 0; count < 4; ++count) {
-            (void)buffer.map(stream(), Access::write).view<float>();
-            (void)batch.map(stream()).image(1);
-            texture.write(pixels.view(DType::uint8, {8, 8, 3}));
+            if (queue().is_opencl()) {
+                (void)buffer.map(stream(), Access::write).opencl_buffer();
+                (void)batch.map(stream()).image(1).opencl_image();
+            } else {
+                (void)buffer.map(stream(), Access::write).view<float>();
+                (void)batch.map(stream()).image(1);
+                texture.write(pixels.view(DType::uint8, {8, 8, 3}));
+            }
             ring.acquire(stream()).unmap();
             (void)ring.take_next().gl_name();
         }
@@ -98,7 +103,11 @@ TEST_P(Lifetimes, CyclesLeaveMemoryAndDescriptorsFlat) {
                 const Texture texture = Texture::create(context, small, route_only());
                 texture.map(stream(), Access::overwrite).unmap();
                 texture.resize(256, 128);
-                (void)texture.read(GetParam().device);
+                if (queue().is_opencl()) {
+                    (void)texture.map(stream(), Access::read).opencl_image();
+                } else {
+                    (void)texture.read(GetParam().device);
+                }
             } else {
                 Ring ring = Ring::create(context, 4096, {1, true, options()});
                 ring.acquire(stream()).unmap();
@@ -146,7 +155,7 @@ TEST_P(Lifetimes, ObjectsOutliveTheirContextHarmlessly) {
     if (would_mix_egl_and_glx_on_nvidia()) {
         GTEST_SKIP() << "NVIDIA's driver does not serve EGL beside GLX; run it under EGL";
     }
-    const gl::Context doomed = gl::Context::headless(GetParam().device);
+    const gl::Context doomed = gl::Context::headless(queue().device);
     std::optional<gl::CurrentScope> current(doomed);
     const Buffer buffer = Buffer::create(doomed, 8, options());
     const Mapping mapping = buffer.map(stream(), Access::write);
@@ -170,7 +179,7 @@ TEST_P(Lifetimes, TheLastObjectTakesAHeadlessContextWithItOnAnyThread) {
     std::optional<Buffer> buffer;
     std::weak_ptr<gl::ContextState> state;
     {
-        const gl::Context own = gl::Context::headless(GetParam().device);
+        const gl::Context own = gl::Context::headless(queue().device);
         const gl::CurrentScope current(own);
         state = gl::ContextState::of(own).weak_from_this();
         buffer = Buffer::create(own, 8, options());

@@ -34,7 +34,7 @@ public:
     void SetUp() override {
         ShareTest::SetUp();
         if (!IsSkipped() && !HasFailure()) {
-            compute_verdict_.emplace(queue(), Bytes(4));
+            compute_verdict_.emplace(array_queue(), Bytes(4));
         }
     }
 
@@ -55,7 +55,15 @@ public:
             CheckAndStamp{checks ? first + row_words : nullptr, first, verdict, number});
     }
 
-    [[nodiscard]] bool compute_saw_wrong() const { return compute_verdict_->get() != Bytes(4); }
+    void compute(const MappedBuffer& mapping, std::uint32_t number, bool checks = true) {
+        queue().is_opencl()
+            ? users().check_and_stamp(mapping.opencl_buffer(), row_words, number, checks)
+            : compute(mapping.data(), number, checks);
+    }
+
+    [[nodiscard]] bool compute_saw_wrong() {
+        return queue().is_opencl() ? users().saw_wrong() : compute_verdict_->get() != Bytes(4);
+    }
 
     [[nodiscard]] bool gl_saw_wrong(std::uint32_t frames_checked) const {
         std::array<std::uint32_t, 2> verdict{};
@@ -87,7 +95,7 @@ TEST_P(Ordering, HoldsBothWaysForABuffer) {
     const Buffer buffer = Buffer::create(context, 2 * row_bytes, options());
     for (std::uint32_t number = 1; number <= frames; ++number) {
         gl_stamp(buffer.gl_name(), number);
-        compute(buffer.map(stream(), Access::write).data(), number);
+        compute(buffer.map(stream(), Access::write), number);
         gl_check(buffer.gl_name(), number);
     }
     EXPECT_FALSE(gl_saw_wrong(frames));
@@ -98,16 +106,21 @@ TEST_P(Ordering, HoldsBothWaysForATexture) {
     const Texture texture = Texture::create(
         context, {.format = PixelFormat::r32ui, .width = row_words, .height = 2}, route_only());
     const UsersBuffer in_gl{Bytes(2 * row_bytes)};
-    const DeviceBytes in_compute(queue(), Bytes(2 * row_bytes));
+    const DeviceBytes in_compute(array_queue(), Bytes(2 * row_bytes));
     const MutableArrayView array = in_compute.view(DType::uint32, {2, row_words});
     for (std::uint32_t number = 1; number <= frames; ++number) {
         gl_stamp(in_gl.name, number);
         const gl::Bound unpack(GL_PIXEL_UNPACK_BUFFER, in_gl.name);
         glTextureSubImage2D(texture.gl_name(), 0, 0, 0, row_words, 2, GL_RED_INTEGER,
                             GL_UNSIGNED_INT, nullptr);
-        texture.read(array);
-        compute(array.data, number);
-        texture.write(array);
+        if (queue().is_opencl()) {
+            const ImageMapping mapping = texture.map(stream(), Access::write);
+            users().check_and_stamp(mapping.opencl_pixels().buffer, row_words, number, true);
+        } else {
+            texture.read(array);
+            compute(array.data, number);
+            texture.write(array);
+        }
         const gl::Bound pack(GL_PIXEL_PACK_BUFFER, in_gl.name);
         glGetTextureImage(texture.gl_name(), 0, GL_RED_INTEGER, GL_UNSIGNED_INT, 2 * row_bytes,
                           nullptr);
@@ -121,7 +134,7 @@ TEST_P(Ordering, HoldsThroughARingThatDropsAndRepeats) {
     Ring ring = Ring::create(context, row_bytes, {3, true, options()});
     std::uint32_t checked = 0;
     for (std::uint32_t number = 0; number < frames; ++number) {
-        compute(ring.acquire(stream()).data(), number, false);
+        compute(ring.acquire(stream()), number, false);
         // Mostly one take a frame; now and then none for a while, or two.
         const int takes = number % 64 < 5 ? 0 : number % 7 == 0 ? 2 : 1;
         for (int take = 0; take < takes; ++take, ++checked) {
@@ -142,7 +155,7 @@ TEST_P(Ordering, HoldsThroughARingKeptFull) {
     for (; first < frames; first += burst) {
         for (std::uint32_t index = 0; index < burst; ++index) {
             mappings.at(index) = ring.acquire(stream());
-            compute(mappings.at(index).data(), first + index, false);
+            compute(mappings.at(index), first + index, false);
         }
         for (Mapping& mapping : mappings) {
             mapping.unmap();
@@ -169,6 +182,26 @@ TEST_P(Disorder, ShowsWithoutTheHandoff) {
         gl_stamp(buffer.gl_name(), number);
         glFlush();
         compute(lasting, number);
+        gl_check(buffer.gl_name(), number);
+    }
+    EXPECT_TRUE(gl_saw_wrong(count));
+    EXPECT_TRUE(compute_saw_wrong());
+}
+
+using DisorderInOpenCl = Ordering;
+INSTANTIATE_TEST_SUITE_P(, DisorderInOpenCl,
+                         testing::Values(BackEnd{"opencl_imported", Device::opencl(),
+                                                 Route::imported}),
+                         [](const auto& each) { return each.param.name; });
+
+TEST_P(DisorderInOpenCl, ShowsWithoutTheHandoff) {
+    const Buffer buffer = Buffer::create(context, 2 * row_bytes, options());
+    cl_mem lasting = buffer.map(stream(), Access::write).opencl_buffer();
+    constexpr std::uint32_t count = 500;
+    for (std::uint32_t number = 1; number <= count; ++number) {
+        gl_stamp(buffer.gl_name(), number);
+        glFlush();
+        users().check_and_stamp(lasting, row_words, number, true);
         gl_check(buffer.gl_name(), number);
     }
     EXPECT_TRUE(gl_saw_wrong(count));

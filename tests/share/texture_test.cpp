@@ -48,13 +48,15 @@ protected:
         const TransferOptions where{.level = level, .layer = part.layer};
         gl_put(texture, neighbour, texels(0));
 
-        gl_put(texture, part, texels(1));
-        const DeviceBytes result(queue(), texels(9));
-        texture.read(result.view(format.dtype, shape), where);
-        ASSERT_EQ(result.get(), texels(1));
+        gl_put(texture, part, texels(queue().is_opencl() ? 2 : 1));
+        if (!queue().is_opencl()) {  // Its arrays have no address for a transfer.
+            const DeviceBytes result(queue(), texels(9));
+            texture.read(result.view(format.dtype, shape), where);
+            ASSERT_EQ(result.get(), texels(1));
 
-        texture.write(DeviceBytes(queue(), texels(2)).view(format.dtype, shape), where);
-        ASSERT_EQ(gl_get(texture, part), texels(2));
+            texture.write(DeviceBytes(queue(), texels(2)).view(format.dtype, shape), where);
+            ASSERT_EQ(gl_get(texture, part), texels(2));
+        }
 
         {
             const ImageMapping mapping =
@@ -119,6 +121,13 @@ TEST_P(Textures, ReachFormatsThatCudaCannotRegisterWithoutTheHost) {
     for (const Format& format : share::all_formats().subspan(30)) {
         SCOPED_TRACE(format.name);
         const Texture texture = make(format.id, width, 3);
+        if (queue().is_opencl()) {
+            if (!format.has_stencil()) {
+                gl_put(texture, {}, texel_pattern(format, width * 3L, 1));
+                EXPECT_EQ(get(texture.map(stream(), Access::read)), gl_get(texture));
+            }
+            continue;
+        }
         std::vector<float> values(std::size_t{3} * width * format.channels);
         for (std::size_t index = 0; index < values.size(); ++index) {
             values[index] =

@@ -10,7 +10,7 @@ namespace lightwell::test {
 namespace {
 
 using Transfers = ImageTest;
-LIGHTWELL_ON_EACH_OF(image_back_ends, Transfers);
+LIGHTWELL_ON_EACH_OF(transfer_back_ends, Transfers);
 
 template <class T>
 Bytes bytes_of(const std::vector<T>& values) {

@@ -28,7 +28,8 @@ struct Finding {
 /// A small transfer, with every byte compared.
 struct Trial {
     /// "buffer" and "texture" go both ways. "ring" carries more frames than it has slots, and
-    /// "semaphores" is a ring that must be ordered by them.
+    /// "semaphores" is a ring that must be ordered by them. "bridge" brings an OpenCL array to
+    /// where figures read it.
     std::string object;
     /// Whether Lightwell chose the route, as it does for a program that asks for none.
     bool automatic = false;

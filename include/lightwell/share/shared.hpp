@@ -21,8 +21,7 @@ public:
     [[nodiscard]] RouteReport route_report() const;
 
     /// Chooses the route to the stream's device now. That takes milliseconds, which the first map
-    /// would spend otherwise. An object serves the CPU, one CUDA context and one OpenCL context;
-    /// a buffer that Lightwell created serves only the first of the last two that it meets.
+    /// would spend otherwise. An object serves the CPU, one CUDA context and one OpenCL context.
     void prepare(Stream stream) const;
 
     /// Lets go of every device, so that you may give an adopted object new storage, and takes the

@@ -180,6 +180,11 @@ std::string device_name(int index) {
     return device_text(device_at(index), CL_DEVICE_NAME);
 }
 
+bool is_cpu(int index) {
+    return (ask<cl_device_type>(driver().clGetDeviceInfo, device_at(index), CL_DEVICE_TYPE) &
+            CL_DEVICE_TYPE_CPU) != 0;
+}
+
 std::optional<std::array<std::uint8_t, 16>> device_uuid(int index) {
     cl_device_id device = device_at(index);
     if (!has_extension(device, "cl_khr_device_uuid")) {

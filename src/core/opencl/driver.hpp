@@ -91,6 +91,7 @@ public:
     }
 
     [[nodiscard]] Handle get() const { return handle_; }
+    void leak() { handle_ = nullptr; }
     explicit operator bool() const { return handle_ != nullptr; }
 
 private:

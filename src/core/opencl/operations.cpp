@@ -27,8 +27,11 @@ cl_command_queue create_queue(const OpenClQueue& beside) {
     return handle;
 }
 
-void retain(cl_command_queue handle) {
-    check(driver().clRetainCommandQueue(handle), "keep a queue");
+void QueueReference::hold(const Queue& queue) {
+    if (queue.is_opencl() && queue.opencl.handle != handle_) {
+        check(driver().clRetainCommandQueue(queue.opencl.handle), "keep a queue");
+        release(std::exchange(handle_, queue.opencl.handle));
+    }
 }
 
 void release(cl_command_queue handle) noexcept {

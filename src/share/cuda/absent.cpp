@@ -2,10 +2,10 @@
 
 #include "share/back_ends.hpp"
 #include "share/cuda/import.hpp"
-#include "share/cuda/vulkan.hpp"
 #include "share/export/exportable.hpp"
 #include "share/image_back_ends.hpp"
 #include "share/route_choice.hpp"
+#include "share/semaphores.hpp"
 
 namespace lightwell::share {
 namespace {
@@ -24,8 +24,8 @@ AttachmentPtr with_cuda_array(AttachmentPtr, const ImageStorage&) { refuse(); }
 std::shared_ptr<Exportable> allocate_cuda_pages(const core::Queue&, std::int64_t) { refuse(); }
 std::shared_ptr<std::byte> map_in_cuda(const core::Queue&, int, const MemoryLayout&) { refuse(); }
 std::shared_ptr<void> wait_in_cuda(const core::Queue&, int) { refuse(); }
-std::array<FileDescriptor, 2> export_new_semaphore(const gl::Uuid&) { refuse(); }
 void check_opaque_size(int, std::int64_t) {}
+std::unique_ptr<Semaphore> import_cuda_semaphore(const core::Queue&, FileDescriptor) { refuse(); }
 // clang-format on
 
 }  // namespace lightwell::share

@@ -4,7 +4,7 @@
 
 #include "core/counting.hpp"
 #include "gl/guards.hpp"
-#include "share/cuda/vulkan.hpp"
+#include "share/vulkan.hpp"
 #include "share/export/exportable.hpp"
 #include "share/export/platform.hpp"
 #include "share/export/system.hpp"

@@ -12,6 +12,7 @@
 #include "share/cuda/import.hpp"
 #include "share/export/exportable.hpp"
 #include "share/export/gl_sync.hpp"
+#include "share/export/layout_array.hpp"
 #include "share/export/system.hpp"
 #include "share/route_choice.hpp"
 #include "share/rules.hpp"
@@ -171,21 +172,23 @@ Device ImportedMemory::device() const {
 }
 
 MutableArrayView ImportedMemory::array() const {
-    const MemoryLayout& image = layout();
-    const Stream stream = state().queue.stream();
+    return share::array_in(layout(), data(), state().queue.stream());
+}
+
+MutableArrayView share::array_in(const MemoryLayout& image, void* data, Stream stream) {
     if (image.channels == 0) {
-        return {data(), DType::uint8, {image.size}, {1}, stream};
+        return {data, DType::uint8, {image.size}, {1}, stream};
     }
     const std::int64_t element = size_of(image.dtype);
     const std::int64_t texel = element * image.channels;
     if (image.depth == 1) {
-        return {data(),
+        return {data,
                 image.dtype,
                 {image.height, image.width, image.channels},
                 {image.stride, texel, element},
                 stream};
     }
-    return {data(),
+    return {data,
             image.dtype,
             {image.depth, image.height, image.width, image.channels},
             {image.stride * image.height, image.stride, texel, element},

@@ -54,7 +54,8 @@ private:
 AttachmentPtr attach_host_mapped(const BufferStorage& storage) {
     require_enabled(Capability::host_mapping);
     if (storage.is_foreign()) {
-        throw Refused("the buffer's memory is CUDA's", "map it with a CUDA stream");
+        throw Refused("the buffer's memory is no longer OpenGL's",
+                      "map it with the stream that it met first");
     }
     if ((storage_flags(storage.name()) & read_and_write) != read_and_write) {
         throw Refused("the buffer's storage cannot be mapped",

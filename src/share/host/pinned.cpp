@@ -54,10 +54,32 @@ private:
     std::unique_ptr<Gate> gate_;
 };
 
+/// A second way to pages that another attachment has pinned.
+class AlsoPinned final : public Attachment {
+public:
+    explicit AlsoPinned(const BufferStorage& storage)
+        : pages_(storage.exportable()), gate_(make_fence_gate(storage.context())) {}
+
+    Gate* gate() override { return gate_.get(); }
+
+    Location enter_compute(const core::Queue& /*queue*/, const Request& /*request*/) override {
+        return {pages_->data()};
+    }
+
+    [[nodiscard]] std::shared_ptr<const void> memory_owner() const override { return pages_; }
+
+private:
+    std::shared_ptr<Exportable> pages_;
+    std::unique_ptr<Gate> gate_;
+};
+
 }  // namespace
 
 AttachmentPtr attach_pinned(BufferStorage& storage) {
     require_enabled(Capability::pinned_memory);
+    if (const auto pages = storage.exportable(); pages && pages->kind() == DescriptorKind::memfd) {
+        return std::make_unique<AlsoPinned>(storage);
+    }
     if (storage.is_foreign() || !epoxy_has_gl_extension("GL_AMD_pinned_memory")) {
         throw Refused("this OpenGL cannot use host memory in place (GL_AMD_pinned_memory)",
                       "map the buffer with a CUDA stream, or do without lasting_memory");
