@@ -11,7 +11,7 @@ else()
   set_source_files_properties(kernels.cu PROPERTIES LANGUAGE CXX)
 endif()
 
-foreach(name camera particles ping_pong post_process)
+foreach(name camera particles ping_pong post_process simulation viewer)
   string(REPLACE _ - program example-${name})
   lightwell_add_program(${program} SOURCES ${name}.cpp LINKS example_support)
 endforeach()

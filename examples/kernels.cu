@@ -162,4 +162,41 @@ void make_waves(const lw::MutableArrayView& field, float phase) {
     });
 }
 
+void step_ripples(const lw::ArrayView& now, const lw::MutableArrayView& next, long step) {
+    const auto* from = static_cast<const float*>(now.data);
+    auto* to = static_cast<float*>(next.data);
+    const int width = width_of(now);
+    const int height = height_of(now);
+    const auto push = static_cast<float>(5 * std::sin(0.15 * static_cast<double>(step)));
+    for_each(next.stream, width, height, [=] ANYWHERE(int x, int y) {
+        const int at = y * width + x;
+        const float shore = fminf(static_cast<float>(width - 1 - abs(2 * x - width + 1)),
+                                  static_cast<float>(height - 1 - abs(2 * y - height + 1)));
+        if (step == 0 || shore == 0) {
+            to[at] = 0;
+            return;
+        }
+        const float drag = 0.2F * fmaxf(1 - shore / 80, 0);
+        const float speed = step == 1 ? 0 : from[at] - to[at];
+        const float pull =
+            from[at - 1] + from[at + 1] + from[at - width] + from[at + width] - 4 * from[at];
+        const bool is_source = x == width / 3 && abs(y - height / 2) == 40;
+        to[at] = from[at] + (1 - drag) * speed + 0.4F * pull + (is_source ? push : 0);
+    });
+}
+
+void paint_ripples(const lw::ArrayView& water, void* pixels) {
+    const auto* heights = static_cast<const float*>(water.data);
+    auto* bytes = static_cast<std::uint8_t*>(pixels);
+    const int width = width_of(water);
+    for_each(water.stream, width, height_of(water), [=] ANYWHERE(int x, int y) {
+        const float light = 0.5F + 0.5F * tanhf(0.7F * heights[y * width + x]);
+        std::uint8_t* rgba = bytes + 4 * (std::int64_t{y} * width + x);
+        rgba[0] = static_cast<std::uint8_t>(255 * light * light * light);
+        rgba[1] = static_cast<std::uint8_t>(255 * light);
+        rgba[2] = static_cast<std::uint8_t>(255 * sqrtf(light));
+        rgba[3] = 255;
+    });
+}
+
 }  // namespace example

@@ -25,4 +25,12 @@ void capture(const lightwell::MutableArrayView& frame, int number);
 /// Fills a contiguous float32 field with waves on a slope that rises towards the last row.
 void make_waves(const lightwell::MutableArrayView& field, float phase);
 
+/// One step of the wave equation in contiguous float32 fields, with two sources and absorbing
+/// shores. `next` holds the step before `now`, and step 0 reads neither.
+void step_ripples(const lightwell::ArrayView& now, const lightwell::MutableArrayView& next,
+                  long step);
+
+/// The water's height as RGBA8 pixels.
+void paint_ripples(const lightwell::ArrayView& water, void* pixels);
+
 }  // namespace example

@@ -86,6 +86,28 @@ def test_camera(run, options):
     np.testing.assert_array_equal(run("camera", *options), expected)
 
 
+def test_a_viewer_shows_another_processs_simulation(run, tmp_path):
+    y, x = np.mgrid[:401, :601]
+    shore = np.minimum(600 - abs(2 * x - 600), 400 - abs(2 * y - 400))
+    keep = 1 - 0.2 * (1 - shore / 80).clip(0)
+    before = water = np.zeros((401, 601))
+    for step in range(1, 100):
+        pull = sum(np.roll(water, shift, axis) for shift in (-1, 1) for axis in (0, 1)) - 4 * water
+        before, water = water, (water + keep * (water - before) + 0.4 * pull) * (shore > 0)
+        water[[160, 240], 200] += 5 * np.sin(0.15 * step)
+    light = 0.5 + 0.5 * np.tanh(0.7 * water[::-1])
+
+    program = Path(os.environ["LIGHTWELL_BIN_DIR"], "example-simulation").resolve()
+    with subprocess.Popen([program, "tank", "100"], cwd=tmp_path, stdout=subprocess.PIPE) as tank:
+        try:
+            assert tank.stdout.readline().startswith(b"done")
+            picture = run("viewer", "tank", "--frames", "5")
+            assert tank.wait(60) == 0
+        finally:
+            tank.kill()
+    assert abs(picture - 255 * np.dstack([light**3, light, light**0.5])).max() < 1.5
+
+
 def test_imgui_panel(run):
     picture = run("imgui-panel", "--window", "--frames", "5")
     table = matplotlib.colormaps["viridis"](np.arange(256), bytes=True)[:, :3].astype(int)
