@@ -5,6 +5,7 @@
 #include "gl/guards.hpp"
 #include "share/back_ends.hpp"
 #include "share/export/exportable.hpp"
+#include "share/export/gl_sync.hpp"
 #include "share/export/platform.hpp"
 #include "share/export/source.hpp"
 #include "share/pixel_copier.hpp"
@@ -38,7 +39,7 @@ const Format& format_to_copy(const Subject& subject, Access access) {
 class Shadow final : public Source {
 public:
     Shadow(gl::ContextState& context, const Subject& subject, const ExportOptions& options)
-        : subject_(subject), storage_(context), renderbuffer_(context) {
+        : subject_(subject), storage_(context), cache_(context), renderbuffer_(context) {
         is_shadow = true;
         layout = subject.layout;
         if (subject.buffer == 0) {
@@ -84,6 +85,7 @@ public:
 
     void update_gl() override {
         const gl::ErrorScope errors;
+        cache_.forget(storage_.name(), layout.offset);
         if (subject_.buffer != 0) {
             copy_range(subject_.buffer, storage_.name());
         } else if (copier_) {
@@ -139,6 +141,7 @@ private:
     const Format* format_ = nullptr;
     BufferStorage storage_;
     AttachmentPtr attachment_;
+    ReadCache cache_;
     ImageStorage renderbuffer_;
     std::optional<PixelCopier> copier_;
 };
