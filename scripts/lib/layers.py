@@ -14,6 +14,8 @@ MAY_USE: dict[str, set[str]] = {
     "view": {"core", "kernel", "gl", "share", "plot", "io"},
 }
 CLIENT_FOLDERS = {"apps", "examples", "python"}
+# The C interface is a client too, though it lies in src/.
+C_INTERFACE = ("src", "capi")
 # Clients that write kernels of their own, and so may also use that layer's private headers.
 KERNEL_CLIENTS = {("apps", "soliton")}
 
@@ -42,6 +44,10 @@ def _layer(path: tuple[str, ...]) -> str | None:
 
 
 def _objection(source: tuple[str, ...], name: str, target: tuple[str, ...] | None) -> str | None:
+    if source[:2] == C_INTERFACE:
+        if target and target[0] != "include" and target[:2] != C_INTERFACE:
+            return "capi may use public headers only"
+        return None
     layer = _layer(source)
     if layer is None:
         if target and target[:2] == ("src", "kernel") and source[:2] in KERNEL_CLIENTS:
@@ -68,7 +74,7 @@ def violations(path: Path, root: Path) -> Iterator[str]:
     layer = _layer(relative.parts)
     if layer is None and relative.parts[0] not in CLIENT_FOLDERS:
         return
-    if layer is not None and layer not in MAY_USE:
+    if layer is not None and layer not in MAY_USE and relative.parts[:2] != C_INTERFACE:
         yield f"{relative}: {layer} is not a layer; add it to scripts/lib/layers.py"
         return
     for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), start=1):

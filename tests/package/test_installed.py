@@ -1,4 +1,6 @@
+import os
 import re
+import shlex
 import shutil
 
 import pytest
@@ -44,6 +46,25 @@ def test_an_outside_program_builds_and_runs(prefix, tmp_path):
     configure(tmp_path, CMAKE_PREFIX_PATH=prefix)
     check_programs(tmp_path)
     assert str(prefix) in run("ldd", tmp_path / "picture")
+
+
+def test_the_manuals_c_program_builds_with_pkg_config_and_with_cmake(moved, tmp_path):
+    program = re.search(r"```c\n(.*?)```", (SOURCE / "docs/c-abi.md").read_text(), re.DOTALL)[1]
+    (tmp_path / "main.c").write_text(program)
+    [description] = moved.rglob("lightwell.pc")
+    flags = shlex.split(run("pkg-config", "--cflags", "--libs", description.name,
+                            env={**os.environ, "PKG_CONFIG_PATH": description.parent}))  # fmt: skip
+    run("cc", "-std=c99", "main.c", *flags, cwd=tmp_path)
+
+    (tmp_path / "CMakeLists.txt").write_text(
+        "cmake_minimum_required(VERSION 3.25)\nproject(plain C)\n"
+        "find_package(lightwell REQUIRED COMPONENTS c)\nadd_executable(plain main.c)\n"
+        "target_link_libraries(plain PRIVATE lightwell::c)\n"
+    )
+    run("cmake", "-GNinja", f"-DCMAKE_PREFIX_PATH={moved}", "-B", "build", cwd=tmp_path)
+    run("cmake", "--build", "build", cwd=tmp_path)
+    run("build/plain", cwd=tmp_path)
+    assert (tmp_path / "field.png").read_bytes().startswith(b"\x89PNG")
 
 
 def test_the_command_runs(prefix):

@@ -36,6 +36,7 @@ def check(root, name, included):
         ("src/plot/a.cpp", '"../share/inner.hpp"', "plot may not use share"),
         ("src/plot/a.cpp", "<epoxy/gl.h>", "plot may not use graphics headers"),
         ("src/share/cuda/a.cpp", "<lightwell/plot/outer.hpp>", "share may not use plot"),
+        ("src/capi/a.cpp", '"core/inner.hpp"', "capi may use public headers only"),
         ("src/io/a.cpp", "<lightwell/lightwell.hpp>", "io may not use view"),
         ("src/view/a.cpp", '"../../apps/demo/field.hpp"', "view may not use apps"),
         ("include/lightwell/gl/a.hpp", "<lightwell/share/outer.hpp>", "gl may not use share"),

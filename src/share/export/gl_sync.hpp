@@ -56,9 +56,9 @@ private:
 /// Waits, counted, until a sync_file is signalled.
 void wait_for_sync_file(int descriptor);
 
-/// Once NVIDIA's driver has had a buffer on the host, for `glGetBufferSubData` or for a texture that
-/// has not been drawn with, it reads that copy until the GPU writes the buffer for OpenGL. So this
-/// writes one byte over itself.
+/// Once NVIDIA's driver has had a buffer on the host, for `glGetBufferSubData` or for a texture
+/// that has not been drawn with, it reads that copy until the GPU writes the buffer for OpenGL. So
+/// this writes one byte over itself.
 class ReadCache {
 public:
     explicit ReadCache(gl::ContextState& context);

@@ -1,0 +1,434 @@
+/* Lightwell's C interface: C99, in liblightwell.so.1. docs/c-abi.md is its manual.
+ *
+ * Structs. Zero one, set `struct_size` to its sizeof, then set what you need: 0 is every field's
+ * default. Structs only ever grow, and the library never goes past your size. In one that it fills,
+ * it lowers `struct_size` to the bytes that it wrote. A null pointer to options gives the defaults.
+ *
+ * Handles. Each that you get, you give to lightwell_handle_release. None is 0 and none is used
+ * twice, so a stale one is always LIGHTWELL_INVALID_HANDLE.
+ *
+ * Devices. `device_kind` and `stream` go together: the CPU and null, CUDA and a cudaStream_t or
+ * CUstream (null is the default stream), or OpenCL and a cl_command_queue. */
+
+#ifndef LIGHTWELL_LIGHTWELL_H
+#define LIGHTWELL_LIGHTWELL_H
+
+/* NOLINTBEGIN(modernize-*,readability-identifier-naming) */
+
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- Errors and handles ---- */
+
+typedef int32_t lightwell_status;
+enum {
+    LIGHTWELL_OK = 0,
+    LIGHTWELL_INVALID_ARGUMENT = 1,
+    LIGHTWELL_INVALID_HANDLE = 2,
+    /* Not a multiple of 8 from 8 to 4096, or fields are set that this library does not know. */
+    LIGHTWELL_INVALID_STRUCT = 3,
+    LIGHTWELL_INVALID_TARGET = 4,
+    LIGHTWELL_INVALID_OBJECT = 5, /* Unknown, empty, incomplete, or of another target. */
+    LIGHTWELL_INVALID_LEVEL = 6,
+    /* Not allowed in the object's present state; the export of a multisample renderbuffer. */
+    LIGHTWELL_INVALID_OPERATION = 7,
+    LIGHTWELL_UNSUPPORTED = 8, /* The platform, or a driver or display, is lacking. */
+    LIGHTWELL_TOO_LARGE = 9,
+    LIGHTWELL_OUT_OF_MEMORY = 10,
+    LIGHTWELL_IO_ERROR = 11,
+    LIGHTWELL_DRIVER_ERROR = 12, /* CUDA, OpenCL or OpenGL reported a failure. */
+    LIGHTWELL_INTERNAL_ERROR = 13
+};
+
+typedef uint64_t lightwell_handle;
+typedef lightwell_handle lightwell_context;
+typedef lightwell_handle lightwell_export;
+typedef lightwell_handle lightwell_import;
+typedef lightwell_handle lightwell_shared;
+typedef lightwell_handle lightwell_mapping;
+typedef lightwell_handle lightwell_figure;
+typedef lightwell_handle lightwell_layer;
+typedef lightwell_handle lightwell_viewer;
+
+/* "major.minor.patch". */
+const char* lightwell_version(void);
+
+/* Such as "LIGHTWELL_INVALID_HANDLE". Never null. */
+const char* lightwell_status_name(lightwell_status status);
+
+/* One line of UTF-8 on the calling thread's last failure. It lasts until that thread's next. */
+const char* lightwell_last_message(void);
+
+/* On any thread, in any order: what was made from the object lives on. 0 is no error. */
+lightwell_status lightwell_handle_release(lightwell_handle handle);
+
+/* What Lightwell has cost the process so far. */
+typedef struct lightwell_counters {
+    uint32_t struct_size;
+    uint32_t reserved;
+    uint64_t host_bytes; /* Copied through the host to reach a GPU or OpenGL. */
+    uint64_t host_waits;
+    uint64_t allocations;
+    uint64_t handoffs;
+    uint64_t copied_bytes; /* Of OpenCL arrays, within a GPU. */
+} lightwell_counters;
+
+lightwell_status lightwell_counters_read(lightwell_counters* counters);
+
+/* ---- Arrays ---- */
+
+enum { LIGHTWELL_DEVICE_CPU = 0, LIGHTWELL_DEVICE_CUDA = 1, LIGHTWELL_DEVICE_OPENCL = 2 };
+
+enum {
+    LIGHTWELL_BOOL = 1,
+    LIGHTWELL_INT8 = 2,
+    LIGHTWELL_UINT8 = 3,
+    LIGHTWELL_INT16 = 4,
+    LIGHTWELL_UINT16 = 5,
+    LIGHTWELL_INT32 = 6,
+    LIGHTWELL_UINT32 = 7,
+    LIGHTWELL_INT64 = 8,
+    LIGHTWELL_UINT64 = 9,
+    LIGHTWELL_FLOAT16 = 10,
+    LIGHTWELL_BFLOAT16 = 11,
+    LIGHTWELL_FLOAT32 = 12,
+    LIGHTWELL_FLOAT64 = 13
+};
+
+enum { LIGHTWELL_ORDER_C = 0, LIGHTWELL_ORDER_FORTRAN = 1, LIGHTWELL_ORDER_STRIDED = 2 };
+
+typedef struct lightwell_array {
+    uint32_t struct_size;
+    uint32_t dtype;
+    void* data; /* A host or device pointer; for OpenCL, a cl_mem. */
+    uint32_t device_kind;
+    uint32_t rank;
+    void* stream; /* The array is read after the work queued there, and before later work. */
+    int64_t shape[8];
+    uint32_t order;
+    uint32_t reserved;
+    int64_t offset;     /* Bytes from `data` to the element whose every index is 0. */
+    int64_t strides[8]; /* In bytes, for LIGHTWELL_ORDER_STRIDED. */
+} lightwell_array;
+
+/* ---- OpenGL contexts. A call on a context, or on an object of it, needs it current. ---- */
+
+/* The calling thread's EGL or GLX context, which stays yours. */
+lightwell_status lightwell_context_current(lightwell_context* context);
+
+/* A new EGL context that needs no display, on that CUDA device's GPU, or with -1 on the first GPU
+ * or else in software. It is not made current. */
+lightwell_status lightwell_context_headless(int32_t cuda_device, lightwell_context* context);
+
+/* Makes it current on the calling thread, until the matching leave restores what was before. */
+lightwell_status lightwell_context_enter(lightwell_context context);
+lightwell_status lightwell_context_leave(lightwell_context context);
+
+/* Frees all that Lightwell holds in the context. Call it before you destroy your own. */
+lightwell_status lightwell_context_close(lightwell_context context);
+
+enum {
+    LIGHTWELL_KNOWN_PCI = 1,
+    LIGHTWELL_KNOWN_VENDOR_ID = 2,
+    LIGHTWELL_KNOWN_DEVICE_ID = 4,
+    LIGHTWELL_KNOWN_UUID = 8
+};
+
+typedef struct lightwell_device_info {
+    uint32_t struct_size;
+    uint32_t known; /* LIGHTWELL_KNOWN_* bits. What is unknown is 0. */
+    uint32_t pci_segment;
+    uint32_t pci_bus;
+    uint32_t pci_device;
+    uint32_t pci_function;
+    uint32_t vendor_id;
+    uint32_t device_id;
+    uint8_t uuid[16];
+    uint64_t driver_data_size;
+    const void* driver_data; /* Opaque. It lasts as long as the handle. */
+} lightwell_device_info;
+
+lightwell_status lightwell_context_query_device(lightwell_context context,
+                                                lightwell_device_info* info);
+
+/* ---- Export, flush and import ---- */
+
+/* What the other side does. WRITE_ONLY promises to write all of it. */
+enum {
+    LIGHTWELL_ACCESS_READ_WRITE = 0,
+    LIGHTWELL_ACCESS_READ_ONLY = 1,
+    LIGHTWELL_ACCESS_WRITE_ONLY = 2
+};
+
+enum { LIGHTWELL_FD_DMA_BUF = 1, LIGHTWELL_FD_OPAQUE = 2, LIGHTWELL_FD_MEMFD = 3 };
+
+/* Where the object's own memory cannot be exported, export a copy that flush keeps up to date. */
+enum { LIGHTWELL_EXPORT_ALLOW_SHADOW = 1 };
+
+typedef struct lightwell_export_request {
+    uint32_t struct_size;
+    uint32_t gl_target; /* GL_ARRAY_BUFFER for any buffer. */
+    uint32_t gl_name;
+    int32_t level;
+    uint32_t access;
+    uint32_t flags; /* LIGHTWELL_EXPORT_* bits. */
+    uint32_t kind;  /* LIGHTWELL_FD_*; 0 is the platform's own. */
+    uint32_t reserved;
+} lightwell_export_request;
+
+enum { LIGHTWELL_MEMORY_IS_SHADOW = 1, LIGHTWELL_MEMORY_HAS_UUID = 2 };
+
+/* A descriptor and its layout. Another process can import it, with its own number for `fd`. */
+typedef struct lightwell_memory {
+    uint32_t struct_size;
+    int32_t fd; /* Close-on-exec. You own it, and an import does not take it. */
+    uint32_t kind;
+    uint32_t flags; /* LIGHTWELL_MEMORY_* bits. */
+    int64_t allocation_size;
+    int64_t offset; /* Of the object's bytes in the allocation. */
+    int64_t size;
+    uint32_t gl_target;
+    int32_t level;
+    uint32_t internal_format; /* 0 for a buffer. */
+    /* The rest, to `channels`, is 0 for a buffer or a buffer texture. */
+    int32_t view_first_level;
+    int32_t view_levels;
+    int32_t view_first_layer;
+    int32_t view_layers;
+    int32_t width; /* Of the exported level. */
+    int32_t height;
+    int32_t depth; /* Slices, layers or faces. */
+    int64_t stride;
+    uint64_t modifier; /* DRM's; 0 is linear. */
+    uint32_t dtype;    /* With `channels`, how a texel lies in a shadow; else 0. */
+    int32_t channels;
+    uint8_t device_uuid[16];
+    uint64_t driver_data_size;
+    const void* driver_data; /* Opaque. It lasts as long as the export's handle. */
+} lightwell_memory;
+
+lightwell_status lightwell_export_create(lightwell_context context,
+                                         const lightwell_export_request* request,
+                                         lightwell_memory* memory, lightwell_export* exported);
+
+enum {
+    /* To the importer if it only reads, to OpenGL if it only writes. Not for a read-write shadow.
+     */
+    LIGHTWELL_FLUSH_BY_ACCESS = 0,
+    LIGHTWELL_FLUSH_TO_IMPORTER = 1,
+    LIGHTWELL_FLUSH_TO_GL = 2
+};
+
+enum {
+    LIGHTWELL_FENCE_NONE = 0, /* The work is done already, and `fd` is -1. */
+    LIGHTWELL_FENCE_SYNC_FILE = 1,
+    LIGHTWELL_FENCE_OPAQUE_SEMAPHORE = 2 /* NVIDIA's; binary, so wait for it once. */
+};
+
+typedef struct lightwell_fence {
+    uint32_t struct_size;
+    uint32_t kind;
+    int32_t fd; /* Close-on-exec. You own it. */
+    uint32_t reserved;
+} lightwell_fence;
+
+/* Hands exports of one context to the importer or back to OpenGL, and brings shadows up to date.
+ * It waits for OpenGL, unless `fence` is not null and the platform has fences. */
+lightwell_status lightwell_export_flush(const lightwell_export* exports, uint32_t count,
+                                        uint32_t direction, lightwell_fence* fence);
+
+typedef struct lightwell_gl_object {
+    uint32_t struct_size;
+    uint32_t gl_name;
+    uint32_t gl_target; /* GL_ARRAY_BUFFER for any buffer. */
+    uint32_t route;     /* LIGHTWELL_ROUTE_*. */
+} lightwell_gl_object;
+
+/* An image in a dma-buf becomes a 2D texture; all else a buffer, with the object at `offset`. */
+lightwell_status lightwell_import_to_gl(lightwell_context context, const lightwell_memory* memory,
+                                        lightwell_gl_object* object, lightwell_import* imported);
+
+/* Into the host, CUDA or OpenCL. The array holds a shadow's texels, and anything else as bytes. */
+lightwell_status lightwell_import_to_array(const lightwell_memory* memory, uint32_t device_kind,
+                                           void* stream, lightwell_array* array,
+                                           lightwell_import* imported);
+
+/* Call it after the exporter's flush: later work on the import's stream, or in OpenGL, comes after
+ * the fence, which may be null. */
+lightwell_status lightwell_import_begin(lightwell_import imported, const lightwell_fence* fence);
+
+/* For the host, CUDA and OpenCL: waits until the work on the import's stream is done, so that the
+ * exporter may go on. In OpenGL, call glFinish. */
+lightwell_status lightwell_import_end(lightwell_import imported);
+
+/* ---- Share, map and unmap ---- */
+
+enum {
+    LIGHTWELL_ROUTE_UNDECIDED = 0,
+    LIGHTWELL_ROUTE_REGISTERED = 1,
+    LIGHTWELL_ROUTE_IMPORTED = 2,
+    LIGHTWELL_ROUTE_HOST_MAPPED = 3,
+    LIGHTWELL_ROUTE_STAGED = 4 /* Copies through the host. */
+};
+
+/* Fail rather than take LIGHTWELL_ROUTE_STAGED. */
+enum { LIGHTWELL_SHARE_STRICT = 1 };
+
+typedef struct lightwell_share_request {
+    uint32_t struct_size;
+    /* GL_ARRAY_BUFFER for any buffer, GL_RENDERBUFFER, or a 2D, rectangle, cube, 3D or 2D array
+     * texture's target. */
+    uint32_t gl_target;
+    uint32_t gl_name;         /* An object that stays yours; with 0, Lightwell creates one. */
+    uint32_t flags;           /* LIGHTWELL_SHARE_* bits. */
+    int64_t size;             /* Of a new buffer. The rest is for a new texture. */
+    uint32_t internal_format; /* By default GL_RGBA8. */
+    int32_t width;
+    int32_t height;
+    int32_t depth;  /* By default 1. */
+    int32_t levels; /* By default 1. */
+    uint32_t reserved;
+} lightwell_share_request;
+
+lightwell_status lightwell_shared_create(lightwell_context context,
+                                         const lightwell_share_request* request,
+                                         lightwell_shared* shared);
+
+/* Fails while it is mapped, as OpenGL must not use it then. */
+lightwell_status lightwell_shared_describe(lightwell_shared shared, lightwell_gl_object* object);
+
+typedef struct lightwell_map_request {
+    uint32_t struct_size;
+    uint32_t device_kind;
+    void* stream;
+    uint32_t access;
+    int32_t level;
+    int32_t layer; /* Or a cube's face. */
+    uint32_t reserved;
+} lightwell_map_request;
+
+/* Puts earlier OpenGL work before later work on the stream. The array holds a buffer's bytes, or
+ * texels as (height, width, channels), with depth in front for a 3D texture. For a texture in CUDA,
+ * `data` is a cudaArray_t. It is valid until the unmap. */
+lightwell_status lightwell_shared_map(lightwell_shared shared, const lightwell_map_request* request,
+                                      lightwell_array* array, lightwell_mapping* mapping);
+
+/* Puts the stream's work so far before later OpenGL work, and releases the handle. */
+lightwell_status lightwell_mapping_unmap(lightwell_mapping mapping);
+
+/* ---- Figures. They need no OpenGL until they are shown. Any thread may use them. ---- */
+
+enum {
+    LIGHTWELL_FIGURE_BARE = 1, /* No title, axes or colour bar: the data fills the frame. */
+    LIGHTWELL_FIGURE_DARK = 2,
+    LIGHTWELL_FIGURE_LOG_X = 4,
+    LIGHTWELL_FIGURE_LOG_Y = 8
+};
+
+typedef struct lightwell_figure_options {
+    uint32_t struct_size;
+    uint32_t flags; /* LIGHTWELL_FIGURE_* bits. */
+    int32_t width;  /* In pixels; by default 960 x 720, or a bare image's own size. */
+    int32_t height;
+    const char* title; /* UTF-8, as is all text. */
+    const char* x_label;
+    const char* y_label;
+    double scale; /* Enlarges text, lines and markers. By default 1. */
+} lightwell_figure_options;
+
+lightwell_status lightwell_figure_create(const lightwell_figure_options* options,
+                                         lightwell_figure* figure);
+
+enum {
+    LIGHTWELL_PLOT_HAS_VMIN = 1,
+    LIGHTWELL_PLOT_HAS_VMAX = 2,
+    LIGHTWELL_PLOT_HAS_COLOR = 4,
+    LIGHTWELL_PLOT_HAS_EXTENT = 8,
+    /* Takes no snapshot, but reads the arrays for each frame: they and their streams must live. */
+    LIGHTWELL_PLOT_BORROW = 16,
+    LIGHTWELL_PLOT_LOG_COLORS = 32,
+    LIGHTWELL_PLOT_ORIGIN_LOWER = 64, /* An image's row 0 is at the bottom. */
+    LIGHTWELL_PLOT_DENSITY = 128      /* Points are counted in each pixel. */
+};
+
+/* A kind of plot passes over what does not apply to it. */
+typedef struct lightwell_plot_options {
+    uint32_t struct_size;
+    uint32_t flags;       /* LIGHTWELL_PLOT_* bits. */
+    const char* colormap; /* By default "viridis". */
+    double vmin;
+    double vmax;
+    const char* label; /* In the legend. */
+    double size;       /* A marker's diameter or a line's width, in pixels. By default 6 and 1.5. */
+    uint8_t color[4];  /* Red, green, blue and alpha. */
+    uint32_t reserved;
+    double extent[4]; /* An image's left, right, bottom and top edge. */
+} lightwell_plot_options;
+
+/* Each adds a layer, on the arrays' own device and without waiting for it. `layer` may be null.
+ * An image is (H, W), or has 3 or 4 channels first or last. */
+lightwell_status lightwell_figure_image(lightwell_figure figure, const lightwell_array* array,
+                                        const lightwell_plot_options* options,
+                                        lightwell_layer* layer);
+
+/* x and y of (N), or x of (N, 2) and no y. `values` of (N) colour the points, and may be null. */
+lightwell_status lightwell_figure_scatter(lightwell_figure figure, const lightwell_array* x,
+                                          const lightwell_array* y, const lightwell_array* values,
+                                          const lightwell_plot_options* options,
+                                          lightwell_layer* layer);
+
+/* y of (N), or of (N, S) for S lines. With no x, it is 0, 1, 2 and so on. */
+lightwell_status lightwell_figure_line(lightwell_figure figure, const lightwell_array* x,
+                                       const lightwell_array* y,
+                                       const lightwell_plot_options* options,
+                                       lightwell_layer* layer);
+
+/* Each shows other data in a layer of its kind. */
+lightwell_status lightwell_image_update(lightwell_layer layer, const lightwell_array* array);
+lightwell_status lightwell_scatter_update(lightwell_layer layer, const lightwell_array* x,
+                                          const lightwell_array* y, const lightwell_array* values);
+lightwell_status lightwell_line_update(lightwell_layer layer, const lightwell_array* x,
+                                       const lightwell_array* y);
+
+/* Each is two numbers, from and to; or null, to fit the data. */
+lightwell_status lightwell_figure_set_limits(lightwell_figure figure, const double* x,
+                                             const double* y);
+
+/* Draws RGBA, row 0 at the top, into your uint8 or float16 array of (H, W, 4), of any size, on the
+ * device that holds the data and in the order of the frame's stream. */
+lightwell_status lightwell_figure_render(lightwell_figure figure, const lightwell_array* frame);
+
+/* Writes a PNG. An existing file is replaced whole or not at all. */
+lightwell_status lightwell_figure_save(lightwell_figure figure, const char* path);
+
+/* Shows it in a window, and returns when the user closes that. */
+lightwell_status lightwell_figure_show(lightwell_figure figure);
+
+enum { LIGHTWELL_VIEWER_HEADLESS = 1 };
+
+/* Shows it live, on a thread of its own, until the user closes it or you release the handle. */
+lightwell_status lightwell_viewer_open(lightwell_figure figure, uint32_t flags,
+                                       lightwell_viewer* viewer);
+
+typedef struct lightwell_viewer_state {
+    uint32_t struct_size;
+    uint32_t is_open;
+    uint32_t is_due; /* A new frame is wanted: update the layers now. */
+    uint32_t reserved;
+    uint64_t frames;
+} lightwell_viewer_state;
+
+/* Waits until the viewer has closed, for at most `seconds`, which may be 0 or infinity. */
+lightwell_status lightwell_viewer_poll(lightwell_viewer viewer, double seconds,
+                                       lightwell_viewer_state* state);
+
+#ifdef __cplusplus
+}
+#endif
+
+/* NOLINTEND(modernize-*,readability-identifier-naming) */
+
+#endif

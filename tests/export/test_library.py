@@ -1,0 +1,34 @@
+"""What liblightwell.so offers to a linker, and the manual's C program."""
+
+import os
+import re
+import subprocess
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
+LIBRARY = os.environ["LIGHTWELL_C_LIBRARY"]
+
+
+def run(*command):
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+def test_it_exports_the_headers_functions_and_nothing_else():
+    header = (ROOT / "include/lightwell/lightwell.h").read_text()
+    declared = {f"{name}@@LIGHTWELL_1" for name in re.findall(r"\b(lightwell_\w+)\(", header)}
+    symbols = run("nm", "--dynamic", "--defined-only", "--format=just-symbols", LIBRARY).split()
+    assert len(declared) > 30
+    assert set(symbols) == declared | {"LIGHTWELL_1"}
+
+
+def test_its_soname():
+    assert "soname: [liblightwell.so.1]" in run("readelf", "--dynamic", LIBRARY)
+
+
+def test_the_manuals_programs_are_c99(tmp_path):
+    programs = re.findall(r"```c\n(.*?)```", (ROOT / "docs/c-abi.md").read_text(), re.DOTALL)
+    assert programs
+    for program in programs:
+        (tmp_path / "main.c").write_text(program)
+        flags = ["-std=c99", "-pedantic-errors", "-Wall", "-Werror", "-fsyntax-only"]
+        run("cc", *flags, "-I", ROOT / "include", tmp_path / "main.c")
