@@ -68,7 +68,8 @@ class Client:
         while time.monotonic() < end:
             time.sleep(random.uniform(0.02, 0.04))
             moves.append((time.monotonic(), self.say(f"move 0 0 {random.uniform(0.49, 0.51)} 0.5")))
-        time.sleep(0.2)
+        while self.frames[-1][1] < moves[-1][1]:
+            time.sleep(0.01)
         self.say("release 1 0 0.5 0.5")
         self.say("key r 0")
         self.say("move 0 0")

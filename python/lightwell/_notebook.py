@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 _UNASKED_SECONDS = 0.2
 # Nobody may be reading them, so that time doubles with each such amount.
 _UNASKED_BYTES = 64 << 20
-_LARGEST_SIDE = 1600
+_SMALLEST_SIDE, _LARGEST_SIDE = 240, 1600
 
 
 class Cells:
@@ -61,6 +61,9 @@ def _widget_class() -> Any:
     members = {
         "_esm": _native.Relay.script(),
         "size": traitlets.List().tag(sync=True),
+        "comm_id": traitlets.Unicode().tag(sync=True),
+        # The last lossless picture. As state, it also reaches a page that comes later.
+        "still": traitlets.Bytes().tag(sync=True),
         "is_open": traitlets.Bool(True).tag(sync=True),
     }
     return type("LightwellFigure", (anywidget.AnyWidget,), members | {"__module__": __name__})
@@ -75,7 +78,8 @@ class NotebookView(View):
         load_nvjpeg_from_wheels()
         widget_class = _widget_class()
         # What a saved notebook shows, and any front end without widgets.
-        still = {"image/png": base64.b64encode(figure._repr_png_()).decode()}
+        picture = figure._repr_png_()
+        still = {"image/png": base64.b64encode(picture).decode()}
         super().__init__(figure, _native.Relay.open(figure._figure))
         self._cells = _cells_of(shell)
         self._cells.adopt(self)
@@ -85,7 +89,9 @@ class NotebookView(View):
         self._widget = None
         if widget_class:
             shrink = min(1, _LARGEST_SIDE / max(figure.size))
-            self._widget = widget_class(size=[max(240, round(s * shrink)) for s in figure.size])
+            size = [max(_SMALLEST_SIDE, round(side * shrink)) for side in figure.size]
+            self._widget = widget_class(size=size, still=b"png 0\n" + picture)
+            self._widget.comm_id = self._widget.model_id
             self._widget.on_msg(self._hear)
             still = self._widget._repr_mimebundle_()[0] | still
         self._bundle = still | {"text/plain": repr(figure)}
@@ -119,7 +125,10 @@ class NotebookView(View):
     def _send(self, message: bytes) -> None:
         if self._widget:
             self._unasked_bytes += len(message) if self._must_send_unasked() else 0
-            self._widget.send(None, [message])
+            if message.startswith(b"png") and message != self._widget.still:
+                self._widget.still = message
+            else:
+                self._widget.send({}, [message])
         else:
             header, _, picture = message.partition(b"\n")
             kind = "image/jpeg" if header.startswith(b"jpeg") else "image/png"

@@ -51,7 +51,8 @@ def lab(tmp_path):
     nbformat.write(notebook, tmp_path / "live.ipynb")
     options = f"""--no-browser --allow-root --ip=127.0.0.1 --port=0 --IdentityProvider.token={TOKEN}
         --LabApp.news_url=None --LabApp.extension_manager=readonly --LabApp.expose_app_in_browser=1
-        --LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate"""
+        --LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate
+        --ServerApp.jpserver_extensions=jupyter_lsp=False"""
     command = [sys.executable, "-m", "jupyterlab", *options.split()]
     with start(command, cwd=tmp_path, stdout=None, stderr=None) as process:
         try:
@@ -65,6 +66,8 @@ def lab(tmp_path):
 def test_a_live_view_in_jupyterlab(chromium, lab):
     with chromium.new_context(viewport={"width": 1100, "height": 1100}) as context:
         page = context.new_page()
+        page.on("console", lambda m: print("CONSOLE", m.text[:300]))
+        page.on("pageerror", lambda m: print("ERROR", m))
         page.goto(lab)
         expect(page.get_by_text("| Idle")).to_be_visible()
         page.evaluate("void jupyterapp.commands.execute('notebook:run-all-cells')")
@@ -76,6 +79,7 @@ def test_a_live_view_in_jupyterlab(chromium, lab):
             pixels = decode(base64.b64decode(address.partition(",")[2]))
             return pixels.shape == (240, 320, 3) and distance(pixels, picture_of(field)) < 2
 
+        page.wait_for_timeout(3000); page.screenshot(path="/tmp/br/lab.png")
         eventually(lambda: shows([[3, 2], [1, 0]]), "a picture from the running cell")
         canvas.focus()
         page.keyboard.press("b")  # To JupyterLab that would mean a new cell.

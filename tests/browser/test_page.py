@@ -54,7 +54,7 @@ def bare_figure():
 
 
 def comes_to_limits(figure, x, y):
-    eventually(lambda: np.allclose(figure.limits(), (x, y), atol=0.01), f"the limits {x}, {y}")
+    eventually(lambda: np.allclose(figure.get_limits(), (x, y), atol=0.01), f"the limits {x}, {y}")
 
 
 def test_the_picture_matches_render_at_any_size_and_density(visit):

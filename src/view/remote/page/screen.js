@@ -7,6 +7,8 @@ const LONGEST_SIDE = 8192;
 const MOST_PIXELS = 2 ** 24;
 const MOST_ROOM = 2;
 
+const BAR_HEIGHT = 32;
+
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {HTMLElement} parent
@@ -51,14 +53,15 @@ class FigureScreen {
         this.canvas.tabIndex = 0;
         this.canvas.setAttribute("role", "img");
         const bar = addElement(root, "div", "bar", `flex: none; display: flex; align-items: center;
-            gap: 8px; height: 32px; padding: 0 12px; white-space: nowrap; overflow: hidden`);
+            gap: 6px; height: ${BAR_HEIGHT}px; padding: 0 14px 0 10px; white-space: nowrap;
+            overflow: hidden`);
         this.lamp = addElement(bar, "span", "lamp", `flex: 0 0 9px; height: 9px;
             border-radius: 50%`);
         this.status = addElement(bar, "span", "status", `overflow: hidden;
             text-overflow: ellipsis`);
         this.status.setAttribute("role", "status");
-        this.rate = addElement(bar, "span", "rate", `flex: 1; color: #9aa1ad;
-            font-variant-numeric: tabular-nums`);
+        this.rate = addElement(bar, "span", "rate", `flex: 1; overflow: hidden;
+            color: #9aa1ad; font-variant-numeric: tabular-nums`);
         this.input = new Input(this.canvas, (message) => this.send(message), isInNotebook);
         this.addButton(bar, "Pause", () => this.send("key space 0"));
         this.addButton(bar, "Reset", () => this.send("key home 0"));
@@ -75,7 +78,7 @@ class FigureScreen {
      */
     addButton(bar, label, action) {
         const button = addElement(bar, "button", "button", `font: inherit; color: inherit;
-            background: #2b2f38; border: 0; border-radius: 4px; padding: 4px 10px;
+            background: #2b2f38; border: 0; border-radius: 4px; padding: 4px 7px;
             cursor: pointer`);
         button.textContent = label;
         button.addEventListener("click", () => {
