@@ -17,12 +17,12 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import lightwell as lw
 
 SIDE, WIDTH, HEIGHT = 4096, 1920, 1080
-ROUNDS, SECONDS = 5, 0.8
+ROUNDS, SECONDS = 5, 0.5
 missed: list[str] = []
 
 
@@ -33,6 +33,12 @@ def report(name: str, figure: str, meets_target: bool | None = None) -> None:
         missed.append(name)
 
 
+class Frame(NamedTuple):
+    heard: int
+    arrived: float
+    decoded: float
+
+
 class Client:
     """Does what the page does, in a process of its own: a frame counts once it is decoded."""
 
@@ -40,9 +46,10 @@ class Client:
         self.socket = socket
         self.lock = threading.Lock()
         self.said = 0
-        self.frames: list[tuple[float, int, int]] = []  # When, how much it had heard, and bytes.
+        self.frames: list[Frame] = []
         self.decoders = ThreadPoolExecutor(2)
         self.images: Any = importlib.import_module("PIL.Image")
+        self.images.core.set_blocks_max(8)  # It then uses its memory again.
 
     def say(self, message: str) -> int:
         with self.lock:
@@ -50,30 +57,31 @@ class Client:
             self.said += 1
             return self.said
 
-    def show(self, message: bytes) -> None:
+    def show(self, message: bytes, arrived: float) -> None:
         header, _, picture = message.partition(b"\n")
         self.images.open(io.BytesIO(picture)).load()
         if header.startswith(b"jpeg"):
-            self.frames.append((time.monotonic(), int(header.split()[1]), len(picture)))
+            self.frames.append(Frame(int(header.split()[1]), arrived, time.monotonic()))
         self.say("ready")
 
     def receive(self) -> None:
         for message in self.socket:
-            self.decoders.submit(self.show, message)
+            self.decoders.submit(self.show, message, time.monotonic())
 
-    def drag(self, seconds: float) -> list[float]:
-        """Returns the time from each move to the frame that shows it."""
+    def drag(self, seconds: float) -> list[tuple[float, float]]:
+        """For each move, how long until the frame that shows it has arrived, and is decoded."""
         moves, end = [], time.monotonic() + seconds
         self.say("press 1 0 0.5 0.5")
         while time.monotonic() < end:
             time.sleep(random.uniform(0.02, 0.04))
             moves.append((time.monotonic(), self.say(f"move 0 0 {random.uniform(0.49, 0.51)} 0.5")))
-        while self.frames[-1][1] < moves[-1][1]:
+        while self.frames[-1].heard < moves[-1][1]:
             time.sleep(0.01)
         self.say("release 1 0 0.5 0.5")
         self.say("key r 0")
         self.say("move 0 0")
-        return [min(t for t, heard, _ in self.frames if heard >= n) - sent for sent, n in moves]
+        shown = [(sent, next(f for f in self.frames if f.heard >= said)) for sent, said in moves]
+        return [(frame.arrived - sent, frame.decoded - sent) for sent, frame in shown]
 
 
 def run_client(url: str) -> None:
@@ -129,7 +137,7 @@ class Job:
 
 
 def rate_of(frames: list[list[float]], start: float, end: float) -> float:
-    times = [when for when, _, _ in frames if start <= when <= end]
+    times = [when for _, _, when in frames if start <= when <= end]
     return (len(times) - 1) / (times[-1] - times[0])
 
 
@@ -171,22 +179,24 @@ def time_job(job: Job) -> None:
     server.close()
 
 
-def report_delays(name: str, delays: list[float]) -> None:
-    middle, worst = statistics.median(delays) * 1e3, max(delays) * 1e3
-    report(name, f"{middle:.1f} ms, worst of {len(delays)} {worst:.1f} (at most 30)", worst <= 30)
+def report_delays(name: str, delays: list[list[float]]) -> None:
+    arrived, decoded = ([delay[stage] * 1e3 for delay in delays] for stage in (0, 1))
+    figures = f"{statistics.median(decoded):.1f} ms, worst of {len(delays)} {max(decoded):.1f}"
+    report(name, f"{figures} (at most 30)", max(decoded) <= 30)
+    report("    before decoding", f"{statistics.median(arrived):.1f} ms, worst {max(arrived):.1f}")
 
 
 def time_baselines(job: Job) -> None:
-    next_copy = 0.0
+    pinned, next_copy = job.field.cpu().pin_memory(), 0.0
 
     def download() -> None:
         nonlocal next_copy
         if time.perf_counter() >= next_copy:
             next_copy = time.perf_counter() + 1 / 60
-            job.field.cpu()
+            pinned.copy_(job.field)
 
-    percent = (job.steps_a_second(lambda: None) / job.steps_a_second(download) - 1) * 100
-    report("the job with .cpu() at up to 60 Hz", f"{percent:+.0f}%")
+    percent = (job.steps_a_second(lambda: None, 1) / job.steps_a_second(download, 1) - 1) * 100
+    report("the job, copied to pinned memory at 60 Hz", f"{percent:+.0f}%")
     figures: Any = importlib.import_module("matplotlib.figure")
     canvases: Any = importlib.import_module("matplotlib.backends.backend_agg")
     canvas = canvases.FigureCanvasAgg(figures.Figure((WIDTH / 100, HEIGHT / 100), 100))
@@ -205,7 +215,7 @@ def main() -> None:
         time_job(job)
     graphics = set(re.findall(r"lib(?:E?GL|OpenGL)\S*", Path("/proc/self/maps").read_text()))
     report("OpenGL libraries loaded", ", ".join(graphics) or "none", not graphics)
-    time_baselines(job)
+    time_baselines(Job(100))
     print(f"{job.torch.cuda.get_device_name()}, torch {job.torch.__version__}")
     if missed and "--check" in sys.argv[1:]:
         sys.exit(f"missed: {'; '.join(name.strip() for name in missed)}")

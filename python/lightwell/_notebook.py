@@ -2,10 +2,12 @@
 
 import base64
 import functools
+import math
 import threading
 import time
 from typing import TYPE_CHECKING, Any
 
+import comm
 from IPython.display import display
 
 from . import _native
@@ -30,16 +32,26 @@ class Cells:
         self.shell = shell
         self.is_running = True
         self.views: dict[str, list[View]] = {}
+        self._request = shell.get_parent()
+        self._lock = threading.Lock()
         shell.events.register("pre_run_cell", self._start)
         shell.events.register("post_run_cell", self._end)
 
     def _start(self, info: Any) -> None:
-        self.is_running = True
+        self._request, self.is_running = self.shell.get_parent(), True
         for view in self.views.pop(info.cell_id, []):
             view.close()
 
     def _end(self, _result: object) -> None:
-        self.is_running = False
+        with self._lock:
+            self.is_running = False
+
+    def restate_busy(self) -> None:
+        """A subshell's every answer says "idle", and servers shut down kernels that stay so."""
+        kernel, status = self.shell.kernel, {"execution_state": "busy"}
+        with self._lock:
+            if self.is_running:
+                kernel.session.send(kernel.iopub_socket, "status", status, parent=self._request)
 
     def adopt(self, view: View) -> None:
         if cell := (self.shell.get_parent().get("metadata") or {}).get("cellId"):
@@ -61,7 +73,7 @@ def _widget_class() -> Any:
     members = {
         "_esm": _native.Relay.script(),
         "size": traitlets.List().tag(sync=True),
-        "comm_id": traitlets.Unicode().tag(sync=True),
+        "input_comm": traitlets.Unicode().tag(sync=True),
         # The last lossless picture. As state, it also reaches a page that comes later.
         "still": traitlets.Bytes().tag(sync=True),
         "is_open": traitlets.Bool(True).tag(sync=True),
@@ -79,28 +91,41 @@ class NotebookView(View):
         widget_class = _widget_class()
         # What a saved notebook shows, and any front end without widgets.
         picture = figure._repr_png_()
-        still = {"image/png": base64.b64encode(picture).decode()}
         super().__init__(figure, _native.Relay.open(figure._figure))
         self._cells = _cells_of(shell)
         self._cells.adopt(self)
         self._shown_in = shell.execution_count
         self._hears_while_busy = False
+        self._last_heard = math.inf
         self._unasked_bytes = 0
-        self._widget = None
-        if widget_class:
-            shrink = min(1, _LARGEST_SIDE / max(figure.size))
-            size = [max(_SMALLEST_SIDE, round(side * shrink)) for side in figure.size]
-            self._widget = widget_class(size=size, still=b"png 0\n" + picture)
-            self._widget.comm_id = self._widget.model_id
-            self._widget.on_msg(self._hear)
-            still = self._widget._repr_mimebundle_()[0] | still
-        self._bundle = still | {"text/plain": repr(figure)}
+        self._widget = self._open_widget(widget_class, picture) if widget_class else None
+        self._bundle = {"image/png": base64.b64encode(picture).decode(), "text/plain": repr(figure)}
+        if self._widget:
+            self._bundle = self._widget._repr_mimebundle_()[0] | self._bundle
         self._output = display(self._bundle, raw=True, display_id=True)
         threading.Thread(target=self._carry_pictures, name="lightwell", daemon=True).start()
 
-    def _hear(self, _widget: object, message: str, _buffers: object) -> None:
-        # A kernel that can listen while a cell runs does so on another thread.
-        self._hears_while_busy |= threading.current_thread() is not threading.main_thread()
+    def _open_widget(self, widget_class: Any, picture: bytes) -> Any:
+        # For the page's subshell. The kernel would take a message for the widget's own comm back to
+        # the main shell, as that has written to it.
+        self._input = comm.create_comm(target_name="lightwell", primary=False)
+        self._input.on_msg(lambda message: self._hear(message["content"]["data"]["message"]))
+        comm.get_comm_manager().register_comm(self._input)
+        shrink = min(1, _LARGEST_SIDE / max(self.figure.size))
+        widget = widget_class(
+            size=[max(_SMALLEST_SIDE, round(side * shrink)) for side in self.figure.size],
+            still=b"png 0\n" + picture,
+            input_comm=self._input.comm_id,
+        )
+        widget.on_msg(self._hear_widget)
+        return widget
+
+    def _hear_widget(self, _widget: object, message: str, _buffers: object) -> None:
+        self._hear(message)
+
+    def _hear(self, message: str) -> None:
+        if threading.current_thread() is not threading.main_thread():
+            self._hears_while_busy, self._last_heard = True, time.monotonic()
         self._unasked_bytes = 0
         try:
             self._native.send(message)
@@ -119,8 +144,16 @@ class NotebookView(View):
                 self._native.send("ready")
             if message := self._native.receive(_UNASKED_SECONDS / 4):
                 self._send(message)
+            if time.monotonic() - self._last_heard > _UNASKED_SECONDS:
+                self._last_heard = math.inf
+                self._cells.restate_busy()
         if self._widget:
             self._widget.is_open = False
+            # The widget outlives the view, and must not keep the figure's memory.
+            self._widget.on_msg(self._hear_widget, remove=True)
+            self._input.on_msg(None)
+            time.sleep(_UNASKED_SECONDS)  # For the page's last messages.
+            self._cells.restate_busy()
 
     def _send(self, message: bytes) -> None:
         if self._widget:

@@ -30,6 +30,9 @@ public:
 
     [[nodiscard]] virtual bool is_watched() const { return true; }
 
+    /// Whether a user waits for the next frame, which may then come out of turn.
+    [[nodiscard]] virtual bool is_urgent() const { return false; }
+
     /// The last frame on the host, from a sink that keeps it.
     [[nodiscard]] virtual std::optional<Array> read_back() const { return std::nullopt; }
 };
@@ -37,7 +40,10 @@ public:
 /// Spaces frames a period apart on average, and lets one come early after one that was late.
 class Pacer {
 public:
-    [[nodiscard]] bool is_due() const { return plot::Clock::now() >= next_; }
+    /// A frame that comes early by `advance` puts off the next.
+    [[nodiscard]] bool is_due(plot::Clock::duration advance = {}) const {
+        return plot::Clock::now() + advance >= next_;
+    }
     void count_frame(plot::Clock::duration period) {
         next_ = std::max(next_ + period, plot::Clock::now() + period / 2);
     }

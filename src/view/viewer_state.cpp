@@ -126,7 +126,8 @@ void ViewerState::show_until_closed(Sink& sink) {
     for (Seconds patience = 0s; !wants_to_close_ && sink.handle_input(patience);) {
         ignores_captures = ignores_captures || core::ignore_other_threads_captures();
         follow_audience();
-        if (!serve_requests(sink) && (pacer.is_due() || !is_paced)) {
+        const auto advance = sink.is_urgent() ? sink.frame_period() : 0s;
+        if (!serve_requests(sink) && (pacer.is_due(advance) || !is_paced)) {
             (void)scene.lock_as_shown(plot::Freshness::finished);
             if (sink.is_outdated()) {
                 // From the frame's start, as a driver that is busy can make it take most of a
@@ -186,10 +187,13 @@ bool ViewerState::wait_for(std::unique_lock<std::mutex>& lock, Seconds timeout,
 }
 
 bool ViewerState::is_due() const {
-    // A little early, as the program's loop asks only between its steps.
-    const plot::Clock::duration period = update_period_;
-    return is_open_ && !core_.is_paused &&
-           plot::Clock::now() - core_.last_update.load() >= period - period / 50;
+    // The program's loop asks only between its steps. So it is due at a clock's ticks, as the
+    // delays would add up if each period began with an update; and that clock is a little fast.
+    const plot::Clock::duration period = update_period_.load() * 49 / 50;
+    const plot::Clock::duration last = core_.last_update.load().time_since_epoch();
+    const plot::Clock::duration now = plot::Clock::now().time_since_epoch();
+    return is_open_ && !core_.is_paused && now / period != last / period &&
+           now - last >= period / 2;
 }
 
 bool ViewerState::is_open() const {

@@ -1,5 +1,6 @@
 """Which pictures a client gets, and what they cost the program."""
 
+import io
 import os
 import re
 import subprocess
@@ -8,7 +9,8 @@ import time
 import lightwell as lw
 import numpy as np
 import pytest
-from remote import Client, distance, eventually, python, waves
+from PIL import Image
+from remote import Client, decode, distance, eventually, python, waves
 
 SIZE = 323, 241
 
@@ -36,7 +38,7 @@ def test_a_jpeg_comes_first_and_at_rest_the_exact_picture(put, copy):
             expected = rendered(figure)
             moving, resting = client.picture(), client.picture()
             assert (moving.kind, resting.kind, resting.title) == ("jpeg", "png", "Waves")
-            assert 0 < distance(moving.pixels, expected) < 2
+            assert 0 < distance(moving.pixels, expected) < 3
             np.testing.assert_array_equal(resting.pixels, expected)
         client.say("ready")
         with pytest.raises(TimeoutError):
@@ -44,15 +46,28 @@ def test_a_jpeg_comes_first_and_at_rest_the_exact_picture(put, copy):
 
 
 @pytest.mark.parametrize("size", [(1, 1), (3, 130), (129, 7), (1921, 1081)])
-def test_a_jpeg_keeps_pure_colours_at_any_size(put, size):
+@pytest.mark.parametrize("quality", [89, 100])
+def test_a_jpeg_keeps_pure_colours_at_any_size(put, size, quality):
     figure = lw.Figure(size, bare=True)
     image = figure.image(put(np.zeros((1, 1, 3), "uint8")))
     figure.set_aspect("auto")
-    with figure.serve(quiet=True, quality=100) as server, Client(server.url) as client:
+    with figure.serve(quiet=True, quality=quality) as server, Client(server.url) as client:
         for colour in [(255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 255, 255)]:
             image.update(put(np.array([[colour]], "uint8")))
             assert distance(rendered(figure), np.full((*size[::-1], 3), colour)) == 0
             assert distance(client.picture("jpeg").pixels, rendered(figure)) <= 1
+
+
+@pytest.mark.parametrize("quality", [85, 95])
+def test_a_jpeg_is_as_close_as_pillows(put, quality):
+    figure = lw.Figure(bare=True)
+    figure.image(put(np.random.default_rng(0).random((47, 75))), "turbo")
+    with figure.serve(quiet=True, quality=quality) as server, Client(server.url) as client:
+        ours, theirs = client.picture("jpeg").pixels, io.BytesIO()
+    sampling = "4:2:0" if quality < 90 else "4:4:4"
+    Image.fromarray(rendered(figure)).save(theirs, "JPEG", quality=quality, subsampling=sampling)
+    error = distance(decode(theirs.getvalue()), rendered(figure))
+    assert distance(ours, rendered(figure)) == pytest.approx(error, rel=0.1)
 
 
 def test_only_the_jpeg_leaves_the_gpu_while_the_picture_moves(put):
@@ -77,7 +92,7 @@ def test_without_nvjpeg_a_gpu_frame_is_copied_with_a_warning(put, monkeypatch, c
     with figure.serve(quiet=True) as server, Client(server.url, SIZE) as client:
         picture = client.picture("jpeg")
     assert lw.counters().host_bytes - before == SIZE[0] * SIZE[1] * 4 * is_on_gpu
-    assert distance(picture.pixels, rendered(figure)) < 2
+    assert distance(picture.pixels, rendered(figure)) < 3
     assert capfd.readouterr().err.count("copied to the CPU") == is_on_gpu
     monkeypatch.setenv("LIGHTWELL_STRICT", "1")
     with figure.serve(quiet=True) as server, Client(server.url, SIZE) as client:
@@ -105,7 +120,7 @@ def test_nothing_is_drawn_for_nobody_and_a_late_client_sees_the_latest(put):
             expected = rendered(figure)
             time.sleep(0.1)
             with Client(server.url) as client:
-                assert distance(client.picture().pixels, expected) < 2
+                assert distance(client.picture().pixels, expected) < 3
 
 
 def test_a_slow_client_gets_the_latest_picture_and_holds_nobody_up():
@@ -115,7 +130,7 @@ def test_a_slow_client_gets_the_latest_picture_and_holds_nobody_up():
         for phase in range(12):
             image.update(waves(phase))
             expected = rendered(figure)
-            while distance(fast.picture().pixels, expected) > 2:
+            while distance(fast.picture().pixels, expected) > 3:
                 pass
         fast.picture("png")
         slow.receive(), slow.receive()

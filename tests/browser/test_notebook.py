@@ -13,7 +13,7 @@ from jupyter_client.manager import run_kernel
 from playwright.sync_api import expect
 from remote import PATIENCE, TOKEN, decode, distance, eventually, start
 
-expect.set_options(timeout=90000)
+expect.set_options(timeout=60000)
 
 SETUP = """
 import time, lightwell as lw
@@ -22,8 +22,8 @@ view = lw.show([[0, 1], [2, 3]], size=(320, 240), title="<b>Live</b>")
 LIVE = """
 keys = []
 view.figure.on_key(keys.append)
+view.update([[3, 2], [1, 0]])
 while not keys:  # Pictures and input must pass while a cell runs.
-    view.update([[3, 2], [1, 0]])
     time.sleep(0.05)
 print("got", keys[0].key)
 """
@@ -66,8 +66,6 @@ def lab(tmp_path):
 def test_a_live_view_in_jupyterlab(chromium, lab):
     with chromium.new_context(viewport={"width": 1100, "height": 1100}) as context:
         page = context.new_page()
-        page.on("console", lambda m: print("CONSOLE", m.text[:300]))
-        page.on("pageerror", lambda m: print("ERROR", m))
         page.goto(lab)
         expect(page.get_by_text("| Idle")).to_be_visible()
         page.evaluate("void jupyterapp.commands.execute('notebook:run-all-cells')")
@@ -79,13 +77,14 @@ def test_a_live_view_in_jupyterlab(chromium, lab):
             pixels = decode(base64.b64decode(address.partition(",")[2]))
             return pixels.shape == (240, 320, 3) and distance(pixels, picture_of(field)) < 2
 
-        page.wait_for_timeout(3000); page.screenshot(path="/tmp/br/lab.png")
         eventually(lambda: shows([[3, 2], [1, 0]]), "a picture from the running cell")
+        expect(canvas).to_have_attribute("data-kind", "png")
+        expect(page.get_by_text("| Busy")).to_be_visible()
         canvas.focus()
         page.keyboard.press("b")  # To JupyterLab that would mean a new cell.
         expect(page.get_by_text("got b")).to_be_visible()
         expect(page.locator(".jp-RenderedImage img")).to_have_js_property("naturalWidth", 320)
-        expect(canvas).to_have_attribute("data-kind", "png")
+        expect(page.get_by_text("| Idle")).to_be_visible()
         assert (page.locator(".jp-CodeCell").count(), canvas.count()) == (3, 1)
 
 

@@ -56,7 +56,7 @@ TEST_P(Viewers, DrawForAChangeAndAreOtherwiseIdle) {
     const auto before = std::chrono::steady_clock::now();
     image.update(next);
     const bool due = viewer.due();
-    EXPECT_TRUE(!due || std::chrono::steady_clock::now() - before > 16ms);
+    EXPECT_TRUE(!due || std::chrono::steady_clock::now() - before > 8ms);
     for (int waits = 0; viewer.frames() < 2 && waits < 10000; ++waits) {
         std::this_thread::sleep_for(1ms);
     }

@@ -19,7 +19,8 @@ struct ServerOptions {
     /// LIGHTWELL_TOKEN, else to a random one. With a fixed port and token, an open page finds a
     /// restarted program.
     std::string token{};
-    int quality = 85;    ///< Of the JPEG frames, from 1 to 100.
+    /// Of the JPEG frames, from 1 to 100. Below 90, colour has half the resolution of brightness.
+    int quality = 85;
     bool quiet = false;  ///< Does not print `instructions()` on standard output.
 };
 

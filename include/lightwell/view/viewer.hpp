@@ -29,8 +29,8 @@ public:
     Viewer(Viewer&& other) noexcept;
     Viewer& operator=(Viewer&& other) noexcept;
 
-    /// Whether a new frame is wanted: the viewer is open and not paused, and a frame's time has
-    /// passed since the last `update`. It costs a reading of the clock.
+    /// Whether a new frame is wanted: the viewer is open and not paused, and the last
+    /// `update` was for an earlier frame. It costs a reading of the clock.
     [[nodiscard]] bool due() const;
 
     [[nodiscard]] bool is_open() const;

@@ -11,6 +11,7 @@
 #include "core/cuda/driver.hpp"
 #include "core/memory.hpp"
 #include "core/shared_library.hpp"
+#include "io/encode.hpp"
 #include "kernel/for_each.hpp"
 #include "plot/jpeg_planes.hpp"
 
@@ -19,7 +20,8 @@ namespace {
 
 // Many toolkits lack nvjpeg.h. These few declarations are the same in versions 11 to 13.
 using Handle = void*;
-constexpr int full_colour = 0;  // NVJPEG_CSS_444
+constexpr int full_color = 0;  // NVJPEG_CSS_444
+constexpr int half_color = 2;  // NVJPEG_CSS_420
 
 struct Planes {
     std::array<std::byte*, 4> starts;
@@ -114,19 +116,22 @@ struct NvJpeg::State {
     Handle library = nullptr;
     Handle encoder = nullptr;
     Handle settings = nullptr;
+    int sampling = full_color;
     core::Memory planes;
 };
 
 NvJpeg::NvJpeg(const core::Queue& queue, int quality)
     : state_(std::make_unique<State>(queue.context)) {
     State& state = *state_;
+    state.sampling = io::halves_color(quality) ? half_color : full_color;
     const core::cuda::ContextScope scope(queue.context);
     check(state.call.create(&state.library), "start");
     check(state.call.create_encoder(state.library, &state.encoder, queue.handle), "start");
     core::count_allocation();
     check(state.call.create_settings(state.library, &state.settings, queue.handle), "start");
     check(state.call.set_quality(state.settings, quality, queue.handle), "set the quality");
-    check(state.call.set_sampling(state.settings, full_colour, queue.handle), "set the sampling");
+    check(state.call.set_sampling(state.settings, state.sampling, queue.handle),
+          "set the sampling");
 }
 
 NvJpeg::~NvJpeg() = default;
@@ -138,12 +143,13 @@ std::string NvJpeg::encode(const core::Queue& queue, const plot::Canvas& frame) 
     const auto words = static_cast<std::int64_t>(pitch / 4);
     state.planes.reserve(queue, static_cast<std::int64_t>(3 * plane));
     kernel::for_each(queue, {words, frame.height},
-                     plot::ToJpegPlanes{frame, state.planes.as<std::uint32_t>(), words});
+                     plot::ToJpegPlanes{frame, state.planes.as<std::uint32_t>(), words,
+                                        state.sampling == half_color});
 
     std::byte* first = state.planes.data();
     const Planes planes{{first, first + plane, first + 2 * plane}, {pitch, pitch, pitch}};
     const core::cuda::ContextScope scope(queue.context);
-    check(state.call.encode(state.library, state.encoder, state.settings, &planes, full_colour,
+    check(state.call.encode(state.library, state.encoder, state.settings, &planes, state.sampling,
                             frame.width, frame.height, queue.handle),
           "encode a frame");
     queue.synchronize();

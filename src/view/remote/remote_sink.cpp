@@ -85,7 +85,7 @@ bool RemoteSink::handle_input(std::chrono::duration<double> patience) {
         tend_lossless();
     } else if (!audience_->wants_picture()) {
         audience_->publish(nullptr);
-        is_damaged_ = true;
+        shown_revision_.reset();
     }
     return true;
 }

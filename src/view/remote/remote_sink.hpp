@@ -22,6 +22,7 @@ public:
     void present(plot::Freshness freshness) override;
     [[nodiscard]] plot::Clock::duration frame_period() const override;
     [[nodiscard]] bool is_watched() const override { return audience_->is_watching(); }
+    [[nodiscard]] bool is_urgent() const override { return is_damaged_; }
 
 private:
     using PendingPicture = std::future<Audience::SharedPicture>;
@@ -42,8 +43,8 @@ private:
     std::optional<protocol::Screen> screen_;
     RemoteFrame frame_;
     std::string title_;
-    std::uint64_t shown_revision_ = 0;
-    bool is_damaged_ = true;
+    std::optional<std::uint64_t> shown_revision_;
+    bool is_damaged_ = true;  ///< By something that a user did.
     plot::Clock::time_point presented_;
 
     enum class Lossless : std::uint8_t { owed, under_way, sent };

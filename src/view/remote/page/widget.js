@@ -48,10 +48,7 @@ async function openChannel(model) {
             parent_header: {},
             metadata: {},
             buffers: [],
-            content: {
-                comm_id: model.get("comm_id"),
-                data: { method: "custom", content: message },
-            },
+            content: { comm_id: model.get("input_comm"), data: { message } },
         }),
         close: () => kernel.requestDeleteSubshell({ subshell_id: subshell }),
     };
