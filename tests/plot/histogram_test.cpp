@@ -110,6 +110,23 @@ TEST_P(Histograms, CountWhereNumpyCannotMakeEdges) {
     }
 }
 
+TEST_P(Histograms, OfUniformIntegersAreFlatByDefault) {
+    const auto levels = [&](int count) {
+        std::vector<std::int16_t> values(count);
+        std::iota(values.begin(), values.end(), -3);
+        return of(values);
+    };
+    EXPECT_EQ(bins_of(levels(3), {}).edges, (Edges{-3.5, -2.5, -1.5, -0.5}));
+    EXPECT_EQ(bins_of(levels(201), {}).counts, Counts(201, 1));
+    EXPECT_EQ(bins_of(levels(300), {}).counts, Counts(150, 2));
+    EXPECT_EQ(bins_of(levels(400), {.range = Interval{0, 100}}).counts, Counts(101, 1));
+    EXPECT_EQ(bins_of(levels(400), {.range = Interval{0, 300}}).counts, Counts(43, 7));
+
+    Figure figure({.size = Size{50, 9}, .bare = true});
+    figure.histogram(levels(10));
+    EXPECT_EQ(heights(figure.render()), Counts(50, 9));
+}
+
 TEST_P(Histograms, TakeAnyShapeAndStrides) {
     std::vector<float> values(4096);
     std::iota(values.begin(), values.end(), 0);

@@ -11,7 +11,7 @@ namespace lightwell {
 
 struct HistogramOptions {
     /// How many bins of equal width, up to 2^20. Defaults to twice the cube root of the number of
-    /// elements, and at most 256; for integers, to 256.
+    /// elements, and at most 256; for integers, to bins with equally many levels each.
     std::optional<std::int64_t> bins{};
     /// The first and the last edge. Defaults to the array's finite extremes.
     std::optional<Interval> range{};

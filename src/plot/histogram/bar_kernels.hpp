@@ -10,6 +10,7 @@ struct Bars {
     const std::uint64_t* counts = nullptr;  ///< And after them, their total.
     int bins = 0;
     bool is_density = false;
+    bool has_spare_bins = false;  ///< The empty ones at the end.
 
     [[nodiscard]] LIGHTWELL_PORTABLE double height(std::int64_t bin) const {
         const auto count = static_cast<double>(counts[bin]);
@@ -29,13 +30,14 @@ struct BoundBars {
     LIGHTWELL_PORTABLE void operator()(std::int64_t bin, std::int64_t /*y*/) const {
         const double left = bars.edges[bin];
         const double right = bars.edges[bin + 1];
-        if (scales.x == AxisScale::log && right <= 0) {
+        if ((scales.x == AxisScale::log && right <= 0) ||
+            (bars.has_spare_bins && bars.counts[bin] == 0)) {
             return;
         }
         if (scales.x == AxisScale::log) {
             // A bar that reaches zero has no left end, and shows for a decade.
             bounds->x.include(Extremes<double>{left > 0 ? left : right / 10, right});
-        } else if (bounds_x && (bin == 0 || bin == bars.bins - 1)) {
+        } else if (bounds_x && (bars.has_spare_bins || bin == 0 || bin == bars.bins - 1)) {
             bounds->x.include(Extremes<double>{left, right});
         }
         const double height = bars.height(bin);

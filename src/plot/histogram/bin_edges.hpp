@@ -103,16 +103,17 @@ struct PlaceEdges {
     Extremes<double> range;
     Precision precision;  ///< Of NumPy's edges: the array's own, or float64 for integers.
     bool counts_in_float;
+    bool fits_levels;  ///< Each bin holds the same number of integers, and the last may be spare.
 
     LIGHTWELL_PORTABLE void operator()(std::int64_t x, std::int64_t /*y*/) const {
         const auto index = static_cast<int>(x);
         if (step == Step::check) {
-            const double edge = numpy_edge(index);
-            if (!std::isfinite(edge) || (index < bins && !(edge < numpy_edge(index + 1)))) {
+            const double edge = wanted_edge(index);
+            if (!std::isfinite(edge) || (index < bins && !(edge < wanted_edge(index + 1)))) {
                 kernel::atomic_max(&facts->collapse, 1);
             }
         } else if (step == Step::write) {
-            edges[index] = facts->collapse == 0 ? numpy_edge(index) : spread_edge(index);
+            edges[index] = facts->collapse == 0 ? wanted_edge(index) : spread_edge(index);
         } else {
             const double error = counts_in_float ? error_at<float>(index) : error_at<double>(index);
             kernel::atomic_max(&facts->error,
@@ -129,6 +130,15 @@ private:
         return ends.low < ends.high ? ends
                                     : Extremes<double>{rounded_to(working, ends.low - 0.5),
                                                        rounded_to(working, ends.high + 0.5)};
+    }
+
+    [[nodiscard]] LIGHTWELL_PORTABLE double wanted_edge(int index) const {
+        const Extremes<double> ends = facts->data.get();
+        if (!fits_levels || ends.empty()) {
+            return numpy_edge(index);
+        }
+        const double edge = ends.low - 0.5 + ceil((ends.high - ends.low + 1) / bins) * index;
+        return index == bins ? fmax(edge, ends.high) : edge;
     }
 
     /// `numpy.linspace`, rounding for rounding. It works in the type of its ends.

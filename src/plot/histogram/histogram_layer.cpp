@@ -26,6 +26,21 @@ Samples samples_of(const Source& source) {
     return samples;
 }
 
+/// Bins with unequal numbers of levels would show as spikes or gaps.
+int bins_for_levels(Interval range, int most) {
+    constexpr int fewest = 32;
+    const double levels = std::floor(range.to) - std::ceil(range.from) + 1;
+    if (levels <= most) {
+        return static_cast<int>(std::max(levels, 1.0));
+    }
+    for (int bins = most; bins >= fewest; --bins) {
+        if (std::fmod(levels, bins) == 0) {
+            return bins;
+        }
+    }
+    return most;
+}
+
 }  // namespace
 
 HistogramLayer::HistogramLayer(const std::shared_ptr<SceneCore>& core,
@@ -70,8 +85,7 @@ int HistogramLayer::bin_count() const {
     const std::int64_t elements = samples.lines() * samples.raster.columns * samples.weight;
     const int most = samples.raster.dtype == DType::boolean ? 2 : 256;
     if (!kernel::is_floating_dtype(samples.raster.dtype)) {
-        // With fewer bins than levels, some would hold two levels and stand twice as tall.
-        return most;
+        return options_.range ? bins_for_levels(*options_.range, most) : most;
     }
     // Rice's rule, which needs nothing from the device.
     std::int64_t bins = 1;
@@ -104,6 +118,8 @@ void HistogramLayer::count(const core::Queue& queue) {
     }
     const DType dtype = samples.raster.dtype;
     const Interval range = options_.range.value_or(Interval{});
+    const bool fits_levels = !options_.bins && !options_.range && dtype != DType::boolean &&
+                             !kernel::is_floating_dtype(dtype);
     using Step = PlaceEdges::Step;
     for (const Step step : {Step::check, Step::write, Step::measure}) {
         kernel::for_each(queue, {bins + 1},
@@ -114,10 +130,11 @@ void HistogramLayer::count(const core::Queue& queue) {
                                     options_.range.has_value(),
                                     {range.from, range.to},
                                     numpy_precision_of(dtype),
-                                    kernel::value_dtype(dtype) == DType::float32});
+                                    kernel::value_dtype(dtype) == DType::float32,
+                                    fits_levels});
     }
     count_samples(queue, samples, EdgeRule{edges, bins, facts}, bins, counts);
-    bars_ = {edges, counts, bins, options_.density};
+    bars_ = {edges, counts, bins, options_.density, fits_levels};
     counted_version_ = source().version();
 }
 
@@ -128,6 +145,10 @@ void HistogramLayer::fetch(std::vector<std::int64_t>& counts, std::vector<double
         edges.resize(bars_.bins + 1);
         core::download(queue, counts.data(), bars_.counts, std::ssize(counts) * 8);
         core::download(queue, edges.data(), bars_.edges, std::ssize(edges) * 8);
+        while (bars_.has_spare_bins && counts.size() > 1 && counts.back() == 0) {
+            counts.pop_back();
+            edges.pop_back();
+        }
     });
 }
 
