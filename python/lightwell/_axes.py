@@ -178,6 +178,7 @@ class Axes:
         """Adds a vector field: u and v of shape (H, W), or one array of (H, W, 2) or (2, H, W).
 
         It lies where an image of that shape would, with at least `spacing` between arrows.
+        So row 0 is at the top of an `extent`: a field from `meshgrid` needs `origin="lower"`.
         `scale` is the magnitude of an arrow that long. A `cmap` colours them by magnitude.
         """
         return self._add(Arrows, borrow_pair(u, v), locals())

@@ -74,6 +74,20 @@ TEST_P(VectorFields, StrayNansKeepTheirArrowsAndAMaskedRegionHasNone) {
     EXPECT_EQ(Ink(picture(true), 40, 0, 40).amount, 0);
 }
 
+TEST_P(VectorFields, RegularNansKeepTheirArrows) {
+    const auto picture = [&](int period, int phase) {
+        const Array part = field_of(128, 128, device(), [&](int /*row*/, int column) {
+            return column % period == phase ? test::nan : 1;
+        });
+        return arrows_of(part, part, {30, 30});
+    };
+    for (const int period : {3, 4, 8}) {
+        for (int phase = 0; phase < period; ++phase) {
+            EXPECT_TRUE(same_picture(picture(period, phase), picture(period, -1)));
+        }
+    }
+}
+
 TEST_P(VectorFields, LengthFollowsMagnitudeAndNanHasNoArrow) {
     const Array u = row({8, -4, 0, test::nan, test::infinity});
     const Array v = row({0, 0, 0, 0, 0});

@@ -95,9 +95,10 @@ private:
         return elements < most_samples ? static_cast<int>(elements) : most_samples;
     }
 
-    LIGHTWELL_PORTABLE static std::int64_t sample(Cell cell, int index) {
+    /// Somewhere in its share of the cell, since a regular lattice can hit only a pattern's NaNs.
+    LIGHTWELL_PORTABLE static std::int64_t sample(Cell cell, int index, std::uint32_t jitter) {
         const Fixed step = (cell.end - cell.begin) / samples_in(cell);
-        return (cell.begin + step / 2 + step * index) >> fixed_bits;
+        return (cell.begin + step * index + (step >> 16) * (jitter >> 16)) >> fixed_bits;
     }
 
     /// NaN unless most of the cell is finite, so that a masked region keeps its outline.
@@ -108,8 +109,10 @@ private:
         int count = 0;
         for (int j = 0; j < samples_in(rows); ++j) {
             for (int i = 0; i < samples_in(columns); ++i) {
-                const std::int64_t row = sample(rows, j);
-                const std::int64_t column = sample(columns, i);
+                // Multiples of these two fractions of 2^32 fill a square evenly.
+                const auto number = static_cast<std::uint32_t>(j * (most_samples + 1) + i + 1);
+                const std::int64_t row = sample(rows, j, number * 0xC13FA9A9U);
+                const std::int64_t column = sample(columns, i, number * 0x91E10DA5U);
                 const Point vector{value_at(u, row, column), value_at(v, row, column)};
                 if (is_finite(vector)) {
                     sum = {sum.x + vector.x * weight, sum.y + vector.y * weight};
