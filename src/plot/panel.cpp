@@ -69,9 +69,19 @@ std::optional<Dims> Panel::resolution() const {
 void Panel::set_limits(std::optional<Interval> x, std::optional<Interval> y) {
     check_limits("x", x, scales_.x);
     check_limits("y", y, scales_.y);
-    x_limits_ = x;
-    y_limits_ = y;
-    reset_view();
+    const bool changes_x = std::exchange(x_limits_, x) != x;
+    const bool changes_y = std::exchange(y_limits_, y) != y;
+    if (!moved_view_ || (!x && !y) || (changes_x && !x) || (changes_y && !y)) {
+        reset_view();
+        return;
+    }
+    // A loop that sets one axis must not undo the user's zoom along the other.
+    if (x && (changes_x || !changes_y)) {
+        moved_view_->x = *x;
+    }
+    if (y && (changes_y || !changes_x)) {
+        moved_view_->y = *y;
+    }
 }
 
 void Panel::set_scales(Scales scales) {

@@ -10,6 +10,7 @@
 #include "support/devices.hpp"
 #include "support/errors.hpp"
 #include "support/picture.hpp"
+#include "view/figure_state.hpp"
 
 namespace lightwell {
 namespace {
@@ -50,6 +51,22 @@ TEST(Ticks, AreRoundAndShort) {
     EXPECT_EQ(written(-4.3, 4.1, {4}), "-4 -2 0 2 4 |");
     EXPECT_EQ(written(10.1, 10.4, {4, 6, true}), "10.1 10.2 10.3 10.4 |");
     EXPECT_EQ(written(-0.5, 2.5, {10, 14, true}), "0 1 2 |");
+}
+
+TEST(Ticks, AnOffsetIsTheRoundNumberThatTheyStraddle) {
+    EXPECT_EQ(written(1e6 - 0.011, 1e6 + 0.011, {4}), "-0.01 0.00 0.01 |+1e6");
+}
+
+TEST(Limits, SettingOneAxisKeepsTheZoomAlongTheOther) {
+    Figure figure;
+    const Interval zoomed{0.25, 0.5};
+    view::FigureAccess::scene(figure).panel(0, 0).move_view({zoomed, zoomed});
+    for (const Interval y : {Interval{-5, 5}, {-5, 5}, {-6, 6}}) {
+        figure.limits(std::nullopt, y);
+        EXPECT_EQ(figure.limits(), std::pair(zoomed, y));
+    }
+    figure.limits(std::nullopt, std::nullopt);
+    EXPECT_NE(figure.limits().first, zoomed);
 }
 
 TEST(Ticks, AConstantHasItsValue) {

@@ -116,9 +116,13 @@ private:
                 round *= 10;
             }
             offset = (last_is_larger ? first : last) / round * round;
+            // One among the ticks is better if it is rounder: +1, and not +0.99999.
+            const std::int64_t inner = largest / round * round;
+            offset = inner / round % 10 == 0 ? inner : offset;
         }
-        if (decimal::plain_length(largest - offset, exponent) > longest) {
-            power = exponent + decimal::digit_count(largest - offset) - 1;
+        const std::int64_t farthest = first + last > 2 * offset ? last - offset : first - offset;
+        if (decimal::plain_length(farthest, exponent) > longest) {
+            power = exponent + decimal::digit_count(farthest) - 1;
         }
     }
 };
