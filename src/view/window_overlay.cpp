@@ -110,10 +110,16 @@ void WindowOverlay::lay_out() {
         sketch_.outline(box, 2 * line, style.background());
         sketch_.outline(box, line, style.ink());
     }
-    int top = frame.height;
+    // Within the axes, since a label that is half covered reads as another number.
+    const plot::Rect area =
+        areas_.empty() ? frame : areas_[cursor_ ? panel_at(*cursor_).value_or(0) : 0];
+    const plot::Rect& room = area.empty() ? frame : area;
+    int top = room.y + room.height;
     for (const std::string_view line : {std::string_view(wanted_.value), {wanted_.notice}}) {
-        top -= sketch_.paragraph_size(line, text.size).height;
-        sketch_.paragraph(line, 0, top, text, backing);
+        const Size size = sketch_.paragraph_size(line, text.size);
+        top -= size.height;
+        const int left = std::max(0, std::min(room.x, frame.width - size.width));
+        sketch_.paragraph(line, left, top, text, backing);
     }
     sketch_.paragraph(wanted_.is_paused ? "Paused" : "", 0, 0, text, backing);
     if (wanted_.shows_help) {
