@@ -81,8 +81,10 @@ CurrentScope::CurrentScope(Context context) : context_(std::move(context)) {
         }
     }
     if (!state.is_current()) {
-        core::fail(ErrorKind::misuse, "the OpenGL context on {} was closed or destroyed",
-                   core::quote(state.facts().renderer));
+        core::fail(ErrorKind::misuse, "the OpenGL context on {} {}",
+                   core::quote(state.facts().renderer),
+                   drivers_are_gone() ? "cannot be used in a forked child, or while exiting"
+                                      : "was closed or destroyed");
     }
     state.catch_up();
 }
