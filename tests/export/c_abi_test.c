@@ -309,56 +309,6 @@ static void test_sharing(void) {
     }
 }
 
-static void test_textures(void) {
-    STRUCT(lightwell_share_request, wanted);
-    STRUCT(lightwell_export_request, request);
-    STRUCT(lightwell_gl_object, object);
-    STRUCT(lightwell_memory, memory);
-    STRUCT(lightwell_array, array);
-    const float texels[6] = {1, 2, 3, 4, 5, 6};
-    float seen[6];
-    lightwell_handle handles[3];
-    lightwell_mapping mapping;
-    wanted.gl_target = request.gl_target = GL_TEXTURE_2D;
-    wanted.internal_format = GL_R32F;
-    wanted.width = 3;
-    wanted.height = 2;
-    OK(lightwell_shared_create(context, &wanted, &handles[0]));
-    OK(lightwell_shared_map(handles[0], NULL, &array, &mapping));
-    CHECK(array.dtype == LIGHTWELL_FLOAT32 && array.shape[1] == 3 && array.strides[0] == 12);
-    memcpy(array.data, texels, sizeof texels);
-    OK(lightwell_mapping_unmap(mapping));
-#if LIGHTWELL_WITH_CUDA
-    if (device_kind == LIGHTWELL_DEVICE_CUDA) {
-        STRUCT(lightwell_map_request, map);
-        map.device_kind = device_kind;
-        OK(lightwell_shared_map(handles[0], &map, &array, &mapping));
-        CHECK(cudaMemcpy2DFromArray(seen, 12, array.data, 0, 0, 12, 2, cudaMemcpyDefault) == 0);
-        CHECK(seen[5] == 6);
-        OK(lightwell_mapping_unmap(mapping));
-    }
-#endif
-
-    OK(lightwell_shared_describe(handles[0], &object));
-    request.gl_name = object.gl_name;
-    request.access = LIGHTWELL_ACCESS_READ_ONLY;
-    request.flags = LIGHTWELL_EXPORT_ALLOW_SHADOW;
-    OK(lightwell_export_create(context, &request, &memory, &handles[1]));
-    CHECK(memory.flags & LIGHTWELL_MEMORY_IS_SHADOW);
-    CHECK(memory.internal_format == GL_R32F && memory.stride == 12 && memory.view_layers == 1);
-    OK(lightwell_import_to_array(&memory, device_kind, NULL, &array, &handles[2]));
-    CHECK(array.rank == 3 && array.shape[0] == 2 && array.dtype == LIGHTWELL_FLOAT32);
-    copy(seen, array.data, sizeof seen);
-    CHECK(seen[0] == 1 && seen[5] == 6);
-    memory.height = 3;
-    GIVES(LIGHTWELL_INVALID_ARGUMENT,
-          lightwell_import_to_array(&memory, device_kind, NULL, &array, &mapping));
-    close(memory.fd);
-    for (size_t index = 0; index < 3; ++index) {
-        OK(lightwell_handle_release(handles[index]));
-    }
-}
-
 /* ---- Figures ---- */
 
 static unsigned char pixels[20][30][4];
@@ -463,6 +413,61 @@ static void test_points(void) {
     OK(lightwell_handle_release(line));
     OK(lightwell_handle_release(points));
     OK(lightwell_handle_release(figure));
+}
+
+static void test_textures(void) {
+    STRUCT(lightwell_share_request, wanted);
+    STRUCT(lightwell_export_request, request);
+    STRUCT(lightwell_gl_object, object);
+    STRUCT(lightwell_memory, memory);
+    STRUCT(lightwell_array, array);
+    const float texels[6] = {1, 2, 3, 4, 5, 6};
+    float seen[6];
+    lightwell_handle handles[4];
+    lightwell_mapping mapping;
+    wanted.gl_target = request.gl_target = GL_TEXTURE_2D;
+    wanted.internal_format = GL_R32F;
+    wanted.width = 3;
+    wanted.height = 2;
+    OK(lightwell_shared_create(context, &wanted, &handles[0]));
+    OK(lightwell_shared_map(handles[0], NULL, &array, &mapping));
+    CHECK(array.dtype == LIGHTWELL_FLOAT32 && array.shape[1] == 3 && array.strides[0] == 12);
+    memcpy(array.data, texels, sizeof texels);
+    OK(lightwell_mapping_unmap(mapping));
+#if LIGHTWELL_WITH_CUDA
+    if (device_kind == LIGHTWELL_DEVICE_CUDA) {
+        STRUCT(lightwell_map_request, map);
+        map.device_kind = device_kind;
+        OK(lightwell_shared_map(handles[0], &map, &array, &mapping));
+        CHECK(cudaMemcpy2DFromArray(seen, 12, array.data, 0, 0, 12, 2, cudaMemcpyDefault) == 0);
+        CHECK(seen[5] == 6);
+        OK(lightwell_mapping_unmap(mapping));
+    }
+#endif
+
+    OK(lightwell_shared_describe(handles[0], &object));
+    request.gl_name = object.gl_name;
+    request.access = LIGHTWELL_ACCESS_READ_ONLY;
+    request.flags = LIGHTWELL_EXPORT_ALLOW_SHADOW;
+    OK(lightwell_export_create(context, &request, &memory, &handles[1]));
+    CHECK(memory.flags & LIGHTWELL_MEMORY_IS_SHADOW);
+    CHECK(memory.internal_format == GL_R32F && memory.stride == 12 && memory.view_layers == 1);
+    OK(lightwell_import_to_array(&memory, device_kind, NULL, &array, &handles[2]));
+    CHECK(array.rank == 3 && array.shape[0] == 2 && array.dtype == LIGHTWELL_FLOAT32);
+    copy(seen, array.data, sizeof seen);
+    CHECK(seen[0] == 1 && seen[5] == 6);
+    STRUCT(lightwell_plot_options, options);
+    options.colormap = "gray";
+    handles[3] = bare_figure();
+    OK(lightwell_figure_image(handles[3], &array, &options, NULL));
+    CHECK(shows(handles[3], "012345"));
+    memory.height = 3;
+    GIVES(LIGHTWELL_INVALID_ARGUMENT,
+          lightwell_import_to_array(&memory, device_kind, NULL, &array, &mapping));
+    close(memory.fd);
+    for (size_t index = 0; index < 4; ++index) {
+        OK(lightwell_handle_release(handles[index]));
+    }
 }
 
 /* ---- OpenCL ---- */

@@ -3,9 +3,13 @@
 #include <linux/magic.h>
 #include <sys/vfs.h>
 
+#include <cstring>
 #include <thread>
 
+#include <lightwell/core/streams.hpp>
+
 #include "export/fixture.hpp"
+#include "share/formats.hpp"
 
 #if LIGHTWELL_WITH_CUDA
 #include "core/shared_library.hpp"
@@ -207,6 +211,31 @@ TEST_F(ExportTest, TheAccessGivesTheDirection) {
             fails_with(ErrorKind::invalid_argument, "only read", [&] { reader.flush(to_gl); }));
         EXPECT_TRUE(fails_with(ErrorKind::invalid_argument, "which direction",
                                [&] { Export::of(texture, shadow).flush(); }));
+    }
+}
+
+TEST_F(ExportTest, AShadowsTexelsLieAsAMappingsDo) {
+    for (const share::Format& format : share::all_formats()) {
+        if (format.has_stencil()) {
+            continue;
+        }
+        SCOPED_TRACE(format.name);
+        const auto texture =
+            Texture::create(context, {.format = format.id, .width = 13, .height = 7});
+        const auto exported = Export::of(texture, shadow);
+        const ImportedMemory memory = import(exported);
+        // Small bytes make numbers from 0 to 1 in every type, and no NaN.
+        Bytes written = pattern(exported.layout().size, 1);
+        std::ranges::for_each(written, [](std::uint8_t& byte) { byte = 0x3A + byte % 2; });
+        put(memory, written);
+        exported.flush(to_gl);
+        put(memory, Bytes(written.size()));
+        exported.flush(to_importer);
+        const Bytes stored = get(memory);
+        EXPECT_NEAR(stored[size_of(format.dtype) - 1], written[size_of(format.dtype) - 1], 1);
+        const ImageMapping mapping = texture.map(Stream::cpu(), Access::read);
+        EXPECT_EQ(mapping.const_pixels().shape, memory.array().shape);
+        EXPECT_EQ(std::memcmp(mapping.const_pixels().data, stored.data(), stored.size()), 0);
     }
 }
 
@@ -413,6 +442,7 @@ TEST_F(NvidiaExport, EachImporterTakesItsOwnKinds) {
     const MemoryLayout layout{.allocation_size = 8192, .offset = 16, .size = 5000};
     const auto in_cuda = ImportedMemory::open(memfd.get(), layout, Stream::cuda());
     put(in_cuda, pattern(5000, 2));
+    order_after(in_cuda.array(), Stream::cpu());
     EXPECT_EQ(get(ImportedMemory::open(memfd.get(), layout)), pattern(5000, 2));
     EXPECT_TRUE(fails_with(ErrorKind::unavailable, "GL_AMD_pinned_memory",
                            [&] { (void)ImportedObject::open(context, memfd.get(), layout); }));

@@ -2,11 +2,17 @@
 //   answer SOCKET memory|gl           imports an export, checks each frame and writes an answer
 //   send SOCKET cpu|cuda BYTES COUNT  sends a ring's frames, every one of them to a viewer
 //   view SOCKET                       takes a ring's frames until the sender goes
+//   stranger SOCKET                   becomes another user, whom both ends must refuse
+
+#include <sys/socket.h>
+#include <sys/un.h>
+#include <unistd.h>
 
 #include <cstdio>
 #include <string>
 #include <thread>
 
+#include <lightwell/core/error.hpp>
 #include <lightwell/share/process.hpp>
 
 #include "pattern.hpp"
@@ -92,6 +98,27 @@ bool view(const std::string& socket) {
     return !ring.is_connected();
 }
 
+bool is_refused_as_stranger(const std::string& path) {
+    constexpr uid_t nobody = 65534;
+    if (setuid(nobody) != 0) {
+        return false;
+    }
+    sockaddr_un address{AF_UNIX, {}};
+    path.copy(address.sun_path, sizeof address.sun_path - 1);
+    const FileDescriptor plain(socket(AF_UNIX, SOCK_SEQPACKET, 0));
+    char byte = 0;
+    if (connect(plain.get(), reinterpret_cast<sockaddr*>(&address), sizeof address) != 0 ||
+        recv(plain.get(), &byte, 1, 0) > 0) {
+        return false;
+    }
+    try {
+        (void)share::Connection::to(path);
+    } catch (const Error& error) {
+        return std::string_view(error.what()).ends_with("another user listens there");
+    }
+    return false;
+}
+
 }  // namespace
 }  // namespace lightwell::test
 
@@ -105,6 +132,10 @@ int main(int argc, char** argv) try {
         const Device device = words.at(2) == "cpu" ? Device::cpu() : Device::cuda();
         return test::send(words.at(1), device, std::stol(words.at(3)), std::stoul(words.at(4))) ? 0
                                                                                                 : 1;
+    }
+    if (words.at(0) == "stranger") {
+        // LeakSanitizer cannot inspect a process that has changed its user.
+        _exit(test::is_refused_as_stranger(words.at(1)) ? 0 : 1);
     }
     return test::view(words.at(1)) ? 0 : 1;
 } catch (const std::exception& error) {

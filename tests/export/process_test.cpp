@@ -211,6 +211,16 @@ TEST_F(Processes, OnlyThisUserCanOpenTheSocket) {
               perms::owner_read | perms::owner_write);
 }
 
+TEST_F(Processes, AnotherUserGetsNothingEvenFromAnOpenSocket) {
+    if (geteuid() != 0) {
+        GTEST_SKIP() << "only root can run a process as another user";
+    }
+    const RingSender ring = listen();
+    ASSERT_EQ(chmod(socket.c_str(), 0666), 0);
+    ASSERT_EQ(chmod(std::filesystem::path(socket).parent_path().c_str(), 0755), 0);
+    EXPECT_TRUE(Peer({"stranger", socket}).succeeds());
+}
+
 TEST_F(Processes, SaysWhyItCannotListenOrConnect) {
     const auto connect_now = [&] { (void)RingReceiver::connect(context, socket); };
     EXPECT_TRUE(fails_with(ErrorKind::unavailable, "no sender listens", connect_now));

@@ -52,10 +52,10 @@ public:
           subject_(subject),
           access_(options.access),
           source_(find_source(context, subject, options)),
-          semaphores_(std::in_place, context),
-          layout(source_->layout),
-          driver_data(source_->driver_data),
-          is_shadow(source_->is_shadow) {
+          semaphores_(std::in_place, context) {
+        layout = source_->layout;
+        driver_data = source_->driver_data;
+        is_shadow = source_->is_shadow;
         if (layout.kind != DescriptorKind::memfd) {
             layout.device_uuid = context.facts().uuid;
         }
@@ -128,6 +128,11 @@ public:
         source_ = nullptr;
     }
 
+    // Copies of the source's, which goes when the context closes.
+    MemoryLayout layout;
+    std::vector<std::uint8_t> driver_data;
+    bool is_shadow = false;
+
 private:
     void verify_storage() const {
         const bool intact = source().is_intact();
@@ -151,11 +156,6 @@ private:
     Access access_;
     std::unique_ptr<Source> source_;
     std::optional<GlSemaphores> semaphores_;
-
-public:
-    MemoryLayout layout;
-    const std::vector<std::uint8_t> driver_data;
-    const bool is_shadow;
 };
 
 }  // namespace share
