@@ -226,7 +226,9 @@ TEST_F(ExportTest, AShadowsTexelsLieAsAMappingsDo) {
         const ImportedMemory memory = import(exported);
         // Small bytes make numbers from 0 to 1 in every type, and no NaN.
         Bytes written = pattern(exported.layout().size, 1);
-        std::ranges::for_each(written, [](std::uint8_t& byte) { byte = 0x3A + byte % 2; });
+        for (std::uint8_t& byte : written) {
+            byte = byte % 2 == 0 ? 0x3A : 0x3B;
+        }
         put(memory, written);
         exported.flush(to_gl);
         put(memory, Bytes(written.size()));

@@ -4,6 +4,11 @@
 
 #include <algorithm>
 
+// Mesa 25 loses some of the configurations that it lists for a display.
+extern "C" const char* __lsan_default_suppressions() {  // NOLINT(*-identifier*)
+    return "leak:libGLX_mesa\n";
+}
+
 namespace lightwell::test {
 namespace {
 

@@ -122,7 +122,7 @@ protected:
         if (!interop || interop->query_device(binding.display, binding.context, &device) !=
                             mesa::Status::success) {
             ASSERT_EQ(std::getenv("LIGHTWELL_TEST_NEW_MESA"), nullptr) << context.version();
-            GTEST_SKIP() << "this OpenGL lacks Mesa's interop interface";
+            GTEST_SKIP() << "this OpenGL lacks Mesa's interop interface; see export-on-newer-mesa";
         }
     }
 
