@@ -38,9 +38,9 @@ class Cells:
         shell.events.register("post_run_cell", self._end)
 
     def _start(self, info: Any) -> None:
-        self._request, self.is_running = self.shell.get_parent(), True
         for view in self.views.pop(info.cell_id, []):
             view.close()
+        self._request, self.is_running = self.shell.get_parent(), True
 
     def _end(self, _result: object) -> None:
         with self._lock:
@@ -89,7 +89,6 @@ class NotebookView(View):
     def __init__(self, figure: "Figure", shell: Any) -> None:
         load_nvjpeg_from_wheels()
         widget_class = _widget_class()
-        # What a saved notebook shows, and any front end without widgets.
         picture = figure._repr_png_()
         super().__init__(figure, _native.Relay.open(figure._figure))
         self._cells = _cells_of(shell)
@@ -99,11 +98,16 @@ class NotebookView(View):
         self._last_heard = math.inf
         self._unasked_bytes = 0
         self._widget = self._open_widget(widget_class, picture) if widget_class else None
-        self._bundle = {"image/png": base64.b64encode(picture).decode(), "text/plain": repr(figure)}
+        self._bundle = self._still_bundle(picture)
         if self._widget:
             self._bundle = self._widget._repr_mimebundle_()[0] | self._bundle
         self._output = display(self._bundle, raw=True, display_id=True)
+        self._has_sent_all = threading.Event()
         threading.Thread(target=self._carry_pictures, name="lightwell", daemon=True).start()
+
+    def _still_bundle(self, picture: bytes) -> dict[str, Any]:
+        """What a saved notebook shows, and any front end without widgets."""
+        return {"image/png": base64.b64encode(picture).decode(), "text/plain": repr(self.figure)}
 
     def _open_widget(self, widget_class: Any, picture: bytes) -> Any:
         # For the page's subshell. The kernel would take a message for the widget's own comm back to
@@ -147,6 +151,7 @@ class NotebookView(View):
             if time.monotonic() - self._last_heard > _UNASKED_SECONDS:
                 self._last_heard = math.inf
                 self._cells.restate_busy()
+        self._has_sent_all.set()
         if self._widget:
             self._widget.is_open = False
             # The widget outlives the view, and must not keep the figure's memory.
@@ -166,6 +171,15 @@ class NotebookView(View):
             header, _, picture = message.partition(b"\n")
             kind = "image/jpeg" if header.startswith(b"jpeg") else "image/png"
             self._output.update({kind: base64.b64encode(picture).decode()}, raw=True)
+
+    def close(self) -> None:
+        """Leaves in the cell a picture of the figure as it is now."""
+        was_open = self.is_open
+        super().close()
+        if was_open and not self.is_open and self._cells.is_running:
+            self._has_sent_all.wait(1)
+            self._bundle = self._still_bundle(self.figure._repr_png_())
+            self._output.update(self._bundle, raw=True)
 
     def _ipython_display_(self) -> None:
         """Shows it again, but not as the value of the cell that has shown it already."""

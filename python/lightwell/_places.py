@@ -24,7 +24,9 @@ def _notebook_shell() -> Any:
 
 def open_view(figure: "Figure", where: Place, vsync: bool, headless: bool) -> View:
     if where not in get_args(Place):
-        raise ArgumentError(f"where must be one of {', '.join(get_args(Place))}, not {brief(where)}")
+        raise ArgumentError(
+            f"where must be one of {', '.join(get_args(Place))}, not {brief(where)}"
+        )
     if headless and where != "auto":
         raise ArgumentError(f"a headless view is shown nowhere, so it takes no where={where!r}")
     if where in ("auto", "notebook") and not headless and (shell := _notebook_shell()):

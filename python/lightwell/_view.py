@@ -124,4 +124,6 @@ class View:
 
     def __repr__(self) -> str:
         state = "open" if self.is_open else "closed"
-        return f"<lightwell.{type(self).__name__}, {state}, {self.frames} frames of {self.figure!r}>"
+        return (
+            f"<lightwell.{type(self).__name__}, {state}, {self.frames} frames of {self.figure!r}>"
+        )

@@ -33,6 +33,12 @@ def check_layers(paths: list[Path]) -> bool:
     return not found
 
 
+def check_script_types(paths: list[Path]) -> bool:
+    """A folder's scripts are joined into one, so they are checked together."""
+    projects = sorted({path.with_name("tsconfig.json") for path in paths})
+    return all(tool("tsc", "--project")([project]) for project in projects)
+
+
 def check_tidy(paths: list[Path]) -> bool:
     build = ROOT / "build"
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
@@ -44,6 +50,9 @@ def checks(files: list[Path], fix: bool) -> list[tuple[str, Check, list[Path]]]:
     python = [path for path in files if sources.is_python(path)]
     typed = [path for path in python if "tests" not in path.relative_to(ROOT).parts]
     shell = [path for path in files if sources.is_shell(path)]
+    javascript = [path for path in files if sources.is_javascript(path)]
+    # Only Debian's own build of Node.js looks there by itself.
+    eslint = ("env", "NODE_PATH=/usr/share/nodejs:/usr/lib/nodejs", "eslint", "--format=unix")
     clang_format = shutil.which("clang-format-14") or "clang-format"
     ruff = (sys.executable, "-m", "ruff", "--quiet")
     return [
@@ -52,6 +61,8 @@ def checks(files: list[Path], fix: bool) -> list[tuple[str, Check, list[Path]]]:
         ("ruff-format", tool(*ruff, "format", *([] if fix else ["--diff"])), python),
         ("mypy", tool(sys.executable, "-m", "mypy", "--no-error-summary"), typed),
         ("shellcheck", tool("shellcheck", "--external-sources"), shell),
+        ("eslint", tool(*eslint, *(["--fix"] if fix else [])), javascript),
+        ("tsc", check_script_types, javascript),
         ("layers", check_layers, cpp),
         ("clang-tidy", check_tidy, cpp),
     ]

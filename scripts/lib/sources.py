@@ -42,5 +42,9 @@ def is_python(path: Path) -> bool:
     return path.suffix in {".py", ".pyi"} or b"python" in _interpreter(path)
 
 
+def is_javascript(path: Path) -> bool:
+    return path.suffix == ".js"
+
+
 def is_shell(path: Path) -> bool:
     return path.suffix == ".sh" or _interpreter(path).endswith(b"sh")

@@ -45,7 +45,9 @@ def own_folders(tmp_path, monkeypatch):
 @pytest.fixture
 def lab(tmp_path):
     """The address of a notebook in JupyterLab."""
-    cells = [nbformat.v4.new_code_cell(code.strip()) for code in (SETUP + "view", LIVE, "view.figure")]
+    cells = [
+        nbformat.v4.new_code_cell(code.strip()) for code in (SETUP + "view", LIVE, "view.figure")
+    ]
     kernel = {"name": "python3", "display_name": "Python 3"}
     notebook = nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": kernel})
     nbformat.write(notebook, tmp_path / "live.ipynb")
@@ -116,6 +118,8 @@ def test_kernels_without_a_page_that_answers():
         assert distance(still, picture_of([[0, 1], [2, 3]])) == 0
         run("assert view.is_open", "another")
         run("assert not view.is_open", "first")
+        messages = run(SETUP + "view.update([[5, 1]]); view.close()")
+        assert distance(pictures(messages, "update_display_data")[-1], picture_of([[5, 1]])) == 0
 
         # Without anywidget, the cell's picture is replaced.
         hide = "import sys; sys.modules['anywidget'] = None\n"

@@ -90,7 +90,9 @@ def test_the_mouse_and_the_keys(visit):
             page.keyboard.press(key)
         eventually(lambda: len(keys) == 7)
         assert [key.key for key in keys] == ["r", "x", "left", "=", "f2", "space", "space"]
-        assert keys[1].shift and keys[2].control and (keys[1].x, keys[1].y) == pytest.approx((70, 35))
+        assert (
+            keys[1].shift and keys[2].control and (keys[1].x, keys[1].y) == pytest.approx((70, 35))
+        )
         comes_to_limits(figure, (0, 160), (100, 0))
         page.mouse.move(320, 200)
         page.mouse.wheel(0, -400)

@@ -25,7 +25,9 @@ def record(path, count=3, put=np.asarray, **options):
 
 
 @needs_ffmpeg
-@pytest.mark.parametrize(("name", "shape"), [("mp4", (62, 84)), ("WEBM", (61, 83)), ("gif", (61, 83))])
+@pytest.mark.parametrize(
+    ("name", "shape"), [("mp4", (62, 84)), ("WEBM", (61, 83)), ("gif", (61, 83))]
+)
 def test_every_frame_is_there_in_order_at_an_odd_size(tmp_path, put, name, shape):
     expected = record(path := tmp_path / f"run.{name}", 25, put, fps=12.5)
     frames = frames_of(path)

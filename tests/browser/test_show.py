@@ -35,7 +35,10 @@ def read(path):
 
 def test_the_page_shows_what_out_writes(tmp_path):
     assert not show(tmp_path, waves(), "--title=field.npy", "--size=300x200", "--out=a.png")
-    with serving(tmp_path, "--serve", "field.npy") as server, Client(server.url, (300, 200)) as page:
+    with (
+        serving(tmp_path, "--serve", "field.npy") as server,
+        Client(server.url, (300, 200)) as page,
+    ):
         picture = page.picture("png")
     assert picture.title == "field.npy" and distance(picture.pixels, read(tmp_path / "a.png")) == 0
 

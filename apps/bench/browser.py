@@ -1,6 +1,6 @@
 """Times a served figure, as a client on loopback sees it. It needs torch, Pillow and websockets.
 
-Usage: python python/bench_browser.py [--check]. With --check, a missed target is a failure.
+Usage: python apps/bench/browser.py [--check]. With --check, a missed target is a failure.
 """
 
 import contextlib
@@ -157,7 +157,10 @@ def time_job(job: Job) -> None:
         return ((before + job.steps_a_second(lambda: None, SECONDS / 2)) / 2 / rate - 1) * 100
 
     def report_slowdown(name: str, percents: list[float], note: str, limit: float) -> None:
-        middle, spread = statistics.median(percents), f"{min(percents):+.2f} to {max(percents):+.2f}"
+        middle, spread = (
+            statistics.median(percents),
+            f"{min(percents):+.2f} to {max(percents):+.2f}",
+        )
         report(name, f"{middle:+.2f}% ({spread}; {note})", middle <= limit)
 
     report("  the job alone", f"{1e6 / job.steps_a_second(lambda: None):.1f} us a step")
