@@ -9,7 +9,6 @@
 #include <array>
 #include <csignal>
 #include <cstdlib>
-#include <cstring>
 #include <string_view>
 
 #include "core/errors.hpp"
@@ -92,7 +91,7 @@ bool ChildProcess::write(std::span<const std::byte> bytes) {
             return false;
         }
     }
-    return complaints().empty();
+    return true;
 }
 
 int ChildProcess::end_and_wait() noexcept {
@@ -106,18 +105,16 @@ int ChildProcess::end_and_wait() noexcept {
     return status;
 }
 
-std::string ChildProcess::complaints() const {
-    std::array<char, 400> start{};
-    const ssize_t count = ::pread(output_.get(), start.data(), start.size(), 0);
-    std::string_view text(start.data(), std::max<ssize_t>(count, 0));
-    text = text.substr(0, text.find_first_of("\r\n"));
-    return std::string(text);
+std::string ChildProcess::printed() const {
+    std::string text(4096, 0);
+    text.resize(std::max<ssize_t>(::pread(output_.get(), text.data(), text.size(), 0), 0));
+    return text;
 }
 
 std::string ChildProcess::finish() {
     const int status = end_and_wait();
-    if (std::string said = complaints(); !said.empty() || status == 0) {
-        return said;
+    if (status == 0) {
+        return {};
     }
     return WIFSIGNALED(status) ? fmt::format("it was ended by signal {}", WTERMSIG(status))
                                : fmt::format("it ended with status {}", WEXITSTATUS(status));

@@ -16,8 +16,8 @@ namespace lightwell::io {
 /// Where PATH has the program.
 [[nodiscard]] std::optional<std::filesystem::path> find_program(const std::string& name);
 
-/// A program that reads what we write, and prints only when something is wrong. No shell is
-/// involved. It has a session of its own, so that it outlives Ctrl-C and finishes its work.
+/// A program that reads what we write. No shell is involved. It has a session of its own, so that
+/// it outlives Ctrl-C and finishes its work.
 class ChildProcess {
 public:
     /// The first argument is the program's path. Throws `unavailable`.
@@ -26,15 +26,17 @@ public:
     ChildProcess(const ChildProcess&) = delete;
     ChildProcess& operator=(const ChildProcess&) = delete;
 
-    /// Returns false if the program has stopped reading, or has complained.
+    /// Returns false if the program has stopped reading.
     [[nodiscard]] bool write(std::span<const std::byte> bytes);
 
-    /// Ends its input and waits for it. Returns what went wrong, as one line; empty if nothing did.
+    /// Ends its input and waits for it. Returns how it failed; empty if it did not.
     [[nodiscard]] std::string finish();
+
+    /// The start of what it has printed.
+    [[nodiscard]] std::string printed() const;
 
 private:
     [[nodiscard]] int end_and_wait() noexcept;
-    [[nodiscard]] std::string complaints() const;
 
     Descriptor input_;
     Descriptor output_;

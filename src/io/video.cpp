@@ -87,6 +87,17 @@ void append_words(std::vector<std::string>& words, std::string_view text) {
     }
 }
 
+std::string_view first_line(std::string_view text) {
+    return text.substr(0, text.find_first_of("\r\n"));
+}
+
+/// ffmpeg's status can be 0 after a full disk, and a loader's warnings may come before its own.
+std::string first_error(std::string_view printed) {
+    constexpr std::size_t tag_length = 8;
+    const std::size_t at = std::min(printed.find("[error] "), printed.find("[fatal] "));
+    return std::string(at < printed.size() ? first_line(printed.substr(at + tag_length)) : "");
+}
+
 class Ffmpeg final : public VideoWriter {
 public:
     Ffmpeg(const fs::path& path, std::string ending, double fps)
@@ -112,15 +123,25 @@ public:
             start(width, height);
         }
         if (!process_->write({static_cast<const std::byte*>(rgba.data),
-                              static_cast<std::size_t>(width * height * 4)})) {
+                              static_cast<std::size_t>(width * height * 4)}) ||
+            !first_error(process_->printed()).empty()) {
             finish();
             core::fail(ErrorKind::io, "cannot record {}: ffmpeg has ended early", name_);
         }
     }
 
     void finish() override {
-        if (const std::string failure = process_ ? process_->finish() : ""; !failure.empty()) {
-            core::fail(ErrorKind::io, "cannot record {}: ffmpeg failed: {}", name_, failure);
+        if (!process_) {
+            return;
+        }
+        const std::string ending = process_->finish();
+        const std::string printed = process_->printed();
+        if (const std::string error = first_error(printed); !error.empty()) {
+            core::fail(ErrorKind::io, "cannot record {}: ffmpeg says: {}", name_, error);
+        }
+        if (!ending.empty()) {
+            core::fail(ErrorKind::io, "cannot record {}: ffmpeg failed: {}", name_,
+                       printed.empty() ? ending : first_line(printed));
         }
     }
 
@@ -128,7 +149,7 @@ private:
     void start(std::int64_t width, std::int64_t height) {
         std::vector<std::string> arguments{program_};
         append_words(arguments,
-                     fmt::format("-nostdin -loglevel error -y -f rawvideo -pixel_format rgb0 "
+                     fmt::format("-nostdin -loglevel level+error -y -f rawvideo -pixel_format rgb0 "
                                  "-video_size {}x{} -framerate {:f} -i pipe:0 {}",
                                  width, height, fps_, output_options(ending_, width, height)));
         // With this prefix no name is an option, or another of ffmpeg's protocols.

@@ -123,8 +123,9 @@ def serving(folder, *arguments):
 
 def probe(path):
     """What ffprobe says of a video, having decoded all of it without a complaint."""
-    options = "-v error -count_frames -show_streams -show_format -of json".split()
-    result = subprocess.run(["ffprobe", *options, f"file:{path}"], capture_output=True, text=True)
+    options = "-v error -count_frames -show_streams -show_format -of json"
+    command = ["ffprobe", *options.split(), f"file:{path}"]
+    result = subprocess.run(command, capture_output=True, text=True)
     assert (result.returncode, result.stderr) == (0, ""), result.stderr
     facts = json.loads(result.stdout)
     return facts["format"] | facts["streams"][0]
@@ -132,8 +133,8 @@ def probe(path):
 
 def frames_of(path):
     facts = probe(path)
-    options = "-vsync passthrough -sws_flags accurate_rnd -f rawvideo -pix_fmt rgb24 -".split()
-    raw = subprocess.check_output(["ffmpeg", "-v", "error", "-i", f"file:{path}", *options])
+    options = "-v error -vsync passthrough -sws_flags accurate_rnd -f rawvideo -pix_fmt rgb24 -"
+    raw = subprocess.check_output(["ffmpeg", "-i", f"file:{path}", *options.split()])
     frames = np.frombuffer(raw, "uint8").reshape(-1, facts["height"], facts["width"], 3)
     assert len(frames) == int(facts["nb_read_frames"])
     return frames

@@ -163,7 +163,8 @@ def test_the_value_under_the_cursor_shows_and_a_saved_picture_has_no_marks(put):
         changed = (client.picture("png").pixels != rendered(figure)).any(axis=2)
         assert changed[-30:].any() and not changed[:-30].any()
         client.say("key s 0")
-        assert (saved := client.receive()).kind == "file"
+        saved = client.receive()
+        assert saved.kind == "file"
         np.testing.assert_array_equal(saved.pixels, rendered(figure))
 
 

@@ -1,6 +1,7 @@
 """Recordings, as ffprobe and ffmpeg read them back."""
 
 import os
+import shutil
 import signal
 import subprocess
 
@@ -57,14 +58,14 @@ def test_a_name_is_only_a_name(tmp_path, monkeypatch, name):
     assert probe((tmp_path / name).rename("plain"))["nb_read_frames"] == "3"
 
 
-def test_frames_keep_the_first_size_and_come_while_paused_or_served(tmp_path):
+def test_frames_keep_the_first_size_and_come_while_served(tmp_path):
     figure = lw.Figure(bare=True)
     figure.image(waves())
     with figure.serve(quiet=True), figure.record(tmp_path / "%d.png") as video:
         video.add_frame()
         video.update(-waves(shape=(122, 166)))
     first, second = (np.asarray(Image.open(tmp_path / f"{index}.png")) for index in (0, 1))
-    assert distance(first, second) > 20
+    assert first.shape == second.shape and distance(first, second) > 20
 
 
 @needs_ffmpeg
@@ -73,6 +74,20 @@ def test_a_full_disk_is_an_error(tmp_path, ending):
     (tmp_path / f"run{'-000001' * (ending == 'png')}.{ending}").symlink_to("/dev/full")
     with pytest.raises(lw.FileError, match=r"run.*No space left on device"):
         record(tmp_path / f"run.{ending}")
+
+
+@needs_ffmpeg
+def test_an_ffmpeg_that_warns_works_and_one_that_dies_is_an_error(tmp_path, monkeypatch):
+    real, stand_in = shutil.which("ffmpeg"), tmp_path / "ffmpeg"
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
+    stand_in.touch(0o755)
+    stand_in.write_text(f'#!/bin/sh\necho "no version information" >&2\nexec {real} "$@"')
+    record(tmp_path / "a.mp4")
+    assert probe(tmp_path / "a.mp4")["nb_read_frames"] == "3"
+    for ending, words in [("kill -9 $$", "signal 9"), ("echo no codec; exit 3", "no codec")]:
+        stand_in.write_text(f"#!/bin/sh\n{ending}")
+        with pytest.raises(lw.FileError, match=words):
+            record(tmp_path / "b.mp4", 50)
 
 
 @needs_ffmpeg
@@ -110,8 +125,8 @@ def test_a_video_outlives_its_program(tmp_path, ending, how):
         process.communicate()
 
     def is_whole():
-        options = "-v error -count_frames -show_entries stream=nb_read_frames -of csv=p=0".split()
-        command = ["ffprobe", *options, f"run.{ending}"]
+        options = "-v error -count_frames -show_entries stream=nb_read_frames -of csv=p=0"
+        command = ["ffprobe", *options.split(), f"run.{ending}"]
         return subprocess.run(command, cwd=tmp_path, capture_output=True).stdout.strip() == b"40"
 
     assert eventually(is_whole) if how == "SIGKILL" else is_whole()

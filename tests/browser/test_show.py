@@ -1,5 +1,7 @@
 """`lightwell show` with --serve and --record."""
 
+import os
+import shutil
 import signal
 import subprocess
 
@@ -90,6 +92,22 @@ def test_what_happens_in_the_page_is_recorded(tmp_path):
     frames = frames_of(tmp_path / "a.webm")
     assert distance(frames[0], first) < 5 < distance(frames[-1], first)
     assert distance(frames[-1][:30], last[:30]) < 5
+
+
+@pytest.mark.skipif(not shutil.which("Xvfb"), reason="Xvfb is not installed")
+def test_a_window_is_recorded_until_ctrl_c(tmp_path):
+    np.save(tmp_path / "field.npy", waves())
+    with start(["Xvfb", "-displayfd", "1", "-nolisten", "tcp"]) as display:
+        try:
+            variables = os.environ | {"DISPLAY": f":{display.stdout.readline().strip()}"}
+            command = [program(), "show", "field.npy", "--bare", "--device=cpu", "--record=%d.png"]
+            with start(command, cwd=tmp_path, env=variables) as process:
+                eventually((tmp_path / "3.png").exists)
+                process.send_signal(signal.SIGINT)
+                assert (process.stderr.read(), process.wait()) == ("", 0)
+        finally:
+            display.terminate()
+    assert read(tmp_path / "3.png").shape == (61, 83, 4)
 
 
 @pytest.mark.parametrize(

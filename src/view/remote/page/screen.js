@@ -49,7 +49,8 @@ class FigureScreen {
         root.dataset.lmSuppressShortcuts = "true";
         root.dataset.jpSuppressContextMenu = "true";
         this.canvas = addElement(root, "canvas", "picture", `flex: 1 1 0; min-height: 0;
-            width: 100%; object-fit: contain; touch-action: none; outline: none; cursor: crosshair`);
+            width: 100%; object-fit: contain; touch-action: none; outline: none;
+            cursor: crosshair`);
         this.canvas.tabIndex = 0;
         this.canvas.setAttribute("role", "img");
         const bar = addElement(root, "div", "bar", `flex: none; display: flex; align-items: center;
