@@ -111,7 +111,10 @@ class Tidy:
     def _check(self, path: Path) -> Outcome:
         flags = self._flags_for(path)
         language = ["-xc++"]
-        if path.suffix in {".cu", ".cuh"}:
+        if path.suffix == ".c":
+            language = ["-xc", "-std=c99"]
+            flags = [flag for flag in flags if not flag.startswith("-std=")]
+        elif path.suffix in {".cu", ".cuh"}:
             language = self._cuda_flags(flags) or []
             if not language:
                 return Outcome(skipped=True)

@@ -135,6 +135,7 @@ lightwell_status lightwell_export_flush(const lightwell_export* exports, uint32_
     return guarded([&] {
         std::vector<Export> all;
         for (std::uint32_t index = 0; index < count; ++index) {
+            // NOLINTNEXTLINE(performance-inefficient-vector-operation): the count is not trusted.
             all.push_back(find<ExportObject>((&required(exports, "exports"))[index])->exported);
         }
         std::optional<Output<lightwell_fence>> output;

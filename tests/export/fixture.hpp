@@ -26,7 +26,7 @@ namespace lightwell::test {
 
 /// Runs with the context current, and fails if a warning or a GL error is left at the end.
 class ExportTest : public testing::Test {
-protected:
+public:
     void TearDown() override {
         EXPECT_EQ(glGetError(), GLenum{GL_NO_ERROR});
         EXPECT_EQ(warnings->messages(), std::vector<std::string>{});

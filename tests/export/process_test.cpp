@@ -35,7 +35,7 @@ bool comes_true(const Condition& condition) {
 }
 
 class Processes : public ExportTest {
-protected:
+public:
     [[nodiscard]] Peer sender(Device where, std::uint64_t count) const {
         return Peer({"send", socket, where == Device::cpu() ? "cpu" : "cuda",
                      std::to_string(frame_bytes), std::to_string(count)});

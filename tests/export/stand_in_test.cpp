@@ -66,7 +66,7 @@ mesa::Status fake_flush(void*, void*, unsigned count, mesa::ObjectRequest* reque
 }
 
 class MesaStandIn : public ExportTest {
-protected:
+public:
     MesaStandIn() {
         driver = {.version = 2};
         mesa::stand_in() = {fake_query, fake_export, fake_flush, true};

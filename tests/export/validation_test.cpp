@@ -115,7 +115,7 @@ TEST_F(ExportTest, ValidatesEveryTarget) {
 /// For a Mesa with the interop interface. A software driver validates and describes an object as
 /// any other does, and only then finds that it has no dma-buf.
 class RealMesa : public ExportTest {
-protected:
+public:
     void SetUp() override {
         interop = mesa::find_interop(gl::ContextState::of(context));
         mesa::DeviceReply device;
