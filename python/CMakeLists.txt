@@ -22,12 +22,15 @@ nanobind_add_module(
   NB_DOMAIN
   lightwell
   native/dlpack.cpp
+  native/exports.cpp
   native/figures.cpp
   native/gil.cpp
   native/layers.cpp
   native/memory.cpp
   native/module.cpp
+  native/opencl.cpp
   native/options.cpp
+  native/processes.cpp
   native/sharing.cpp
   native/textures.cpp
   native/viewers.cpp)

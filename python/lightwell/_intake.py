@@ -5,14 +5,15 @@ import sys
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
-from . import _native
+from . import _native, _opencl
 from ._array import Array
 from ._dtypes import from_type_string, refuse
 from ._errors import ArgumentError
 from ._native import Memory
 from ._streams import torch_stream_getter
 
-#: Anything with DLPack, `__cuda_array_interface__`, the buffer protocol or `__array__`; or a list.
+#: Anything with DLPack, `__cuda_array_interface__`, the buffer protocol or `__array__`; a list;
+#: or a PyOpenCL array.
 ArrayLike: TypeAlias = Any
 
 _DLPACK_CUDA_DEVICES = (2, 13)
@@ -139,6 +140,21 @@ def _from_cupy(x: Any) -> Memory:
     return memory
 
 
+def _from_opencl(x: Any) -> Memory:
+    return _opencl.fetch(x, _COMPLEX_PARTS)
+
+
+def _from_opencl_memory(x: Any) -> Memory:
+    raise TypeError(
+        "an OpenCL buffer has no shape or queue; pass "
+        "pyopencl.array.Array(queue, shape, dtype, data=buffer)"
+    )
+
+
+def _from_opencl_mapping(x: Any) -> Memory:
+    return _from_opencl(x.array)
+
+
 def _from_anything(x: Any) -> Memory:
     try:
         interface = getattr(x, "__cuda_array_interface__", None)
@@ -158,8 +174,8 @@ def _from_anything(x: Any) -> Memory:
             return _from_sequence(x)
         raise TypeError(
             f"expected an array, not {type(x).__name__}; Lightwell takes torch, CuPy, JAX, Numba, "
-            "PyCUDA and NumPy arrays, and any with DLPack, __cuda_array_interface__ or the buffer "
-            "protocol"
+            "PyCUDA, PyOpenCL and NumPy arrays, and any with DLPack, __cuda_array_interface__ or "
+            "the buffer protocol"
         ) from None
     return _from_buffer(x)
 
@@ -175,6 +191,9 @@ def _reader_for(kind: type) -> Callable[[Any], Memory]:
     for module, name, reader in (
         ("torch", "Tensor", _from_torch),
         ("cupy", "ndarray", _from_cupy),
+        ("pyopencl.array", "Array", _from_opencl),
+        ("pyopencl", "MemoryObjectHolder", _from_opencl_memory),
+        ("lightwell.gl", "OpenClMapping", _from_opencl_mapping),
         ("numpy.ma", "MaskedArray", _from_masked),
         ("numpy", "ndarray", _from_numpy),
     ):

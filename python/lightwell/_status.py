@@ -21,7 +21,7 @@ class Counters(NamedTuple):
     allocations: int
     #: Times that shared objects went from OpenGL to compute and back. A batch is one.
     handoffs: int
-    #: Bytes copied within one device by mappings that hand out a copy.
+    #: Bytes copied within one device by mappings that hand out a copy, and from OpenCL to CUDA.
     copied_bytes: int
 
     def __sub__(self, before: "Counters") -> "Counters":
@@ -30,7 +30,8 @@ class Counters(NamedTuple):
 
 def counters() -> Counters:
     """What Lightwell has cost the process so far."""
-    return Counters(*_native.counters(), _copied_bytes)
+    host_bytes, host_waits, allocations, handoffs, copied_bytes = _native.counters()
+    return Counters(host_bytes, host_waits, allocations, handoffs, copied_bytes + _copied_bytes)
 
 
 def count_copy(size: int) -> None:

@@ -33,6 +33,10 @@ def parse_device(device: object) -> int:
 
 def parse_stream(stream: Any) -> int:
     """Takes a handle, or a stream of torch, CuPy, PyCUDA, Numba or cuda.core."""
+    if hasattr(stream, "int_ptr"):
+        raise TypeError(
+            "stream must be CUDA's; for an OpenCL queue use map_opencl or acquire_opencl"
+        )
     handle = stream
     if protocol := getattr(stream, "__cuda_stream__", None):
         handle = (protocol() if callable(protocol) else protocol)[1]

@@ -61,7 +61,8 @@ void bind_status(nb::module_& module) {
     module.def("skip_inherited_exit_handlers", skip_inherited_exit_handlers);
     module.def("counters", [] {
         const Counters now = counters();
-        return nb::make_tuple(now.host_bytes, now.host_waits, now.allocations, now.handoffs);
+        return nb::make_tuple(now.host_bytes, now.host_waits, now.allocations, now.handoffs,
+                              now.copied_bytes);
     });
     module.def(
         "diagnose",

@@ -159,6 +159,9 @@ Stream from_python(Argument argument) {
     if (argument.value.is_none()) {
         return Stream::cpu();
     }
+    if (nb::isinstance<nb::tuple>(argument.value)) {
+        return reinterpret_cast<_cl_command_queue*>(nb::cast<std::uintptr_t>(argument.value[0]));
+    }
     // 1 is the legacy default stream's other name.
     const auto handle = from_python<std::int64_t>(argument);
     return Stream::cuda(reinterpret_cast<CUstream_st*>(handle == 1 ? 0 : handle));

@@ -60,7 +60,7 @@ template <> Dims from_python(Argument argument);
 template <> DType from_python(Argument argument);
 template <> ChannelOrder from_python(Argument argument);
 template <> ChannelAxis from_python(Argument argument);
-/// A CUDA stream's handle, or None for the CPU.
+/// A CUDA stream's handle, a tuple of an OpenCL queue's, or None for the CPU.
 template <> Stream from_python(Argument argument);
 /// A CUDA ordinal, or -1 for the CPU.
 template <> Device from_python(Argument argument);

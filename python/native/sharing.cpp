@@ -246,6 +246,9 @@ void bind_sharing(nb::module_& module) {
     bind_textures(module);
     bind_batches(module);
     bind_rings(module);
+    bind_opencl(module);
+    bind_exports(module);
+    bind_processes(module);
 }
 
 }  // namespace lightwell::python

@@ -56,5 +56,8 @@ struct MappedObject {
 };
 
 void bind_textures(nb::module_& module);
+void bind_opencl(nb::module_& module);
+void bind_exports(nb::module_& module);
+void bind_processes(nb::module_& module);
 
 }  // namespace lightwell::python

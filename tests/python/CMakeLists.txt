@@ -2,7 +2,7 @@ if(NOT LIGHTWELL_BUILD_PYTHON)
   return()
 endif()
 
-foreach(suite arrays docs gl libraries plots pycuda view)
+foreach(suite arrays docs export gl libraries opencl plots pycuda view)
   lightwell_add_pytest(python test_${suite}.py ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python
                        PYTHONDONTWRITEBYTECODE=1)
 endforeach()

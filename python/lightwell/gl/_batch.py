@@ -3,9 +3,11 @@ from typing import Any
 
 from .. import _native
 from .._errors import ArgumentError, MisuseError, RuleError
+from .._opencl import stream_of
 from .._streams import current_stream
 from ._buffer import Buffer
 from ._mapping import Mapping, TextureMapping
+from ._opencl import OpenClBatchMapping, OpenClMapping
 from ._shared import Access
 from ._texture import Texture
 
@@ -103,13 +105,16 @@ class Batch:
         self._members.append((shared, access, level))
         return len(self._members) - 1
 
+    def _layouts(self) -> list[tuple[str, tuple[int, ...]]]:
+        if not self._members:
+            raise ArgumentError("cannot map an empty batch; add a buffer or a texture first")
+        return [_layout(shared, level) for shared, _, level in self._members]
+
     def map(
         self, *, device: object = None, stream: object = None, direct: bool = False
     ) -> BatchMapping:
         """Maps all of them as their own `map` would, or raises and maps none."""
-        if not self._members:
-            raise ArgumentError("cannot map an empty batch; add a buffer or a texture first")
-        layouts = [_layout(shared, level) for shared, _, level in self._members]
+        layouts = self._layouts()
         order = self._members[0][0]._stream(device, stream)
         native = self._native.map(order)
         members: list[Mapping] = []
@@ -131,6 +136,16 @@ class Batch:
             native.unmap()
             raise
         return BatchMapping(native, members)
+
+    def map_opencl(self, queue: Any, *, direct: bool = False) -> OpenClBatchMapping:
+        """As `map`, for a `pyopencl.CommandQueue`."""
+        layouts = self._layouts()
+        native = self._native.map(stream_of(queue))
+        members = []
+        for index, (shared, access, _) in enumerate(self._members):
+            mapped = native.buffer(index) if isinstance(shared, Buffer) else native.image(index)
+            members.append(OpenClMapping(shared, mapped, queue, access, layouts[index], 0, direct))
+        return OpenClBatchMapping(native, members)
 
     def __len__(self) -> int:
         return len(self._members)

@@ -1,15 +1,18 @@
 import math
 import operator
+from typing import Any
 
 from .. import _native
 from .._array import Array, allocate
 from .._dtypes import item_size, parse_dtype
 from .._errors import ArgumentError, Error
 from .._intake import ArrayLike, borrow
+from .._opencl import stream_of
 from .._streams import CPU, current_stream, device_name
 from ._context import Context, native_context
 from ._mapping import Mapping
 from ._names import gl_name
+from ._opencl import OpenClMapping
 from ._shared import Access, Shape, Shared, parse_shape, size_in_bytes
 
 Layout = tuple[str, tuple[int, ...]]
@@ -22,9 +25,10 @@ def real_dtype(memory: _native.Memory) -> str:
 
 
 class Buffer(Shared[_native.Buffer]):
-    """An OpenGL buffer that CUDA or the CPU can map. Make one with `create` or `adopt`.
+    """An OpenGL buffer that CUDA, OpenCL or the CPU can map.
 
-    `route` asks for one route, and `strict=True` raises rather than copy through the host.
+    Make one with `create` or `adopt`. `route` asks for one route, and `strict=True` raises
+    rather than copy through the host.
     """
 
     _dtype: str | None = None
@@ -164,6 +168,21 @@ class Buffer(Shared[_native.Buffer]):
         mapping = Mapping(self, self._native.map(order, use), order, access)
         mapping._open_buffer(*layout, offset, direct)
         return mapping
+
+    def map_opencl(
+        self,
+        queue: Any,
+        access: Access = "write",
+        *,
+        shape: Shape | None = None,
+        dtype: object = None,
+        offset: int = 0,
+        direct: bool = False,
+    ) -> OpenClMapping:
+        """As `map`, for a `pyopencl.CommandQueue`. The mapping offers an `array` and a `buffer`."""
+        layout = self._layout(shape, dtype, offset)
+        mapped = self._native.map(stream_of(queue), self._access(access, layout))
+        return OpenClMapping(self, mapped, queue, access, layout, offset, direct)
 
     def _transfer(self, memory: _native.Memory, offset: int, access: Access) -> None:
         dtype = real_dtype(memory)

@@ -1,7 +1,21 @@
 import threading
+from typing import Any, NamedTuple
 
 from .. import _native
+from .._opencl import sharing_context
 from .._streams import device_name, parse_device
+
+
+class DeviceInfo(NamedTuple):
+    """The device behind an OpenGL context. What is unknown is None."""
+
+    #: Segment, bus, device and function.
+    pci: tuple[int, int, int, int] | None
+    vendor_id: int | None
+    device_id: int | None
+    uuid: bytes | None
+    #: Means something only to the same driver.
+    driver_data: bytes
 
 
 class _Scopes(threading.local):
@@ -49,6 +63,17 @@ class Context:
     @property
     def is_current(self) -> bool:
         return self._native.is_current()
+
+    def device_info(self) -> DeviceInfo:
+        """The context must be current."""
+        return DeviceInfo(*_native.device_info(self._native))
+
+    def opencl_context(self, device: Any) -> Any:
+        """A `pyopencl.Context` for a `pyopencl.Device`, with `cl_khr_gl_sharing` where that works.
+
+        Only the `registered` route needs this. The context must be current.
+        """
+        return sharing_context(self._native, device)
 
     def make_current(self) -> None:
         """Makes it current on the calling thread until `release`."""

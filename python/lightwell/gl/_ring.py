@@ -1,9 +1,13 @@
+from typing import Any
+
 from .. import _native
 from .._dtypes import parse_dtype
 from .._errors import ArgumentError
 from .._intake import ArrayLike, borrow
+from .._opencl import stream_of
 from ._context import Context, native_context
 from ._mapping import Mapping
+from ._opencl import OpenClMapping
 from ._shared import Routed, Shape, parse_shape, size_in_bytes
 
 
@@ -82,6 +86,12 @@ class Ring(Routed):
             mapping._end(keep_changes=False)
             raise
         return mapping
+
+    def acquire_opencl(self, queue: Any, *, direct: bool = False) -> OpenClMapping:
+        """As `acquire`, for a `pyopencl.CommandQueue`."""
+        mapped = self._native.acquire(stream_of(queue), self._shape)
+        layout = self._dtype, self._shape
+        return OpenClMapping(self, mapped, queue, "overwrite", layout, direct=direct)
 
     def write(self, x: ArrayLike) -> None:
         """Publishes a copy of an array of the ring's shape and element type."""

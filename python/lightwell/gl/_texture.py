@@ -1,15 +1,17 @@
 import operator
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from .. import _native
 from .._array import Array, allocate
 from .._errors import ArgumentError, Error
 from .._intake import ArrayLike, borrow
+from .._opencl import stream_of
 from .._streams import CPU, device_name
 from ._context import Context, native_context
 from ._mapping import TextureMapping
 from ._names import TARGETS, gl_name, gl_target
+from ._opencl import OpenClMapping
 from ._shared import Access, Shared, parse_shape
 
 
@@ -34,7 +36,7 @@ def _extents(size: Sequence[int]) -> tuple[int, ...]:
 
 
 class Texture(Shared[_native.Texture]):
-    """An OpenGL texture or renderbuffer that CUDA or the CPU can map, write and read.
+    """An OpenGL texture or renderbuffer that CUDA, OpenCL or the CPU can map, write and read.
 
     An array's row 0 is OpenGL's row 0, which OpenGL shows at the bottom; `flip=True` turns it over.
     `route` and `strict` are as for `Buffer`.
@@ -145,6 +147,11 @@ class Texture(Shared[_native.Texture]):
         shape = tuple(max(extent >> level, 1) for extent in extents)
         return spec.dtype, (*shape, spec.channels) if spec.channels > 1 else shape
 
+    def _layout_of(self, level: int, layer: int) -> tuple[str, tuple[int, ...]]:
+        if not 0 <= operator.index(layer) < 1 << 31:
+            raise ArgumentError(f"the texture has no layer {layer}")
+        return self._layout(level)
+
     def map(
         self,
         access: Access = "write",
@@ -160,13 +167,25 @@ class Texture(Shared[_native.Texture]):
         It gives a counted copy on the device, and writes that back at the end of the block.
         `direct=True` gives the texture itself: see `TextureMapping`.
         """
-        layout = self._layout(level)
-        if not 0 <= operator.index(layer) < 1 << 31:
-            raise ArgumentError(f"the texture has no layer {layer}")
+        layout = self._layout_of(level, layer)
         order = self._stream(device, stream)
         mapping = TextureMapping(self, self._native.map(order, access, level, layer), order, access)
         mapping._open_texture(*layout, direct)
         return mapping
+
+    def map_opencl(
+        self,
+        queue: Any,
+        access: Access = "write",
+        *,
+        level: int = 0,
+        layer: int = 0,
+        direct: bool = False,
+    ) -> OpenClMapping:
+        """As `map`, for a `pyopencl.CommandQueue`. The mapping offers an `image` or an `array`."""
+        layout = self._layout_of(level, layer)
+        mapped = self._native.map(stream_of(queue), access, level, layer)
+        return OpenClMapping(self, mapped, queue, access, layout, direct=direct)
 
     def write(
         self,
