@@ -17,6 +17,7 @@ void cuda_points(const Settings& settings, Report& report);
 void cuda_lines(const Settings& settings, Report& report);
 void cuda_frames(const Settings& settings, Report& report);
 void gl_frames(const Settings& settings, Report& report);
+void opencl(const Settings& settings, Report& report);
 void sharing(const Settings& settings, Report& report);
 
 }  // namespace bench

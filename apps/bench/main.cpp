@@ -25,9 +25,13 @@ struct Group {
 #endif
 
 const std::vector<Group> groups{
-    {"cuda", IF_CUDA(bench::cuda_frames)}, {"gl", IF_CUDA(bench::gl_frames)},
-    {"share", IF_CUDA(bench::sharing)},    {"points", IF_CUDA(bench::cuda_points)},
-    {"lines", IF_CUDA(bench::cuda_lines)}, {"cpu", bench::cpu_frames},
+    {"cuda", IF_CUDA(bench::cuda_frames)},
+    {"gl", IF_CUDA(bench::gl_frames)},
+    {"share", IF_CUDA(bench::sharing)},
+    {"opencl", bench::opencl},
+    {"points", IF_CUDA(bench::cuda_points)},
+    {"lines", IF_CUDA(bench::cuda_lines)},
+    {"cpu", bench::cpu_frames},
     {"cpu-points", bench::cpu_points},
 };
 
