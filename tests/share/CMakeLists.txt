@@ -24,8 +24,9 @@ set_source_files_properties(contract.cpp cuda_test.cpp PROPERTIES SKIP_UNITY_BUI
 # OpenCL takes longer to start than most tests to run, so each back end's tests share a process.
 foreach(back_end mapped pinned staged imported fences registered)
   add_test(NAME opencl.${back_end} COMMAND test-share --gtest_filter=*/opencl_${back_end})
-  set_tests_properties(opencl.${back_end} PROPERTIES LABELS opencl TIMEOUT 300
-                                                     SKIP_REGULAR_EXPRESSION "Skipped\nneeds a GPU")
+  set_tests_properties(
+    opencl.${back_end} PROPERTIES LABELS opencl TIMEOUT 300 SKIP_REGULAR_EXPRESSION
+                                  "Skipped\n(needs a GPU|under EGL|OpenCL has no CPU)")
 endforeach()
 add_test(NAME opencl.own COMMAND test-share --gtest_filter=OpenCl*)
 set_tests_properties(opencl.own PROPERTIES LABELS opencl TIMEOUT 300)

@@ -196,8 +196,9 @@ void ShareTest::start_opencl() {
     if (!device) {
         return skip_for_lack_of_gpu("OpenCL has only the CPU");
     }
-    users_.emplace(*device, UsersOpenCl::Options{route == Route::registered ? &context : nullptr,
-                                                 route == Route::staged || GetParam().lasting});
+    users_ = &UsersOpenCl::kept(
+        *device, UsersOpenCl::Options{route == Route::registered ? &context : nullptr,
+                                      route == Route::staged || GetParam().lasting});
     if (route == Route::registered && context.api() == gl::Api::egl) {
         if (const auto refusal = check_route(context, stream(), route)) {
             GTEST_SKIP() << "under EGL, " << refusal->reason << "; set LIGHTWELL_TEST_GLX=1";

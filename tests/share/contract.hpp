@@ -70,19 +70,21 @@ protected:
     [[nodiscard]] static bool adopts();
     [[nodiscard]] static ShareOptions route_only() { return {.route = GetParam().route}; }
     [[nodiscard]] const core::Queue& queue() const {
-        return users_ ? users_->queue() : queue_->get();
+        return users_ != nullptr ? users_->queue() : queue_->get();
     }
     [[nodiscard]] Stream stream() const { return queue().stream(); }
-    [[nodiscard]] UsersOpenCl& users() { return users_.value(); }
+    [[nodiscard]] UsersOpenCl& users() { return *users_; }
     /// Where the arrays of transfers are: as `queue()`, but the CPU for OpenCL.
-    [[nodiscard]] core::Queue array_queue() const { return users_ ? core::Queue{} : queue(); }
+    [[nodiscard]] core::Queue array_queue() const {
+        return users_ != nullptr ? core::Queue{} : queue();
+    }
 
 private:
     void start_opencl();
 
     Variable disabled_{"LIGHTWELL_DISABLE", GetParam().disabled};
     std::optional<core::OwnedQueue> queue_;
-    std::optional<UsersOpenCl> users_;
+    UsersOpenCl* users_ = nullptr;
 };
 
 /// The same for textures, to which pinned memory does not apply.

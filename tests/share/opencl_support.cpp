@@ -1,6 +1,8 @@
 #include "share/opencl_support.hpp"
 
 #include <array>
+#include <map>
+#include <tuple>
 
 #include "core/shared_library.hpp"
 
@@ -61,6 +63,14 @@ UsersOpenCl::UsersOpenCl(Device device, const Options& options) {
     queue_ = core::Queue::of_any(cl::driver().clCreateCommandQueue(
         context_.get(), id, options.out_of_order ? CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE : 0,
         nullptr));
+}
+
+UsersOpenCl& UsersOpenCl::kept(Device device, const Options& options) {
+    static auto* all = new std::map<std::tuple<int, bool, bool>, UsersOpenCl>;
+    const std::tuple key{device.index, options.shares_with != nullptr, options.out_of_order};
+    UsersOpenCl& users = all->try_emplace(key, device, options).first->second;
+    users.verdict_ = {};
+    return users;
 }
 
 UsersOpenCl::~UsersOpenCl() {

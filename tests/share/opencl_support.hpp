@@ -27,6 +27,8 @@ public:
 
     explicit UsersOpenCl(Device device) : UsersOpenCl(device, Options{}) {}
     UsersOpenCl(Device device, const Options& options);
+    /// One that lasts as long as the process: a GPU takes long to make a context and a program.
+    [[nodiscard]] static UsersOpenCl& kept(Device device, const Options& options);
     ~UsersOpenCl();
     UsersOpenCl(const UsersOpenCl&) = delete;
     UsersOpenCl& operator=(const UsersOpenCl&) = delete;
@@ -40,7 +42,7 @@ public:
     /// `CheckAndStamp` in OpenCL, on a row of `words` and the row after it. Nothing orders it in
     /// a queue that is out of order.
     void check_and_stamp(cl_mem frame, std::size_t words, std::uint32_t number, bool checks);
-    [[nodiscard]] bool saw_wrong() const;
+    [[nodiscard]] bool saw_wrong() const;  ///< Since `kept` last gave it out.
 
     /// Each texel of `target` becomes that of `source`, with red and alpha exchanged.
     void exchange_red_and_alpha(cl_mem source, cl_mem target, int width, int height);

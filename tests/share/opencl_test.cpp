@@ -1,8 +1,6 @@
 // What only OpenCL has. The rest of the contract runs on it with the other back ends.
 
-#include <cstring>
 #include <map>
-#include <numeric>
 #include <thread>
 
 #include "share/contract.hpp"
@@ -99,7 +97,7 @@ class OpenCl : public GlTest {
 protected:
     void SetUp() override {
         ASSERT_GT(opencl_status().device_count, 0) << opencl_status().reason;
-        users.emplace(find_opencl_device(false).value_or(Device::opencl()));
+        users = &UsersOpenCl::kept(find_opencl_device(false).value_or(Device::opencl()), {});
     }
 
     [[nodiscard]] bool on_gpu() const { return !core::opencl::is_cpu(users->queue().device.index); }
@@ -111,7 +109,7 @@ protected:
         return {first, first + dense.size_in_bytes()};
     }
 
-    std::optional<UsersOpenCl> users;
+    UsersOpenCl* users = nullptr;
 };
 
 TEST_F(OpenCl, IsRefusedWhereMemoryNeedsAnAddress) {

@@ -88,7 +88,13 @@ private:
 
     void wait_on_queue(Group group, const core::Queue& queue, bool /*from_gl*/) override {
         acquire(fence(), queue);
-        hand_over(group, queue, driver().clEnqueueAcquireGLObjects);
+        try {
+            hand_over(group, queue, driver().clEnqueueAcquireGLObjects);
+        } catch (...) {
+            release(fence(), queue);  // So that the next mapping waits for OpenGL afresh.
+            resume(fence());
+            throw;
+        }
     }
 
     void signal_from_queue(Group group, const core::Queue& queue) override {
