@@ -56,7 +56,7 @@ GlImport::GlImport(BufferStorage& storage, const core::Queue& queue, Ordering or
 /// OpenGL itself writes the buffer. Semaphores, barriers, invalidation and empty writes all leave
 /// that copy alone, so this writes one byte onto itself.
 void GlImport::announce_writes() {
-    if (std::exchange(is_written_, false)) {
+    if (std::exchange(is_written_, false) && glIsBuffer(storage_.name()) == GL_TRUE) {
         glCopyNamedBufferSubData(storage_.name(), scratch_.name(), 0, 0, 1);
         glCopyNamedBufferSubData(scratch_.name(), storage_.name(), 0, 0, 1);
     }
