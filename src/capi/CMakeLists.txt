@@ -6,7 +6,7 @@ target_link_options(lightwell_c PRIVATE
 set_target_properties(
   lightwell_c
   PROPERTIES OUTPUT_NAME lightwell
-             VERSION 1.${PROJECT_VERSION}
+             VERSION 1.0
              SOVERSION 1
              LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map
              # A project that links to it needs no C++ compiler.

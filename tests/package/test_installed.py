@@ -52,8 +52,8 @@ def test_the_manuals_c_program_builds_with_pkg_config_and_with_cmake(moved, tmp_
     program = re.search(r"```c\n(.*?)```", (SOURCE / "docs/c-abi.md").read_text(), re.DOTALL)[1]
     (tmp_path / "main.c").write_text(program)
     [description] = moved.rglob("lightwell.pc")
-    flags = shlex.split(run("pkg-config", "--cflags", "--libs", description.name,
-                            env={**os.environ, "PKG_CONFIG_PATH": description.parent}))  # fmt: skip
+    environment = {**os.environ, "PKG_CONFIG_PATH": description.parent}
+    flags = shlex.split(run("pkg-config", "--cflags", "--libs", "lightwell", env=environment))
     run("cc", "-std=c99", "main.c", *flags, cwd=tmp_path)
 
     (tmp_path / "CMakeLists.txt").write_text(
