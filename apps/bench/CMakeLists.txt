@@ -10,7 +10,7 @@ lightwell_add_program(
   lightwell-bench
   SOURCES cpu_frames.cpp cpu_points.cpp main.cpp opencl.cpp python.cpp report.cpp
   CUDA_SOURCES cuda_frames.cpp gl_frames.cpp gl_points.cpp kernels.cu point_kernels.cu points.cpp
-               sharing.cpp usual_recipe.cpp
+               processes.cpp sharing.cpp usual_recipe.cpp
   LINKS lightwell::view CLI11::CLI11 nlohmann_json::nlohmann_json PkgConfig::epoxy ${CMAKE_DL_LIBS})
 target_include_directories(lightwell-bench SYSTEM PRIVATE ${LIGHTWELL_OPENCL_INCLUDE_DIR})
 target_include_directories(lightwell-bench PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -8,6 +8,7 @@
 #include <lightwell/lightwell.hpp>
 
 #include "groups.hpp"
+#include "processes.hpp"
 
 namespace {
 
@@ -25,13 +26,10 @@ struct Group {
 #endif
 
 const std::vector<Group> groups{
-    {"cuda", IF_CUDA(bench::cuda_frames)},
-    {"gl", IF_CUDA(bench::gl_frames)},
-    {"share", IF_CUDA(bench::sharing)},
-    {"opencl", bench::opencl},
-    {"points", IF_CUDA(bench::cuda_points)},
-    {"lines", IF_CUDA(bench::cuda_lines)},
-    {"cpu", bench::cpu_frames},
+    {"cuda", IF_CUDA(bench::cuda_frames)},    {"gl", IF_CUDA(bench::gl_frames)},
+    {"share", IF_CUDA(bench::sharing)},       {"opencl", bench::opencl},
+    {"processes", IF_CUDA(bench::processes)}, {"points", IF_CUDA(bench::cuda_points)},
+    {"lines", IF_CUDA(bench::cuda_lines)},    {"cpu", bench::cpu_frames},
     {"cpu-points", bench::cpu_points},
 };
 
@@ -53,6 +51,12 @@ void run(const Group& group, const bench::Settings& settings, bench::Report& rep
 }  // namespace
 
 int main(int argc, char** argv) try {
+#if LIGHTWELL_WITH_CUDA
+    if (argc == 3 && std::string_view(argv[1]) == bench::sender_option) {
+        bench::send_frames(argv[2]);
+        return 0;
+    }
+#endif
     std::vector<std::string> names(groups.size());
     std::transform(groups.begin(), groups.end(), names.begin(),
                    [](const Group& group) { return group.name; });
