@@ -60,7 +60,7 @@ target_link_libraries(lightwell_all INTERFACE ${layers})
 
 set(app_folders "")
 if(LIGHTWELL_BUILD_APPS)
-  set(app_folders apps/command apps/demo apps/bench)
+  set(app_folders apps/command apps/demo apps/bench apps/soliton)
   add_subdirectory(examples)
 elseif(SKBUILD)
   set(app_folders apps/command)

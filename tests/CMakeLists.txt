@@ -46,6 +46,6 @@ function(lightwell_add_pytest label file)
                                                    "${arg_ENVIRONMENT}")
 endfunction()
 
-foreach(folder core kernel gl share export plot io view browser command examples package python scripts)
+foreach(folder core kernel gl share export plot io view browser command soliton examples package python scripts)
   add_subdirectory(${folder})
 endforeach()

@@ -1,0 +1,210 @@
+#include <csignal>
+#include <cstdio>
+
+#include <lightwell/io/output.hpp>
+
+#include "laboratory.hpp"
+#include "relax.hpp"
+#include "solver/state_file.hpp"
+#include "solver/text.hpp"
+
+namespace lightwell::soliton {
+namespace {
+
+enum ExitStatus { success, failure, bad_usage, not_converged, blown_up, by_signal = 128 };
+
+/// Prints one line, whatever control characters the user's words brought into it.
+void complain(std::string_view message) noexcept {
+    (void)std::fputs("lightwell-soliton: ", stderr);
+    for (const char character : message) {
+        const auto byte = static_cast<unsigned char>(character);
+        (void)std::fprintf(stderr, byte < 0x20 || byte == 0x7F ? "\\x%02x" : "%c", byte);
+    }
+    (void)std::fputc('\n', stderr);
+}
+
+Device device_for(const std::string& name) {
+    if (name == "cuda" && cuda_status().device_count == 0) {
+        throw Error(ErrorKind::unavailable, "--device cuda needs a GPU: " + cuda_status().reason);
+    }
+    return name == "cpu" ? Device::cpu() : Device::best();
+}
+
+Setup setup_for(const Options& options, const std::optional<State>& saved) {
+    constexpr int default_grid = 256;
+    Setup setup = saved ? saved->setup
+                        : Setup(*options.theory, options.grid.value_or(default_grid), options.box);
+    if ((options.theory && !spells(*options.theory, setup.theory->name)) ||
+        options.grid.value_or(setup.lattice.side) != setup.lattice.side ||
+        options.box.value_or(setup.lattice.box) != setup.lattice.box) {
+        refuse("{} holds {} with --grid {} --box {}, and --resume cannot change those",
+               quote(*options.resume), setup.theory->name, setup.lattice.side, setup.lattice.box);
+    }
+    for (const std::string_view setting : options.settings) {
+        const std::size_t equals = setting.find('=');
+        if (equals == std::string_view::npos) {
+            refuse("--set takes NAME=VALUE, not {}; the names are {}", quote(setting),
+                   names_of(setup.theory->parameters));
+        }
+        setup.set(setting.substr(0, equals), setting.substr(equals + 1));
+    }
+    return setup;
+}
+
+Flow flow_for(const Options& options, Flow flow) {
+    if (options.integrator) {
+        const auto chosen =
+            static_cast<Integrator>(index_of("integrator", *options.integrator, integrator_names));
+        // A step that suits one integrator need not suit the other.
+        flow.dt = chosen == flow.integrator ? flow.dt : std::nullopt;
+        flow.integrator = chosen;
+    }
+    if (options.dt) {
+        flow.dt = spells(*options.dt, "auto") ? std::nullopt
+                                              : std::optional(parse_number("--dt", *options.dt));
+    }
+    flow.tolerance = options.tolerance.value_or(flow.tolerance);
+    flow.arrests = options.arrests.value_or(flow.arrests);
+    flow.check();
+    return flow;
+}
+
+Solver solver_for(const Options& options) {
+    const auto saved = options.resume ? std::optional(load_state(*options.resume)) : std::nullopt;
+    const Setup setup = setup_for(options, saved);
+    const Flow flow = flow_for(options, saved ? saved->flow : Flow{});
+    std::vector<Placement> placements;
+    placements.reserve(options.placements.size());
+    for (const std::string& text : options.placements) {
+        placements.push_back(setup.parse_placement(text));
+    }
+    const Device device = device_for(options.device);
+    Solver solver = saved ? Solver(*saved, device) : Solver(setup, flow, device);
+    solver.set_flow(flow);
+    solver.set_parameters(setup.parameters);
+    for (const Placement& placement : placements) {
+        solver.place(placement);
+    }
+    return solver;
+}
+
+void print_result(const Solver& solver, double seconds, bool as_json) {
+    std::string text;
+    const auto add = [&](std::string_view name, const std::string& value) {
+        text += as_json ? fmt::format("{}\"{}\": {}", text.empty() ? "{" : ", ", name, value)
+                        : fmt::format("{:<19} {}\n", name, value);
+    };
+    const auto word = [&](std::string_view value) {
+        return as_json ? fmt::format("\"{}\"", value) : std::string(value);
+    };
+    const auto number = [&](double value) {
+        if (!as_json) {
+            return fmt::format("{:.9g}", value);
+        }
+        return std::isfinite(value) ? fmt::format("{}", value) : "null";
+    };
+    add("theory", word(solver.setup().theory->name));
+    add("energy", number(solver.energy()));
+    add("charge", number(solver.charge()));
+    for (const auto& [name, quantity] : solver.setup().theory->observables) {
+        add(name, number(solver.integral(quantity)));
+    }
+    add("residual", number(solver.residual()));
+    add("steps", std::to_string(solver.steps()));
+    add("converged", solver.has_converged() ? "true" : "false");
+    add("seconds", number(seconds));
+    add("integrator", word(integrator_names[static_cast<int>(solver.flow().integrator)]));
+    add("dt", number(solver.dt()));
+    add("device", word(to_string(solver.device())));
+    text += as_json ? "}\n" : "";
+    if (std::fputs(text.c_str(), stdout) < 0 || std::fflush(stdout) != 0) {
+        throw Error(ErrorKind::io, "cannot print the result on standard output");
+    }
+}
+
+int verdict(const Solver& solver, const Options& options) {
+    if (solver.has_blown_up()) {
+        complain(fmt::format("the flow blew up by step {}, and was not saved; {}", solver.steps(),
+                             time_step_advice(solver)));
+        return blown_up;
+    }
+    const std::string fate = options.save ? "continue with --resume " + quote(*options.save)
+                                          : "--save would have kept the state";
+    if (interruption() != 0) {
+        complain(fmt::format("interrupted at step {}; {}", solver.steps(), fate));
+        return by_signal + interruption();
+    }
+    if (options.relax && !solver.has_converged()) {
+        const bool is_bold = solver.flow().dt.value_or(0) > solver.stable_dt();
+        complain(fmt::format("not converged at step {}: the residual is {:.2g}, not under {:g}; {}",
+                             solver.steps(), solver.residual(), solver.flow().tolerance,
+                             is_bold ? time_step_advice(solver) : "raise --max-steps"));
+        return not_converged;
+    }
+    return success;
+}
+
+int run(const Options& options) {
+    for (const auto& path : {options.save, options.out}) {
+        if (path) {
+            check_writable(*path);
+        }
+    }
+    const bool is_batch = options.relax || options.json || options.out;
+    DisplayOptions looks{.is_interactive = !is_batch || options.serve, .can_quit = !options.serve};
+    if (options.colormap) {
+        looks.colormap = Colormap(*options.colormap);
+    }
+    Solver solver = solver_for(options);
+    const std::size_t view =
+        options.view ? index_of("view", *options.view, solver.setup().theory->views) : 0;
+
+    constexpr std::int64_t patience = 1'000'000;
+    const std::int64_t last_step =
+        options.relax ? options.max_steps.value_or(solver.steps() + patience) : solver.steps();
+    catch_interruptions();
+    const Clock::time_point start = Clock::now();
+    if (is_batch && !options.serve && !options.record) {
+        relax(solver, last_step);
+    } else {
+        run_laboratory(solver, options, looks, view,
+                       is_batch ? std::optional(last_step) : std::nullopt);
+    }
+    const double seconds = seconds_since(start);
+
+    if (options.save && !solver.has_blown_up()) {
+        save_state(solver, *options.save);
+    }
+    if (options.out && !solver.has_blown_up()) {
+        Display picture(solver,
+                        {.size = {860, 800}, .plots_energy = false, .colormap = looks.colormap});
+        picture.show(solver, {.view = view});
+        picture.figure().save(*options.out);
+    }
+    if (options.json || (is_batch && !solver.has_blown_up())) {
+        print_result(solver, seconds, options.json);
+    }
+    return verdict(solver, options);
+}
+
+}  // namespace
+}  // namespace lightwell::soliton
+
+int main(int argc, char** argv) {
+    using namespace lightwell;
+    // A closed pipe or a file size limit should give a message and a clean-up, not a silent death.
+    (void)std::signal(SIGPIPE, SIG_IGN);
+    (void)std::signal(SIGXFSZ, SIG_IGN);
+    try {
+        const auto options = soliton::parse_options(argc, argv);
+        return options ? soliton::run(*options) : soliton::success;
+    } catch (const Error& error) {
+        soliton::complain(error.what());
+        return error.kind() == ErrorKind::invalid_argument ? soliton::bad_usage : soliton::failure;
+    } catch (const std::bad_alloc&) {
+        soliton::complain("out of memory");
+    } catch (const std::exception& error) {
+        soliton::complain(error.what());
+    }
+    return soliton::failure;
+}

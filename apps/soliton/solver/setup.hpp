@@ -1,0 +1,57 @@
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "solver/theory.hpp"
+
+namespace lightwell::soliton {
+
+/// A soliton that the user asks for.
+struct Placement {
+    double x = 0;
+    double y = 0;
+    int winding = 1;  ///< A negative one reverses the ansatz's sense.
+    Ansatz ansatz{};
+    double angle = 0;  ///< Anticlockwise, in radians.
+};
+
+/// A theory on a lattice. Its functions throw `invalid_argument` for what the theory does not take.
+struct Setup {
+    const Description* theory;
+    Parameters parameters;
+    Lattice lattice;
+
+    /// With the theory's default parameters.
+    Setup(std::string_view theory_name, std::int64_t grid, std::optional<double> box);
+
+    void set(std::string_view name, std::string_view value);
+    void set(const Parameter& parameter, double value);
+    /// What `set` would take.
+    [[nodiscard]] std::string value_of(const Parameter& parameter) const;
+
+    [[nodiscard]] std::vector<Ansatz> ansatzes() const { return theory->ansatzes(parameters); }
+    /// From "X,Y,WINDING[,ANSATZ[,DEGREES]]".
+    [[nodiscard]] Placement parse_placement(std::string_view text) const;
+    [[nodiscard]] bool contains(double x, double y) const;
+    [[nodiscard]] Seed seed_for(const Placement& placement) const;
+
+    /// Such as "condensate, beta=200, omega=0".
+    [[nodiscard]] std::string summary() const;
+};
+
+enum class Integrator : std::uint8_t { nesterov, rk4 };
+inline constexpr std::array<std::string_view, 2> integrator_names{"nesterov", "rk4"};
+
+/// How a field is relaxed.
+struct Flow {
+    Integrator integrator = Integrator::nesterov;
+    std::optional<double> dt{};  ///< Empty for an automatic one.
+    double tolerance = 1e-5;     ///< The flow stops at a smaller residual.
+    bool arrests = true;
+
+    /// Throws `invalid_argument`.
+    void check() const;
+};
+
+}  // namespace lightwell::soliton

@@ -1,0 +1,150 @@
+#pragma once
+
+#include "theories/skyrmion.hpp"
+
+namespace lightwell::soliton::baby_skyrme {
+
+/// E = |grad m|^2 / 2 + kappa^2 |m_x x m_y|^2 / 2 + mu2 V(m), for a unit vector m.
+struct Theory {
+    static constexpr std::string_view name = "baby-skyrme";
+    static constexpr int components = 3;
+    static constexpr Constraint constraint = Constraint::unit_vector;
+    static constexpr int frozen_border = 2;
+
+    enum Quantity { energy, charge, skyrme_energy, potential_energy, m1, m2, m3, quantity_count };
+
+    enum class Potential {
+        standard,
+        holomorphic,
+        double_vacuum,
+        easy_plane,
+        aloof,
+        broken,
+        dihedral_2,
+        dihedral_3
+    };
+
+    static Description describe() {
+        return {
+            .name = name,
+            .box = 20,
+            .parameters = {not_negative("mu2", 1),
+                           not_negative("kappa", 1),
+                           {.name = "potential",
+                            .choices = {"standard", "holomorphic", "double-vacuum", "easy-plane",
+                                        "aloof", "broken", "dihedral-2", "dihedral-3"}},
+                           {"n", 3, "a whole number from 1 to 16",
+                            [](double n) { return n >= 1 && n <= 16 && n == std::floor(n); }}},
+            .views = {{"energy", "energy density", energy},
+                      {"charge", "topological charge density", charge, Look::with_sign, "coolwarm"},
+                      {"field", "field", m1, Look::direction}},
+            .observables = {{"skyrme_energy", skyrme_energy},
+                            {"potential_energy", potential_energy}},
+            .ansatzes = [](const Parameters&) { return skyrmion_ansatzes("neel"); },
+            .has_winding_zero = true};
+    }
+
+    double mu2;
+    double kappa2;
+    Potential potential;
+    int n;  ///< The broken potential's symmetry.
+    double potential_stiffness;
+    double radius;
+
+    Theory(const Parameters& parameters, const Lattice& lattice)
+        : mu2(parameters.at("mu2")),
+          kappa2(parameters.at("kappa") * parameters.at("kappa")),
+          potential(static_cast<Potential>(parameters.at("potential"))),
+          n(static_cast<int>(parameters.at("n"))) {
+        // For each potential: a bound on its curvature, and its mean over the sphere.
+        const double curvatures[] = {1, 32, 2, 1, 17, 4. * n * n + 8, 2, 400};
+        const double means[] = {1, 3.2, 0.67, 0.17, 2.1, 1.5, 0.2, 32};
+        const auto index = static_cast<int>(potential);
+        potential_stiffness = mu2 * curvatures[index];
+        // Without both terms, nothing sets a size.
+        const bool has_size = mu2 > 0 && kappa2 > 0;
+        radius = seed_radius(has_size ? std::pow(kappa2 / (mu2 * means[index]), 0.25) : lattice.box,
+                             lattice);
+    }
+
+    LIGHTWELL_PORTABLE Vec<3> empty(const Site& /*site*/) const { return {0, 0, 1}; }
+
+    LIGHTWELL_PORTABLE Vec<3> add(const Vec<3>& m, const Site& site, const Seed& seed) const {
+        return add_skyrmion(m, site, seed, radius);
+    }
+
+    template <class Field>
+    LIGHTWELL_PORTABLE Gradient<3> gradient(const Field& field) const {
+        const auto [m_x, m_xx] = derivatives(field, 1, 0);
+        const auto [m_y, m_yy] = derivatives(field, 0, 1);
+        const Vec<3> laplacian = m_xx + m_yy;
+        const Vec<3> m_xy = 0.5 * (derivatives(field, 1, 1).second - laplacian);
+        const double xx = dot(m_x, m_x);
+        const double yy = dot(m_y, m_y);
+        const double xy = dot(m_x, m_y);
+        const Vec<3> skyrme = yy * m_xx + xx * m_yy - 2 * xy * m_xy +
+                              (dot(m_xy, m_y) - dot(m_yy, m_x)) * m_x +
+                              (dot(m_xy, m_x) - dot(m_xx, m_y)) * m_y;
+        const double per_h = field.lattice.per_spacing;
+        return {mu2 * potential_at(field(0, 0)).slope - laplacian - kappa2 * skyrme,
+                steepest_second * per_h * per_h * (2 + kappa2 * (xx + yy + 2 * std::fabs(xy))) +
+                    potential_stiffness};
+    }
+
+    template <class Field>
+    LIGHTWELL_PORTABLE Vec<quantity_count> quantities(const Field& field) const {
+        const Vec<3> m = field(0, 0);
+        const Vec<3> m_x = derivatives(field, 1, 0).first;
+        const Vec<3> m_y = derivatives(field, 0, 1).first;
+        const Vec<3> area = cross(m_x, m_y);
+        const double of_skyrme = kappa2 / 2 * dot(area, area);
+        const double of_potential = mu2 * potential_at(m).value;
+        return {(dot(m_x, m_x) + dot(m_y, m_y)) / 2 + of_skyrme + of_potential,
+                charge_density(m, m_x, m_y),
+                of_skyrme,
+                of_potential,
+                m[0],
+                m[1],
+                m[2]};
+    }
+
+private:
+    struct Height {
+        double value;
+        Vec<3> slope;
+    };
+
+    LIGHTWELL_PORTABLE Height potential_at(const Vec<3>& m) const {
+        const double x = m[0];
+        const double y = m[1];
+        const double z = m[2];
+        const double d = 1 - z;
+        switch (potential) {
+            case Potential::standard: break;
+            case Potential::holomorphic: return {d * d * d * d, {0, 0, -4 * d * d * d}};
+            case Potential::double_vacuum: return {1 - z * z, {0, 0, -2 * z}};
+            case Potential::easy_plane: return {x * x / 2, {x, 0, 0}};
+            case Potential::aloof: return {d * (1 + d * d * d) / 2, {0, 0, -0.5 - 2 * d * d * d}};
+            case Potential::broken: {
+                Complex power{1, 0};
+                for (int exponent = 1; exponent < n; ++exponent) {
+                    power = times(power, {x, y});
+                }
+                const Complex gap = Complex{1, 0} - times(power, {x, y});
+                return {
+                    d * dot(gap, gap),
+                    {-2 * n * d * dot(gap, power), 2 * n * d * wedge(gap, power), -dot(gap, gap)}};
+            }
+            case Potential::dihedral_2:
+                return {(1 - x * x) * (1 - z * z) / 2, {-x * (1 - z * z), 0, -z * (1 - x * x)}};
+            case Potential::dihedral_3: {
+                const double shape = 1 + 3 * z * z + 3 * x * y * y - x * x * x;
+                return {16 * d * shape,
+                        {48 * d * (y * y - x * x), 96 * d * x * y, 96 * d * z - 16 * shape}};
+            }
+        }
+        return {d, {0, 0, -1}};
+    }
+};
+
+}  // namespace lightwell::soliton::baby_skyrme
