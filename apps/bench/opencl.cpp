@@ -145,10 +145,10 @@ private:
 };
 
 /// The group's context frees it.
-GLuint new_buffer(std::int64_t bytes) {
+GLuint new_buffer(std::int64_t bytes, GLenum usage = GL_DYNAMIC_COPY) {
     GLuint name = 0;
     glCreateBuffers(1, &name);
-    glNamedBufferData(name, bytes, nullptr, GL_STREAM_DRAW);
+    glNamedBufferData(name, bytes, nullptr, usage);
     return name;
 }
 
@@ -173,9 +173,13 @@ void frames_to_gl(const lw::gl::Context& context, Producer& producer, Report& re
     };
 
     const Owned<cl_mem> own = producer.allocate();
-    const GLuint uploaded = new_buffer(frame_bytes);
+    // The usage hint decides where the driver puts a buffer, so each baseline gets the better.
+    const std::array targets{new_buffer(frame_bytes), new_buffer(frame_bytes, GL_STREAM_DRAW)};
+    const auto best_time = [&](const auto& frame) {
+        return std::min(time(2, [&] { frame(targets[0]); }), time(2, [&] { frame(targets[1]); }));
+    };
     const auto through = [&](void* host) {
-        return time(4, [&] {
+        return best_time([&](GLuint uploaded) {
             producer.write(own.get());
             producer.read_back(own.get(), host);
             glNamedBufferSubData(uploaded, 0, frame_bytes, host);
@@ -190,7 +194,7 @@ void frames_to_gl(const lw::gl::Context& context, Producer& producer, Report& re
     glNamedBufferStorage(staging, frame_bytes, nullptr, mapped | GL_CLIENT_STORAGE_BIT);
     void* in_gl = glMapNamedBufferRange(staging, 0, frame_bytes, mapped);
     const auto through_staging = [&](void* host) {
-        return time(4, [&] {
+        return best_time([&](GLuint uploaded) {
             producer.write(own.get());
             glFinish();
             producer.read_back(own.get(), host);

@@ -47,7 +47,7 @@ def order(queue: Any, *arrays: Any) -> None:
     if events:
         pyopencl().enqueue_barrier(queue, wait_for=events)
     if queue.properties & pyopencl().command_queue_properties.OUT_OF_ORDER_EXEC_MODE_ENABLE:
-        pyopencl().enqueue_barrier(queue)
+        queue.finish()  # A barrier is not enough for NVIDIA's driver.
 
 
 def make_array(queue: Any, buffer: Any, dtype: str, shape: Any, strides: Any, offset: int) -> Any:

@@ -40,6 +40,19 @@ Function* find(const char* name) {
 }
 #define LIGHTWELL_CL(name) find<decltype(name)>(#name)
 
+/// Null for a format that OpenCL leaves optional, and the device lacks.
+cl_mem image_if_offered(const MappedImage& mapping) {
+    try {
+        return mapping.opencl_image();
+    } catch (const Error& error) {
+        const bool is_required = mapping.channels() == 4 && mapping.dtype() != DType::int8;
+        if (error.kind() != ErrorKind::unavailable || is_required) {
+            throw;
+        }
+        return nullptr;
+    }
+}
+
 }  // namespace
 
 std::optional<Device> find_opencl_device(bool cpu) {
@@ -132,10 +145,8 @@ void UsersOpenCl::exchange_red_and_alpha(cl_mem source, cl_mem target, int width
 
 void copy_opencl_texels(const MappedImage& mapping, std::uint8_t* bytes, bool to_image) {
     const core::Queue queue = core::Queue::of_any(mapping.stream());
-    const bool lacks_format = mapping.channels() == 2 && core::opencl::is_cpu(queue.device.index);
     cl_command_queue handle = queue.opencl.handle;
-    if (mapping.width() < 60 && !lacks_format) {
-        cl_mem image = mapping.opencl_image();
+    if (cl_mem image = mapping.width() < 60 ? image_if_offered(mapping) : nullptr) {
         constexpr std::array<std::size_t, 3> origin{};
         const std::array region{static_cast<std::size_t>(mapping.width()),
                                 static_cast<std::size_t>(mapping.height()),

@@ -1,5 +1,6 @@
 #include "core/opencl/operations.hpp"
 
+#include "core/counting.hpp"
 #include "core/errors.hpp"
 #include "core/opencl/driver.hpp"
 
@@ -44,12 +45,13 @@ void finish(const OpenClQueue& queue) {
 
 void keep_order(const OpenClQueue& queue) {
     if (queue.is_out_of_order) {
-        check(driver().clEnqueueBarrierWithWaitList(queue.handle, 0, nullptr, nullptr),
-              "order its work");
+        count_host_wait();
+        finish(queue);
     }
 }
 
 cl_event mark(const OpenClQueue& queue) {
+    keep_order(queue);
     cl_event event = nullptr;
     check(driver().clEnqueueMarkerWithWaitList(queue.handle, 0, nullptr, &event), "mark its work");
     if (const cl_int status = driver().clFlush(queue.handle); status != CL_SUCCESS) {
@@ -60,7 +62,8 @@ cl_event mark(const OpenClQueue& queue) {
 }
 
 bool wait_for(const OpenClQueue& queue, cl_event event) {
-    if (ask<cl_context>(driver().clGetEventInfo, event, CL_EVENT_CONTEXT) != queue.context) {
+    if (queue.is_out_of_order ||
+        ask<cl_context>(driver().clGetEventInfo, event, CL_EVENT_CONTEXT) != queue.context) {
         return false;
     }
     check(driver().clEnqueueBarrierWithWaitList(queue.handle, 1, &event, nullptr),

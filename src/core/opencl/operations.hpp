@@ -24,13 +24,14 @@ namespace lightwell::core::opencl {
 [[nodiscard]] _cl_command_queue* create_queue(const OpenClQueue& beside);
 void release(_cl_command_queue* handle) noexcept;
 void finish(const OpenClQueue& queue);
-/// Puts later commands after earlier ones, in a queue that does not do so itself.
+/// Puts later commands after earlier ones, in a queue that does not do so itself. That is a counted
+/// wait: with a barrier in its place, NVIDIA's driver gave frames that were not yet written.
 void keep_order(const OpenClQueue& queue);
 
 /// Marks all the commands so far, and sends them to the device.
 [[nodiscard]] _cl_event* mark(const OpenClQueue& queue);
 /// Puts the queue's later commands after the event. False, having done nothing, if the event is
-/// of another context.
+/// of another context or the queue is out of order.
 [[nodiscard]] bool wait_for(const OpenClQueue& queue, _cl_event* event);
 void wait_for(_cl_event* event);
 [[nodiscard]] bool is_done(_cl_event* event);
