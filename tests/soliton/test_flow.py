@@ -138,7 +138,7 @@ def test_cuda_agrees_with_the_cpu(soliton, theory, integrator):
     "run",
     [
         *(f"baby-skyrme --box 10 --set potential={name} --place 0,0,1" for name in POTENTIALS),
-        "baby-skyrme --box 16 --set kappa=2 --place -4,0,1 --place 3,1,2",
+        "baby-skyrme --box 20 --set kappa=6 --place 1,0,1",
         "ginzburg-landau --set lambda=50 --set q=3 --set u=2 --place 0,0,4",
         "chiral-magnet --box 40 --set K=20 --place 0,0,2",
         "condensate --box 40 --set beta=1e5 --set omega=0.95 --place 1,1,5",
