@@ -44,9 +44,8 @@ Function* find(const char* name) {
 cl_mem image_if_offered(const MappedImage& mapping) {
     try {
         return mapping.opencl_image();
-    } catch (const Error& error) {
-        const bool is_required = mapping.channels() == 4 && mapping.dtype() != DType::int8;
-        if (error.kind() != ErrorKind::unavailable || is_required) {
+    } catch (const Error&) {  // Once the mapping has given its pixels, it is `misuse`.
+        if (mapping.channels() == 4 && mapping.dtype() != DType::int8) {
             throw;
         }
         return nullptr;
