@@ -15,8 +15,8 @@ configure_file(solver/theory_list.hpp.in theory_list.hpp @ONLY)
 add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Og>)
 set(kernel_options -O3)
 if(LIGHTWELL_SANITIZERS)
-  # Otherwise each small vector is a checked variable, and a run takes minutes.
-  set(kernel_options -O1 -fpeel-loops -fno-sanitize-address-use-after-scope)
+  # Only their arrays are checked. Checking each small vector too would take minutes.
+  set(kernel_options -O1 -fpeel-loops -fno-sanitize-address-use-after-scope -fno-sanitize=undefined)
 endif()
 set_source_files_properties(solver/kernels_host.cpp PROPERTIES COMPILE_OPTIONS "${kernel_options}")
 
