@@ -94,7 +94,7 @@ TEST_P(WithOpenCl, AFailureOnTheWayBackLosesTheObjectUntilARefresh) {
 
 /// Runs on any OpenCL device: a GPU if there is one.
 class OpenCl : public GlTest {
-protected:
+public:
     void SetUp() override {
         ASSERT_GT(opencl_status().device_count, 0) << opencl_status().reason;
         users = &UsersOpenCl::kept(find_opencl_device(false).value_or(Device::opencl()), {});
@@ -308,7 +308,7 @@ TEST_F(OpenCl, ImportsATexturesShadowThatOutlivesTheExport) {
 
 /// Stands in for drivers that PoCL is not, by replacing entries of its table.
 class OpenClStandIn : public GlTest {
-protected:
+public:
     void SetUp() override {
         if (const std::optional<Device> found = find_opencl_device(true)) {
             device = *found;

@@ -54,7 +54,7 @@ namespace lightwell::core::opencl {
 
 /// The loader's entry points. Tests replace some, to stand in for a driver or to make it fail.
 struct Driver {
-#define LIGHTWELL_DECLARE(name) decltype(&::name) name = nullptr;
+#define LIGHTWELL_DECLARE(name) decltype(&::name) name = nullptr;  // NOLINT(bugprone-macro-*)
     LIGHTWELL_OPENCL_FUNCTIONS(LIGHTWELL_DECLARE)
     LIGHTWELL_DECLARE(clCreateBufferWithProperties)  ///< Null in a loader older than OpenCL 3.0.
 #undef LIGHTWELL_DECLARE
@@ -79,7 +79,7 @@ public:
     Reference() = default;
     /// Takes over a reference of the caller's.
     explicit Reference(Handle handle) : handle_(handle) {}
-    ~Reference() {
+    ~Reference() {  // NOLINT(bugprone-exception-escape): a handle shows that there is a driver.
         if (handle_ != nullptr && !is_gone()) {
             (driver().*release)(handle_);
         }

@@ -196,7 +196,7 @@ std::vector<std::intptr_t> opencl::context_properties(const gl::Context& context
         core::fail(ErrorKind::invalid_argument, "OpenCL does not know the device");
     }
     const auto number = [](const void* handle) { return reinterpret_cast<std::intptr_t>(handle); };
-    const std::vector<std::intptr_t> plain{CL_CONTEXT_PLATFORM, number(platform), 0};
+    std::vector<std::intptr_t> plain{CL_CONTEXT_PLATFORM, number(platform), 0};
     if (!share::cl::offers_sharing(device, state.api())) {
         return plain;
     }
