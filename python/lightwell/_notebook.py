@@ -97,7 +97,10 @@ class NotebookView(View):
         self._hears_while_busy = False
         self._last_heard = math.inf
         self._unasked_bytes = 0
-        self._widget = self._open_widget(widget_class, picture) if widget_class else None
+        shrink = min(1, _LARGEST_SIDE / max(figure.size))
+        size = [max(_SMALLEST_SIDE, round(side * shrink)) for side in figure.size]
+        self._native.send(f"size {size[0]} {size[1]} 1")
+        self._widget = self._open_widget(widget_class, size, picture) if widget_class else None
         self._bundle = self._still_bundle(picture)
         if self._widget:
             self._bundle = self._widget._repr_mimebundle_()[0] | self._bundle
@@ -109,18 +112,14 @@ class NotebookView(View):
         """What a saved notebook shows, and any front end without widgets."""
         return {"image/png": base64.b64encode(picture).decode(), "text/plain": repr(self.figure)}
 
-    def _open_widget(self, widget_class: Any, picture: bytes) -> Any:
+    def _open_widget(self, widget_class: Any, size: list[int], picture: bytes) -> Any:
         # For the page's subshell. The kernel would take a message for the widget's own comm back to
         # the main shell, as that has written to it.
         self._input = comm.create_comm(target_name="lightwell", primary=False)
         self._input.on_msg(lambda message: self._hear(message["content"]["data"]["message"]))
         comm.get_comm_manager().register_comm(self._input)
-        shrink = min(1, _LARGEST_SIDE / max(self.figure.size))
-        widget = widget_class(
-            size=[max(_SMALLEST_SIDE, round(side * shrink)) for side in self.figure.size],
-            still=b"png 0\n" + picture,
-            input_comm=self._input.comm_id,
-        )
+        still = b"png 0\n" + picture
+        widget = widget_class(size=size, still=still, input_comm=self._input.comm_id)
         widget.on_msg(self._hear_widget)
         return widget
 

@@ -48,9 +48,13 @@ set_source_files_properties(
   remote/page.cpp
   PROPERTIES COMPILE_DEFINITIONS LIGHTWELL_PAGE_FOLDER="${page}"
              OBJECT_DEPENDS "${page}/input.js;${page}/screen.js;${page}/socket.js;${page}/widget.js")
-# It only passes buffers to the system, and optimising Beast would double the time to compile it.
-# Hidden, its copy of Boost stays apart from any in the user's program.
+# Beast only passes buffers to the system here. Optimising it, or checking its arithmetic, would
+# double the time to compile it. Hidden, it stays apart from any Boost in the user's program.
+set(beast_options -fvisibility=hidden -Og)
+if(LIGHTWELL_SANITIZERS)
+  list(APPEND beast_options -O0 -fno-sanitize=undefined)
+endif()
 set_source_files_properties(
-  remote/web_server.cpp PROPERTIES COMPILE_OPTIONS "-Og;-fvisibility=hidden"
+  remote/web_server.cpp PROPERTIES COMPILE_OPTIONS "${beast_options}"
                                    COMPILE_DEFINITIONS BOOST_ASIO_DISABLE_VISIBILITY
                                    SKIP_PRECOMPILE_HEADERS ON)

@@ -5,6 +5,7 @@ import os
 import re
 import subprocess
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import lightwell as lw
 import numpy as np
@@ -83,6 +84,30 @@ def test_only_the_jpeg_leaves_the_gpu_while_the_picture_moves(put):
             received += len(picture.data) if picture.kind == "jpeg" else SIZE[0] * SIZE[1] * 4
         moved = lw.counters().host_bytes - before.host_bytes
     assert moved == (0 if figure.device == "cpu" else received)
+
+
+@pytest.mark.parametrize("put", ["cuda"], indirect=True)
+def test_no_frame_is_torn_by_a_busy_stream_or_a_graph_capture(put):
+    import torch
+
+    def watch(client):
+        pictures = [client.picture("jpeg").pixels for _ in range(40)]
+        return {(picture.min(), picture.max()) for picture in pictures}
+
+    field, graph = put(np.zeros((2048, 2048), "float32")), torch.cuda.CUDAGraph()
+    figure = lw.Figure((512, 512), bare=True)
+    image = figure.image(field, "gray", 0, 1)
+    with figure.serve(quiet=True) as server, Client(server.url) as client:
+        with torch.cuda.graph(graph):  # nvJPEG starts, and allocates, meanwhile.
+            field.neg_().add_(1)
+            client.picture()
+        with ThreadPoolExecutor(1) as pool, torch.cuda.stream(torch.cuda.Stream()):
+            seen = pool.submit(watch, client)
+            while not seen.done():
+                graph.replay()
+                if server.due:
+                    image.update(field)
+    assert seen.result() == {(0, 0), (255, 255)}
 
 
 def test_without_nvjpeg_a_gpu_frame_is_copied_with_a_warning(put, monkeypatch, capfd):
