@@ -186,7 +186,7 @@ def test_the_value_under_the_cursor_shows_and_a_saved_picture_has_no_marks(put):
         client.picture()
         client.say("move 0 0 0.4 0.5")
         changed = (client.picture("png").pixels != rendered(figure)).any(axis=2)
-        assert changed[-30:].any() and not changed[:-30].any()
+        assert 8 <= changed.any(axis=1).sum() <= 30, "one line of text"
         client.say("key s 0")
         saved = client.receive()
         assert saved.kind == "file"
