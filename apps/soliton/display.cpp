@@ -102,6 +102,7 @@ void Display::show_field(Solver& solver, const Wishes& wishes) {
         view_ = &view;
     }
     std::string caption(view.label);
+    caption += view.look == Look::phase ? " as hue, magnitude as brightness" : "";
     if (wishes.is_placing) {
         caption +=
             fmt::format("\nplacing: {}, winding {}", wishes.next.ansatz.name, wishes.next.winding);

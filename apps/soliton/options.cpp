@@ -40,7 +40,8 @@ public:
     explicit Parser(CLI::App& app) : app_(app) {}
 
     template <class Take>
-    CLI::Option* add(const std::string& name, const char* type, const char* help, Take take) {
+    CLI::Option* add(const std::string& name, const char* type, const char* help,
+                     const Take& take) {
         return app_.add_option_function<std::string>(name, take, help)->type_name(type);
     }
 
@@ -127,6 +128,7 @@ void declare(CLI::App& app, Options& to) {
                 to.record);
     parser.number("--fps", "N", "The video's frames a second (default: 30)", to.fps);
     app.get_option("--fps")->needs("--record");
+    app.get_option("--max-steps")->needs("--relax");
 }
 
 }  // namespace

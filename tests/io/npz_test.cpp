@@ -16,7 +16,7 @@ using NpzWriter = Scratch;
 template <class T>
 std::vector<T> elements(const Array& array) {
     const auto* first = static_cast<const T*>(array.data());
-    return {first, first + array.size_in_bytes() / sizeof(T)};
+    return {first, first + array.size_in_bytes() / size_of(array.dtype())};
 }
 
 TEST_F(NpzWriter, KeepsKeysTypesShapesAndValues) {

@@ -164,6 +164,13 @@ def test_a_blow_up_stops_and_suggests_a_step_that_works(soliton, theory, integra
     assert soliton.after(f"{run} --dt {dt}", 60)["energy"] < soliton.result(run)["energy"]
 
 
+@pytest.mark.parametrize("theory", ["chiral-magnet", "condensate"])
+def test_a_step_that_is_barely_unstable_counts_as_a_blow_up(soliton, theory):
+    run = f"{theory} --grid 64 --box 12.6 --place 0,0,1 --relax --max-steps 1000"
+    assert "blew up" in soliton.refusal(f"{run} --dt 0.085 --save a.npz")
+    assert soliton.result(f"{run} --dt 0.078")["converged"]
+
+
 def test_json_stays_json_after_a_blow_up(soliton):
     done = soliton.run(f"{small('ginzburg-landau')} --relax --dt 1e200 --json")
     assert done.returncode == 4

@@ -67,6 +67,7 @@ Solver::Solver(const State& state, Device device) : Solver(state.setup, state.fl
     measure();
     starting_energy_ = std::max(state.starting_energy, energy());
     starting_stiffness_ = control_.stiffness;
+    starting_step_ = steps();
     // The fields may have been edited since the step was chosen.
     if (const double fitting = automatic_dt(starting_stiffness_);
         !flow_.dt && control_.dt > 1.25 * fitting) {
@@ -114,6 +115,7 @@ void Solver::start_from_rest() {
     measure();
     starting_energy_ = energy();
     starting_stiffness_ = control_.stiffness;
+    starting_step_ = steps();
     control_.dt = flow_.dt.value_or(automatic_dt(starting_stiffness_));
     if (!std::isfinite(energy() + residual())) {
         has_blown_up_ = true;
@@ -156,6 +158,9 @@ void Solver::set_flow(const Flow& flow) {
     if (flow.integrator != before.integrator || flow.dt != before.dt) {
         control_.dt = flow.dt.value_or(automatic_dt(control_.stiffness));
     }
+    if (flow.arrests != before.arrests) {
+        starting_step_ = steps();
+    }
     control_.is_dt_automatic = !flow.dt;
     control_.tolerance = flow.tolerance;
     control_.arrests = flow.arrests;
@@ -188,9 +193,19 @@ void Solver::advance(std::int64_t count) {
         send_control();
     }
     measure();
-    // A constrained field cannot overflow, and turns to noise instead.
+    has_blown_up_ = halt == Halt::blown_up || is_noise();
+}
+
+/// A constrained field cannot overflow, and turns to noise instead.
+bool Solver::is_noise() const {
     const double ceiling = starting_energy_ + std::fabs(starting_energy_) / 4 + 1;
-    has_blown_up_ = halt == Halt::blown_up || !(energy() < ceiling) || !std::isfinite(residual());
+    // A step that is only just unstable adds little energy, but leaves sites jumping to and fro.
+    constexpr std::int64_t steps_to_settle = 250;
+    constexpr double large_jump = 0.02;
+    const bool rattles = flow_.dt.value_or(0) > stable_dt() && flow_.arrests &&
+                         steps() - starting_step_ > steps_to_settle &&
+                         residual() * dt() * dt() > large_jump;
+    return !(energy() < ceiling) || !std::isfinite(residual()) || rattles;
 }
 
 ArrayView Solver::picture(const View& view, const std::optional<Placement>& preview) {

@@ -86,6 +86,7 @@ private:
     Halt fetch_control();
     void measure();
     void start_from_rest();
+    [[nodiscard]] bool is_noise() const;
     [[nodiscard]] double automatic_dt(double stiffness) const;
 
     Setup setup_;
@@ -99,6 +100,7 @@ private:
     std::unique_ptr<Kernels> kernels_;
     double starting_energy_ = 0;
     double starting_stiffness_ = 0;
+    std::int64_t starting_step_ = 0;
     bool has_blown_up_ = false;
 };
 
