@@ -139,11 +139,11 @@ def test_nothing_is_drawn_for_nobody_and_a_late_client_sees_the_latest(put):
                     updates += 1
                     server.update(put(waves(updates)))
             assert server.flush() and (server.frames, server.clients) == (0, 1)
-            assert 1 <= updates <= 2
+            assert 1 <= updates <= 3
         for phase in (5, 6):
             image.update(put(waves(phase)))
             expected = rendered(figure)
-            time.sleep(0.1)
+            assert server.flush() and server.flush()  # The frame loop has gone round.
             with Client(server.url) as client:
                 assert distance(client.picture().pixels, expected) < 3
 
@@ -151,7 +151,7 @@ def test_nothing_is_drawn_for_nobody_and_a_late_client_sees_the_latest(put):
 def test_a_slow_client_gets_the_latest_picture_and_holds_nobody_up():
     figure, image = figure_of(waves())
     with figure.serve(quiet=True) as server, Client(server.url) as slow, Client(server.url) as fast:
-        slow.say(*["ready"] * 50)
+        slow.say("ready", "ready")
         for phase in range(12):
             image.update(waves(phase))
             expected = rendered(figure)

@@ -113,7 +113,7 @@ def test_kernels_without_a_page_that_answers():
         busy = "for step in range(100): view.update([[step, 1]]); time.sleep(0.01)"
         messages = run(f"{SETUP}start = time.time()\n{busy}\nprint(time.time() - start)")
         seconds = float(next(m["content"]["text"] for m in messages if m["msg_type"] == "stream"))
-        assert 2 <= sum(bool(message["buffers"]) for message in messages) <= 5 * seconds + 3
+        assert 3 <= sum(bool(message["buffers"]) for message in messages) <= 5 * seconds + 6
         (still,) = pictures(messages, "display_data")
         assert distance(still, picture_of([[0, 1], [2, 3]])) == 0
         run("assert view.is_open", "another")

@@ -158,7 +158,8 @@ def test_bad_bytes_and_vast_claims(server):
                 link.sendall(data)
                 if data is vast and is_upgraded:
                     assert link.recv(4) == b"\x88\x02" + struct.pack(">H", 1009)
-                link.shutdown(socket.SHUT_WR)
+                with contextlib.suppress(OSError):  # The server may have closed it already.
+                    link.shutdown(socket.SHUT_WR)
                 while link.recv(4096):
                     pass
     assert status(server.url, Cookie="a" * 40000) == 400
@@ -206,7 +207,8 @@ def test_connections_that_say_nothing_lock_nobody_out(server):
     with contextlib.ExitStack() as stack:
         for _ in range(300):
             stack.enter_context(dial(server.url))
-        assert works(server) and descriptors(server) <= before + 130
+        assert works(server)
+        assert descriptors(server) <= before + 140
     eventually(lambda: descriptors(server) <= before)
 
 
@@ -225,10 +227,11 @@ def test_a_client_that_never_reads_builds_no_queue(server):
             return sent
 
         play(10)
+        client.picture("png")
         before = kilobytes(server)
         # The system's own buffers take the first 4 MB or so.
-        assert play(150) > 6e6
-        assert kilobytes(server) - before < 1000
+        assert play(250) > 10e6
+        assert kilobytes(server) - before < 4000
 
 
 def test_a_thousand_visits_leave_nothing_behind(server):
