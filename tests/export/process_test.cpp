@@ -1,5 +1,6 @@
 // Exports and rings, with a real second process.
 
+#include <sys/resource.h>
 #include <sys/stat.h>
 
 #include <fstream>
@@ -281,6 +282,21 @@ TEST_F(Processes, AViewerThatFreesWhatItLacksIsDropped) {
     ASSERT_TRUE(comes_true([&] { return ring.has_viewer(); }));
     viewer.send(protocol::SlotFree{77});
     EXPECT_TRUE(comes_true([&] { return !ring.has_viewer(); }));
+}
+
+TEST_F(Processes, AViewerOutOfDescriptorsSaysSo) {
+    const RingSender ring = listen(protocol::most_slots);
+    rlimit usual{};
+    ASSERT_EQ(getrlimit(RLIMIT_NOFILE, &usual), 0);
+    rlimit low = usual;
+    for (std::array<FileDescriptor, 8> left; FileDescriptor & each : left) {
+        each = FileDescriptor(dup(STDERR_FILENO));
+        low.rlim_cur = each.get() + 1;
+    }
+    ASSERT_EQ(setrlimit(RLIMIT_NOFILE, &low), 0);
+    EXPECT_TRUE(fails_with(ErrorKind::io, "Too many open files", [&] { (void)connect(); }));
+    ASSERT_EQ(setrlimit(RLIMIT_NOFILE, &usual), 0);
+    EXPECT_TRUE(connect().is_connected());
 }
 
 TEST_F(Processes, ARingLeaksNoDescriptor) {

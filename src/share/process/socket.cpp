@@ -162,6 +162,12 @@ Connection::Receipt Connection::receive_bytes(std::span<std::byte> bytes,
             }
         }
     }
+    // The kernel drops, in silence, the descriptors for which this process has no number left.
+    if (descriptors != nullptr && (message.msg_flags & MSG_CTRUNC) != 0 &&
+        std::ssize(*descriptors) < protocol::most_slots) {
+        descriptors->clear();
+        fail_system("receive the other process's descriptors", EMFILE);
+    }
     if (count == 0) {
         return Receipt::closed;
     }
