@@ -9,6 +9,7 @@
 #include <lightwell/core/streams.hpp>
 
 #include "export/fixture.hpp"
+#include "share/export/subject.hpp"
 #include "share/formats.hpp"
 
 #if LIGHTWELL_WITH_CUDA
@@ -281,6 +282,23 @@ TEST_F(ExportTest, ABufferTextureReportsItsRange) {
         std::fill_n(&expected[256], 400, 0);
         EXPECT_EQ(gl_get(buffer, 1000), expected);
     }
+}
+
+TEST(BufferTextureRange, PastTwoGiBIsRightOrRefused) {
+    constexpr std::int64_t gib = std::int64_t{1} << 30;
+    constexpr GLint clamped = std::numeric_limits<GLint>::max();
+    const auto range = [](std::int64_t whole, std::int64_t offset, std::int64_t size) {
+        share::Subject subject{1, GL_TEXTURE_BUFFER, 1, {}};
+        share::set_range(subject, whole, static_cast<GLint>(offset), static_cast<GLint>(size));
+        return std::pair(subject.layout.offset, subject.layout.size);
+    };
+    EXPECT_EQ(range(3 * gib, 2 * gib + 256, gib / 2), std::pair(2 * gib + 256, gib / 2));
+    EXPECT_EQ(range(3 * gib, gib / 2, 2 * gib), std::pair(gib / 2, 2 * gib));
+    EXPECT_EQ(range(3 * gib, 0, -1).second, 3 * gib);
+    constexpr ExportFault fault = ExportFault::unsupported;
+    EXPECT_TRUE(is_refused(fault, "its range", [&] { return range(3 * gib, clamped, 1024); }));
+    EXPECT_TRUE(is_refused(fault, "its range", [&] { return range(3 * gib, 0, clamped); }));
+    EXPECT_TRUE(is_refused(fault, "its range", [&] { return range(5 * gib, 0, 5 * gib); }));
 }
 
 TEST_F(ExportTest, FlushNoticesThatTheStorageIsGone) {

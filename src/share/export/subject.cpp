@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <limits>
 
 #include "gl/guards.hpp"
 #include "share/buffer_storage.hpp"
@@ -156,9 +157,8 @@ void examine_buffer_texture(Subject& subject) {
     layout.internal_format = parameter(GL_TEXTURE_INTERNAL_FORMAT);
     layout.size = whole;
     if (offers(43, "GL_ARB_texture_buffer_range")) {
-        layout.offset = parameter(GL_TEXTURE_BUFFER_OFFSET);
-        const GLint range = parameter(GL_TEXTURE_BUFFER_SIZE);
-        layout.size = std::min(range > 0 ? range : whole, whole - layout.offset);
+        set_range(subject, whole, parameter(GL_TEXTURE_BUFFER_OFFSET),
+                  parameter(GL_TEXTURE_BUFFER_SIZE));
     }
     if (layout.size <= 0) {
         refuse_export(ExportFault::invalid_object, subject, "it has no buffer with storage");
@@ -259,6 +259,19 @@ void examine_texture(Subject& subject, const gl::ErrorScope& errors) {
 }
 
 }  // namespace
+
+void set_range(Subject& subject, std::int64_t whole, GLint offset, GLint size) {
+    // Past 2 GiB a driver either clamps its answer, or gives the low 32 bits as Mesa does.
+    if (whole > std::numeric_limits<GLuint>::max() ||
+        std::max(offset, size) == std::numeric_limits<GLint>::max()) {
+        refuse_export(ExportFault::unsupported, subject,
+                      "OpenGL cannot tell its range in a buffer of {} bytes; export the buffer",
+                      whole);
+    }
+    MemoryLayout& layout = subject.layout;
+    layout.offset = static_cast<GLuint>(offset);
+    layout.size = std::min(size != 0 ? static_cast<GLuint>(size) : whole, whole - layout.offset);
+}
 
 std::string Subject::label() const {
     return fmt::format("{} {}",

@@ -39,4 +39,7 @@ template <class... Args>
                                          fmt::format(why, std::forward<Args>(args)...)));
 }
 
+/// Sets a buffer texture's offset and size from OpenGL's answers, which have only 32 bits.
+void set_range(Subject& subject, std::int64_t whole, GLint offset, GLint size);
+
 }  // namespace lightwell::share
