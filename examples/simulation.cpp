@@ -1,10 +1,11 @@
 // A ripple tank that anyone may watch with example-viewer, or not. It uses no OpenGL.
 
 #include <array>
+#include <charconv>
 #include <chrono>
 #include <iostream>
 #include <limits>
-#include <string>
+#include <string_view>
 #include <thread>
 
 #include <lightwell/core/array.hpp>
@@ -15,11 +16,22 @@
 namespace lw = lightwell;
 using namespace std::chrono_literals;
 
+namespace {
+
+/// 0 if the text is no number.
+long to_number(std::string_view text) {
+    long number = 0;
+    const char* end = text.data() + text.size();
+    return std::from_chars(text.data(), end, number).ptr == end ? number : 0;
+}
+
+}  // namespace
+
 int main(int argc, char** argv) try {
-    if (argc != 2 && argc != 3) {
-        throw std::runtime_error("the arguments are SOCKET [STEPS]");
+    const long steps = argc == 3 ? to_number(argv[2]) : std::numeric_limits<long>::max();
+    if (argc < 2 || argc > 3 || argv[1][0] == '-' || steps <= 0) {
+        throw std::runtime_error("the arguments are SOCKET [STEPS], with at least 1 step");
     }
-    const long steps = argc == 3 ? std::stol(argv[2]) : std::numeric_limits<long>::max();
     constexpr int width = 601;
     constexpr int height = 401;
     const lw::Device device = lw::Device::best();

@@ -1,6 +1,7 @@
 // Shows the frames of example-simulation, from that process's own memory.
 
 #include <stdexcept>
+#include <thread>
 
 #include "stage.hpp"
 
@@ -27,6 +28,7 @@ void try_to_reconnect(lw::RingReceiver& ring, const char* socket) {
         if (error.kind() != lw::ErrorKind::unavailable) {
             throw;
         }
+        std::this_thread::sleep_for(20ms);  // With no sender, a take does not wait.
     }
 }
 

@@ -108,6 +108,17 @@ def test_a_viewer_shows_another_processs_simulation(run, tmp_path):
     assert abs(picture - 255 * np.dstack([light**3, light, light**0.5])).max() < 1.5
 
 
+@pytest.mark.parametrize("words", [["--help"], ["tank", "many"], ["tank", "5x"], ["tank", "0"]])
+def test_the_simulation_names_its_arguments(words, tmp_path):
+    program = Path(os.environ["LIGHTWELL_BIN_DIR"], "example-simulation").resolve()
+    result = subprocess.run(
+        [program, *words], cwd=tmp_path, capture_output=True, timeout=60, check=False
+    )
+    assert result.returncode == 1
+    assert b"SOCKET [STEPS]" in result.stderr
+    assert not list(tmp_path.iterdir())
+
+
 def test_imgui_panel(run):
     picture = run("imgui-panel", "--window", "--frames", "5")
     table = matplotlib.colormaps["viridis"](np.arange(256), bytes=True)[:, :3].astype(int)
