@@ -62,7 +62,8 @@ const char* lightwell_status_name(lightwell_status status);
 /* One line of UTF-8 on the calling thread's last failure. It lasts until that thread's next. */
 const char* lightwell_last_message(void);
 
-/* On any thread, in any order: what was made from the object lives on. 0 is no error. */
+/* On any thread, in any order: other handles stay valid. The memory or OpenGL object that an import
+ * or a mapping gave you goes with its handle, while a layer stays in its figure. 0 is no error. */
 lightwell_status lightwell_handle_release(lightwell_handle handle);
 
 /* What Lightwell has cost the process so far. */
@@ -215,8 +216,7 @@ lightwell_status lightwell_export_create(lightwell_context context,
                                          lightwell_memory* memory, lightwell_export* exported);
 
 enum {
-    /* To the importer if it only reads, to OpenGL if it only writes. Not for a read-write shadow.
-     */
+    /* To the importer if it only reads, else to OpenGL. Not for a read-write shadow. */
     LIGHTWELL_FLUSH_BY_ACCESS = 0,
     LIGHTWELL_FLUSH_TO_IMPORTER = 1,
     LIGHTWELL_FLUSH_TO_GL = 2
@@ -331,7 +331,7 @@ enum {
 typedef struct lightwell_figure_options {
     uint32_t struct_size;
     uint32_t flags; /* LIGHTWELL_FIGURE_* bits. */
-    int32_t width;  /* In pixels; by default 960 x 720, or a bare image's own size. */
+    int32_t width;  /* In pixels; by default 960 x 720 times `scale`, or a bare image's own. */
     int32_t height;
     const char* title; /* UTF-8, as is all text. */
     const char* x_label;
@@ -398,7 +398,7 @@ lightwell_status lightwell_figure_set_limits(lightwell_figure figure, const doub
                                              const double* y);
 
 /* Draws RGBA, row 0 at the top, into your uint8 or float16 array of (H, W, 4), of any size, on the
- * device that holds the data and in the order of the frame's stream. */
+ * device that holds the data and in the order of the frame's stream. It is not OpenCL's. */
 lightwell_status lightwell_figure_render(lightwell_figure figure, const lightwell_array* frame);
 
 /* Writes a PNG. An existing file is replaced whole or not at all. */

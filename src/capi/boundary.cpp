@@ -70,8 +70,39 @@ lightwell_status status_of(ErrorKind kind) {
     }
 }
 
-lightwell_status keep(lightwell_status status, const char* message) {
-    (void)std::snprintf(last_message.data(), last_message.size(), "%s", message);
+/// The length of the text's first character; 0 for a control character, or bytes that are no UTF-8.
+std::size_t printable_length(std::string_view text) {
+    const auto byte = [&](std::size_t index) -> unsigned {
+        return index < text.size() ? static_cast<unsigned char>(text[index]) : 0;
+    };
+    const unsigned lead = byte(0);
+    if (lead < 0xC2 || lead > 0xF4) {
+        return lead >= 0x20 && lead < 0x7F ? 1 : 0;
+    }
+    // The second byte's range rules out overlong forms, surrogates, and all past U+10FFFF.
+    const unsigned lowest = lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80;
+    const unsigned highest = lead == 0xED ? 0x9F : lead == 0xF4 ? 0x8F : 0xBF;
+    const std::size_t length = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
+    bool is_valid = byte(1) >= lowest && byte(1) <= highest;
+    for (std::size_t index = 2; index < length; ++index) {
+        is_valid = is_valid && (byte(index) & 0xC0U) == 0x80;
+    }
+    return is_valid ? length : 0;
+}
+
+/// A message may quote any bytes, such as a path's, and callers decode it as UTF-8.
+lightwell_status keep(lightwell_status status, std::string_view message) {
+    constexpr std::size_t longest_piece = 4;
+    std::size_t end = 0;
+    while (!message.empty() && end + longest_piece < last_message.size()) {
+        const std::size_t length = printable_length(message);
+        char* place = &last_message[end];
+        end += length > 0 ? message.copy(place, length)
+                          : std::snprintf(place, longest_piece + 1, "\\x%02x",
+                                          static_cast<unsigned char>(message.front()));
+        message.remove_prefix(std::max<std::size_t>(length, 1));
+    }
+    last_message[end] = '\0';
     return status;
 }
 

@@ -69,6 +69,7 @@ lightwell_memory describe(const Export& exported) {
 }
 
 MemoryLayout to_layout(const lightwell_memory& memory) {
+    require_known_flags(memory.flags, LIGHTWELL_MEMORY_HAS_UUID, "memory.flags");
     MemoryLayout layout{.kind = to_enum(memory.kind, DescriptorKind::memfd, "LIGHTWELL_FD_ kind"),
                         .allocation_size = memory.allocation_size,
                         .offset = memory.offset,
@@ -91,6 +92,11 @@ MemoryLayout to_layout(const lightwell_memory& memory) {
         std::ranges::copy(memory.device_uuid, layout.device_uuid.emplace().begin());
     }
     return layout;
+}
+
+/// Not a comparison with the struct's size, which may grow.
+bool holds_descriptor(std::size_t fence_size) {
+    return fence_size > offsetof(lightwell_fence, fd);
 }
 
 /// The caller's fence, which stays open.
@@ -143,7 +149,7 @@ lightwell_status lightwell_export_flush(const lightwell_export* exports, uint32_
             output.emplace(fence, "fence");
         }
         // A struct with no room for the descriptor gets no fence.
-        const bool has_room = output && output->size() > offsetof(lightwell_fence, fd);
+        const bool has_room = output && holds_descriptor(output->size());
         Fence result = Export::flush(
             all,
             {to_enum(direction, FlushDirection::to_gl, "LIGHTWELL_FLUSH_ direction"), has_room});
@@ -197,7 +203,7 @@ lightwell_status lightwell_import_begin(lightwell_import imported, const lightwe
     return guarded([&] {
         const auto object = find<ImportObject>(imported);
         const auto theirs = read_or_default(fence, "fence");
-        if (theirs.kind != LIGHTWELL_FENCE_NONE && theirs.struct_size < sizeof theirs) {
+        if (theirs.kind != LIGHTWELL_FENCE_NONE && !holds_descriptor(theirs.struct_size)) {
             throw Failure(LIGHTWELL_INVALID_STRUCT, "`fence` is too short to hold a descriptor");
         }
         const BorrowedFence borrowed(theirs);

@@ -140,7 +140,9 @@ lightwell_status lightwell_figure_create(const lightwell_figure_options* options
                            .theme = has(LIGHTWELL_FIGURE_DARK) ? Theme::dark : Theme::light,
                            .scale = asked.scale != 0 ? asked.scale : 1};
         if (asked.width != 0 || asked.height != 0) {
-            ours.size = {asked.width, asked.height};
+            const Size usual = Figure(ours).size();
+            ours.size = {asked.width != 0 ? asked.width : usual.width,
+                         asked.height != 0 ? asked.height : usual.height};
         }
         Figure made(ours);
         made.set_labels(text(asked.x_label), text(asked.y_label));
@@ -227,7 +229,13 @@ lightwell_status lightwell_figure_set_limits(lightwell_figure figure, const doub
 lightwell_status lightwell_figure_render(lightwell_figure figure, const lightwell_array* frame) {
     return guarded([&] {
         const auto object = find<FigureObject>(figure);
-        object->figure.render(to_view(read(frame, "frame")));
+        const auto theirs = read(frame, "frame");
+        if (theirs.device_kind == LIGHTWELL_DEVICE_OPENCL) {
+            throw Failure(LIGHTWELL_UNSUPPORTED,
+                          "a figure is not rendered into an OpenCL buffer; give a frame in the "
+                          "host's memory or CUDA's");
+        }
+        object->figure.render(to_view(theirs));
     });
 }
 

@@ -96,6 +96,9 @@ lightwell_status lightwell_context_current(lightwell_context* context) {
 lightwell_status lightwell_context_headless(int32_t cuda_device, lightwell_context* context) {
     return guarded([&] {
         lightwell_handle& handle = new_handle(context, "context");
+        if (cuda_device < -1) {
+            reject("`cuda_device` is {}; give a device's number, or -1", cuda_device);
+        }
         handle = add_new<ContextObject>(
             gl::Context::headless(cuda_device == -1 ? Device::best() : Device::cuda(cuda_device)));
     });

@@ -218,7 +218,14 @@ static void test_errors(void) {
     GIVES(LIGHTWELL_INVALID_HANDLE, lightwell_context_close(figure));
     SAYS("is not a context");
     GIVES(LIGHTWELL_IO_ERROR, lightwell_figure_save(figure, "/nonexistent/figure.png"));
+    /* A Latin-1 byte, a surrogate, an overlong form and half a character; then whole ones. */
+    GIVES(LIGHTWELL_IO_ERROR,
+          lightwell_figure_save(figure,
+                                "/nonexistent/\xE9-\xED\xA0\x80-\xC0\x80-\xE2\x82-"
+                                "\xC3\xA9\xE2\x82\xAC\xF0\x9F\x8C\x8A"));
+    SAYS("/\\xe9-\\xed\\xa0\\x80-\\xc0\\x80-\\xe2\\x82-\xC3\xA9\xE2\x82\xAC\xF0\x9F\x8C\x8A'");
     OK(lightwell_handle_release(figure));
+    GIVES(LIGHTWELL_INVALID_ARGUMENT, lightwell_context_headless(-2, &later));
     OK(lightwell_figure_create(NULL, &later));
     GIVES(LIGHTWELL_INVALID_HANDLE, lightwell_figure_save(figure, "never.png"));
     GIVES(LIGHTWELL_INVALID_HANDLE, lightwell_figure_show(3));
@@ -289,6 +296,10 @@ static void test_sharing(void) {
     CHECK(memory.size == 8 && (memory.flags & LIGHTWELL_MEMORY_IS_SHADOW) == 0);
     CHECK(memory.kind == (device_kind ? LIGHTWELL_FD_OPAQUE : LIGHTWELL_FD_MEMFD));
     CHECK(fcntl(memory.fd, F_GETFD) == FD_CLOEXEC);
+    memory.flags ^= 4;
+    GIVES(LIGHTWELL_INVALID_ARGUMENT, lightwell_import_to_gl(context, &memory, &object, &in_gl));
+    SAYS("memory.flags");
+    memory.flags ^= 4;
     OK(lightwell_import_to_gl(context, &memory, &object, &in_gl));
     OK(lightwell_import_to_array(&memory, device_kind, NULL, &array, &in_array));
     CHECK(close(memory.fd) == 0);
@@ -341,6 +352,17 @@ static int shows(lightwell_figure figure, const char* levels) {
     return alike;
 }
 
+static int saves_as(lightwell_figure figure, int width, int height) {
+    char path[] = "/tmp/lightwell-XXXXXX";
+    unsigned char start[24] = "";
+    CHECK(close(mkstemp(path)) == 0);
+    OK(lightwell_figure_save(figure, path));
+    const int file = open(path, O_RDONLY);
+    CHECK(read(file, start, 24) == 24 && memcmp(start, "\x89PNG", 4) == 0);
+    CHECK(close(file) == 0 && unlink(path) == 0);
+    return start[18] * 256 + start[19] == width && start[22] * 256 + start[23] == height;
+}
+
 static void test_figures(void) {
     STRUCT(lightwell_plot_options, options);
     double values[6] = {0, 1, 2, 3, 4, 5};
@@ -364,13 +386,14 @@ static void test_figures(void) {
     CHECK(shows(figure, "345012"));
     GIVES(LIGHTWELL_INVALID_HANDLE, lightwell_line_update(layer, NULL, &field));
 
-    char path[] = "/tmp/lightwell-XXXXXX";
-    char start[4] = "";
-    CHECK(close(mkstemp(path)) == 0);
-    OK(lightwell_figure_save(figure, path));
-    const int file = open(path, O_RDONLY);
-    CHECK(read(file, start, 4) == 4 && memcmp(start, "\x89PNG", 4) == 0);
-    CHECK(close(file) == 0 && unlink(path) == 0);
+    CHECK(saves_as(figure, 3, 2));
+    STRUCT(lightwell_figure_options, one_side);
+    lightwell_figure other;
+    one_side.width = 100;
+    one_side.scale = 0.5;
+    OK(lightwell_figure_create(&one_side, &other));
+    CHECK(saves_as(other, 100, 360));
+    OK(lightwell_handle_release(other));
 
     STRUCT(lightwell_viewer_state, state);
     lightwell_viewer viewer;
@@ -461,6 +484,12 @@ static void test_textures(void) {
     handles[3] = bare_figure();
     OK(lightwell_figure_image(handles[3], &array, &options, NULL));
     CHECK(shows(handles[3], "012345"));
+    memory.width = 2;
+    memory.stride = 10;
+    GIVES(LIGHTWELL_INVALID_ARGUMENT,
+          lightwell_import_to_array(&memory, device_kind, NULL, &array, &mapping));
+    SAYS("multiples of an element's 4 bytes");
+    memory.stride = 12;
     memory.height = 3;
     GIVES(LIGHTWELL_INVALID_ARGUMENT,
           lightwell_import_to_array(&memory, device_kind, NULL, &array, &mapping));
@@ -520,6 +549,7 @@ static void test_opencl(void) {
     OK(lightwell_figure_image(handles[1], &array, &options, NULL));
     OK(lightwell_import_end(handles[3]));
     CHECK(shows(handles[1], "543210"));
+    GIVES(LIGHTWELL_UNSUPPORTED, lightwell_figure_render(handles[1], &array));
     for (size_t index = 0; index < 4; ++index) {
         OK(lightwell_handle_release(handles[index]));
     }

@@ -46,6 +46,11 @@ void check_image(int descriptor, const MemoryLayout& layout) {
         require(product_fits({layout.width, layout.channels, size_of(layout.dtype)}, layout.stride),
                 descriptor, "a row of {} texels is longer than its stride of {} bytes",
                 layout.width, layout.stride);
+        // A kernel that reads a misaligned element ruins its CUDA context.
+        const std::int64_t element = size_of(layout.dtype);
+        require(layout.offset % element == 0 && layout.stride % element == 0, descriptor,
+                "its offset, {}, and stride, {}, must be multiples of an element's {} bytes",
+                layout.offset, layout.stride, element);
     }
     if (layout.channels > 0 || layout.modifier == linear_modifier) {
         require(
