@@ -13,6 +13,8 @@ function(lightwell_configure_target target)
                CUDA_STANDARD 20
                # The static runtime opens libcuda when first used, so no binary needs it to start.
                CUDA_RUNTIME_LIBRARY Static
+               UNITY_BUILD ${LIGHTWELL_UNITY}
+               UNITY_BUILD_BATCH_SIZE 0
                COMPILE_WARNING_AS_ERROR ${LIGHTWELL_WARNINGS_AS_ERRORS})
   target_compile_definitions(${target} PRIVATE LIGHTWELL_WITH_CUDA=$<BOOL:${LIGHTWELL_WITH_CUDA}>)
   # fmt 9 switches constexpr off for nvcc, and then does not compile as C++20.
@@ -63,10 +65,6 @@ function(lightwell_add_layer name)
   list(TRANSFORM arg_USES PREPEND lightwell::)
   list(TRANSFORM arg_USES REPLACE "^lightwell::kernel$" "$<BUILD_INTERFACE:lightwell::kernel>")
   target_link_libraries(${target} PUBLIC ${arg_USES} PRIVATE fmt::fmt)
-  if(LIGHTWELL_PRECOMPILE)
-    target_precompile_headers(${target} REUSE_FROM lightwell_precompiled)
-    target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-Wno-error=invalid-pch>)
-  endif()
   # Keeps our copy of the CUDA runtime, and so its last error, apart from the user's.
   target_link_options(${target} PRIVATE LINKER:--exclude-libs,ALL)
   if(NOT LIGHTWELL_SANITIZERS)

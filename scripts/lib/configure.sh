@@ -24,13 +24,13 @@ is_cached() {
 # configure FOLDER NAME=VALUE...
 # Runs CMake unless the folder has these settings already. Its other settings stay.
 configure() {
-    local folder=$1 settings=("${@:2}") options=()
+    local folder=$1 settings=("${@:2}") options=() name
     if command -v ccache >/dev/null; then
         settings+=(CMAKE_{CXX,CUDA}_COMPILER_LAUNCHER=ccache)
     fi
-    if [[ -n ${LIGHTWELL_WARNINGS_AS_ERRORS:-} ]]; then
-        settings+=("LIGHTWELL_WARNINGS_AS_ERRORS=$LIGHTWELL_WARNINGS_AS_ERRORS")
-    fi
+    for name in LIGHTWELL_WARNINGS_AS_ERRORS LIGHTWELL_UNITY; do
+        [[ -z ${!name:-} ]] || settings=("$name=${!name}" "${settings[@]}")
+    done
     if ! is_current "$folder"; then
         # A new folder needs no test library until a script asks for the tests.
         options=(--fresh -G Ninja -DLIGHTWELL_BUILD_TESTS=OFF)

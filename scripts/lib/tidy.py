@@ -20,6 +20,7 @@ from sources import CPP_HEADERS, CPP_UNITS
 _FLAG_PREFIXES = ("-I", "-D", "-isystem", "-std=", "-march=", "-mavx", "-mf16c", "-mfma", "-msse")
 _INCLUDED_FILE = re.compile(r"^\.+ (.*)\n", re.MULTILINE)
 _MISSING_CUDA_HEADER = re.compile(r"'(cuda|cub/|nvtx)[^']*' file not found")
+_UNITY_MEMBER = re.compile(r'^#include "(.*)"$', re.MULTILINE)
 _FIRST_VERSION_FOR_CUDA_13 = 22
 _FEWEST_UNITS_TO_PRECOMPILE = 6
 _COMMON_HEADERS = (
@@ -87,8 +88,25 @@ class Tidy:
         self._flags = {
             Path(entry["file"]).resolve(): _portable_flags(entry["command"])
             for entry in json.loads((build / "compile_commands.json").read_text())
-            if entry["file"].endswith(".cpp")
+            if entry["file"].endswith((".cpp", ".cxx"))
         }
+        #: The sources that each unit of a unity build includes.
+        self._members = {
+            unit: {Path(name).resolve() for name in _UNITY_MEMBER.findall(unit.read_text())}
+            for unit in self._flags
+            if unit.suffix == ".cxx" and unit.stem.startswith("unity_")
+        }
+        for unit, members in self._members.items():
+            self._flags = dict.fromkeys(members, self._flags[unit]) | self._flags
+
+    def _merged(self, units: list[Path]) -> list[Path]:
+        """Has a unity build's unit stand for its sources, where all of them are to be checked."""
+        left, merged = set(units), []
+        for unit, members in sorted(self._members.items(), key=lambda item: -len(item[1])):
+            if len(members) > 1 and members <= left:
+                left -= members
+                merged.append(unit)
+        return merged + sorted(left)
 
     def _flags_for(self, path: Path) -> list[str]:
         """A file that the host compiler does not build borrows its nearest neighbour's flags."""
@@ -155,7 +173,7 @@ class Tidy:
         for path in paths:
             self._digest(path)
         with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-            units = [path for path in paths if path.suffix in CPP_UNITS]
+            units = self._merged([path for path in paths if path.suffix in CPP_UNITS])
             if len(units) >= _FEWEST_UNITS_TO_PRECOMPILE:
                 self._precompiled = Precompiled(self._program.replace("clang-tidy", "clang++"))
             outcomes = list(pool.map(self._check, units))

@@ -56,5 +56,4 @@ if(LIGHTWELL_SANITIZERS)
 endif()
 set_source_files_properties(
   remote/web_server.cpp PROPERTIES COMPILE_OPTIONS "${beast_options}"
-                                   COMPILE_DEFINITIONS BOOST_ASIO_DISABLE_VISIBILITY
-                                   SKIP_PRECOMPILE_HEADERS ON)
+                                   COMPILE_DEFINITIONS BOOST_ASIO_DISABLE_VISIBILITY)

@@ -10,8 +10,7 @@ if(NOT LIGHTWELL_SANITIZERS)
     test-frame-loop
     SOURCES frame_loop_races.cpp ${watched}
     LINKS lightwell::view lightwell::kernel PkgConfig::epoxy)
-  set_target_properties(test-frame-loop PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-  set_source_files_properties(frame_loop_races.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  set_target_properties(test-frame-loop PROPERTIES UNITY_BUILD ON)
   target_include_directories(test-frame-loop PRIVATE ${PROJECT_SOURCE_DIR}/src)
   target_compile_options(test-frame-loop PRIVATE -fsanitize=thread -Og -g1)
   target_link_options(test-frame-loop PRIVATE -fsanitize=thread)

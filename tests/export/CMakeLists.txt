@@ -3,9 +3,6 @@ lightwell_add_test(
   export
   SOURCES fixture.cpp export_test.cpp process_test.cpp stand_in_test.cpp validation_test.cpp
   LINKS lightwell::share PkgConfig::epoxy glfw)
-# The files share most of their headers. The one left out lends clang-tidy its flags.
-set_target_properties(test-export PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-set_source_files_properties(fixture.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 lightwell_add_program(test-export-peer SOURCES peer.cpp LINKS lightwell::share PkgConfig::epoxy)
 target_include_directories(test-export-peer PRIVATE ${PROJECT_SOURCE_DIR}/src)

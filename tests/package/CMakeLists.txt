@@ -11,6 +11,7 @@ foreach(header IN LISTS headers)
   target_sources(lightwell_headers_alone PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${header}.cpp)
 endforeach()
 lightwell_configure_target(lightwell_headers_alone)
+set_target_properties(lightwell_headers_alone PROPERTIES UNITY_BUILD OFF)
 target_include_directories(lightwell_headers_alone PRIVATE ${include_folder})
 
 set(environment LIGHTWELL_BUILD=${PROJECT_BINARY_DIR} PYTHONPATH=${PROJECT_SOURCE_DIR}/scripts/lib)

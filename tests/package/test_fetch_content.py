@@ -32,7 +32,7 @@ def bystander_commands(folder):
 
 
 def test_a_fetched_copy_builds_and_runs_without_cuda(repository, tmp_path):
-    quickly = {"CMAKE_BUILD_TYPE": "None", "LIGHTWELL_PRECOMPILE": "ON"}
+    quickly = {"CMAKE_BUILD_TYPE": "None", "LIGHTWELL_UNITY": "ON"}
     configure(tmp_path, REPOSITORY=repository, LIGHTWELL_CUDA="OFF", **quickly)
     check_programs(tmp_path)
     assert not list(tmp_path.glob("_deps/lightwell-build/bin/*"))

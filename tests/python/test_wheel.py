@@ -55,7 +55,7 @@ def wheel(tmp_path_factory):
     # With the build folder's settings and relative paths, ccache has the libraries already.
     names = "CMAKE_CXX_COMPILER_LAUNCHER", "CMAKE_CUDA_COMPILER_LAUNCHER", "CMAKE_CUDA_COMPILER"
     names += "CMAKE_CUDA_ARCHITECTURES", "LIGHTWELL_WARNINGS_AS_ERRORS", "LIGHTWELL_CUDA"
-    names += ("CMAKE_CXX_COMPILER",)
+    names += "CMAKE_CXX_COMPILER", "LIGHTWELL_UNITY"
     settings = [setting for name in names for setting in as_in_the_build(name)]
     pip = sys.executable, "-m", "pip", "wheel", "--no-deps", "--config-settings=build-dir=build"
     url = f"git+file://{work}/repository"

@@ -58,3 +58,16 @@ def test_precompiled_headers_hide_no_finding(root, monkeypatch, capsys):
     (root / "src/a.hpp").write_text("#include <vector>\ninline std::vector<int> BadName;\n")
     assert not passes(root)
     assert "invalid case style for variable 'BadName'" in capsys.readouterr().out
+
+
+def test_a_unity_build_is_checked_as_one_unit(root, capsys):
+    (root / "src/b.cpp").write_text(BAD)
+    unit = root / "unity_0_cxx.cxx"
+    unit.write_text(f'#include "{root}/src/a.cpp"\n#include "{root}/src/b.cpp"\n')
+    commands = [{"file": str(unit), "command": f"c++ -std=c++20 -c {unit}"}]
+    (root / "compile_commands.json").write_text(json.dumps(commands))
+    assert not passes(root)
+    assert "b.cpp:1:12: error" in capsys.readouterr().out
+    (root / "src/b.cpp").write_text("")
+    assert passes(root)
+    assert len(list((root / "cache").iterdir())) == 1

@@ -17,10 +17,6 @@ lightwell_add_test(
   FILTER -*/opencl_*:OpenCl*)
 target_include_directories(test-share SYSTEM PRIVATE ${LIGHTWELL_OPENCL_INCLUDE_DIR})
 
-# The files share most of their headers and templates. The two left out lend clang-tidy its flags.
-set_target_properties(test-share PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-set_source_files_properties(contract.cpp cuda_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-
 # OpenCL takes longer to start than most tests to run, so each back end's tests share a process.
 foreach(back_end mapped pinned staged imported fences registered)
   add_test(NAME opencl.${back_end} COMMAND test-share --gtest_filter=*/opencl_${back_end})
