@@ -28,6 +28,11 @@ function(lightwell_configure_target target)
       # Fused multiply-adds would make a result depend on the processor that computed it.
       "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off>"
       "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;--expt-relaxed-constexpr;-Xcompiler=-Wall,-Wextra>")
+  if(LIGHTWELL_UNITY)
+    # Both would mistake one file's private names for another's.
+    target_compile_options(${target}
+                           PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-Wno-shadow;-Wno-subobject-linkage>")
+  endif()
   if(LIGHTWELL_WITH_CUDA)
     target_include_directories(${target} SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
   endif()

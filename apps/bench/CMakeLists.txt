@@ -14,3 +14,5 @@ lightwell_add_program(
   LINKS lightwell::view CLI11::CLI11 nlohmann_json::nlohmann_json PkgConfig::epoxy ${CMAKE_DL_LIBS})
 target_include_directories(lightwell-bench SYSTEM PRIVATE ${LIGHTWELL_OPENCL_INCLUDE_DIR})
 target_include_directories(lightwell-bench PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+# Each group has constants of its own by the same names.
+set_target_properties(lightwell-bench PROPERTIES UNITY_BUILD OFF)

@@ -13,7 +13,7 @@
 namespace lightwell::command {
 namespace {
 
-struct Request {
+struct DoctorRequest {
     bool json = false;
     bool window = false;
 };
@@ -24,7 +24,7 @@ Diagnosis diagnose_in_window() {
     return diagnose(window.context());
 }
 
-void run(const Request& request) {
+void run(const DoctorRequest& request) {
     // The report says all that a warning would.
     set_warning_handler([](std::string_view /*message*/) {});
     const Diagnosis diagnosis = request.window ? diagnose_in_window() : diagnose();
@@ -40,7 +40,7 @@ void run(const Request& request) {
 }  // namespace
 
 void add_doctor(CLI::App& app) {
-    const auto request = std::make_shared<Request>();
+    const auto request = std::make_shared<DoctorRequest>();
     CLI::App* command =
         app.add_subcommand("doctor", "Try each way from CUDA and the CPU to OpenGL, and report");
     command->add_flag("--json", request->json, "Print the report as JSON");

@@ -38,7 +38,7 @@ Memory fetch(Held<opencl::Bridge>& self, std::uintptr_t buffer, nb::handle dtype
     return memory;
 }
 
-void bind_imports(nb::module_& module) {
+void bind_opencl_imports(nb::module_& module) {
     using Self = Held<opencl::ImportedBuffer>;
     nb::class_<Self>(module, "ImportedOpenCl")
         .def_static("open",
@@ -95,7 +95,7 @@ void bind_opencl(nb::module_& module) {
         }
         return values;
     });
-    bind_imports(module);
+    bind_opencl_imports(module);
 }
 
 }  // namespace lightwell::python

@@ -18,9 +18,9 @@ namespace {
 using share::Box;
 
 /// The image to read in the bound read framebuffer.
-class Source {
+class ReadSource {
 public:
-    Source(GLuint framebuffer, bool depth) : framebuffer_(framebuffer), depth_(depth) {
+    ReadSource(GLuint framebuffer, bool depth) : framebuffer_(framebuffer), depth_(depth) {
         if (glCheckFramebufferStatus(GL_READ_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
             refuse(framebuffer == 0 ? "the context has no window" : "it is incomplete");
         }
@@ -170,7 +170,7 @@ void FramebufferReader::read(std::uint32_t framebuffer, bool depth, const Mutabl
     }
     const gl::ErrorScope errors;
     const gl::Bound bound(GL_READ_FRAMEBUFFER, framebuffer);
-    const Source source(framebuffer, depth);
+    const ReadSource source(framebuffer, depth);
     source.require_unmapped(context);
     const share::Format& format = share::format_of(source.format());
     const Box box = share::place(pixels.size, source.extent(), options, label);

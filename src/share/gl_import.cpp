@@ -14,7 +14,7 @@
 namespace lightwell::share {
 namespace {
 
-constexpr const char* remedy = "update the GPU's driver";
+constexpr const char* import_remedy = "update the GPU's driver";
 
 bool is_seen(const Witness& witness, GLuint buffer, const BufferStorage& relay) {
     auto seen = ~witness.value;
@@ -34,7 +34,7 @@ Witness::Witness(const BufferStorage& storage)
 void require_gl_import(const BufferStorage& storage) {
     require_enabled(Capability::import);
     if (!epoxy_has_gl_extension("GL_EXT_memory_object_fd")) {
-        throw Refused("OpenGL lacks GL_EXT_memory_object_fd", remedy);
+        throw Refused("OpenGL lacks GL_EXT_memory_object_fd", import_remedy);
     }
     const std::shared_ptr<Exportable> present = storage.exportable();
     if (storage.is_foreign() && (present == nullptr || present->kind() != DescriptorKind::opaque)) {
@@ -75,14 +75,14 @@ void GlImport::move_to(Exportable& memory, const Witness& witness) {
     glImportMemoryFdEXT(in_gl_.name(), memory.size(), GL_HANDLE_TYPE_OPAQUE_FD_EXT,
                         descriptor.get());
     if (errors.take() != GL_NO_ERROR) {
-        throw Refused("OpenGL cannot import the memory", remedy);
+        throw Refused("OpenGL cannot import the memory", import_remedy);
     }
     descriptor.release();
     if (!storage_.move_to_foreign_memory([&] {
             glBufferStorageMemEXT(GL_COPY_WRITE_BUFFER, storage_.size(), in_gl_.name(), 0);
             return is_seen(witness, storage_.name(), relay);
         })) {
-        throw Refused("OpenGL cannot make a buffer of the imported memory", remedy);
+        throw Refused("OpenGL cannot make a buffer of the imported memory", import_remedy);
     }
 }
 

@@ -10,7 +10,7 @@
 namespace lightwell::share {
 namespace {
 
-constexpr int cube_faces = 6;
+constexpr int faces_of_a_cube = 6;
 
 GLint level_parameter(GLenum target, int level, GLenum of_texture, GLenum of_renderbuffer) {
     GLint value = 0;
@@ -31,7 +31,7 @@ GLint level_format(GLenum target, int level) {
 template <class Action>
 void for_each_face(TextureKind kind, const Action& action) {
     const bool is_cube = kind == TextureKind::cube;
-    for (int face = 0; face < (is_cube ? cube_faces : 1); ++face) {
+    for (int face = 0; face < (is_cube ? faces_of_a_cube : 1); ++face) {
         action(is_cube ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + face : static_cast<GLenum>(kind));
     }
 }
@@ -134,7 +134,7 @@ TextureSpec ImageStorage::checked(TextureSpec spec) {
     const GLint limit = gl::get_integer(size_limit_query(spec.kind));
     const bool is_cube = spec.kind == TextureKind::cube;
     spec.format = format_of(spec.format).id;
-    spec.depth = is_cube && spec.depth == 1 ? cube_faces : spec.depth;
+    spec.depth = is_cube && spec.depth == 1 ? faces_of_a_cube : spec.depth;
     const auto require = [&](bool holds, ErrorKind kind, std::string_view why) {
         if (!holds) {
             core::fail(kind, "cannot make a texture of {}: {}", describe(spec), why);
@@ -142,7 +142,7 @@ TextureSpec ImageStorage::checked(TextureSpec spec) {
     };
     constexpr ErrorKind invalid = ErrorKind::invalid_argument;
     require(std::min({spec.width, spec.height, spec.depth}) > 0, invalid, "it is empty");
-    require(has_depth(spec.kind) || spec.depth == (is_cube ? cube_faces : 1), invalid,
+    require(has_depth(spec.kind) || spec.depth == (is_cube ? faces_of_a_cube : 1), invalid,
             "only 3D and array textures have a depth");
     require(!is_cube || spec.width == spec.height, invalid, "a cube's faces are square");
     require(spec.kind != TextureKind::texture_3d || !format_of(spec.format).is_depth(), invalid,
@@ -239,7 +239,7 @@ std::optional<TextureSpec> ImageStorage::query() const {
                      format != nullptr ? format->id : static_cast<PixelFormat>(internal),
                      box.width,
                      box.height,
-                     is(TextureKind::cube) ? cube_faces : 1,
+                     is(TextureKind::cube) ? faces_of_a_cube : 1,
                      0};
     if (has_depth(spec.kind)) {
         spec.depth = level_parameter(face, 0, GL_TEXTURE_DEPTH, GL_NONE);

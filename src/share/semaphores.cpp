@@ -12,7 +12,7 @@
 namespace lightwell::share {
 namespace {
 
-constexpr const char* remedy = "update the GPU's driver";
+constexpr const char* semaphore_remedy = "update the GPU's driver";
 
 /// One semaphore, as both sides know it.
 struct SharedSemaphore {
@@ -22,7 +22,7 @@ struct SharedSemaphore {
         const gl::ErrorScope errors;
         glImportSemaphoreFdEXT(in_gl.name(), GL_HANDLE_TYPE_OPAQUE_FD_EXT, for_gl.get());
         if (errors.take() != GL_NO_ERROR) {
-            throw Refused("OpenGL cannot import a semaphore", remedy);
+            throw Refused("OpenGL cannot import a semaphore", semaphore_remedy);
         }
         for_gl.release();
         in_compute = import_semaphore(queue, std::move(for_compute));
@@ -100,7 +100,7 @@ std::unique_ptr<Semaphore> import_semaphore(const core::Queue& queue, FileDescri
 std::unique_ptr<Gate> make_semaphore_gate(const BufferStorage& storage, const core::Queue& queue) {
     require_enabled(Capability::semaphores);
     if (!epoxy_has_gl_extension("GL_EXT_semaphore_fd")) {
-        throw Refused("OpenGL lacks GL_EXT_semaphore_fd", remedy);
+        throw Refused("OpenGL lacks GL_EXT_semaphore_fd", semaphore_remedy);
     }
     return std::make_unique<SemaphoreGate>(storage, queue);
 }

@@ -67,9 +67,9 @@ private:
 };
 
 /// A Vulkan device that only makes things to export. It lasts as long as the process.
-class Source {
+class VulkanDevice {
 public:
-    explicit Source(const gl::Uuid& gpu) {
+    explicit VulkanDevice(const gl::Uuid& gpu) {
         try {
             start_instance();
             gpu_ = find_gpu(gpu);
@@ -215,9 +215,9 @@ private:
 
 #undef LIGHTWELL_VULKAN
 
-const Source& source_on(const gl::Uuid& gpu) {
+const VulkanDevice& source_on(const gl::Uuid& gpu) {
     static std::mutex mutex;
-    static auto* sources = new std::map<gl::Uuid, Source>;
+    static auto* sources = new std::map<gl::Uuid, VulkanDevice>;
     const std::scoped_lock lock(mutex);
     return sources->try_emplace(gpu, gpu).first->second;
 }

@@ -12,6 +12,8 @@
 
 #include <gtest/gtest.h>
 
+#include <fmt/format.h>
+
 #include <lightwell/share.hpp>
 
 #include "export/pattern.hpp"

@@ -9,7 +9,7 @@
 #include "plot/decor/scale_ticks.hpp"
 #include "support/devices.hpp"
 #include "support/errors.hpp"
-#include "support/picture.hpp"
+#include "support/field.hpp"
 #include "view/figure_state.hpp"
 
 namespace lightwell {
@@ -135,8 +135,8 @@ TEST(Ticks, FollowALogarithmicScale) {
     EXPECT_EQ(written(-30, 500, Norm::symlog), "-1e1 -1e0 0 1e0 1e1 1e2 |");
 }
 
-constexpr Color white{255, 255, 255};
-constexpr Color red{255, 0, 0};
+using test::red;
+using test::white;
 
 Picture decorated(const Array& field, const FigureOptions& options,
                   const ImageOptions& image = {}) {

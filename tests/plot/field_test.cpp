@@ -27,8 +27,8 @@ using test::Picture;
 using test::probe;
 using test::red;
 using test::thirds;
+using test::white;
 
-constexpr Color white{255, 255, 255};
 constexpr Color black{0, 0, 0};
 
 /// Colours whose red is their index.

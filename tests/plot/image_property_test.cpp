@@ -19,14 +19,14 @@ namespace {
 using test::Picture;
 using Random = std::mt19937_64;
 
-constexpr int levels = 4096;
+constexpr int table_size = 4096;
 constexpr Color nan_color{0, 0, 255};
 
 /// A colormap whose colours spell out their index.
 Colormap numbered_colors() {
     std::vector<Color> colors;
-    colors.reserve(levels);
-    for (int level = 0; level < levels; ++level) {
+    colors.reserve(table_size);
+    for (int level = 0; level < table_size; ++level) {
         colors.push_back({std::uint8_t(level % 256), std::uint8_t(level / 256), 0});
     }
     return Colormap(colors);
@@ -173,9 +173,9 @@ testing::AssertionResult matches_reference(Case& image, const Picture& picture) 
     for (int y = 0; low <= high && y < image.size.height; ++y) {
         for (int x = 0; x < image.size.width; ++x) {
             const double value = reference_value(image, x, y);
-            const double place =
-                low == high ? 0
-                            : std::clamp((value - low) / (high - low) * levels, 0.0, levels - 1.0);
+            const double place = low == high ? 0
+                                             : std::clamp((value - low) / (high - low) * table_size,
+                                                          0.0, table_size - 1.0);
             const Color color = picture.at(x, y);
             const double level = color.red + 256 * color.green;
             // The slack is for rounding to float32, on the edge of two colours.

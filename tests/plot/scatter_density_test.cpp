@@ -8,9 +8,9 @@ namespace lightwell {
 namespace {
 
 using namespace test;  // NOLINT(google-build-using-namespace)
-using Counts = std::vector<int>;
+using PixelCounts = std::vector<int>;
 
-constexpr Size odd{67, 41};
+constexpr Size odd_frame{67, 41};
 
 /// Colour n spells n, so that a density from 0 to 65536 can be read back.
 ScatterOptions readable(Norm norm = Norm::linear, int colors = 65536) {
@@ -26,8 +26,8 @@ ScatterOptions readable(Norm norm = Norm::linear, int colors = 65536) {
     return options;
 }
 
-Counts read(const Picture& picture) {
-    Counts counts;
+PixelCounts read(const Picture& picture) {
+    PixelCounts counts;
     for (const Color color : picture.pixels) {
         counts.push_back(color.red + 256 * color.green);
     }
@@ -47,8 +47,8 @@ int bin_of(double value, Interval limits, int bins) {
     return limits.from < limits.to ? bin : bins - 1 - bin;
 }
 
-Counts histogram2d(const Values& x, const Values& y, Interval across, Interval up, Size size) {
-    Counts counts(static_cast<std::size_t>(size.width) * size.height);
+PixelCounts histogram2d(const Values& x, const Values& y, Interval across, Interval up, Size size) {
+    PixelCounts counts(static_cast<std::size_t>(size.width) * size.height);
     for (std::size_t index = 0; index < x.size(); ++index) {
         const int column = bin_of(x[index], across, size.width);
         const int row = bin_of(y[index], up, size.height);
@@ -63,14 +63,14 @@ class Density : public DeviceTest {
 protected:
     template <class X = double, class Y = X>
     static void expect_histogram(const Values& x, const Values& y, Interval across, Interval up,
-                                 Size size = odd) {
+                                 Size size = odd_frame) {
         Figure figure = sheet(size, across, up);
         figure.scatter(column<X>(x, device()), column<Y>(y, device()), readable());
         EXPECT_EQ(read(figure.render()), histogram2d(x, y, across, up, size));
     }
 
     /// One row of pixels with these counts.
-    static Figure with_counts(const Counts& counts, const ScatterOptions& options) {
+    static Figure with_counts(const PixelCounts& counts, const ScatterOptions& options) {
         Values x;
         for (std::size_t pixel = 0; pixel < counts.size(); ++pixel) {
             x.insert(x.end(), counts[pixel], static_cast<double>(pixel) + 0.5);
@@ -99,9 +99,10 @@ TEST_P(Density, APointOnAnEdgeOrAnUlpFromItFallsAsInNumPy) {
                                   {-1e-300, 1e-300},
                                   {-8e307, 8e307}}) {
         Values x;
-        for (int turn = 0; turn < 200 * (odd.width + 1); ++turn) {
+        for (int turn = 0; turn < 200 * (odd_frame.width + 1); ++turn) {
             const double edge =
-                turn % (odd.width + 1) * ((limits.to - limits.from) / odd.width) + limits.from;
+                turn % (odd_frame.width + 1) * ((limits.to - limits.from) / odd_frame.width) +
+                limits.from;
             x.insert(x.end(), {edge, std::nextafter(edge, -huge), std::nextafter(edge, huge)});
         }
         x.push_back(limits.to);
@@ -125,7 +126,7 @@ TEST_P(Density, NoPointIsLostAmongMillions) {
     const int count = on_cuda() ? 20'000'000 : 300'000;
     const Values x = random_values(count, 0, 256, 5);
     const Values y = random_values(count, 0, 128, 6);
-    Counts expected(std::size_t{256} * 128);
+    PixelCounts expected(std::size_t{256} * 128);
     for (int index = 0; index < count; ++index) {
         ++expected[(127 - std::min(static_cast<int>(y[index]), 127)) * 256 +
                    std::min(static_cast<int>(x[index]), 255)];
@@ -149,12 +150,12 @@ TEST_P(Density, TakesAnyTypeAndStrides) {
     for (const bool copy : {true, false}) {
         ScatterOptions options = readable();
         options.copy = copy;
-        Figure figure = sheet(odd);
+        Figure figure = sheet(odd_frame);
         Scatter scatter = figure.scatter(
             ArrayView{pairs.data(), DType::float32, {x.size(), 2}, {}, pairs.stream()}, options);
-        EXPECT_EQ(read(figure.render()), histogram2d(x, y, {0, 67}, {0, 41}, odd));
+        EXPECT_EQ(read(figure.render()), histogram2d(x, y, {0, 67}, {0, 41}, odd_frame));
         scatter.update(ArrayView{last, DType::float32, {x.size(), 2}, {-8, -4}, pairs.stream()});
-        EXPECT_EQ(read(figure.render()), histogram2d(y, x, {0, 67}, {0, 41}, odd));
+        EXPECT_EQ(read(figure.render()), histogram2d(y, x, {0, 67}, {0, 41}, odd_frame));
     }
 }
 
@@ -164,10 +165,10 @@ TEST_P(Density, AutomaticLimitsKeepEveryPointThatHasAPlace) {
     x.insert(x.end(), {nan, 1e9, -5});
     y.insert(y.end(), {1e9, infinity, 4});
     for (const AxisScale scale : {AxisScale::linear, AxisScale::log}) {
-        Figure figure({.size = odd, .bare = true});
+        Figure figure({.size = odd_frame, .bare = true});
         figure.set_scales(scale, scale);
         figure.scatter(column(x, device()), column(y, device()), readable());
-        const Counts counts = read(figure.render());
+        const PixelCounts counts = read(figure.render());
         EXPECT_EQ(std::reduce(counts.begin(), counts.end()),
                   scale == AxisScale::log ? 50'000 : 50'001);
         EXPECT_EQ(figure.limits().first.to, *std::max_element(x.begin(), x.end() - 3));
@@ -176,28 +177,28 @@ TEST_P(Density, AutomaticLimitsKeepEveryPointThatHasAPlace) {
 }
 
 TEST_P(Density, ShadesOnEachScaleAndLeavesEmptyPixels) {
-    const Counts counts{0, 1, 2, 30, 400, 3000, 10'000};
+    const PixelCounts counts{0, 1, 2, 30, 400, 3000, 10'000};
     const auto shades = [&](Norm norm) {
         const Picture picture = with_counts(counts, readable(norm, 10)).render();
         EXPECT_EQ(picture.at(0, 0), clear);
         EXPECT_EQ(picture.count(clear), 1);
         return read(picture);
     };
-    EXPECT_EQ(shades(Norm::linear), (Counts{0, 0, 0, 0, 0, 2, 9}));
-    EXPECT_EQ(shades(Norm::log), (Counts{0, 0, 0, 3, 6, 8, 9}));
-    EXPECT_EQ(shades(Norm::equalize), (Counts{0, 0, 2, 4, 6, 8, 9}));
+    EXPECT_EQ(shades(Norm::linear), (PixelCounts{0, 0, 0, 0, 0, 2, 9}));
+    EXPECT_EQ(shades(Norm::log), (PixelCounts{0, 0, 0, 3, 6, 8, 9}));
+    EXPECT_EQ(shades(Norm::equalize), (PixelCounts{0, 0, 2, 4, 6, 8, 9}));
 }
 
 TEST_P(Density, EqualizingWeighsCountsByTheirPixels) {
-    const auto shades = [](const Counts& counts, std::optional<double> vmax = {}) {
+    const auto shades = [](const PixelCounts& counts, std::optional<double> vmax = {}) {
         ScatterOptions options = readable(Norm::equalize, 100);
         options.vmax = vmax;
         return read(with_counts(counts, options).render());
     };
-    EXPECT_EQ(shades({5, 5, 6, 6, 6, 9}), (Counts{0, 0, 75, 75, 75, 99}));
-    EXPECT_EQ(shades({1, 2, 3, 4, 5}, 3), (Counts{0, 50, 99, 99, 99}));
-    EXPECT_EQ(shades({4, 4}), (Counts{0, 0}));
-    EXPECT_EQ(shades({0, 0}), (Counts{0, 0}));
+    EXPECT_EQ(shades({5, 5, 6, 6, 6, 9}), (PixelCounts{0, 0, 75, 75, 75, 99}));
+    EXPECT_EQ(shades({1, 2, 3, 4, 5}, 3), (PixelCounts{0, 50, 99, 99, 99}));
+    EXPECT_EQ(shades({4, 4}), (PixelCounts{0, 0}));
+    EXPECT_EQ(shades({0, 0}), (PixelCounts{0, 0}));
 }
 
 TEST_P(Density, ANewColormapDoesNotReadTheSnapshotAgain) {

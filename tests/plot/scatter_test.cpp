@@ -8,7 +8,7 @@ namespace {
 
 using namespace test;  // NOLINT(google-build-using-namespace)
 
-constexpr Size odd{61, 37};
+constexpr Size odd_size{61, 37};
 
 /// Points with sizes, values and colours, half of which are translucent.
 struct Cloud {
@@ -30,7 +30,7 @@ struct Cloud {
         std::vector<Figure> all;
         const auto add = [&](const Points& points, ScatterOptions options) {
             options.copy = false;
-            all.emplace_back(sheet(odd)).scatter(points, options);
+            all.emplace_back(sheet(odd_size)).scatter(points, options);
         };
         add({x, y}, {.mode = ScatterMode::density, .norm = Norm::equalize});
         for (const double opacity : {1.0, 0.1}) {
@@ -52,15 +52,15 @@ LIGHTWELL_ON_EACH_DEVICE(Markers);
 
 TEST_P(Markers, ADiscHasItsAreaAndItsCentre) {
     for (const double size : {3.0, 6.0, 25.0}) {
-        Figure figure = sheet(odd);
+        Figure figure = sheet(odd_size);
         figure.scatter(of({20.3}), of({17.8}), {.size = size, .color = red});
         const Picture picture = figure.render();
         double x = 0;
         double y = 0;
-        for (int at = 0; at < odd.width * odd.height; ++at) {
-            const int row = at / odd.width;
-            const double alpha = pixel(picture, at % odd.width, row).alpha / 255.0;
-            x += alpha * (at % odd.width + 0.5);
+        for (int at = 0; at < odd_size.width * odd_size.height; ++at) {
+            const int row = at / odd_size.width;
+            const double alpha = pixel(picture, at % odd_size.width, row).alpha / 255.0;
+            x += alpha * (at % odd_size.width + 0.5);
             y += alpha * (row + 0.5);
         }
         EXPECT_NEAR(ink(picture), std::numbers::pi * size * size / 4, 0.7);
@@ -71,7 +71,7 @@ TEST_P(Markers, ADiscHasItsAreaAndItsCentre) {
 }
 
 TEST_P(Markers, SizesFollowTheScaleButOnePixelDoesNot) {
-    Figure figure({.size = odd, .bare = true, .scale = 3});
+    Figure figure({.size = odd_size, .bare = true, .scale = 3});
     figure.limits(Interval{0, 61}, Interval{0, 37});
     figure.scatter({of({20, 40, 50}), of({20, 20, 20}), of({4, 0, nan})});
     EXPECT_NEAR(ink(figure.render()), std::numbers::pi * 36, 1);
@@ -94,14 +94,14 @@ TEST_P(Markers, OpaqueMarkersLookAsIfPaintedInOrder) {
     const Values x{20, 24.5, 22.2};
     const Values y{20, 21.3, 16.4};
     const Colors colors{red, green, blue};
-    Figure painted = sheet(odd);
+    Figure painted = sheet(odd_size);
     for (int index = 0; index < 3; ++index) {
         painted.scatter(of({x[index]}), of({y[index]}), {.size = 11, .color = colors[index]});
     }
-    Figure by_value = sheet(odd);
+    Figure by_value = sheet(odd_size);
     by_value.scatter({.x = of(x), .y = of(y), .values = of({5, 6, 7})},
                      {.size = 11, .colormap = thirds()});
-    Figure by_color = sheet(odd);
+    Figure by_color = sheet(odd_size);
     by_color.scatter(
         {.x = of(x), .y = of(y), .colors = array_of(colors, {3, 4}, device(), DType::uint8)},
         {.size = 11});
@@ -122,7 +122,7 @@ TEST_P(Markers, TheHighestIndexWinsAmongMany) {
     values[count - 1] = nan;
     const Array places = of(random_values(count, 10.1, 10.9, 1));
     for (const double size : {0, 5}) {
-        Figure figure = sheet(odd);
+        Figure figure = sheet(odd_size);
         figure.scatter({.x = places, .y = places, .values = of(values)},
                        {.size = size, .colormap = thirds()});
         EXPECT_EQ(pixel(figure.render(), 10, 10), blue);
@@ -132,14 +132,14 @@ TEST_P(Markers, TheHighestIndexWinsAmongMany) {
 TEST_P(Markers, TranslucentMarkersAddUpInAnyOrder) {
     for (const double size : {0, 5}) {
         for (const auto& [count, opacity] : {std::pair{1, 0.5}, {3, 0.6}, {1000, 0.001}}) {
-            Figure figure = sheet(odd);
+            Figure figure = sheet(odd_size);
             const Array same = of(Values(count, 10.5));
             figure.scatter(same, same, {.size = size, .color = red, .opacity = opacity});
             EXPECT_NEAR(pixel(figure.render(), 10, 10).alpha,
                         255 * (1 - std::pow(1 - opacity, count)), 0.7);
         }
         for (const Values& values : {Values{0, 1}, Values{1, 0}}) {
-            Figure figure = sheet(odd);
+            Figure figure = sheet(odd_size);
             figure.scatter({.x = of({10.5, 10.5}), .y = of({10.5, 10.5}), .values = of(values)},
                            {.size = size, .opacity = 0.5, .colormap = thirds()});
             const Color color = pixel(figure.render(), 10, 10);
@@ -152,7 +152,7 @@ TEST_P(Markers, TranslucentMarkersAddUpInAnyOrder) {
 
 TEST_P(Markers, AnOpaqueMarkerHidesTranslucentOnesBeforeItOnly) {
     const auto middle = [](const Colors& colors) {
-        Figure figure = sheet(odd);
+        Figure figure = sheet(odd_size);
         figure.scatter({.x = of({9, 9}),
                         .y = of({9, 9}),
                         .colors = array_of(colors, {2, 4}, device(), DType::uint8)});
@@ -164,7 +164,7 @@ TEST_P(Markers, AnOpaqueMarkerHidesTranslucentOnesBeforeItOnly) {
 
 TEST_P(Markers, ANewColormapOrRangeShowsAtOnce) {
     for (const double opacity : {1.0, 0.5}) {
-        Figure figure = sheet(odd);
+        Figure figure = sheet(odd_size);
         Scatter scatter = figure.scatter({.x = of({5, 15}), .y = of({5, 5}), .values = of({0, 1})},
                                          {.opacity = opacity});
         (void)figure.render();
@@ -205,14 +205,14 @@ TEST_P(Markers, NoCoordinateOrSizeDrawsOutOfBounds) {
         }));
     }
     for (const Values& nothing : {Values{}, Values{nan, infinity}}) {
-        Figure figure({.size = odd, .bare = true});
+        Figure figure({.size = odd_size, .bare = true});
         figure.scatter({of(nothing), of(nothing), of(nothing), of(nothing)});
         EXPECT_EQ(ink(figure.render()), 0);
     }
 }
 
 TEST_P(Markers, TheCursorShowsTheNearestPoint) {
-    Figure figure = sheet(odd);
+    Figure figure = sheet(odd_size);
     figure.scatter({.x = of({10.25, 13}), .y = of({5, 5}), .values = of({0.1, 7})});
     (void)figure.render();
     EXPECT_EQ(probe(figure, 11, 6), "[0] = (10.25, 5): 0.1");
@@ -223,7 +223,7 @@ TEST_P(Markers, BadInputIsNamedAndChangesNothing) {
     const Array two = of({5, 9});
     const Array three = of({1, 2, 3});
     const Array square = array_of(Values(9), {3, 3}, device());
-    Figure figure = sheet(odd);
+    Figure figure = sheet(odd_size);
     Scatter scatter = figure.scatter(two, two);
     const Picture before = figure.render();
     const auto refuses = [&](const char* words, const Points& points, ScatterOptions options = {}) {

@@ -32,7 +32,7 @@ gl::Context make_context() {
     return context;
 }
 
-std::int64_t row_bytes(const MappedImage& image) {
+std::int64_t packed_row_bytes(const MappedImage& image) {
     return size_of(image.dtype()) * image.channels() * image.width();
 }
 
@@ -42,11 +42,12 @@ void copy_texels(const MappedImage& image, std::uint8_t* bytes, bool to_image) {
     }
     if (image.device() == Device::cpu()) {
         const ArrayView view = to_image ? image.pixels() : image.const_pixels();
-        for (int row = 0; row < image.depth() * image.height(); ++row, bytes += row_bytes(image)) {
+        for (int row = 0; row < image.depth() * image.height();
+             ++row, bytes += packed_row_bytes(image)) {
             auto* pixels = const_cast<char*>(static_cast<const char*>(view.data)) +  // NOLINT
                            row * view.strides[view.shape.rank() - 3];
-            to_image ? std::memcpy(pixels, bytes, row_bytes(image))
-                     : std::memcpy(bytes, pixels, row_bytes(image));
+            to_image ? std::memcpy(pixels, bytes, packed_row_bytes(image))
+                     : std::memcpy(bytes, pixels, packed_row_bytes(image));
         }
         return;
     }
@@ -56,7 +57,7 @@ void copy_texels(const MappedImage& image, std::uint8_t* bytes, bool to_image) {
     copy.dstMemoryType = to_image ? CU_MEMORYTYPE_ARRAY : CU_MEMORYTYPE_HOST;
     copy.srcArray = copy.dstArray = image.cuda_array();
     copy.srcHost = copy.dstHost = bytes;
-    copy.srcPitch = copy.dstPitch = copy.WidthInBytes = row_bytes(image);
+    copy.srcPitch = copy.dstPitch = copy.WidthInBytes = packed_row_bytes(image);
     copy.srcHeight = copy.dstHeight = copy.Height = image.height();
     copy.Depth = image.depth();
     const core::Queue queue = core::Queue::of(image.stream());
@@ -244,13 +245,13 @@ Bytes get(const MappedBuffer& mapping) {
 }
 
 void put(const MappedImage& mapping, const Bytes& bytes) {
-    ASSERT_EQ(std::ssize(bytes), row_bytes(mapping) * mapping.height() * mapping.depth());
+    ASSERT_EQ(std::ssize(bytes), packed_row_bytes(mapping) * mapping.height() * mapping.depth());
     Bytes copy = bytes;
     copy_texels(mapping, copy.data(), true);
 }
 
 Bytes get(const MappedImage& mapping) {
-    Bytes bytes(row_bytes(mapping) * mapping.height() * mapping.depth());
+    Bytes bytes(packed_row_bytes(mapping) * mapping.height() * mapping.depth());
     copy_texels(mapping, bytes.data(), false);
     return bytes;
 }

@@ -18,6 +18,7 @@ using Colors = std::vector<Color>;
 inline constexpr float nan = std::numeric_limits<float>::quiet_NaN();
 inline constexpr float infinity = std::numeric_limits<float>::infinity();
 inline constexpr Color red{255, 0, 0};
+inline constexpr Color white{255, 255, 255};
 inline constexpr Color green{0, 255, 0};
 inline constexpr Color blue{0, 0, 255};
 inline constexpr Color clear{0, 0, 0, 0};

@@ -9,7 +9,7 @@
 namespace lightwell::plot {
 namespace {
 
-constexpr int run_length = 1024;
+constexpr int pixel_run = 1024;
 
 template <Precision Working, class Value>
 LIGHTWELL_VECTORIZED void find_indices(const Normalizer normalizer, const Value* __restrict values,
@@ -44,8 +44,8 @@ void shade_run(const ShadeField& field, const Normalizer& normalizer, int y, int
     const std::int64_t first = std::min(left, right);
     const auto count = static_cast<int>(std::abs(right - left)) + 1;
 
-    std::array<Value, run_length> buffer;
-    std::array<int, run_length> indices;
+    std::array<Value, pixel_run> buffer;
+    std::array<int, pixel_run> indices;
     const Value* values = values_of_run(raster.at(painting.y.nearest(y), first), raster.dtype,
                                         raster.column_stride, count, buffer.data());
     find_indices(normalizer, values, count, indices.data());
@@ -67,8 +67,8 @@ void shade_on_host(const ShadeField& field) {
     const Canvas& canvas = field.painting.canvas;
     const Normalizer normalizer = field.scale.normalizer();
     // A transposed raster is read in narrow tiles, whose cache lines last from row to row.
-    const int width = reads_better_transposed(field.painting.raster) ? 64 : run_length;
-    const int band = width == run_length ? 1 : 32;
+    const int width = reads_better_transposed(field.painting.raster) ? 64 : pixel_run;
+    const int band = width == pixel_run ? 1 : 32;
     const auto shade_bands = [&](std::int64_t begin, std::int64_t end) {
         for (auto top = static_cast<int>(begin * band); top < end * band; top += band) {
             for (int x = 0; x < canvas.width; x += width) {

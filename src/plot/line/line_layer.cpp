@@ -13,10 +13,10 @@
 namespace lightwell::plot {
 namespace {
 
-enum Slot : std::uint8_t { y_slot, x_slot };
+enum LineSlot : std::uint8_t { line_y_slot, line_x_slot };
 
 /// With a row for each series.
-Source::Input input_of(const ArrayView& view) {
+Source::Input series_input(const ArrayView& view) {
     const Raster raster = raster_of(view);
     return {view.shape.rank() == 2 ? raster.transposed() : raster, core::Queue::of(view)};
 }
@@ -52,7 +52,7 @@ void LineLayer::update(const ArrayView* x, const ArrayView& y) {
                    "a series, transpose it",
                    to_string(shape), most_series);
     }
-    std::array<Source::Input, 2> inputs{input_of(y_view)};
+    std::array<Source::Input, 2> inputs{series_input(y_view)};
     if (x != nullptr) {
         const ArrayView x_view = core::checked(*x);
         if (x_view.shape != shape && x_view.shape != Dims{shape[0]}) {
@@ -61,17 +61,17 @@ void LineLayer::update(const ArrayView* x, const ArrayView& y) {
                        to_string(shape), shape.rank() == 2 ? "that or " : "", shape[0],
                        to_string(x_view.shape));
         }
-        inputs[x_slot] = input_of(x_view);
+        inputs[line_x_slot] = series_input(x_view);
     }
     source().set(inputs);
 }
 
 Coordinates LineLayer::coordinates() const {
-    return {source().raster(x_slot), source().raster(y_slot)};
+    return {source().raster(line_x_slot), source().raster(line_y_slot)};
 }
 
 Extent LineLayer::extent() const {
-    return {.finds_x = true, .finds_y = true, .counts_x = source().raster(x_slot).rows == 0};
+    return {.finds_x = true, .finds_y = true, .counts_x = source().raster(line_x_slot).rows == 0};
 }
 
 void LineLayer::find_bounds(const core::Queue& queue, Scales scales, SharedBounds* bounds) {
@@ -84,7 +84,8 @@ Pixel LineLayer::color_of(std::int64_t series, const Style& style) const {
 }
 
 void LineLayer::add_to_legend(const Style& style, std::vector<LegendEntry>& entries) const {
-    const std::int64_t count = std::min(std::ssize(options_.labels), source().raster(y_slot).rows);
+    const std::int64_t count =
+        std::min(std::ssize(options_.labels), source().raster(line_y_slot).rows);
     for (std::int64_t series = 0; series < count; ++series) {
         if (!options_.labels[series].empty()) {
             entries.push_back({options_.labels[series],
@@ -97,7 +98,7 @@ void LineLayer::add_to_legend(const Style& style, std::vector<LegendEntry>& entr
 void LineLayer::paint(const Surface& surface, std::int64_t first_series,
                       const Canvas& canvas) const {
     const Sheets& sheets = tracer_.sheets();
-    const bool has_earlier = sheets.count < source().raster(y_slot).rows;
+    const bool has_earlier = sheets.count < source().raster(line_y_slot).rows;
     PaintSheets painter{
         .sheets = sheets,
         .colors = {},
@@ -133,7 +134,7 @@ void LineLayer::trace(const Surface& surface, double width) {
 }
 
 std::optional<ColorScale> LineLayer::draw(const Surface& surface) {
-    const Raster& y = source().raster(y_slot);
+    const Raster& y = source().raster(line_y_slot);
     const double width = options_.width > 0 ? options_.width * surface.style.scale : 1;
     picker_.set_frame(surface, width);
     if (y.empty()) {

@@ -9,9 +9,9 @@
 namespace lightwell::plot {
 namespace {
 
-constexpr int run_length = 256;
+constexpr int link_run = 256;
 
-/// The extremes of `run_length` values, or NaN if one is not finite.
+/// The extremes of `link_run` values, or NaN if one is not finite.
 template <class Value>
 LIGHTWELL_VECTORIZED Extremes<double> extremes_of(const Value* values) {
     constexpr int lanes = 64 / sizeof(Value);
@@ -20,7 +20,7 @@ LIGHTWELL_VECTORIZED Extremes<double> extremes_of(const Value* values) {
     std::memcpy(&low, values, sizeof low);
     Vector high = low;
     Vector poison{};
-    for (int at = 0; at < run_length; at += lanes) {
+    for (int at = 0; at < link_run; at += lanes) {
         Vector next;
         std::memcpy(&next, values + at, sizeof next);
         low = next < low ? next : low;
@@ -38,9 +38,9 @@ LIGHTWELL_VECTORIZED Extremes<double> extremes_of(const Value* values) {
 
 Extremes<double> scan(const Raster& raster, std::int64_t series, std::int64_t first) {
     const auto as = [&](auto value) {
-        std::array<decltype(value), run_length> buffer;
+        std::array<decltype(value), link_run> buffer;
         return extremes_of(values_of_run(raster.at(series, first), raster.dtype,
-                                         raster.column_stride, run_length, buffer.data()));
+                                         raster.column_stride, link_run, buffer.data()));
     };
     return kernel::value_dtype(raster.dtype) == DType::float32 ? as(float{}) : as(double{});
 }
@@ -54,8 +54,8 @@ public:
     void trace(std::int64_t begin, std::int64_t end) {
         at_ = job_.vertex(series_, begin);
         for (std::int64_t index = begin; index < end;) {
-            const std::int64_t stop = std::min(index + run_length, end);
-            if (stop - index == run_length && stop < job_.samples.y.columns && leap(index)) {
+            const std::int64_t stop = std::min(index + link_run, end);
+            if (stop - index == link_run && stop < job_.samples.y.columns && leap(index)) {
                 index = stop;
             }
             for (; index < stop; ++index) {
@@ -66,9 +66,9 @@ public:
     }
 
 private:
-    /// Takes the next `run_length` links at once, if they all stay in the strip.
+    /// Takes the next `link_run` links at once, if they all stay in the strip.
     bool leap(std::int64_t index) {
-        const Vertex last = job_.vertex(series_, index + run_length);
+        const Vertex last = job_.vertex(series_, index + link_run);
         if (at_.is_gap() || last.strip != at_.strip) {
             return false;
         }

@@ -11,7 +11,7 @@
 namespace lightwell::plot {
 namespace {
 
-constexpr int run_length = 256;
+constexpr int point_run = 256;
 
 Coordinates part_of(Coordinates points, std::int64_t begin, std::int64_t end) {
     for (Raster* raster : {&points.x, &points.y}) {
@@ -36,7 +36,7 @@ LIGHTWELL_VECTORIZED bool guess_bins(const AxisBins axis, const Value* __restric
 template <class Value>
 void find_bins(const AxisBins& axis, const Raster& raster, std::int64_t first, int count,
                int* bins) {
-    std::array<Value, run_length> buffer;
+    std::array<Value, point_run> buffer;
     const Value* values = values_of_run(raster.at(0, first), raster.dtype, raster.column_stride,
                                         count, buffer.data());
     if (axis.is_linear() && guess_bins(axis, values, count, bins)) {
@@ -55,13 +55,13 @@ void count_alone(const Coordinates& points, const Bins bins, std::uint32_t* coun
         return kernel::value_dtype(raster.dtype) == DType::float32 ? find_bins<float>
                                                                    : find_bins<double>;
     };
-    std::array<int, run_length> columns;
-    std::array<int, run_length> rows;
-    std::array<int, run_length> cells{};
+    std::array<int, point_run> columns;
+    std::array<int, point_run> rows;
+    std::array<int, point_run> cells{};
     int waiting = 0;
-    for (std::int64_t first = 0; first < points.y.columns; first += run_length) {
+    for (std::int64_t first = 0; first < points.y.columns; first += point_run) {
         const auto count =
-            static_cast<int>(std::min<std::int64_t>(run_length, points.y.columns - first));
+            static_cast<int>(std::min<std::int64_t>(point_run, points.y.columns - first));
         finder(points.x)(bins.x, points.x, first, count, columns.data());
         finder(points.y)(bins.y, points.y, first, count, rows.data());
         // Each run fetches its cells while the one before it is counted.

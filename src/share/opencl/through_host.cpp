@@ -14,9 +14,9 @@ namespace {
 constexpr core::Queue host{};
 
 /// Leaves OpenGL's side to an attachment for the CPU.
-class OnHost : public Attachment {
+class ThroughHost : public Attachment {
 public:
-    explicit OnHost(AttachmentPtr inner) : inner_(std::move(inner)) {}
+    explicit ThroughHost(AttachmentPtr inner) : inner_(std::move(inner)) {}
 
     Gate* gate() final { return inner_->gate(); }
     void leave_gl(const core::Queue& /*queue*/, const Request& request) final {
@@ -32,10 +32,10 @@ private:
 };
 
 /// OpenGL's own memory, whose address may change from one mapping to the next.
-class InMapping final : public OnHost {
+class InMapping final : public ThroughHost {
 public:
     InMapping(const BufferStorage& storage, const core::Queue& queue)
-        : OnHost(share::attach_host_mapped(storage)), size_(storage.size()) {
+        : ThroughHost(share::attach_host_mapped(storage)), size_(storage.size()) {
         const Request look{.access = Access::read, .bytes = size_};
         inner().leave_gl(host, look);
         std::byte* data = inner().enter_compute(host, look).data;
@@ -77,10 +77,10 @@ private:
 };
 
 /// Lightwell's pages, at one address. The inner attachment's gate orders the queue.
-class InPages final : public OnHost {
+class InPages final : public ThroughHost {
 public:
     InPages(BufferStorage& storage, const core::Queue& queue)
-        : OnHost(share::attach_pinned(storage)),
+        : ThroughHost(share::attach_pinned(storage)),
           memory_(std::make_shared<Memory>(
               wrap(queue, inner().enter_compute(host, {}).data, storage.size()))) {
         tie(memory_->get(), inner().memory_owner());
@@ -97,10 +97,10 @@ private:
 };
 
 /// The inner attachment counts the bytes.
-class Staged final : public OnHost {
+class Staged final : public ThroughHost {
 public:
     Staged(const BufferStorage& storage, const core::Queue& queue)
-        : OnHost(share::attach_staged(storage, host)),
+        : ThroughHost(share::attach_staged(storage, host)),
           memory_(std::make_shared<Memory>(allocate(queue, storage.size()))) {}
 
     Location enter_compute(const core::Queue& queue, const Request& request) override {

@@ -9,7 +9,7 @@
 namespace lightwell::view {
 namespace {
 
-std::int64_t bytes_of(Size size) {
+std::int64_t rgba_bytes(Size size) {
     return std::int64_t{size.width} * size.height * 4;
 }
 
@@ -22,7 +22,8 @@ void RemoteFrame::draw(plot::Scene& scene, Size size, const plot::FrameOptions& 
     }
     queue_ = queues_.own(queue);
     // With room to spare, as a page that is being enlarged asks for one size after another.
-    pixels_.reserve(queue, static_cast<std::int64_t>(std::bit_ceil<std::uint64_t>(bytes_of(size))));
+    pixels_.reserve(queue,
+                    static_cast<std::int64_t>(std::bit_ceil<std::uint64_t>(rgba_bytes(size))));
     canvas_ = {pixels_.as<plot::Pixel>(), size.width, size.width, size.height};
     scene.draw(queue, canvas_, options);
     if (queue != queue_) {
@@ -61,7 +62,7 @@ std::string RemoteFrame::to_jpeg() {
             return std::move(*bytes);
         }
         host_pixels_.reserve({}, pixels_.size());
-        core::download(queue_, host_pixels_.data(), pixels, bytes_of(size()));
+        core::download(queue_, host_pixels_.data(), pixels, rgba_bytes(size()));
         pixels = host_pixels_.data();
     }
     return io::encode_jpeg(pixels, canvas_.width, canvas_.height, quality_);
