@@ -1,6 +1,7 @@
 #include <lightwell/io/png.hpp>
 
 #include <png.h>
+#include <strings.h>
 
 #include <csetjmp>
 #include <exception>
@@ -132,6 +133,14 @@ private:
 void write_png(const std::filesystem::path& path, const ArrayView& rgba) {
     const core::TraceRange range("write_png");
     const ArrayView picture = checked_picture(rgba);
+    for (const char* other : {".jpg", ".jpeg", ".gif", ".tif", ".tiff", ".bmp", ".webp", ".pdf",
+                              ".svg", ".eps", ".mp4", ".webm", ".npy", ".npz"}) {
+        if (strcasecmp(path.extension().c_str(), other) == 0) {
+            core::fail(ErrorKind::invalid_argument,
+                       "a picture is saved as PNG, and {} names another format",
+                       core::quote(path.native()));
+        }
+    }
     io::OutputFile file(path);
     Encoder(picture, [&](std::span<const std::byte> bytes) { file.write(bytes); }).run();
     file.commit();
