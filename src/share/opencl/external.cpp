@@ -2,7 +2,11 @@
 
 #include "share/opencl/external.hpp"
 
+#include <fcntl.h>
+
 #include <array>
+#include <mutex>
+#include <set>
 
 #include "core/counting.hpp"
 #include "core/errors.hpp"
@@ -44,12 +48,45 @@ cl_properties device_list(const core::Queue& queue, cl_properties name) {
 constexpr cl_properties memory_devices = 0x2051;
 constexpr cl_properties semaphore_devices = 0x2053;
 
+/// NVIDIA's driver closes a memory's descriptor along with its buffer, unless a semaphore was ever
+/// imported under the same number. So memory keeps clear of those numbers.
+class SemaphoreNumbers {
+public:
+    static SemaphoreNumbers& all() {
+        static auto* const numbers = new SemaphoreNumbers;
+        return *numbers;
+    }
+
+    void add(const FileDescriptor& semaphore) {
+        const std::scoped_lock lock(mutex_);
+        used_.insert(semaphore.get());
+    }
+
+    /// The same file, under another number if need be and one is free.
+    [[nodiscard]] FileDescriptor avoid(FileDescriptor memory) {
+        const std::scoped_lock lock(mutex_);
+        while (used_.contains(memory.get())) {
+            const int higher = fcntl(memory.get(), F_DUPFD_CLOEXEC, memory.get() + 1);
+            if (higher < 0) {
+                break;
+            }
+            memory = FileDescriptor(higher);
+        }
+        return memory;
+    }
+
+private:
+    std::mutex mutex_;
+    std::set<int> used_;
+};
+
 class OpenClSemaphore final : public Semaphore {
 public:
     OpenClSemaphore(const core::Queue& queue, FileDescriptor descriptor)
         : wait_(LIGHTWELL_EXTENSION(clEnqueueWaitSemaphoresKHR)),
           signal_(LIGHTWELL_EXTENSION(clEnqueueSignalSemaphoresKHR)),
           release_(LIGHTWELL_EXTENSION(clReleaseSemaphoreKHR)) {
+        SemaphoreNumbers::all().add(descriptor);
         const std::array<cl_properties, 8> properties{
             CL_SEMAPHORE_TYPE_KHR,
             CL_SEMAPHORE_TYPE_BINARY_KHR,
@@ -120,6 +157,7 @@ ExternalMemory::ExternalMemory(const core::Queue& queue, FileDescriptor descript
     require_external_memory(queue, kind);
     acquire_ = LIGHTWELL_EXTENSION(clEnqueueAcquireExternalMemObjectsKHR);
     release_ = LIGHTWELL_EXTENSION(clEnqueueReleaseExternalMemObjectsKHR);
+    descriptor = SemaphoreNumbers::all().avoid(std::move(descriptor));
     const std::array<cl_properties, 6> properties{
         kind == DescriptorKind::dma_buf ? cl_properties{CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR}
                                         : cl_properties{CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR},
@@ -129,7 +167,7 @@ ExternalMemory::ExternalMemory(const core::Queue& queue, FileDescriptor descript
     memory_ = Memory(driver().clCreateBufferWithProperties(
         queue.opencl.context, properties.data(), CL_MEM_READ_WRITE, bytes, nullptr, &status));
     check_or_refuse(status, "import memory", remedy);
-    descriptor.release();  // NVIDIA's driver closes it with the buffer.
+    descriptor.release();
 }
 
 #undef LIGHTWELL_EXTENSION
