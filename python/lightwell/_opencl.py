@@ -64,7 +64,12 @@ def _bridge() -> _native.Bridge:
 
 def fetch(x: Any, parts: dict[str, str]) -> _native.Memory:
     """A counted copy of a `pyopencl.array.Array`. `parts` gives a complex type's real one."""
-    dtype = from_type_string(x.dtype.str)
+    element, shape, strides = x.dtype, x.shape, x.strides
+    vectors = importlib.import_module("pyopencl.cltypes").vec_type_to_scalar_and_count
+    if element in vectors:
+        element, count = vectors[element]
+        shape, strides = (*shape, count), (*strides, element.itemsize)
+    dtype = from_type_string(element.str)
     if dtype is None:
         raise refuse(x.dtype)
     if x.queue is None:
@@ -73,5 +78,5 @@ def fetch(x: Any, parts: dict[str, str]) -> _native.Memory:
         raise TypeError("cannot use a PyOpenCL array in shared virtual memory; it needs a Buffer")
     order(x.queue, x)
     buffer, part = x.base_data.int_ptr if x.size else 0, parts.get(dtype)
-    layout = x.shape, x.strides, x.offset
+    layout = shape, strides, x.offset
     return _bridge().fetch(buffer, part or dtype, bool(part), *layout, stream_of(x.queue))

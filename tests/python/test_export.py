@@ -89,6 +89,7 @@ def test_bad_exports_and_imports_are_named_and_leak_nothing(context):
         (ValueError, "987654", lambda: lw.gl.Export(987654, "buffer")),
         (ValueError, "'importer', 'gl'|'importer' or 'gl'", lambda: export.flush("up")),
         (TypeError, "MemoryLayout", lambda: lw.gl.ImportedArray(fd, tuple(layout))),
+        (TypeError, "gl.Export", lambda: lw.gl.Export.flush_all([layout])),
         (ValueError, "not a file descriptor", lambda: lw.gl.ImportedArray(-1, layout)),
         (ValueError, "width", lambda: lw.gl.ImportedArray(fd, layout._replace(width=1 << 40))),
         (ValueError, "layout", lambda: lw.gl.ImportedArray(fd, layout._replace(size=1 << 40))),

@@ -1,6 +1,7 @@
 """PyOpenCL's arrays in figures, and OpenGL's objects in PyOpenCL. On a GPU if OpenCL has one."""
 
 import gc
+import weakref
 
 import lightwell as lw
 import numpy as np
@@ -8,6 +9,7 @@ import pyopencl as cl
 import pyopencl.array as cla
 import pytest
 from OpenGL import GL
+from pyopencl import cltypes
 from support import colours, noise, same
 
 SOURCE = """
@@ -69,6 +71,22 @@ def test_complex_and_empty_arrays_and_several_at_once(queue):
         return figure.render().numpy()
 
     same(picture(lambda x: cla.to_device(queue, x)), picture(lambda x: x))
+
+
+@pytest.mark.parametrize(("count", "stored"), [(3, 4), (4, 4)])
+def test_a_vector_type_is_one_more_axis(queue, count, stored):
+    texels = noise((5, 7, stored), "uint8")
+    vectors = texels.view(cltypes.vec_types[np.dtype("uint8"), count])[..., 0]
+    same(lw.colorize(cla.to_device(queue, vectors)), lw.colorize(texels[..., :count]))
+
+
+@pytest.mark.parametrize("flag", ["HOST_NO_ACCESS", "HOST_WRITE_ONLY"])
+def test_a_buffer_that_the_host_may_not_read_is_plotted(queue, flag):
+    field = noise((23, 37))
+    flags = getattr(cl.mem_flags, flag) | cl.mem_flags.COPY_HOST_PTR
+    buffer = cl.Buffer(queue.context, flags, hostbuf=field)
+    array = cla.Array(queue, field.shape, field.dtype, data=buffer)
+    same(lw.colorize(array[3:]), colours(field[3:]))
 
 
 def test_bad_arrays_and_queues_are_named(queue, context):
@@ -155,6 +173,20 @@ def test_a_textures_array_has_the_textures_shape(queue, context, format, shape):
     same(copy.read(), texels)
 
 
+def test_a_mapping_lasts_while_its_array_or_image_does_and_no_longer(queue, kernels, context):
+    texture, texels = lw.gl.Texture.create((7, 3)), noise((3, 7, 4), "uint8")
+    texture.map_opencl(queue).array[:].set(texels)
+    same(texture.read(), texels)
+    kernels["paint"](queue, (7, 3), None, texture.map_opencl(queue).image)
+    same(texture.read().numpy()[2, 6], [6, 2, 0, 255])
+    with texture.map_opencl(queue) as mapping:
+        kept = mapping.array
+        assert kept.events is mapping.array.events
+    ended = weakref.ref(mapping)
+    del mapping
+    assert ended() is None
+
+
 def test_a_batch_is_one_handoff(queue, context):
     data = noise((3, 7), "float32")
     buffer, texture = lw.gl.Buffer.from_array(data), lw.gl.Texture.create((7, 3), "r32f")
@@ -194,3 +226,15 @@ def test_an_export_imports_into_opencl(queue, kernels, context):
     imported.release()
     export.flush("gl")
     same(buffer.read(), data + 1)
+
+
+def test_an_out_of_order_queue_keeps_numbered_frames(queue, kernels, context):
+    unordered = cl.command_queue_properties.OUT_OF_ORDER_EXEC_MODE_ENABLE
+    queue, size = cl.CommandQueue(queue.context, properties=unordered), 1 << 16
+    buffer = lw.gl.Buffer.create(size, "uint8")
+    buffer.write(np.zeros(size, "uint8"))
+    for number in range(1, 50):
+        with buffer.map_opencl(queue) as mapping:
+            kernels["add"](queue, (size,), None, mapping.buffer, np.uint8(1))
+        GL.glBindBuffer(GL.GL_COPY_READ_BUFFER, buffer.gl_name)
+        same(GL.glGetBufferSubData(GL.GL_COPY_READ_BUFFER, 0, size), np.full(size, number))

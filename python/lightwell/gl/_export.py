@@ -157,7 +157,12 @@ class Export:
         fence: bool = False,
     ) -> Fence | None:
         """As `flush`, for several exports of one context, with one wait or fence."""
-        made = _native.Export.flush([each._live() for each in exports], to, bool(fence))
+        natives = []
+        for each in exports:
+            if not isinstance(each, Export):
+                raise TypeError(f"expected a lightwell.gl.Export, not {brief(each)}")
+            natives.append(each._live())
+        made = _native.Export.flush(natives, to, bool(fence))
         return None if made is None else Fence(*made)
 
     def close(self) -> None:

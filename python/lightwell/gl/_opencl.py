@@ -1,6 +1,7 @@
 """An object's time with OpenCL."""
 
 import math
+import weakref
 from collections.abc import Iterator
 from typing import Any
 
@@ -12,6 +13,13 @@ from .._status import count_copy
 from ._shared import Access, Routed
 
 Layout = tuple[str, tuple[int, ...]]
+
+
+class _Hold:
+    """Keeps a mapping from being dropped while a PyOpenCL object that it gave is in use."""
+
+    def __init__(self, mapping: "OpenClMapping") -> None:
+        self.mapping: OpenClMapping | None = mapping
 
 
 class OpenClMapping:
@@ -35,7 +43,9 @@ class OpenClMapping:
         self._layout, self._offset = layout, offset
         #: The `pyopencl.CommandQueue` that work on it belongs on.
         self.queue = queue
+        #: Never handed out, as what is holds the mapping.
         self._array: Any = None
+        self._hold: weakref.ref[_Hold] | None = None
         #: What a copy was made of, the offset in that, and the size.
         self._real: tuple[Any, int, int] | None = None
         #: What keeps a batch mapped.
@@ -75,18 +85,29 @@ class OpenClMapping:
         order(self.queue)
         count_copy(size)
 
-    @property
-    def array(self) -> Any:
-        """The elements, as a `pyopencl.array.Array` on the queue."""
+    def _lend(self, memory: Any) -> Any:
+        hold = (self._hold and self._hold()) or _Hold(self)
+        self._hold, memory._lightwell_hold = weakref.ref(hold), hold
+        return memory
+
+    def _elements(self) -> Any:
         self._live()
         if self._array is None:
             self._array = self._open()
         return self._array
 
     @property
+    def array(self) -> Any:
+        """The elements, as a `pyopencl.array.Array` on the queue."""
+        own = self._elements()
+        array = make_array(self.queue, self.buffer, own.dtype, own.shape, own.strides, own.offset)
+        array.events = own.events
+        return array
+
+    @property
     def buffer(self) -> Any:
         """The `pyopencl.Buffer` of `array`, which starts `array.offset` bytes into it."""
-        return self.array.base_data
+        return self._lend(pyopencl().Buffer.from_int_ptr(self._elements().base_data.int_ptr))
 
     @property
     def image(self) -> Any:
@@ -94,7 +115,7 @@ class OpenClMapping:
         mapped = self._live()
         if isinstance(mapped, _native.BufferMapping):
             raise MisuseError("a mapped buffer has no image; use its array or its buffer")
-        return pyopencl().Image.from_int_ptr(_native.opencl_image(mapped))
+        return self._lend(pyopencl().Image.from_int_ptr(_native.opencl_image(mapped)))
 
     @property
     def is_mapped(self) -> bool:
@@ -103,7 +124,8 @@ class OpenClMapping:
     @property
     def is_copy(self) -> bool:
         """Whether `array` is a copy of the object's memory, to be written back at the end."""
-        return self.array is not None and self._real is not None
+        self._elements()
+        return self._real is not None
 
     def _settle(self, keep_changes: bool) -> None:
         """All that comes before the object goes back to OpenGL."""
@@ -118,6 +140,8 @@ class OpenClMapping:
 
     def _forget(self) -> None:
         self._mapped = self._array = self._real = self._batch = None
+        if hold := self._hold and self._hold():
+            hold.mapping = None
 
     def _end(self, keep_changes: bool) -> None:
         mapped = self._live()

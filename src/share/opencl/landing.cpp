@@ -23,6 +23,15 @@ public:
 
     void fill(const core::Queue& queue, cl_mem from, std::int64_t offset,
               std::int64_t bytes) override {
+        Memory readable;
+        if ((ask<cl_mem_flags>(driver().clGetMemObjectInfo, from, CL_MEM_FLAGS) &
+             (CL_MEM_HOST_NO_ACCESS | CL_MEM_HOST_WRITE_ONLY)) != 0) {
+            readable = allocate(queue, bytes);
+            copy(queue, readable.get(), 0, from, offset, bytes);
+            core::count_copied_bytes(bytes);
+            from = readable.get();
+            offset = 0;
+        }
         core::count_host_wait();
         read(queue, data(), from, bytes, offset);
         core::count_host_bytes(bytes);
