@@ -41,7 +41,7 @@ target_link_libraries(lightwell_soliton_laboratory PUBLIC lightwell_soliton_solv
 find_package(CLI11 REQUIRED)
 lightwell_add_program(
   lightwell-soliton
-  SOURCES laboratory.cpp main.cpp options.cpp relax.cpp
+  SOURCES laboratory.cpp main.cpp options.cpp relax.cpp saver.cpp
   LINKS lightwell_soliton_laboratory CLI11::CLI11)
 
 lightwell_add_program(

@@ -107,6 +107,9 @@ void Display::show_field(Solver& solver, const Wishes& wishes) {
         caption +=
             fmt::format("\nplacing: {}, winding {}", wishes.next.ansatz.name, wishes.next.winding);
     }
+    if (const auto placed = solver.unkept_charge()) {
+        caption += fmt::format("\ncharge {} was placed; some fell through the grid", *placed);
+    }
     caption_->update(notice_.empty() ? caption : caption + "\n" + notice_);
 }
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstdio>
-#include <ctime>
 #include <limits>
 #include <thread>
 
@@ -10,7 +9,6 @@
 #include <lightwell/view/server.hpp>
 
 #include "relax.hpp"
-#include "solver/state_file.hpp"
 #include "solver/text.hpp"
 
 namespace lightwell::soliton {
@@ -59,24 +57,12 @@ private:
     double rate_ = 0;
 };
 
-std::string unused_name() {
-    const std::time_t now = std::time(nullptr);
-    std::tm local{};
-    std::array<char, 64> stem{};
-    (void)std::strftime(stem.data(), stem.size(), "soliton-%Y%m%d-%H%M%S",
-                        localtime_r(&now, &local));
-    std::string name = fmt::format("{}.npz", stem.data());
-    for (int number = 2; std::filesystem::exists(name); ++number) {
-        name = fmt::format("{}-{}.npz", stem.data(), number);
-    }
-    return name;
-}
-
 class Laboratory {
 public:
-    Laboratory(Solver& solver, const Options& options, const DisplayOptions& looks,
+    Laboratory(Solver& solver, Saver& saver, const Options& options, const DisplayOptions& looks,
                std::size_t view, std::optional<std::int64_t> last_step)
         : solver_(solver),
+          saver_(saver),
           options_(options),
           last_step_(last_step),
           display_(solver, looks),
@@ -97,7 +83,7 @@ public:
             close_sinks();
         } catch (...) {
             // A window or a video that fails must not take the work with it.
-            if (options_.save) {
+            if (saver_.has_work_to_rescue()) {
                 save();
             }
             throw;
@@ -175,8 +161,7 @@ private:
 
     void save() {
         try {
-            const std::string name = options_.save ? *options_.save : unused_name();
-            save_state(solver_, name);
+            const std::string name = saver_.save();
             tell(fmt::format("saved step {} as {}", solver_.steps(), quote(name)));
         } catch (const Error& error) {
             tell(error.what());
@@ -213,11 +198,11 @@ private:
         // With nobody watching live, there is no frame rate to hold.
         pace_.learn(viewer_ ? seconds_since(start) : 0, drawing_seconds_);
         if (solver_.has_blown_up()) {
-            const std::string advice = time_step_advice(solver_);
             if (!last_step_) {
-                tell("the flow blew up; " + advice);
+                tell("the flow blew up; " + time_step_advice(solver_));
             }
-            display_.set_notice("the flow blew up; Delete starts again\n" + advice);
+            display_.set_notice("the flow blew up; Delete starts again\n" +
+                                time_step_advice(solver_, ":\n"));
         }
     }
 
@@ -239,6 +224,7 @@ private:
     }
 
     Solver& solver_;
+    Saver& saver_;
     const Options& options_;
     std::optional<std::int64_t> last_step_;
     Display display_;
@@ -254,9 +240,10 @@ private:
 
 }  // namespace
 
-void run_laboratory(Solver& solver, const Options& options, const DisplayOptions& looks,
-                    std::size_t view, std::optional<std::int64_t> last_step) {
-    Laboratory(solver, options, looks, view, last_step).run();
+void run_laboratory(Solver& solver, Saver& saver, const Options& options,
+                    const DisplayOptions& looks, std::size_t view,
+                    std::optional<std::int64_t> last_step) {
+    Laboratory(solver, saver, options, looks, view, last_step).run();
 }
 
 }  // namespace lightwell::soliton

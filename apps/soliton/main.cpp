@@ -122,16 +122,23 @@ void print_result(const Solver& solver, double seconds, bool as_json) {
     }
 }
 
-int verdict(const Solver& solver, const Options& options) {
+int verdict(const Solver& solver, const Saver& saver, const Options& options) {
     if (solver.has_blown_up()) {
         complain(fmt::format("the flow blew up by step {}, and was not saved; {}", solver.steps(),
                              time_step_advice(solver)));
         return blown_up;
     }
-    const std::string fate = options.save ? "continue with --resume " + quote(*options.save)
-                                          : "--save would have kept the state";
+    if (const auto placed = solver.unkept_charge()) {
+        complain(fmt::format(
+            "warning: the charge is {:.2f}, though {} was placed; a skyrmion falls "
+            "through the grid if it shrinks too far, or is placed on another or on the edge",
+            std::round(solver.charge() * 100) / 100 + 0.0, *placed));
+    }
     if (interruption() != 0) {
-        complain(fmt::format("interrupted at step {}; {}", solver.steps(), fate));
+        const auto file = saver.file();
+        complain(fmt::format(
+            "interrupted at step {}; {}", solver.steps(),
+            file ? "continue with --resume " + quote(*file) : "there was nothing new to save"));
         return by_signal + interruption();
     }
     if (options.relax && !solver.has_converged()) {
@@ -150,6 +157,12 @@ int run(const Options& options) {
             check_writable(*path);
         }
     }
+    if (options.save && options.out &&
+        std::filesystem::weakly_canonical(std::filesystem::absolute(*options.save)) ==
+            std::filesystem::weakly_canonical(std::filesystem::absolute(*options.out))) {
+        refuse("--save and --out both name {}, so the picture would replace the state",
+               quote(*options.out));
+    }
     const bool is_batch = options.relax || options.json || options.out;
     DisplayOptions looks{.is_interactive = !is_batch || options.serve, .can_quit = !options.serve};
     if (options.colormap) {
@@ -162,29 +175,42 @@ int run(const Options& options) {
     constexpr std::int64_t patience = 1'000'000;
     const std::int64_t last_step =
         options.relax ? options.max_steps.value_or(solver.steps() + patience) : solver.steps();
+    Saver saver(solver, options.save);
     catch_interruptions();
     const Clock::time_point start = Clock::now();
     if (is_batch && !options.serve && !options.record) {
         relax(solver, last_step);
     } else {
-        run_laboratory(solver, options, looks, view,
+        run_laboratory(solver, saver, options, looks, view,
                        is_batch ? std::optional(last_step) : std::nullopt);
     }
     const double seconds = seconds_since(start);
 
-    if (options.save && !solver.has_blown_up()) {
-        save_state(solver, *options.save);
+    // A file that cannot be written must not take the run's other results with it.
+    bool has_failed = false;
+    const auto attempt = [&](const auto& write) {
+        try {
+            write();
+        } catch (const Error& error) {
+            complain(error.what());
+            has_failed = true;
+        }
+    };
+    if ((options.save || interruption() != 0) && saver.has_work_to_rescue()) {
+        attempt([&] { saver.save(); });
     }
     if (options.out && !solver.has_blown_up()) {
-        Display picture(solver,
-                        {.size = {860, 800}, .plots_energy = false, .colormap = looks.colormap});
-        picture.show(solver, {.view = view});
-        picture.figure().save(*options.out);
+        attempt([&] {
+            Display picture(
+                solver, {.size = {860, 800}, .plots_energy = false, .colormap = looks.colormap});
+            picture.show(solver, {.view = view});
+            picture.figure().save(*options.out);
+        });
     }
     if (options.json || (is_batch && !solver.has_blown_up())) {
         print_result(solver, seconds, options.json);
     }
-    return verdict(solver, options);
+    return has_failed ? failure : verdict(solver, saver, options);
 }
 
 }  // namespace

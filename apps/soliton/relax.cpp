@@ -59,10 +59,15 @@ void relax(Solver& solver, std::int64_t last_step) {
     }
 }
 
-std::string time_step_advice(const Solver& solver) {
+std::string time_step_advice(const Solver& solver, std::string_view joint) {
     const double safer = std::min(solver.stable_dt(), solver.flow().dt.value_or(1e300)) / 2;
-    return fmt::format("try {}a smaller time step, such as --dt {:.2g}",
-                       solver.flow().dt ? "" : "a finer grid, or ", safer);
+    if (solver.flow().dt.value_or(0) > solver.stable_dt()) {
+        return fmt::format("try a smaller time step, such as --dt {:.2g}", safer);
+    }
+    return fmt::format(
+        "the field may be too sharp for this grid at any time step{}"
+        "try a finer grid, a lower winding, or --dt {:.2g}",
+        joint, safer);
 }
 
 }  // namespace lightwell::soliton

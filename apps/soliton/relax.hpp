@@ -23,7 +23,7 @@ void catch_interruptions();
 /// Runs the flow until it is finished or interrupted, with progress on a terminal's standard error.
 void relax(Solver& solver, std::int64_t last_step);
 
-/// What to try after a blow-up.
-[[nodiscard]] std::string time_step_advice(const Solver& solver);
+/// What to try after a blow-up. `joint` comes between a cause and its remedy.
+[[nodiscard]] std::string time_step_advice(const Solver& solver, std::string_view joint = ": ");
 
 }  // namespace lightwell::soliton

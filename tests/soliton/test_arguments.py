@@ -48,6 +48,7 @@ VIEWS = {
         ("condensate --cmap rainbow", "jet"),
         ("condensate --out a.jpg", "must end in .png"),
         ("condensate --save nowhere/a.npz", "its directory does not exist"),
+        ("condensate --save a.png --out ./a.png", "the picture would replace the state"),
         ("condensate --frobnicate", "--frobnicate"),
         ("condensate --serve 70000", "a port must be a whole number from 0 to 65535"),
         ("condensate --host ::1", "--serve"),

@@ -171,6 +171,27 @@ def test_a_step_that_is_barely_unstable_counts_as_a_blow_up(soliton, theory):
     assert soliton.result(f"{run} --dt 0.078")["converged"]
 
 
+def test_a_blow_up_at_a_stable_step_blames_the_grid(soliton):
+    run = "baby-skyrme --grid 64 --set kappa=10 --place 0,0,2 --relax --max-steps 2000"
+    for dt in ("auto", 0.08):
+        assert "too sharp for this grid" in soliton.refusal(f"{run} --dt {dt}")
+
+
+@pytest.mark.parametrize(
+    ("run", "words"),
+    [
+        ("baby-skyrme --box 12 --place 0,0,1 --place 0,0,1", "is -1.00, though -2 was placed"),
+        ("baby-skyrme --place 10,10,1 --relax", "is 0.00, though -1 was placed"),
+        ("chiral-magnet --place 0,0,1,anti --relax", "is 0.00, though 1 was placed"),
+    ],
+)
+def test_lost_charge_is_reported(soliton, run, words):
+    done = soliton.run(f"{run} --grid 64 --json --save a.npz")
+    assert done.returncode == 0 and words in done.stderr
+    # What a resumed state has already lost is not news.
+    soliton.result("--resume a.npz")
+
+
 def test_json_stays_json_after_a_blow_up(soliton):
     done = soliton.run(f"{small('ginzburg-landau')} --relax --dt 1e200 --json")
     assert done.returncode == 4

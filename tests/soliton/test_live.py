@@ -203,6 +203,25 @@ def test_running_pausing_arrest_views_and_help(soliton, display):
         assert soliton.load("a.npz")["steps"] == paused["steps"]
 
 
+@pytest.mark.parametrize("places_again", [False, True])
+def test_an_interruption_saves_only_unsaved_work(soliton, display, places_again):
+    with opened(soliton, display, "ginzburg-landau --grid 48 --cmap jet") as window:
+        window.keys("v")
+        window.click((250, 250))
+        assert window.state()["charge"] == approx(1, abs=0.01)
+        if places_again:
+            window.keys("Delete")
+            window.click((450, 450))
+            window.keys("v")
+            window.xdotool("mousemove", 1000, 350)
+            window.wait_for_peak((450, 450), 10)
+        window.process.send_signal(signal.SIGINT)
+        assert window.process.wait(60) == 130
+        name = window.process.stderr.read().split("--resume '")[1].split("'")[0]
+    assert len(soliton.listing()) == 1 + places_again
+    assert (centre(soliton.load(name))[0] > 0) == places_again
+
+
 def test_a_blow_up_in_the_window_overwrites_nothing(soliton, display):
     (soliton.directory / "a.npz").write_text("good")
     run = "baby-skyrme --grid 32 --place 0,0,1 --dt 2 --steps-per-frame 20 --save a.npz"

@@ -1,5 +1,6 @@
 """Saving and resuming."""
 
+import json
 import os
 import pty
 import resource
@@ -127,26 +128,30 @@ def test_a_damaged_file_is_refused(soliton, damage, words):
     assert words in soliton.refusal("--resume a.npz --relax")
 
 
-def test_a_failed_save_leaves_the_previous_file(soliton):
+def test_a_failed_save_leaves_the_previous_file_and_prints_the_result(soliton):
     shutil.copy(VERSION_1, soliton.directory / "a.npz")
-    line = soliton.refusal(
-        "--resume a.npz --relax --max-steps 20 --save a.npz",
+    done = soliton.run(
+        "--resume a.npz --relax --max-steps 20 --save a.npz --json",
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (10_000, 10_000)),
     )
-    assert "cannot write 'a.npz'" in line
+    assert done.returncode == 1 and "cannot write 'a.npz'" in done.stderr
+    assert soliton.listing() == {"a.npz": VERSION_1.read_bytes()}
+    assert json.loads(done.stdout)["steps"] == 20
 
 
-@pytest.mark.parametrize("interruption", [signal.SIGINT, signal.SIGTERM])
-def test_progress_shows_and_an_interruption_saves_first(soliton, interruption):
+@pytest.mark.parametrize(("interruption", "save"), [(signal.SIGINT, ""), (signal.SIGTERM, "--save a.npz")])
+def test_progress_shows_and_an_interruption_saves_first(soliton, interruption, save):
     run = f"{small('ginzburg-landau')} --tolerance 0"
     screen, terminal = pty.openpty()
     with (
         open(screen, "rb", buffering=0) as shown,
-        soliton.start(f"{run} --relax --save a.npz", stderr=terminal) as process,
+        soliton.start(f"{run} --relax {save}", stderr=terminal) as process,
     ):
         os.close(terminal)
         assert b"residual" in shown.read(1000)
         process.send_signal(interruption)
         assert process.wait(60) == 128 + interruption
-    state = soliton.load("a.npz")
+    [name] = soliton.listing()
+    assert name.startswith("a.npz" if save else "soliton-")
+    state = soliton.load(name)
     assert np.array_equal(state["fields"], soliton.after(run, int(state["steps"]))["fields"])

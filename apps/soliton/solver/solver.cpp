@@ -65,6 +65,7 @@ Solver::Solver(const State& state, Device device) : Solver(state.setup, state.fl
     send_control();
     kernels_->find_multiplier(now_.motion().field);
     measure();
+    placed_charge_ = std::round(charge());
     starting_energy_ = std::max(state.starting_energy, energy());
     starting_stiffness_ = control_.stiffness;
     starting_step_ = steps();
@@ -128,6 +129,7 @@ void Solver::start_from_rest() {
 void Solver::clear() {
     control_.steps = 0;
     has_blown_up_ = false;
+    placed_charge_ = 0;
     send_control();
     kernels_->place(nullptr, now_.motion().field, {});
     start_from_rest();
@@ -137,6 +139,7 @@ void Solver::place(const Placement& placement) {
     const Seed seed = setup_.seed_for(placement);
     send_control();
     kernels_->place(now_.motion().field, now_.motion().field, seed);
+    placed_charge_ -= seed.sense * seed.winding;
     start_from_rest();
 }
 
@@ -206,6 +209,13 @@ bool Solver::is_noise() const {
                          steps() - starting_step_ > steps_to_settle &&
                          residual() * dt() * dt() > large_jump;
     return !(energy() < ceiling) || !std::isfinite(residual()) || rattles;
+}
+
+std::optional<double> Solver::unkept_charge() const {
+    const bool is_lost = setup_.theory->constraint == Constraint::unit_vector && !has_blown_up_ &&
+                         std::fabs(charge() - placed_charge_) > 0.5;
+    // The sum turns -0 into 0.
+    return is_lost ? std::optional(placed_charge_ + 0.0) : std::nullopt;
 }
 
 ArrayView Solver::picture(const View& view, const std::optional<Placement>& preview) {

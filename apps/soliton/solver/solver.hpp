@@ -68,6 +68,9 @@ public:
         return !has_blown_up_ && residual() < flow_.tolerance;
     }
     [[nodiscard]] bool has_blown_up() const { return has_blown_up_; }
+    /// The charge that was resumed and placed, if the field should have kept it and has not. Only a
+    /// unit vector's is conserved: vortices may leave.
+    [[nodiscard]] std::optional<double> unkept_charge() const;
     /// The automatic step for the field as it was when the flow last started.
     [[nodiscard]] double stable_dt() const { return automatic_dt(starting_stiffness_); }
 
@@ -98,6 +101,7 @@ private:
     /// A step's intermediate values; between steps, previews and pictures.
     Arrays spare_;
     std::unique_ptr<Kernels> kernels_;
+    double placed_charge_ = 0;
     double starting_energy_ = 0;
     double starting_stiffness_ = 0;
     std::int64_t starting_step_ = 0;
