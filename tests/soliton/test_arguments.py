@@ -108,6 +108,16 @@ def test_every_view_draws_its_own_picture(soliton, theory):
     assert len({middle.tobytes() for middle in middles}) == len(middles)
 
 
+def test_the_picture_says_when_charge_was_lost(soliton):
+    def writing(places):
+        run = f"baby-skyrme --grid 48 {places} --cmap gray --out a.png"
+        assert soliton.run(run).returncode == 0
+        with Image.open(soliton.directory / "a.png") as image:
+            return (np.asarray(image)[80:200, 250:450, :3] > 128).sum()
+
+    assert writing("--place 0,-5,1 --place 0,-5,1") > writing("--place 0,-5,1") + 300
+
+
 def test_the_picture_has_y_upwards(soliton):
     pixels = picture(soliton, "baby-skyrme --grid 64 --place -5,5,1 --cmap jet")[:, :740]
     rows, columns = np.nonzero((pixels[..., 0] > 120) & (pixels[..., 1:].max(axis=2) < 30))

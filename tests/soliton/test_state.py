@@ -139,7 +139,9 @@ def test_a_failed_save_leaves_the_previous_file_and_prints_the_result(soliton):
     assert json.loads(done.stdout)["steps"] == 20
 
 
-@pytest.mark.parametrize(("interruption", "save"), [(signal.SIGINT, ""), (signal.SIGTERM, "--save a.npz")])
+@pytest.mark.parametrize(
+    ("interruption", "save"), [(signal.SIGINT, ""), (signal.SIGTERM, "--save a.npz")]
+)
 def test_progress_shows_and_an_interruption_saves_first(soliton, interruption, save):
     run = f"{small('ginzburg-landau')} --tolerance 0"
     screen, terminal = pty.openpty()
