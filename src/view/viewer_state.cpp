@@ -8,6 +8,7 @@
 
 #include "core/errors.hpp"
 #include "view/figure_state.hpp"
+#include "view/update_ticks.hpp"
 
 namespace lightwell::view {
 namespace {
@@ -187,13 +188,8 @@ bool ViewerState::wait_for(std::unique_lock<std::mutex>& lock, Seconds timeout,
 }
 
 bool ViewerState::is_due() const {
-    // The program's loop asks only between its steps. So it is due at a clock's ticks, as the
-    // delays would add up if each period began with an update; and that clock is a little fast.
-    const plot::Clock::duration period = update_period_.load() * 49 / 50;
-    const plot::Clock::duration last = core_.last_update.load().time_since_epoch();
-    const plot::Clock::duration now = plot::Clock::now().time_since_epoch();
-    return is_open_ && !core_.is_paused && now / period != last / period &&
-           now - last >= period / 2;
+    return is_open_ && !core_.is_paused &&
+           is_update_due(plot::Clock::now(), core_.last_update, update_period_);
 }
 
 bool ViewerState::is_open() const {

@@ -9,6 +9,7 @@
 #include "support/errors.hpp"
 #include "support/picture.hpp"
 #include "view/figure_state.hpp"
+#include "view/update_ticks.hpp"
 
 namespace lightwell {
 namespace {
@@ -68,6 +69,46 @@ TEST_P(Viewers, DrawForAChangeAndAreOtherwiseIdle) {
     EXPECT_FALSE(viewer.due());
     image.update(flat(3));
     EXPECT_EQ(Picture(figure_.render()).at(0, 0), (Color{3, 3, 3}));
+}
+
+TEST(UpdateTicks, AskALoopSixtyTimesASecondWhateverItsStep) {
+    using Clock = std::chrono::steady_clock;
+    for (const auto step : {50us, 1000us, 3700us, 7000us, 10000us, 15000us}) {
+        const Clock::time_point start(1h);
+        Clock::time_point last;
+        int updates = 0;
+        for (Clock::time_point now = start; now < start + 10s; now += step) {
+            if (view::is_update_due(now, last, Clock::duration(1s) / 60)) {
+                ASSERT_GT(now - last, 8ms);
+                last = now;
+                ++updates;
+            }
+        }
+        EXPECT_GE(updates, 600) << step.count();
+        EXPECT_LE(updates, 615) << step.count();
+    }
+}
+
+// Neither bound depends on how much of the processor the loop gets.
+TEST_P(Viewers, AskAHotLoopOnceInEachFrame) {
+    using Clock = std::chrono::steady_clock;
+    const Array data = flat(1);
+    Image image = figure_.image(data);
+    const Viewer viewer(figure_, {.headless = true});
+    const Clock::time_point start = Clock::now();
+    Clock::time_point updated = start;
+    constexpr int updates = 16;
+    for (int count = 0; count < updates; std::this_thread::sleep_for(200us)) {
+        const Clock::time_point asked = Clock::now();
+        if (viewer.due()) {
+            image.update(data);
+            updated = Clock::now();
+            ++count;
+        } else {
+            ASSERT_LT(asked - updated, 17ms);
+        }
+    }
+    EXPECT_GT(updated - start, (updates - 2) * 16ms);
 }
 
 TEST_P(Viewers, WordsWaitForTheDataThatTheyDescribe) {
