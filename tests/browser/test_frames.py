@@ -180,6 +180,19 @@ def test_input_reaches_handlers_in_data_coordinates_whatever_else_is_drawn(put):
     assert seen[4][:6] == ("release", "right", 0, 49.5, 49.5, (0, 0))
 
 
+def test_a_client_that_stalls_in_a_drag_gives_up_the_mouse():
+    (figure, _), seen = figure_of(waves()), []
+    figure.on_mouse(lambda event: seen.append(event[:2]) or True)
+    with figure.serve(quiet=True) as server, Client(server.url) as lost, Client(server.url) as new:
+        start = time.monotonic()
+        lost.say("press 2 0 0.5 0.5")
+        eventually(lambda: seen)
+        eventually(lambda: new.say("press 1 0 0.4 0.4") or len(seen) > 1, "the mouse")
+        assert time.monotonic() - start >= 1, "a drag that is under way keeps it"
+        eventually(lambda: len(seen) > 2)
+        assert seen[:3] == [("press", "right"), ("release", "right"), ("press", "left")]
+
+
 def test_the_value_under_the_cursor_shows_and_a_saved_picture_has_no_marks(put):
     figure, _ = figure_of(put(waves()))
     with figure.serve(quiet=True) as server, Client(server.url, SIZE) as client:

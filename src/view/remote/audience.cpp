@@ -53,7 +53,15 @@ void Audience::queue_input(Id id, const InputEvent& event) {
     const auto is_its_release = [&](const InputEvent& each) { return each.button == event.button; };
     auto& inputs = news_.inputs;
     if (event.action && !releases_.empty() && dragger_ != id) {
-        return;
+        // A link that breaks in the middle of a drag goes unnoticed for a minute.
+        const bool insists =
+            event.action == MouseAction::press || event.action == MouseAction::scroll;
+        if (!insists || Clock::now() - clients_.at(dragger_).paced < 1s) {
+            return;
+        }
+        for (InputEvent& release : std::exchange(releases_, {})) {
+            inputs.emplace_back(dragger_, std::move(release));
+        }
     }
     if (event.action == MouseAction::release) {
         if (std::erase_if(releases_, is_its_release) == 0) {
