@@ -42,7 +42,13 @@ public:
         write_png(next_path(), rgba);
         ++count_;
     }
-    void finish() override {}
+    void finish() override {
+        // Whatever reads the pictures in order would take them for this recording's end.
+        if (std::error_code ignored; count_ > 0 && is_regular_file(next_path(), ignored)) {
+            core::warn(fmt::format("{} and any pictures after it are left from an older recording",
+                                   core::quote(next_path().native())));
+        }
+    }
 
 private:
     [[nodiscard]] fs::path next_path() const {

@@ -49,6 +49,13 @@ def test_numbered_pictures_need_no_ffmpeg(tmp_path, put, monkeypatch):
     assert len(os.listdir(tmp_path)) == 6
 
 
+def test_pictures_left_from_a_longer_recording_draw_a_warning(tmp_path):
+    record(tmp_path / "run.png", 3)
+    with pytest.warns(lw.FallbackWarning, match=r"run-000002\.png.*older recording"):
+        record(tmp_path / "run.png", 2)
+    assert len(os.listdir(tmp_path)) == 3
+
+
 @needs_ffmpeg
 @pytest.mark.parametrize("name", ["-y.mp4", "pipe:1.gif", "a b;$(touch c)'\"%d\n\udcff.webm"])
 def test_a_name_is_only_a_name(tmp_path, monkeypatch, name):
