@@ -7,7 +7,7 @@ import lightwell as lw
 import numpy as np
 import pytest
 from playwright.sync_api import expect
-from remote import TOKEN, decode, distance, eventually, waves
+from remote import TOKEN, Client, decode, distance, eventually, waves
 
 WIDTH, HEIGHT, BAR = 640, 400, 32
 expect.set_options(timeout=30000)
@@ -152,9 +152,26 @@ def test_the_frame_rate_shows_and_a_restart_reconnects(visit):
 
         eventually(shows_a_rate)
     expect(page.get_by_role("status")).to_contain_text("Disconnected")
+    expect(page.get_by_role("button")).to_have_text(["Save PNG"])
     with figure.serve(server.port, quiet=True):
         expect(page.get_by_role("status")).to_contain_text("token is missing or wrong")
-    restarted = bare_figure()
-    with restarted.serve(server.port, token=TOKEN, quiet=True):
+    restarted, keys = bare_figure(), []
+    restarted.on_key(keys.append)
+    hide = """value => {
+        Object.defineProperty(document, "hidden", {value, configurable: true});
+        document.dispatchEvent(new Event("visibilitychange"));
+    }"""
+    page.evaluate(hide, True)
+    with (
+        restarted.serve(server.port, token=TOKEN, quiet=True) as server,
+        Client(server.url) as other,
+    ):
+        other.say("size 90 60 1")
         expect(page.get_by_role("status")).to_have_text("Connected")
+        expect(page.get_by_role("button")).to_have_count(4)
+        # A tab in the background leaves the size to the one in use.
+        page.keyboard.press("x")
+        eventually(lambda: keys)
+        assert other.picture().pixels.shape == (60, 90, 3)
+        page.evaluate(hide, False)
         comes_to_show(page, restarted)

@@ -64,10 +64,13 @@ class FigureScreen {
         this.rate = addElement(bar, "span", "rate", `flex: 1; overflow: hidden;
             color: #9aa1ad; font-variant-numeric: tabular-nums`);
         this.input = new Input(this.canvas, (message) => this.send(message), isInNotebook);
-        this.addButton(bar, "Pause", () => this.send("key space 0"));
-        this.addButton(bar, "Reset", () => this.send("key home 0"));
+        /** They need the program, and without it give their room to the reason. */
+        this.controls = [
+            this.addButton(bar, "Pause", () => this.send("key space 0")),
+            this.addButton(bar, "Reset", () => this.send("key home 0")),
+        ];
         this.addButton(bar, "Save PNG", () => this.save());
-        this.addButton(bar, "Help", () => this.send("key h 0"));
+        this.controls.push(this.addButton(bar, "Help", () => this.send("key h 0")));
         this.disconnect("Connecting…");
         this.stop = this.watch();
     }
@@ -86,6 +89,7 @@ class FigureScreen {
             action();
             this.canvas.focus({ preventScroll: true });
         });
+        return button;
     }
 
     /** Follows the size, and whether anyone can see the figure. Returns how to stop. */
@@ -97,7 +101,10 @@ class FigureScreen {
             this.askForPictures();
         });
         sightings.observe(this.canvas);
-        const onVisibility = () => this.askForPictures();
+        const onVisibility = () => {
+            this.sendSize();
+            this.askForPictures();
+        };
         document.addEventListener("visibilitychange", onVisibility);
         // All pages share one picture, and the one in use gives it its size.
         this.canvas.addEventListener("focus", () => this.sendSize());
@@ -126,7 +133,8 @@ class FigureScreen {
 
     sendSize() {
         const { width, height } = this.canvas.getBoundingClientRect();
-        if (width < 1 || height < 1) {
+        // A tab that reconnects in the background must not take the size from the one in use.
+        if (width < 1 || height < 1 || document.hidden) {
             return;
         }
         const largest = Math.min(8, (LONGEST_SIDE - 1) / Math.max(width, height),
@@ -164,6 +172,9 @@ class FigureScreen {
     showStatus(text, color) {
         this.status.textContent = this.status.title = text;
         this.lamp.style.background = color;
+        for (const button of this.controls) {
+            button.style.display = this.isConnected ? "" : "none";
+        }
         this.showRate();
     }
 
