@@ -40,8 +40,10 @@ endfunction()
 function(lightwell_add_pytest label file)
   cmake_parse_arguments(PARSE_ARGV 2 arg "" "" ENVIRONMENT)
   string(REGEX REPLACE "^test_|\\.py$" "" name ${file})
-  add_test(NAME ${label}.${name} COMMAND Python3::Interpreter -B -m pytest -q -rs -p
+  add_test(NAME ${label}.${name} COMMAND Python3::Interpreter -m pytest -q -rs -p
                                          no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/${file})
+  # First, so that a suite may override it.
+  list(PREPEND arg_ENVIRONMENT PYTHONDONTWRITEBYTECODE=1)
   set_tests_properties(${label}.${name} PROPERTIES LABELS ${label} TIMEOUT 900 ENVIRONMENT
                                                    "${arg_ENVIRONMENT}")
 endfunction()

@@ -18,8 +18,10 @@ if(NOT LIGHTWELL_SANITIZERS)
   set_tests_properties(browser.races PROPERTIES LABELS browser TIMEOUT 120)
 endif()
 
-set(environment LIGHTWELL_BIN_DIR=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}
-                LIGHTWELL_SANITIZERS=${LIGHTWELL_SANITIZERS} PYTHONDONTWRITEBYTECODE=1)
+# The tests start many interpreters, each of which would compile NumPy and Jupyter afresh.
+set(environment PYTHONDONTWRITEBYTECODE=0 PYTHONPYCACHEPREFIX=${PROJECT_BINARY_DIR}/bytecode)
+list(APPEND environment LIGHTWELL_BIN_DIR=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}
+     LIGHTWELL_SANITIZERS=${LIGHTWELL_SANITIZERS})
 set(suites "")
 if(LIGHTWELL_BUILD_APPS)
   list(APPEND suites safety show)

@@ -6,7 +6,6 @@ import os
 import sys
 
 import lightwell as lw
-import nbformat
 import numpy as np
 import pytest
 from jupyter_client.manager import run_kernel
@@ -45,12 +44,13 @@ def own_folders(tmp_path, monkeypatch):
 @pytest.fixture
 def lab(tmp_path):
     """The address of a notebook in JupyterLab."""
-    cells = [
-        nbformat.v4.new_code_cell(code.strip()) for code in (SETUP + "view", LIVE, "view.figure")
-    ]
+    # Written as plain JSON, since nbformat takes seconds to import.
+    blank = {"cell_type": "code", "execution_count": None, "metadata": {}, "outputs": []}
+    cells = [blank | {"source": code.strip()} for code in (SETUP + "view", LIVE, "view.figure")]
     kernel = {"name": "python3", "display_name": "Python 3"}
-    notebook = nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": kernel})
-    nbformat.write(notebook, tmp_path / "live.ipynb")
+    version = {"nbformat": 4, "nbformat_minor": 4}
+    notebook = version | {"cells": cells, "metadata": {"kernelspec": kernel}}
+    (tmp_path / "live.ipynb").write_text(json.dumps(notebook))
     options = f"""--no-browser --allow-root --ip=127.0.0.1 --port=0 --IdentityProvider.token={TOKEN}
         --LabApp.news_url=None --LabApp.extension_manager=readonly --LabApp.expose_app_in_browser=1
         --LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate
