@@ -107,7 +107,7 @@ Memory read(const Tensor& tensor, Stream stream) {
 }
 
 template <class Managed>
-struct Export {
+struct Lent {
     Managed managed{};
     Dims shape;
     Dims strides;
@@ -117,7 +117,7 @@ struct Export {
 /// Any thread may call it, even after the interpreter has gone.
 template <class Managed>
 void release(Managed* managed) {
-    const std::unique_ptr<Export<Managed>> held(static_cast<Export<Managed>*>(managed->context));
+    const std::unique_ptr<Lent<Managed>> held(static_cast<Lent<Managed>*>(managed->context));
     if (python_is_alive()) {
         const PyGILState_STATE state = PyGILState_Ensure();
         Py_DECREF(held->keeper);
@@ -136,7 +136,7 @@ template <class Managed>
 nb::object wrap(const Memory& memory, nb::handle keeper, Managed header) {
     const ArrayView view = memory.source();
     const Device device = memory.device();
-    auto held = std::make_unique<Export<Managed>>(header, view.shape, view.strides, keeper.ptr());
+    auto held = std::make_unique<Lent<Managed>>(header, view.shape, view.strides, keeper.ptr());
     for (int axis = 0; axis < view.shape.rank(); ++axis) {
         held->strides[axis] /= size_of(view.dtype);
     }

@@ -92,8 +92,8 @@ void bind_contexts(nb::module_& module) {
 }
 
 /// Null if the memory is OpenGL's and `lasting` is asked for.
-nb::object memory_of(BufferMapping& self, nb::handle dtype, nb::handle shape, nb::handle offset,
-                     bool lasting) {
+nb::object mapped_memory(BufferMapping& self, nb::handle dtype, nb::handle shape, nb::handle offset,
+                         bool lasting) {
     const MappedBuffer& mapped = self->contents;
     const ArrayView view = mapped.const_array(from_python<DType>({dtype, "dtype"}),
                                               from_python<Dims>({shape, "shape"}),
@@ -109,7 +109,7 @@ nb::object memory_of(BufferMapping& self, nb::handle dtype, nb::handle shape, nb
 }
 
 /// A ring publishes nothing from a mapping that an exception destroys.
-void abandon(BufferMapping& self) {
+void abandon_mapping(BufferMapping& self) {
     struct Abandoned : std::exception {};
     try {
         const Mapping doomed = std::move(self->mapping);
@@ -128,13 +128,13 @@ void bind_buffers(nb::module_& module) {
     using Self = Held<Buffer>;
     const auto any = nb::arg().none();
     nb::class_<BufferMapping>(module, "BufferMapping")
-        .def("memory", memory_of, any, any, any, any)
+        .def("memory", mapped_memory, any, any, any, any)
         .def("check_intact", [](BufferMapping& self) { check_intact(self->contents); })
         .def("size", [](BufferMapping& self) { return self->contents.size(); })
         .def("device", [](BufferMapping& self) { return ordinal_of(self->contents.device()); })
         .def(
             "unmap", [](BufferMapping& self) { self->mapping.unmap(); }, without_gil)
-        .def("abandon", abandon, without_gil);
+        .def("abandon", abandon_mapping, without_gil);
 
     nb::class_<Self> buffer(module, "Buffer");
     bind_shared(buffer);

@@ -100,13 +100,13 @@ void write_nv12(Self& self, const Memory& luma, const Memory& chroma, nb::handle
     unlocked([&] { self->write_nv12(planes[0], planes[1], encoding, options); });
 }
 
-void read(Self& self, const Memory& memory, nb::handle dictionary) {
+void read_texture(Self& self, const Memory& memory, nb::handle dictionary) {
     const MutableArrayView array = memory.target();
     const TransferOptions options = transfer_options(dictionary);
     unlocked([&] { self->read(array, options); });
 }
 
-Mapped map(Self& self, nb::handle stream, nb::handle access, int level, int layer) {
+Mapped map_texture(Self& self, nb::handle stream, nb::handle access, int level, int layer) {
     const auto order = from_python<Stream>({stream, "stream"});
     const auto use = from_python<Access>({access, "access"});
     return Mapped(MappedObject(unlocked([&] { return self->map(order, use, {level, layer}); })));
@@ -181,8 +181,8 @@ void bind_textures(nb::module_& module) {
         .def("spec", spec_of)
         .def("write", write)
         .def("write_nv12", write_nv12)
-        .def("read", read)
-        .def("map", map, any, any, any, any)
+        .def("read", read_texture)
+        .def("map", map_texture, any, any, any, any)
         .def(
             "resize",
             [](Self& self, int width, int height, int depth) {
