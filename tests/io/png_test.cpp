@@ -83,6 +83,13 @@ TEST_F(Png, TakesTheLongestFileName) {
     EXPECT_EQ(decode(contents(path)), pixels);
 }
 
+TEST_F(Png, RefusesAnotherFormatsName) {
+    const ArrayView view{pixels.data(), DType::uint8, {2, 3, 4}};
+    EXPECT_TRUE(fails_with(ErrorKind::invalid_argument, "another format",
+                           [&] { write_png(at("a.PDF"), view); }));
+    EXPECT_EQ(file_count(), 0);
+}
+
 TEST_F(Png, NamesWhyAPathIsUnwritable) {
     const fs::path locked = file_with("locked.png", "old");
     fs::permissions(locked, fs::perms{0444});

@@ -41,5 +41,6 @@ def test_example(code, tmp_path, request):
     for library in GPU_IMPORT.findall(code):
         gpu_library(library)
     (tmp_path / "example.py").write_text(code)
+    (tmp_path / "vortex.npz").symlink_to(ROOT / "tests/soliton/version-1.npz")
     display = request.getfixturevalue("display") if "show(" in code else None
     run_python(WITH_NO_USER, cwd=tmp_path, DISPLAY=display)

@@ -219,7 +219,6 @@ def test_each_setting_changes_its_own_panel():
         (lambda f: f.image(noise(), extent=(0, 1)), ValueError, "left, right, bottom, top"),
         (lambda f: f.limits(x=(0, float("nan"))), ValueError, "nan"),
         (lambda f: f.set_title(3), TypeError, "must be a string"),
-        (lambda f: f.save("/nowhere/plot.PDF"), ValueError, "as PNG.*another format"),
         (lambda f: f.render("float32"), ValueError, "uint8 or float16"),
         (lambda f: f.render_into(np.broadcast_to(np.uint8(0), (2, 2, 4))), ValueError, "read-only"),
         (lambda f: f.save("a.pdf"), ValueError, "PNG"),
