@@ -111,7 +111,8 @@ class Tidy:
     def _flags_for(self, path: Path) -> list[str]:
         """A file that the host compiler does not build borrows its nearest neighbour's flags."""
         nearest = max(self._flags, key=lambda unit: len(os.path.commonpath([unit, path])))
-        return self._flags.get(path, self._flags[nearest])
+        folders = [f"-I{self._root / name}" for name in ("include", "src", "tests")]
+        return self._flags.get(path, [*self._flags[nearest], *folders])
 
     def _cuda_flags(self, flags: list[str]) -> list[str] | None:
         """None where there is no toolkit, or clang is too old to read its headers."""
