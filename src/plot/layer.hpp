@@ -5,11 +5,11 @@
 #include <string>
 #include <vector>
 
-#include "plot/canvas.hpp"
-#include "plot/color_mapping.hpp"
-#include "plot/source.hpp"
-#include "plot/style.hpp"
-#include "plot/viewport.hpp"
+#include "plot/canvas/canvas.hpp"
+#include "plot/canvas/style.hpp"
+#include "plot/color/color_mapping.hpp"
+#include "plot/data/source.hpp"
+#include "plot/xy/viewport.hpp"
 
 namespace lightwell::plot {
 

@@ -3,9 +3,9 @@
 #include <memory>
 #include <optional>
 
-#include "plot/auto_limits.hpp"
-#include "plot/captions.hpp"
+#include "plot/decor/captions.hpp"
 #include "plot/decor/decoration.hpp"
+#include "plot/xy/auto_limits.hpp"
 
 namespace lightwell::plot {
 

@@ -5,7 +5,7 @@
 #include "core/errors.hpp"
 #include "core/trace.hpp"
 #include "kernel/for_each.hpp"
-#include "plot/half_frame.hpp"
+#include "plot/canvas/half_frame.hpp"
 
 namespace lightwell::plot {
 

@@ -4,7 +4,7 @@
 
 #include <lightwell/view/axes.hpp>
 
-#include "plot/arrows/arrows_layer.hpp"
+#include "plot/layers/arrows/arrows_layer.hpp"
 #include "plot/panel.hpp"
 
 namespace lightwell {

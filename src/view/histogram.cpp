@@ -4,7 +4,7 @@
 
 #include <lightwell/view/axes.hpp>
 
-#include "plot/histogram/histogram_layer.hpp"
+#include "plot/layers/histogram/histogram_layer.hpp"
 #include "plot/panel.hpp"
 
 namespace lightwell {

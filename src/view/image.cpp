@@ -4,7 +4,7 @@
 
 #include <lightwell/view/axes.hpp>
 
-#include "plot/image/image_layer.hpp"
+#include "plot/layers/image/image_layer.hpp"
 #include "plot/panel.hpp"
 
 namespace lightwell {

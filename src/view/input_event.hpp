@@ -5,7 +5,7 @@
 
 #include <lightwell/view/events.hpp>
 
-#include "plot/geometry.hpp"
+#include "plot/canvas/geometry.hpp"
 
 namespace lightwell::view {
 

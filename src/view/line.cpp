@@ -4,7 +4,7 @@
 
 #include <lightwell/view/axes.hpp>
 
-#include "plot/line/line_layer.hpp"
+#include "plot/layers/line/line_layer.hpp"
 #include "plot/panel.hpp"
 
 namespace lightwell {

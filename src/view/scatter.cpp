@@ -4,8 +4,8 @@
 
 #include <lightwell/view/axes.hpp>
 
+#include "plot/layers/scatter/scatter_layer.hpp"
 #include "plot/panel.hpp"
-#include "plot/scatter/scatter_layer.hpp"
 
 namespace lightwell {
 

@@ -6,7 +6,7 @@
 
 #include <lightwell/core/array.hpp>
 
-#include "plot/source.hpp"
+#include "plot/data/source.hpp"
 
 namespace lightwell::view {
 

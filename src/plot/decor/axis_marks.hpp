@@ -1,8 +1,8 @@
 #pragma once
 
+#include "plot/canvas/style.hpp"
 #include "plot/decor/sketch.hpp"
-#include "plot/style.hpp"
-#include "plot/viewport.hpp"
+#include "plot/xy/viewport.hpp"
 
 namespace lightwell::plot {
 

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "core/memory.hpp"
+#include "plot/canvas/style.hpp"
 #include "plot/decor/color_bar_kernels.hpp"
 #include "plot/decor/sketch.hpp"
-#include "plot/style.hpp"
 
 namespace lightwell::plot {
 

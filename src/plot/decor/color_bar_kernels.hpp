@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "plot/color_scale.hpp"
+#include "plot/color/color_scale.hpp"
 #include "plot/decor/mark.hpp"
 #include "plot/decor/scale_ticks.hpp"
 

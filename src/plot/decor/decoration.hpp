@@ -3,9 +3,9 @@
 #include <optional>
 #include <string>
 
-#include "plot/auto_limits.hpp"
-#include "plot/captions.hpp"
+#include "plot/decor/captions.hpp"
 #include "plot/decor/color_bar.hpp"
+#include "plot/xy/auto_limits.hpp"
 
 namespace lightwell::plot {
 

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "plot/canvas.hpp"
+#include "plot/canvas/canvas.hpp"
 
 namespace lightwell::plot {
 

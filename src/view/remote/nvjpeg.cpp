@@ -13,7 +13,7 @@
 #include "core/shared_library.hpp"
 #include "io/encode.hpp"
 #include "kernel/for_each.hpp"
-#include "plot/jpeg_planes.hpp"
+#include "plot/canvas/jpeg_planes.hpp"
 
 namespace lightwell::view {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "core/queue.hpp"
-#include "plot/canvas.hpp"
+#include "plot/canvas/canvas.hpp"
 
 namespace lightwell::view {
 

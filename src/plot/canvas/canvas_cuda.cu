@@ -1,0 +1,9 @@
+// The plain kernels of whole frames, built for CUDA.
+
+#include "kernel/for_each.cuh"
+#include "plot/canvas/half_frame.hpp"
+#include "plot/canvas/jpeg_planes.hpp"
+
+LIGHTWELL_CUDA_KERNEL(lightwell::plot::FillCanvas);
+LIGHTWELL_CUDA_KERNEL(lightwell::plot::ToHalfFrame);
+LIGHTWELL_CUDA_KERNEL(lightwell::plot::ToJpegPlanes);

@@ -1,0 +1,120 @@
+#include "plot/color/color_mapping.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "core/errors.hpp"
+#include "kernel/elements.hpp"
+
+namespace lightwell::plot {
+
+Precision precision_of(DType dtype) {
+    if (dtype == DType::float16) {
+        return Precision::float16;
+    }
+    return kernel::value_dtype(dtype) == DType::float32 ? Precision::float32 : Precision::float64;
+}
+
+void check_range(std::optional<double> vmin, std::optional<double> vmax, Norm norm) {
+    for (const auto& [name, limit] : {std::pair{"vmin", vmin}, std::pair{"vmax", vmax}}) {
+        if (limit && !std::isfinite(*limit)) {
+            core::fail(ErrorKind::invalid_argument, "{} must be finite, and it is {}", name,
+                       *limit);
+        }
+        if (limit && norm == Norm::log && *limit <= 0) {
+            core::fail(ErrorKind::invalid_argument,
+                       "{} must be positive on a log scale, and it is {}", name, *limit);
+        }
+    }
+    if (norm == Norm::symmetric && (vmin || vmax) &&
+        (vmin.value_or(-1) >= 0 || vmax.value_or(1) <= 0 || (vmin && vmax && *vmin != -*vmax))) {
+        core::fail(ErrorKind::invalid_argument,
+                   "a symmetric scale runs from -vmax to vmax: give a positive vmax, or none");
+    }
+    if (vmin && vmax && *vmin > *vmax) {
+        core::fail(ErrorKind::invalid_argument,
+                   "vmin ({}) is above vmax ({}); to reverse the colours, use a colormap's _r form",
+                   *vmin, *vmax);
+    }
+}
+
+void check_linear_width(double width) {
+    if (!(std::isfinite(width) && width > 0)) {
+        core::fail(ErrorKind::invalid_argument,
+                   "linear_width must be positive and finite, and it is {}", width);
+    }
+}
+
+void check_opacity(double opacity) {
+    if (!(opacity >= 0 && opacity <= 1)) {
+        core::fail(ErrorKind::invalid_argument, "opacity is from 0 to 1, not {}", opacity);
+    }
+}
+
+Pixel with_opacity(Pixel color, double opacity) {
+    return with_coverage(color, static_cast<unsigned>(std::lround(opacity * 255)));
+}
+
+ColorMapping::ColorMapping(Colormap colormap, std::optional<double> vmin,
+                           std::optional<double> vmax, std::optional<Color> nan_color,
+                           Spacing spacing)
+    : colormap_(std::move(colormap)), nan_color_(nan_color), spacing_(spacing) {
+    check_linear_width(spacing.linear_width);
+    set_range(vmin, vmax);
+}
+
+void ColorMapping::set_colormap(const Colormap& colormap) {
+    colormap_ = colormap;
+    table_is_in_.reset();
+}
+
+void ColorMapping::set_range(std::optional<double> vmin, std::optional<double> vmax) {
+    check_range(vmin, vmax, spacing_.norm);
+    vmin_ = vmin;
+    vmax_ = vmax;
+}
+
+Pixel ColorMapping::nan_color(bool has_background) const {
+    // Transparent would pass for data wherever the background is one of the colormap's colours.
+    // No built-in colormap comes near magenta.
+    return pack(nan_color_.value_or(has_background ? Color{255, 0, 255} : Color{0, 0, 0, 0}));
+}
+
+bool ColorMapping::is_opaque(bool has_background) const {
+    const auto colors = colormap_.colors();
+    return alpha_of(nan_color(has_background)) == 255 &&
+           std::all_of(colors.begin(), colors.end(),
+                       [](Color color) { return color.alpha == 255; });
+}
+
+SharedRange* ColorMapping::reset_found_range(const core::Queue& queue) {
+    found_range_.reserve(queue, sizeof(SharedRange));
+    core::fill_zero(queue, found_range_.data(), sizeof(SharedRange));
+    return found_range_.as<SharedRange>();
+}
+
+ColorScale ColorMapping::scale(const core::Queue& queue, DType dtype, bool has_background) {
+    const auto colors = colormap_.colors();
+    if (table_is_in_ != queue.context) {
+        const auto bytes = static_cast<std::int64_t>(colors.size_bytes());
+        table_is_in_.reset();
+        table_.reserve(queue, bytes);
+        core::upload_table(queue, table_.data(), colors.data(), bytes);
+        table_is_in_ = queue.context;
+    }
+    constexpr std::size_t float16_counts_to = 2048;
+    const bool too_many = dtype == DType::float16 && colors.size() > float16_counts_to;
+    return {.table = table_.as<Pixel>(),
+            .count = static_cast<int>(colors.size()),
+            .nan_color = nan_color(has_background),
+            .precision = too_many ? Precision::float32 : precision_of(dtype),
+            .has_vmin = vmin_.has_value(),
+            .has_vmax = vmax_.has_value(),
+            .vmin = vmin_.value_or(0),
+            .vmax = vmax_.value_or(0),
+            .found = found_range_.as<SharedRange>(),
+            .spacing = spacing_};
+}
+
+}  // namespace lightwell::plot

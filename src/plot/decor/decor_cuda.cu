@@ -1,0 +1,8 @@
+// The plain kernels of text and colour bars, built for CUDA.
+
+#include "kernel/for_each.cuh"
+#include "plot/decor/color_bar_kernels.hpp"
+
+LIGHTWELL_CUDA_KERNEL(lightwell::plot::DrawMarks);
+LIGHTWELL_CUDA_KERNEL(lightwell::plot::PaintColorBar);
+LIGHTWELL_CUDA_KERNEL(lightwell::plot::LabelColorBar);

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <array>
+#include <memory>
+
+#include <lightwell/plot/arrows_options.hpp>
+
+#include "plot/layer.hpp"
+#include "plot/reduce/aggregate.hpp"
+#include "plot/xy/field_frame.hpp"
+
+namespace lightwell::plot {
+
+/// A vector field, as one arrow for the mean of each cell of a grid that suits the zoom.
+class ArrowsLayer final : public Layer {
+public:
+    ArrowsLayer(std::shared_ptr<SceneCore> core, const ArrowsOptions& options);
+
+    void update(const ArrayView& u, const ArrayView& v);
+    void update(const ArrayView& vectors);
+
+    [[nodiscard]] Extent extent() const override { return frame_.extent(source().raster()); }
+    void check_scales(Scales scales) const override;
+    [[nodiscard]] ColorMapping* color_mapping() override;
+    void add_to_legend(const Style& style, std::vector<LegendEntry>& entries) const override;
+    std::optional<ColorScale> draw(const Surface& surface) override;
+    [[nodiscard]] std::string probe(const core::Queue& queue, Point at) const override;
+
+private:
+    [[nodiscard]] Pixel color(const Style& style) const;
+    /// Brings the means of both components up to date.
+    void average(const core::Queue& queue, const AggregateRequest& cells);
+
+    const ArrowsOptions options_;
+    FieldFrame frame_;
+    ColorMapping colors_;
+
+    std::array<Aggregator, 2> means_;
+    AggregateRequest averaged_cells_;
+    std::uint64_t averaged_version_ = 0;
+    core::Memory vectors_;
+    core::Memory arrows_;
+};
+
+}  // namespace lightwell::plot

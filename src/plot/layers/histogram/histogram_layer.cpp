@@ -1,0 +1,238 @@
+#include "plot/layers/histogram/histogram_layer.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/array_layout.hpp"
+#include "core/errors.hpp"
+#include "core/trace.hpp"
+#include "kernel/elements.hpp"
+#include "kernel/for_each.hpp"
+#include "plot/data/read_now.hpp"
+#include "plot/reduce/flatten.hpp"
+#include "plot/reduce/samples.hpp"
+
+namespace lightwell::plot {
+namespace {
+
+constexpr std::int64_t most_bins = 1 << 20;
+
+// The source holds the distinct elements, and one of them broadcast as often as each occurs.
+constexpr int repeats_input = 1;
+
+Samples samples_of(const Source& source) {
+    Samples samples = Samples::of(source.raster());
+    samples.weight = source.raster(repeats_input).rows;
+    return samples;
+}
+
+/// Bins with unequal numbers of levels would show as spikes or gaps.
+int bins_for_levels(Interval range, int most) {
+    constexpr int fewest = 32;
+    const double levels = std::floor(range.to) - std::ceil(range.from) + 1;
+    if (levels <= most) {
+        return static_cast<int>(std::max(levels, 1.0));
+    }
+    for (int bins = most; bins >= fewest; --bins) {
+        if (std::fmod(levels, bins) == 0) {
+            return bins;
+        }
+    }
+    return most;
+}
+
+}  // namespace
+
+HistogramLayer::HistogramLayer(const std::shared_ptr<SceneCore>& core,
+                               const HistogramOptions& options)
+    : Layer(core, options.copy), scene_(*core), options_(options) {
+    if (const std::int64_t bins = options.bins.value_or(1); bins < 1 || bins > most_bins) {
+        core::fail(bins < 1 ? ErrorKind::invalid_argument : ErrorKind::too_large,
+                   "a histogram has 1 to {} bins, and {} were asked for", most_bins, bins);
+    }
+    const auto [from, to] = options.range.value_or(Interval{});
+    if (!(std::isfinite(from) && std::isfinite(to) && from <= to)) {
+        core::fail(ErrorKind::invalid_argument,
+                   "a histogram's range must be finite and in order, and it is {} to {}", from, to);
+    }
+    check_opacity(options.opacity);
+}
+
+void HistogramLayer::update(const ArrayView& values) {
+    const ArrayView view = core::checked(values);
+    const core::Queue queue = core::Queue::of(view);
+    const Flattened flat(view);
+    if (!flat.fits_a_raster() && !options_.copy) {
+        core::fail(ErrorKind::invalid_argument,
+                   "a histogram cannot borrow an array of shape {} with gaps along more than 3 "
+                   "axes; let it take a copy",
+                   to_string(view.shape));
+    }
+    core::Memory gathered;
+    const Raster raster = flat.fits_a_raster() ? flat.raster() : flat.gather(queue, gathered);
+    const Raster repeats{.data = raster.data,
+                         .dtype = raster.dtype,
+                         .rows = flat.repeats(),
+                         .columns = raster.empty() ? 0 : 1};
+    source().set(std::array{Source::Input{raster, queue}, Source::Input{repeats, queue}});
+}
+
+int HistogramLayer::bin_count() const {
+    if (options_.bins) {
+        return static_cast<int>(*options_.bins);
+    }
+    const Samples samples = samples_of(source());
+    const std::int64_t elements = samples.lines() * samples.raster.columns * samples.weight;
+    const int most = samples.raster.dtype == DType::boolean ? 2 : 256;
+    if (!kernel::is_floating_dtype(samples.raster.dtype)) {
+        return options_.range ? bins_for_levels(*options_.range, most) : most;
+    }
+    // Rice's rule, which needs nothing from the device.
+    std::int64_t bins = 1;
+    while (bins < most && bins * bins * bins < 8 * elements) {
+        ++bins;
+    }
+    return static_cast<int>(bins);
+}
+
+void HistogramLayer::count(const core::Queue& queue) {
+    if (counted_version_ == source().version()) {
+        return;
+    }
+    const core::TraceRange trace("count bins");
+    const Samples samples = samples_of(source());
+    const int bins = bin_count();
+    const std::int64_t table = std::int64_t{bins + 1} * 8;
+    constexpr std::int64_t header = sizeof(EdgeFacts);
+    counted_version_ = 0;
+    bars_ = {};
+    memory_.reserve(queue, header + 2 * table);
+    memory_is_in_ = queue.context;
+    core::fill_zero(queue, memory_.data(), header + table);
+    auto* facts = memory_.as<EdgeFacts>();
+    auto* counts = reinterpret_cast<std::uint64_t*>(memory_.data() + header);
+    auto* edges = reinterpret_cast<double*>(memory_.data() + header + table);
+
+    if (!options_.range) {
+        widen_range(queue, samples, -std::numeric_limits<double>::infinity(), &facts->data);
+    }
+    const DType dtype = samples.raster.dtype;
+    const Interval range = options_.range.value_or(Interval{});
+    const bool fits_levels = !options_.bins && !options_.range && dtype != DType::boolean &&
+                             !kernel::is_floating_dtype(dtype);
+    using Step = PlaceEdges::Step;
+    for (const Step step : {Step::check, Step::write, Step::measure}) {
+        kernel::for_each(queue, {bins + 1},
+                         PlaceEdges{step,
+                                    edges,
+                                    bins,
+                                    facts,
+                                    options_.range.has_value(),
+                                    {range.from, range.to},
+                                    numpy_precision_of(dtype),
+                                    kernel::value_dtype(dtype) == DType::float32,
+                                    fits_levels});
+    }
+    count_samples(queue, samples, EdgeRule{edges, bins, facts}, bins, counts);
+    bars_ = {edges, counts, bins, options_.density, fits_levels};
+    counted_version_ = source().version();
+}
+
+void HistogramLayer::fetch(std::vector<std::int64_t>& counts, std::vector<double>& edges) {
+    read_now(scene_, source(), [&](const core::Queue& queue) {
+        count(queue);
+        counts.resize(bars_.bins);
+        edges.resize(bars_.bins + 1);
+        core::download(queue, counts.data(), bars_.counts, std::ssize(counts) * 8);
+        core::download(queue, edges.data(), bars_.edges, std::ssize(edges) * 8);
+        while (bars_.has_spare_bins && counts.size() > 1 && counts.back() == 0) {
+            counts.pop_back();
+            edges.pop_back();
+        }
+    });
+}
+
+bool HistogramLayer::has_width() const {
+    return options_.range && options_.range->from < options_.range->to;
+}
+
+Extent HistogramLayer::extent() const {
+    return {.x = has_width() ? options_.range : std::nullopt,
+            .y = Interval{0, 0},
+            .finds_x = !has_width(),
+            .finds_y = true};
+}
+
+void HistogramLayer::find_bounds(const core::Queue& queue, Scales scales, SharedBounds* bounds) {
+    count(queue);
+    kernel::for_each(queue, {bars_.bins}, BoundBars{bars_, scales, !has_width(), bounds});
+}
+
+Pixel HistogramLayer::color(const Style& style) const {
+    return with_opacity(options_.color ? pack(*options_.color) : style.series_color(series_),
+                        options_.opacity);
+}
+
+void HistogramLayer::add_to_legend(const Style& style, std::vector<LegendEntry>& entries) const {
+    if (!options_.label.empty()) {
+        entries.push_back({options_.label, color(style), LegendEntry::Symbol::box});
+    }
+}
+
+std::optional<ColorScale> HistogramLayer::draw(const Surface& surface) {
+    const core::Queue& queue = surface.queue;
+    const Viewport& viewport = surface.viewport;
+    const Rect& area = viewport.area;
+    count(queue);
+
+    const core::TraceRange trace("draw bars");
+    const std::int64_t bytes = std::int64_t{area.width} * 8;
+    // Sized by the frame, since the axes' width moves with their labels.
+    tops_.reserve(queue, std::int64_t{surface.canvas.width} * 8);
+    core::fill_zero(queue, tops_.data(), bytes);
+    auto* tops = tops_.as<std::uint64_t>();
+    const Rise rise{viewport.y(), area.height};
+    kernel::for_each(queue, {area.width + bars_.bins},
+                     RaiseColumns{bars_, viewport.x(), rise, area.width, rise(0), tops});
+    kernel::for_each(
+        queue, {area.width, area.height},
+        PaintBars{surface.canvas.part(area), tops, rise(0), rise.y.gain > 0, color(surface.style)});
+    return std::nullopt;
+}
+
+std::string HistogramLayer::probe(const core::Queue& queue, Point at) const {
+    if (bars_.bins == 0 || memory_is_in_ != queue.context) {
+        return {};
+    }
+    const auto fetched = [&](const auto* address) {
+        std::remove_cvref_t<decltype(*address)> value{};
+        core::download(queue, &value, address, sizeof value);
+        return value;
+    };
+    const double first = fetched(bars_.edges);
+    const double last = fetched(bars_.edges + bars_.bins);
+    if (!(at.x >= first && at.x <= last)) {
+        return {};
+    }
+    const double place = (at.x / 2 - first / 2) / (last / 2 - first / 2) * bars_.bins;
+    int bin = place < bars_.bins ? static_cast<int>(place) : bars_.bins - 1;
+    using Pair = std::array<double, 2>;
+    Pair ends{};
+    // Rounded edges can leave the estimate a little off.
+    for (int move = 0;; bin += move) {
+        core::download(queue, ends.data(), bars_.edges + bin, sizeof ends);
+        move = at.x < ends[0] ? -1 : static_cast<int>(at.x >= ends[1] && bin + 1 < bars_.bins);
+        if (move == 0) {
+            break;
+        }
+    }
+    const auto text = [&](double edge) {
+        const bool is_short = numpy_precision_of(source().raster().dtype) != Precision::float64 &&
+                              static_cast<float>(edge) == edge;
+        return is_short ? fmt::format("{}", static_cast<float>(edge)) : fmt::format("{}", edge);
+    };
+    return fmt::format("{} in [{}, {}{}", fetched(bars_.counts + bin), text(ends[0]), text(ends[1]),
+                       bin + 1 < bars_.bins ? ')' : ']');
+}
+
+}  // namespace lightwell::plot

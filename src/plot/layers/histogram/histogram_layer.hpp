@@ -1,0 +1,48 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include <lightwell/plot/histogram_options.hpp>
+
+#include "plot/layer.hpp"
+#include "plot/layers/histogram/bar_kernels.hpp"
+
+namespace lightwell::plot {
+
+/// Bars that count an array's elements in bins of equal width.
+class HistogramLayer final : public Layer {
+public:
+    HistogramLayer(const std::shared_ptr<SceneCore>& core, const HistogramOptions& options);
+
+    void update(const ArrayView& values);
+    /// Which of the style's colours it has, unless the user gave one.
+    void set_series(std::int64_t series) { series_ = series; }
+    /// Takes the lock itself, and waits.
+    void fetch(std::vector<std::int64_t>& counts, std::vector<double>& edges);
+
+    [[nodiscard]] Extent extent() const override;
+    void find_bounds(const core::Queue& queue, Scales scales, SharedBounds* bounds) override;
+    void add_to_legend(const Style& style, std::vector<LegendEntry>& entries) const override;
+    std::optional<ColorScale> draw(const Surface& surface) override;
+    [[nodiscard]] std::string probe(const core::Queue& queue, Point at) const override;
+
+private:
+    [[nodiscard]] bool has_width() const;
+    [[nodiscard]] int bin_count() const;
+    [[nodiscard]] Pixel color(const Style& style) const;
+    /// Brings `bars_` up to date.
+    void count(const core::Queue& queue);
+
+    SceneCore& scene_;
+    const HistogramOptions options_;
+    std::int64_t series_ = 0;
+
+    core::Memory memory_;
+    core::CudaContext memory_is_in_;
+    core::Memory tops_;
+    Bars bars_;
+    std::uint64_t counted_version_ = 0;
+};
+
+}  // namespace lightwell::plot

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <memory>
+
+#include <lightwell/plot/image_options.hpp>
+
+#include "plot/color/color_mapping.hpp"
+#include "plot/layer.hpp"
+#include "plot/layers/image/shade.hpp"
+#include "plot/reduce/aggregate.hpp"
+#include "plot/reduce/percentiles.hpp"
+#include "plot/xy/field_frame.hpp"
+#include "plot/xy/placement.hpp"
+
+namespace lightwell::plot {
+
+/// A scalar field through a colormap, a colour image, or a field of directions or complex values.
+class ImageLayer final : public Layer {
+public:
+    ImageLayer(const std::shared_ptr<SceneCore>& core, const ImageOptions& options);
+
+    void update(const ArrayView& array);
+    void set_colormap(const Colormap& colormap) { colors_.set_colormap(colormap); }
+    void set_range(std::optional<double> vmin, std::optional<double> vmax);
+    void set_reduction(Reduction reduction);
+    /// Takes the lock itself, and may wait.
+    [[nodiscard]] std::optional<Interval> fetch_range();
+
+    [[nodiscard]] Extent extent() const override { return frame_.extent(source().raster()); }
+    void check_scales(Scales scales) const override;
+    [[nodiscard]] bool covers(const Surface& surface) const override;
+    [[nodiscard]] ColorMapping* color_mapping() override;
+    std::optional<ColorScale> draw(const Surface& surface) override;
+    [[nodiscard]] std::string probe(const core::Queue& queue, Point at) const override;
+
+private:
+    struct Placed {
+        Placement x;
+        Placement y;
+        Rect rect;
+    };
+
+    [[nodiscard]] bool is_complex() const { return options_.kind == ImageKind::complex; }
+    void set_options(const ImageOptions& options);
+    [[nodiscard]] Placed place_in(const Viewport& viewport) const;
+    [[nodiscard]] bool replaces(const Surface& surface) const;
+    [[nodiscard]] bool needs_range();
+    void find_range(const core::Queue& queue);
+    /// Brings the aggregate and the range up to date, reading the data once where it can.
+    void read_data(const core::Queue& queue, const Placed& placed, bool reduces);
+    [[nodiscard]] ColorScale color_scale(const core::Queue& queue, bool has_background);
+    [[nodiscard]] ColorShading color_shading(const Painting& painting, Pixel nan_color) const;
+
+    SceneCore& scene_;
+    /// Changed under both this and the scene's lock, since `update` does not hold the latter.
+    std::mutex options_mutex_;
+    ImageOptions options_;
+    FieldFrame frame_;
+    ColorMapping colors_;
+
+    Aggregator aggregator_;  ///< Of a complex field, the magnitudes.
+    Aggregator complex_means_;
+    AggregateRequest aggregated_request_;
+    PercentileFinder percentiles_;
+    /// The versions of the source that the aggregate and the range were made from; 0 for none.
+    std::uint64_t aggregated_version_ = 0;
+    std::uint64_t range_version_ = 0;
+};
+
+}  // namespace lightwell::plot

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <numbers>
+
+#include "plot/color/color_scale.hpp"
+#include "plot/layers/image/painting.hpp"
+#include "plot/reduce/magnitude.hpp"
+
+// Fields whose angle is shown as a hue.
+
+namespace lightwell::plot {
+
+struct Hsv {
+    double turns;  ///< From -1 to 1; red is 0.
+    double saturation;
+    double value;  ///< It may pass 1, and a channel is cut off only afterwards.
+
+    /// The colour, mixed with middle grey unless `strength` is 1.
+    [[nodiscard]] LIGHTWELL_PORTABLE Pixel pixel(double strength = 1) const {
+        Pixel result = pack(0, 0, 0, 255);
+        for (int channel = 0; channel < 3; ++channel) {
+            const double shifted = turns * 6 + (11 - 2 * channel);
+            const double sector = shifted - 6 * static_cast<int>(shifted / 6);
+            const double loss = unit(sector < 2 ? sector : 4 - sector);
+            const double level = unit(value * (1 - saturation * loss));
+            // The slack keeps a whole level whole, however a device rounds its arctangent.
+            const double byte = (0.5 + (level - 0.5) * strength) * 255 + 1e-6;
+            result |= static_cast<unsigned>(byte) << 8 * channel;
+        }
+        return result;
+    }
+
+    LIGHTWELL_PORTABLE static double turns_of(double y, double x) {
+        return atan2(y, x) / (2 * std::numbers::pi);
+    }
+
+private:
+    LIGHTWELL_PORTABLE static double unit(double level) {
+        return level > 0 ? (level < 1 ? level : 1) : 0;
+    }
+};
+
+/// White for +z, black for -z, and a hue in between. A vector shorter than 1, as is the mean of
+/// directions that disagree, fades to grey.
+struct ShadeDirections {
+    Painting painting;
+    Pixel nan_color;
+
+    LIGHTWELL_PORTABLE void operator()(std::int64_t x, std::int64_t y) const {
+        constexpr double nearly_one = 0.99;  // Leaves room for the rounding of bfloat16.
+        const Painting::Channels vector = painting.sample<3>(x, y);
+        const double length = magnitude(magnitude(vector[0], vector[1]), vector[2]);
+        if (!std::isfinite(length)) {
+            painting.put(x, y, nan_color);
+            return;
+        }
+        const double z = length > 0 ? vector[2] / length : 0;
+        const Hsv color{0.5 + Hsv::turns_of(vector[0], vector[1]), (1 - tanh(3 * z - 1.5)) / 2,
+                        1 + z};
+        painting.put(x, y, color.pixel(length < nearly_one ? length / nearly_one : 1));
+    }
+};
+
+/// Phase as hue and magnitude as brightness.
+struct ShadeComplex {
+    Painting painting;
+    /// Reduced apart from the values, whose mean vanishes where the phase turns quickly. Its raster
+    /// is empty if nothing is reduced.
+    Painting magnitudes;
+    bool fades;  ///< The magnitudes are means, and phases that disagree fade to grey.
+    ColorScale scale;
+
+    LIGHTWELL_PORTABLE void operator()(std::int64_t x, std::int64_t y) const {
+        const Painting::Channels value = painting.sample<2>(x, y);
+        const double coherent = magnitude(value[0], value[1]);
+        const bool is_reduced = magnitudes.raster.rows > 0;
+        const double size = is_reduced ? magnitudes.sample<1>(x, y)[0] : coherent;
+        const int index = scale.normalizer().index(size);
+        if (std::isnan(size)) {
+            painting.put(x, y, scale.nan_color);
+            return;
+        }
+        // Zero has no logarithm, but is no missing value.
+        const double brightness = index < scale.count ? index / (scale.count - 1.0) : 0;
+        const bool has_phase = coherent > 0 && std::isfinite(coherent);
+        const double agreement = is_reduced && fades && coherent < size ? coherent / size : 1;
+        const Hsv color{has_phase ? Hsv::turns_of(value[1], value[0]) : 0,
+                        has_phase ? agreement : 0, brightness};
+        painting.put(x, y, color.pixel());
+    }
+};
+
+}  // namespace lightwell::plot

@@ -1,0 +1,168 @@
+#include "plot/layers/line/line_layer.hpp"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "core/array_layout.hpp"
+#include "core/errors.hpp"
+#include "kernel/for_each.hpp"
+#include "plot/data/probe.hpp"
+#include "plot/layers/line/paint.hpp"
+
+namespace lightwell::plot {
+namespace {
+
+enum LineSlot : std::uint8_t { line_y_slot, line_x_slot };
+
+/// With a row for each series.
+Source::Input series_input(const ArrayView& view) {
+    const Raster raster = raster_of(view);
+    return {view.shape.rank() == 2 ? raster.transposed() : raster, core::Queue::of(view)};
+}
+
+Coordinates series_of(Coordinates samples, std::int64_t first, std::int64_t count) {
+    for (Raster* raster : {&samples.x, &samples.y}) {
+        raster->data = raster->at(first, 0);
+        raster->rows = count;
+    }
+    return samples;
+}
+
+}  // namespace
+
+LineLayer::LineLayer(std::shared_ptr<SceneCore> core, const LineOptions& options)
+    : Layer(std::move(core), options.copy), options_(options) {
+    check_length("a line's width", options.width, 100);
+    check_opacity(options.opacity);
+}
+
+void LineLayer::update(const ArrayView* x, const ArrayView& y) {
+    constexpr std::int64_t most_series = 1 << 16;
+    const ArrayView y_view = core::checked(y);
+    const Dims& shape = y_view.shape;
+    if (shape.rank() != 1 && shape.rank() != 2) {
+        core::fail(ErrorKind::invalid_argument,
+                   "a line needs y of shape (N,), or (N, S) for S series, and it has {}",
+                   to_string(shape));
+    }
+    if (shape.rank() == 2 && shape[1] > most_series) {
+        core::fail(ErrorKind::too_large,
+                   "y of shape {} has a series in each column, and the limit is {}; if each row is "
+                   "a series, transpose it",
+                   to_string(shape), most_series);
+    }
+    std::array<Source::Input, 2> inputs{series_input(y_view)};
+    if (x != nullptr) {
+        const ArrayView x_view = core::checked(*x);
+        if (x_view.shape != shape && x_view.shape != Dims{shape[0]}) {
+            core::fail(ErrorKind::invalid_argument,
+                       "y has shape {}, so x must have {}shape ({},), and it has {}",
+                       to_string(shape), shape.rank() == 2 ? "that or " : "", shape[0],
+                       to_string(x_view.shape));
+        }
+        inputs[line_x_slot] = series_input(x_view);
+    }
+    source().set(inputs);
+}
+
+Coordinates LineLayer::coordinates() const {
+    return {source().raster(line_x_slot), source().raster(line_y_slot)};
+}
+
+Extent LineLayer::extent() const {
+    return {.finds_x = true, .finds_y = true, .counts_x = source().raster(line_x_slot).rows == 0};
+}
+
+void LineLayer::find_bounds(const core::Queue& queue, Scales scales, SharedBounds* bounds) {
+    widen_bounds(queue, coordinates(), scales, bounds);
+}
+
+Pixel LineLayer::color_of(std::int64_t series, const Style& style) const {
+    return options_.colors.empty() ? style.series_color(first_series_ + series)
+                                   : pack(options_.colors[series % options_.colors.size()]);
+}
+
+void LineLayer::add_to_legend(const Style& style, std::vector<LegendEntry>& entries) const {
+    const std::int64_t count =
+        std::min(std::ssize(options_.labels), source().raster(line_y_slot).rows);
+    for (std::int64_t series = 0; series < count; ++series) {
+        if (!options_.labels[series].empty()) {
+            entries.push_back({options_.labels[series],
+                               with_opacity(color_of(series, style), options_.opacity),
+                               LegendEntry::Symbol::line});
+        }
+    }
+}
+
+void LineLayer::paint(const Surface& surface, std::int64_t first_series,
+                      const Canvas& canvas) const {
+    const Sheets& sheets = tracer_.sheets();
+    const bool has_earlier = sheets.count < source().raster(line_y_slot).rows;
+    PaintSheets painter{
+        .sheets = sheets,
+        .colors = {},
+        .opacity = static_cast<float>(options_.opacity),
+        .earlier = has_earlier ? earlier_.as<Tint>() : nullptr,
+        .canvas = canvas,
+        .group = surface.queue.is_cuda() && sheets.count < 8 ? Sheet::tile / 2 : Sheet::tile};
+    for (int series = 0; series < sheets.count; ++series) {
+        painter.colors[series] = color_of(first_series + series, surface.style);
+    }
+    kernel::for_each(surface.queue,
+                     {kernel::ceil_div(sheets.first.width, painter.group), sheets.first.height},
+                     painter);
+}
+
+void LineLayer::trace(const Surface& surface, double width) {
+    const Coordinates samples = coordinates();
+    const Rect& area = surface.viewport.area;
+    const std::int64_t batch = Tracer::capacity(area);
+    if (samples.y.rows > batch) {
+        const std::int64_t bytes = std::int64_t{sizeof(Tint)} * area.width * area.height;
+        earlier_.reserve(surface.queue, bytes);
+        core::fill_zero(surface.queue, earlier_.data(), bytes);
+    }
+    for (std::int64_t first = 0; first < samples.y.rows; first += batch) {
+        if (first > 0) {
+            paint(surface, first - batch, {});
+        }
+        tracer_.run(surface.queue,
+                    series_of(samples, first, std::min(batch, samples.y.rows - first)),
+                    surface.viewport, width);
+    }
+}
+
+std::optional<ColorScale> LineLayer::draw(const Surface& surface) {
+    const Raster& y = source().raster(line_y_slot);
+    const double width = options_.width > 0 ? options_.width * surface.style.scale : 1;
+    picker_.set_frame(surface, width);
+    if (y.empty()) {
+        return std::nullopt;
+    }
+    const Request request{source().version(), surface.viewport, surface.style};
+    if (traced_ != request) {
+        traced_.reset();
+        trace(surface, width);
+        traced_ = request;
+    }
+    paint(surface, y.rows - tracer_.sheets().count, surface.canvas.part(surface.viewport.area));
+    return std::nullopt;
+}
+
+std::string LineLayer::probe(const core::Queue& queue, Point at) const {
+    const Coordinates samples = coordinates();
+    const std::optional<Picker::Hit> hit = picker_.pick(queue, samples, at);
+    if (!hit) {
+        return {};
+    }
+    const std::string index = samples.y.rows > 1 ? fmt::format("[{}, {}]", hit->sample, hit->series)
+                                                 : fmt::format("[{}]", hit->sample);
+    const std::string y = element_text(queue, samples.y, hit->series, hit->sample);
+    return samples.has_x()
+               ? fmt::format("{} = ({}, {})", index,
+                             element_text(queue, samples.x, hit->series, hit->sample), y)
+               : fmt::format("{} = {}", index, y);
+}
+
+}  // namespace lightwell::plot

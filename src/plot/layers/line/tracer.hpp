@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/memory.hpp"
+#include "plot/layers/line/sheet.hpp"
+
+namespace lightwell::plot {
+
+/// Draws series onto sheets, as many at a time as fit a memory that depends on the picture alone.
+class Tracer {
+public:
+    /// How many series `run` takes.
+    [[nodiscard]] static int capacity(const Rect& area);
+
+    /// `width` is in pixels.
+    void run(const core::Queue& queue, const Coordinates& samples, const Viewport& viewport,
+             double width);
+
+    /// Those of the last run.
+    [[nodiscard]] const Sheets& sheets() const { return sheets_; }
+
+private:
+    void clear(const core::Queue& queue, const Rect& area, int strips, int count);
+
+    core::Memory memory_;
+    Sheets sheets_{};
+};
+
+}  // namespace lightwell::plot

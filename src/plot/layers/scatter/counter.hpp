@@ -1,0 +1,76 @@
+#pragma once
+
+#include "core/memory.hpp"
+#include "kernel/accumulate.hpp"
+#include "plot/layers/scatter/bins.hpp"
+#include "plot/xy/coordinates.hpp"
+
+namespace lightwell::plot {
+
+/// The number of points in each cell, on the device.
+struct Counts {
+    const std::uint32_t* narrow = nullptr;
+    const std::uint64_t* wide = nullptr;  ///< Used instead where a count could pass 32 bits.
+
+    LIGHTWELL_PORTABLE std::uint64_t operator[](std::int64_t cell) const {
+        return wide != nullptr ? wide[cell] : narrow[cell];
+    }
+};
+
+/// Adds points to `counts`. As a kernel it is the plain way, which suits a few points.
+struct CountPoints {
+    Coordinates points;
+    Bins bins;
+    std::uint32_t* counts;
+
+    LIGHTWELL_PORTABLE void operator()(std::int64_t index, std::int64_t /*y*/) const {
+        const int cell = bins.cell_of(points.at(0, index));
+        if (cell >= 0) {
+            kernel::add_to(counts + cell, 1);
+        }
+    }
+};
+
+struct CarryCounts {
+    const std::uint32_t* narrow;
+    std::uint64_t* wide;
+
+    LIGHTWELL_PORTABLE void operator()(std::int64_t cell, std::int64_t /*y*/) const {
+        wide[cell] += narrow[cell];
+    }
+};
+
+enum class Tallying : std::uint8_t {
+    exact,
+    presence,  ///< It only matters whether a count is zero.
+};
+
+/// Counts points by pixel, in one pass over them.
+class PointCounter {
+public:
+    /// Points are counted in 32 bits, `batch` at a time.
+    explicit PointCounter(std::int64_t batch = 0xFFFFFF00) : batch_(batch) {}
+
+    void run(const core::Queue& queue, const Coordinates& points, const Bins& bins,
+             Tallying tallying);
+
+    /// Those of the last run.
+    [[nodiscard]] const Counts& counts() const { return counts_; }
+    [[nodiscard]] bool is_on(const core::Queue& queue) const { return context_ == queue.context; }
+
+private:
+    void count_batch(const core::Queue& queue, const CountPoints& job, Tallying tallying);
+
+    std::int64_t batch_;
+    core::Memory narrow_;
+    core::Memory wide_;
+    core::Memory scratch_;
+    Counts counts_;
+    core::CudaContext context_;
+};
+
+/// Sets all of `job.counts`, at a speed that does not depend on how the points cluster.
+void count_on_cuda(const core::Queue& queue, const CountPoints& job, Tallying tallying,
+                   core::Memory& scratch);
+
+}  // namespace lightwell::plot

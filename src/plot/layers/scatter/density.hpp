@@ -1,0 +1,21 @@
+#pragma once
+
+#include "plot/layers/scatter/counter.hpp"
+
+namespace lightwell::plot {
+
+/// Shades counts through a colormap, and leaves empty pixels as they are.
+class DensityShader {
+public:
+    ColorScale draw(const Surface& surface, const Counts& counts, ColorMapping& colors,
+                    double opacity);
+
+private:
+    [[nodiscard]] const double* equalize(const core::Queue& queue, const Counts& counts,
+                                         std::int64_t cells, const ColorScale& scale);
+
+    core::Memory histogram_;
+    core::Memory thresholds_;
+};
+
+}  // namespace lightwell::plot

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "plot/canvas/tint.hpp"
+#include "plot/layers/scatter/density_kernels.hpp"
+
+namespace lightwell::plot {
+
+/// The colour of each marker.
+struct MarkerColors {
+    Raster array;  ///< Values, or colours by channel; with no rows, every marker has `color`.
+    Pixel color = 0;
+    float opacity = 1;
+    ColorScale scale{};
+    double byte_gain = 1;
+
+    [[nodiscard]] LIGHTWELL_PORTABLE bool has_values() const {
+        return array.rows > 0 && array.channels == 1;
+    }
+
+    /// Whether the colour scale, if there is one, has a place for the point.
+    [[nodiscard]] LIGHTWELL_PORTABLE bool shows(std::int64_t index) const {
+        if (!has_values()) {
+            return true;
+        }
+        const double value = value_at(array, 0, index);
+        return scale.spacing.norm == Norm::log ? value > 0 : !std::isnan(value);
+    }
+
+    LIGHTWELL_PORTABLE Pixel operator()(std::int64_t index) const {
+        if (has_values()) {
+            return scale.color(scale.normalizer().index(value_at(array, 0, index)));
+        }
+        Pixel pixel = array.channels == 4 ? 0 : pack(0, 0, 0, 255);
+#ifdef __CUDA_ARCH__
+#pragma unroll 1
+#endif
+        for (int channel = 0; channel < array.channels; ++channel) {
+            const double level = value_at(array, 0, index, channel) * byte_gain;
+            if (std::isnan(level)) {
+                return 0;
+            }
+            pixel |= Tint::byte(static_cast<float>(fmin(fmax(level, 0.0), 255.0))) << 8 * channel;
+        }
+        return pixel;
+    }
+
+    [[nodiscard]] LIGHTWELL_PORTABLE float alpha(Pixel pixel) const {
+        return static_cast<float>(alpha_of(pixel)) / 255 * opacity;
+    }
+};
+
+struct FindValueRange : RangeReduction {
+    Raster values;
+    bool only_positive;
+
+    LIGHTWELL_PORTABLE void add(Partial& partial, std::int64_t index, std::int64_t /*y*/) const {
+        const double value = value_at(values, 0, index);
+        if (value > 0 || !only_positive) {
+            partial.add<true>(value);
+        }
+    }
+};
+
+}  // namespace lightwell::plot

@@ -1,0 +1,191 @@
+#pragma once
+
+#include "plot/layers/scatter/marker_colors.hpp"
+#include "plot/layers/scatter/marker_planes.hpp"
+
+namespace lightwell::plot {
+
+enum class MarkerPass : std::uint8_t { one_color, opaque, translucent };
+
+/// Its grid is (lane, point): the lanes of a point share its pixels.
+struct StampMarkers {
+    static constexpr double largest_diameter = 4096;
+
+    Coordinates points;
+    Raster sizes;
+    double size;  ///< In pixels; with `sizes`, the pixels to one of theirs. 0 for one pixel.
+    MarkerColors colors;
+    MarkerPlanes planes;
+    Bins bins;
+    AxisTransform x;
+    AxisTransform y;
+    MarkerPass pass = MarkerPass::one_color;
+    bool are_all_opaque = false;
+    int lanes = 1;
+
+    LIGHTWELL_PORTABLE void operator()(std::int64_t lane, std::int64_t turn) const {
+        // From the top down, so that most markers find themselves hidden and write nothing.
+        const std::int64_t index = points.y.columns - 1 - turn;
+        const Point point = points.at(0, index);
+        const Disc disc = size > 0 ? disc_at(point, index) : pixel_at(point);
+        if (disc.columns <= 0 || disc.rows <= 0 || !colors.shows(index)) {
+            return;
+        }
+        const bool needs_color = pass != MarkerPass::one_color && !are_all_opaque;
+        const Pixel color = needs_color ? colors(index) : colors.color;
+        const float alpha = are_all_opaque ? 1 : colors.alpha(color);
+        if (needs_color && (alpha == 1) != (pass == MarkerPass::opaque)) {
+            return;
+        }
+        const int rows_on = lanes / disc.columns;
+        const int columns_on = lanes % disc.columns;
+        int column = static_cast<int>(lane) % disc.columns;
+        for (int row = static_cast<int>(lane) / disc.columns; row < disc.rows; row += rows_on) {
+            const int cell = (disc.bottom + row) * bins.x.count() + disc.left + column;
+            const std::uint64_t key = static_cast<std::uint64_t>(index) << 8;
+            if (!is_settled(cell, key)) {
+                stamp(cell, key | disc.coverage(column, row), color, alpha);
+            }
+            column += columns_on;
+            if (column >= disc.columns) {
+                column -= disc.columns;
+                ++row;
+            }
+        }
+    }
+
+private:
+    /// Whether the marker can change nothing in the cell.
+    [[nodiscard]] LIGHTWELL_PORTABLE bool is_settled(int cell, std::uint64_t key) const {
+        if (pass == MarkerPass::one_color) {
+            return planes.is_opaque(cell);
+        }
+        return pass == MarkerPass::opaque ? planes.is_topped(cell, key) : planes.hides(cell, key);
+    }
+
+    LIGHTWELL_PORTABLE void stamp(int cell, std::uint64_t key, Pixel color, float alpha) const {
+        const float ink = alpha * (static_cast<float>(key & 0xFFU) / 255);
+        if (ink == 0) {
+            return;
+        }
+        if (pass == MarkerPass::one_color) {
+            planes.deepen(cell, ink);
+        } else if (pass == MarkerPass::opaque) {
+            planes.push(cell, key);
+        } else {
+            planes.stir(cell, color, ink);
+        }
+    }
+
+    /// The cells that a marker may touch, and its centre from that of the first.
+    struct Disc {
+        int left = 0;
+        int bottom = 0;
+        int columns = 0;
+        int rows = 0;
+        float x = 0;
+        float y = 0;
+        float reach = 1;
+        float strength = 255;
+
+        [[nodiscard]] LIGHTWELL_PORTABLE unsigned coverage(int column, int row) const {
+            const float across = static_cast<float>(column) - x;
+            const float up = static_cast<float>(row) - y;
+            const float inside = reach - sqrtf(across * across + up * up);
+            return Tint::byte((inside < 1 ? inside : 1) * strength);
+        }
+    };
+
+    [[nodiscard]] LIGHTWELL_PORTABLE Disc pixel_at(Point point) const {
+        const int column = bins.x(point.x);
+        const int row = bins.y(point.y);
+        return column < 0 || row < 0 ? Disc{} : Disc{column, row, 1, 1};
+    }
+
+    [[nodiscard]] LIGHTWELL_PORTABLE Disc disc_at(Point point, std::int64_t index) const {
+        const double wanted = sizes.rows > 0 ? value_at(sizes, 0, index) * size : size;
+        const double diameter = wanted < largest_diameter ? wanted : largest_diameter;
+        // A marker smaller than a pixel is a fainter one of a pixel.
+        const double reach = (diameter > 1 ? diameter : 1) / 2 + 0.5;
+        const Point centre{x(point.x) - 0.5, y(point.y) - 0.5};
+        const Point last{bins.x.count() - 1.0, bins.y.count() - 1.0};
+        if (!(wanted > 0 && std::isfinite(wanted) && centre.x > -reach && centre.y > -reach &&
+              centre.x < last.x + reach && centre.y < last.y + reach)) {
+            return {};
+        }
+        const auto left = static_cast<int>(centre.x >= reach ? centre.x - reach + 1 : 0);
+        const auto bottom = static_cast<int>(centre.y >= reach ? centre.y - reach + 1 : 0);
+        const auto right = static_cast<int>(centre.x + reach < last.x ? centre.x + reach : last.x);
+        const auto top = static_cast<int>(centre.y + reach < last.y ? centre.y + reach : last.y);
+        return {left,
+                bottom,
+                right - left + 1,
+                top - bottom + 1,
+                static_cast<float>(centre.x - left),
+                static_cast<float>(centre.y - bottom),
+                static_cast<float>(reach),
+                static_cast<float>(diameter > 1 ? 255 : 255 * diameter * diameter)};
+    }
+};
+
+struct ShadeMarkers {
+    Canvas canvas;
+    Bins bins;
+    MarkerColors colors;
+    MarkerPlanes planes;
+    Counts counts;  ///< In place of the planes, for one colour and one pixel each.
+
+    LIGHTWELL_PORTABLE void operator()(std::int64_t x, std::int64_t y) const {
+        const int cell = bins.cell_at(x, y);
+        if (counts.narrow != nullptr) {
+            const auto count = static_cast<float>(counts[cell]);
+            if (count > 0) {
+                paint_plain(x, y, count * depth_of(colors.alpha(colors.color)));
+            }
+        } else if (colors.array.rows > 0) {
+            mixed(cell).over(stacked(cell)).paint(canvas, x, y);
+        } else if (planes.depth[cell] > 0) {
+            paint_plain(x, y, static_cast<float>(planes.depth[cell]) / planes.depth_unit);
+        }
+    }
+
+private:
+    LIGHTWELL_PORTABLE void paint_plain(std::int64_t x, std::int64_t y, float depth) const {
+        canvas.blend(x, y, (colors.color & 0xFFFFFFU) | Tint::byte(alpha_at(depth) * 255) << 24);
+    }
+
+    [[nodiscard]] LIGHTWELL_PORTABLE Tint stacked(std::int64_t cell) const {
+        Tint tint;
+        if (planes.stack == nullptr || planes.stack[cell] == 0) {
+            return tint;
+        }
+#ifdef __CUDA_ARCH__
+#pragma unroll 1
+#endif
+        for (int level = 0; level < MarkerPlanes::stack_planes; ++level) {
+            const std::uint64_t key = planes.stack[level * planes.cells + cell];
+            if (key != 0) {
+                tint = tint.over(Tint::of(colors(static_cast<std::int64_t>(key >> 8)),
+                                          static_cast<float>(key & 0xFFU) / 255));
+            }
+            if (key == 0 || MarkerPlanes::is_solid(key)) {
+                return tint;
+            }
+        }
+        // Markers too deep for the stack still hide the background.
+        return tint.with_alpha(
+            alpha_at(static_cast<float>(planes.depth[cell]) / planes.depth_unit));
+    }
+
+    [[nodiscard]] LIGHTWELL_PORTABLE Tint mixed(std::int64_t cell) const {
+        if (planes.mix == nullptr) {
+            return {};
+        }
+        const std::uint64_t* sums = planes.mix + cell * MarkerPlanes::mix_planes;
+        const Tint sum{static_cast<float>(sums[0]), static_cast<float>(sums[1]),
+                       static_cast<float>(sums[2]), static_cast<float>(sums[3])};
+        return sums[3] == 0 ? Tint{} : sum.with_alpha(alpha_at(sum.alpha / planes.depth_unit));
+    }
+};
+
+}  // namespace lightwell::plot

@@ -1,0 +1,88 @@
+#include "plot/layers/scatter/markers.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+#include "core/trace.hpp"
+#include "kernel/for_each.hpp"
+
+namespace lightwell::plot {
+namespace {
+
+bool are_counted(const MarkerJob& job) {
+    return job.size == 0 && job.colors.array.rows == 0;
+}
+
+/// Cells count from the lower limits, whichever way the axes run.
+AxisTransform ascending(Interval limits, AxisScale scale, int pixels) {
+    return {{std::min(limits.from, limits.to), std::max(limits.from, limits.to)}, scale, pixels};
+}
+
+}  // namespace
+
+void Markers::clear_planes(const core::Queue& queue, const MarkerJob& job, std::int64_t cells) {
+    const bool has_colors = job.colors.array.rows > 0;
+    const int stack = has_colors && job.opacities.opaque ? MarkerPlanes::stack_planes : 0;
+    const int mix = has_colors && job.opacities.translucent ? MarkerPlanes::mix_planes : 0;
+    const int depth = !has_colors || stack > 0 ? 1 : 0;
+    const std::int64_t bytes = (mix + stack + depth) * cells * 8;
+    memory_.reserve(queue, bytes);
+    core::fill_zero(queue, memory_.data(), bytes);
+
+    auto* next = memory_.as<std::uint64_t>();
+    const auto take = [&](int count) {
+        return count > 0 ? std::exchange(next, next + count * cells) : nullptr;
+    };
+    // With every point in one cell, depth times a colour byte must still fit 64 bits.
+    const auto count_bits =
+        static_cast<int>(std::bit_width(static_cast<std::uint64_t>(job.points.y.columns)));
+    planes_ = {.cells = cells, .depth_unit = std::ldexp(1.F, std::min(20, 53 - count_bits))};
+    planes_.mix = take(mix);
+    planes_.stack = take(stack);
+    planes_.depth = take(depth);
+}
+
+void Markers::stamp(const Surface& surface, const MarkerJob& job) {
+    const core::Queue& queue = surface.queue;
+    const Viewport& viewport = surface.viewport;
+    const Bins bins(viewport);
+    if (are_counted(job)) {
+        counter_.run(queue, job.points, bins,
+                     job.opacities.translucent ? Tallying::exact : Tallying::presence);
+        return;
+    }
+    const core::TraceRange trace("stamp markers");
+    clear_planes(queue, job, bins.cells());
+    const std::int64_t count = job.points.y.columns;
+    const double area = job.sizes.rows > 0 ? 256 : std::min(job.size * job.size, 256.0);
+    StampMarkers stamper{
+        .points = job.points,
+        .sizes = job.sizes,
+        .size = job.size,
+        .colors = job.colors,
+        .planes = planes_,
+        .bins = bins,
+        .x = ascending(viewport.limits.x, viewport.scales.x, viewport.area.width),
+        .y = ascending(viewport.limits.y, viewport.scales.y, viewport.area.height),
+        .are_all_opaque = !job.opacities.translucent,
+        .lanes = lanes_for(queue, count, static_cast<int>(area)),
+    };
+    for (const auto& [pass, is_needed] :
+         {std::pair{MarkerPass::one_color, job.colors.array.rows == 0},
+          {MarkerPass::opaque, planes_.stack != nullptr},
+          {MarkerPass::translucent, planes_.mix != nullptr}}) {
+        stamper.pass = pass;
+        kernel::for_each(queue, {stamper.lanes, is_needed ? count : 0}, stamper);
+    }
+}
+
+void Markers::shade(const Surface& surface, const MarkerJob& job) const {
+    const core::TraceRange trace("shade");
+    const Canvas canvas = surface.canvas.part(surface.viewport.area);
+    kernel::for_each(surface.queue, {canvas.width, canvas.height},
+                     ShadeMarkers{canvas, Bins(surface.viewport), job.colors, planes_,
+                                  are_counted(job) ? counter_.counts() : Counts{}});
+}
+
+}  // namespace lightwell::plot

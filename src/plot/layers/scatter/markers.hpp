@@ -1,0 +1,38 @@
+#pragma once
+
+#include "plot/layers/scatter/marker_kernels.hpp"
+
+namespace lightwell::plot {
+
+/// Which markers a layer may have.
+struct Opacities {
+    bool opaque = false;
+    bool translucent = false;
+
+    friend bool operator==(const Opacities&, const Opacities&) = default;
+};
+
+struct MarkerJob {
+    Coordinates points;
+    Raster sizes;
+    double size;  ///< As in `StampMarkers`.
+    MarkerColors colors;
+    Opacities opacities;
+};
+
+/// Draws markers in two steps, of which only the first reads all the points.
+class Markers {
+public:
+    void stamp(const Surface& surface, const MarkerJob& job);
+    /// The job's colours may differ from those stamped, but not those of translucent markers.
+    void shade(const Surface& surface, const MarkerJob& job) const;
+
+private:
+    void clear_planes(const core::Queue& queue, const MarkerJob& job, std::int64_t cells);
+
+    PointCounter counter_;
+    core::Memory memory_;
+    MarkerPlanes planes_;
+};
+
+}  // namespace lightwell::plot

@@ -1,0 +1,264 @@
+#include <algorithm>
+#include <bit>
+
+#include "kernel/for_each.cuh"
+#include "kernel/reduce.cuh"
+#include "plot/layers/scatter/marker_kernels.hpp"
+
+namespace lightwell::plot {
+namespace {
+
+constexpr int block_threads = 512;
+#if __CUDA_ARCH__ == 750
+constexpr int blocks_per_processor = 2;  // Turing runs 1,024 threads at most.
+#else
+constexpr int blocks_per_processor = 3;
+#endif
+constexpr int loads_in_flight = 4;
+constexpr int block_step = block_threads * loads_in_flight;
+constexpr int slot_bits = 13;
+constexpr unsigned slots = 1U << slot_bits;
+
+/// Atomics on one cache line take turns, so neighbouring cells are counted far apart: each under a
+/// key, which is its number times an odd one, modulo a power of two.
+struct Keys {
+    int bits;
+
+    __host__ __device__ unsigned operator()(unsigned cell) const {
+        return cell * 0x9E3779B1U & ((1U << bits) - 1);
+    }
+};
+
+/// A block's cache of counts in shared memory. A slot holds a key's high bits above its count, and
+/// goes to whichever key came last. However crowded a cell is, it then reaches global memory only
+/// when another key lands on its slot, which one point in `slots` does; and as each block maps keys
+/// to slots in its own way, no two crowded cells fight over a slot in more than a few blocks.
+class CountCache {
+public:
+    __device__ CountCache(unsigned* table, unsigned* counts, Keys keys)
+        : table_(table),
+          counts_(counts),
+          count_bits_(count_bits(keys)),
+          seed_((blockIdx.x + 1) * 0x85EBCA6BU | 1) {
+        for (unsigned slot = threadIdx.x; slot < slots; slot += block_threads) {
+            table_[slot] = 0;
+        }
+        __syncthreads();
+    }
+
+    /// A block must add fewer points than this many bits hold.
+    __host__ __device__ static int count_bits(Keys keys) { return 32 + slot_bits - keys.bits; }
+
+    /// Runs of one key, as sorted points have, stay in a register.
+    __device__ void add(unsigned key) {
+        if (key != run_key_) {
+            end_run();
+            run_key_ = key;
+        }
+        ++run_length_;
+    }
+
+    __device__ void finish() {
+        end_run();
+        __syncthreads();
+        for (unsigned slot = threadIdx.x; slot < slots; slot += block_threads) {
+            evict(slot, table_[slot]);
+        }
+    }
+
+private:
+    /// From a key's low bits to its slot, and back.
+    __device__ unsigned shuffled(unsigned low, unsigned tag) const {
+        return (low ^ tag * seed_ >> (32 - slot_bits)) % slots;
+    }
+
+    __device__ unsigned* count_of(unsigned slot, unsigned entry) const {
+        const unsigned tag = entry >> count_bits_;
+        return counts_ + (tag << slot_bits | shuffled(slot, tag));
+    }
+
+    __device__ void evict(unsigned slot, unsigned entry) const {
+        if (const unsigned count = entry & ((1U << count_bits_) - 1)) {
+            atomicAdd(count_of(slot, entry), count);
+        }
+    }
+
+    __device__ void end_run() {
+        if (run_length_ == 0) {
+            return;
+        }
+        const unsigned tag = run_key_ >> slot_bits;
+        const unsigned slot = shuffled(run_key_, tag);
+        if (*static_cast<volatile unsigned*>(table_ + slot) >> count_bits_ != tag) {
+            evict(slot, atomicExch(table_ + slot, tag << count_bits_ | run_length_));
+        } else if (const unsigned entry = atomicAdd(table_ + slot, run_length_);
+                   entry >> count_bits_ != tag) {
+            // Another key took the slot just then, and got these points: move them back.
+            atomicSub(count_of(slot, entry), run_length_);
+            atomicAdd(counts_ + run_key_, run_length_);
+        }
+        run_length_ = 0;
+    }
+
+    unsigned* table_;
+    unsigned* counts_;
+    int count_bits_;
+    unsigned seed_;
+    unsigned run_key_ = 0;
+    unsigned run_length_ = 0;
+};
+
+/// Stands for elements of any type, on axes of any scale.
+struct Mixed {};
+
+__device__ __noinline__ int exact_cell(const Bins& bins, double x, double y) {
+    return bins.cell_of({x, y});
+}
+
+__device__ __noinline__ int cell_at(const CountPoints& job, std::int64_t index) {
+    const Point point = job.points.at(0, index);
+    return exact_cell(job.bins, point.x, point.y);
+}
+
+/// Calls `visit(cell)` for each point of the block's share that is within the limits.
+template <class Element, class Visit>
+__device__ void visit_cells(const CountPoints& job, std::int64_t share, const Visit& visit) {
+    const std::int64_t end = min((blockIdx.x + 1) * share, job.points.y.columns);
+    std::int64_t index = blockIdx.x * share + threadIdx.x;
+    if constexpr (!std::is_same_v<Element, Mixed>) {
+        const auto load = [](const Raster& raster, std::int64_t at) {
+            return __ldcs(reinterpret_cast<const Element*>(raster.at(0, at)));
+        };
+        for (; index + block_step - block_threads < end; index += block_step) {
+            Element x[loads_in_flight];
+            Element y[loads_in_flight];
+#pragma unroll
+            for (int step = 0; step < loads_in_flight; ++step) {
+                x[step] = load(job.points.x, index + step * block_threads);
+                y[step] = load(job.points.y, index + step * block_threads);
+            }
+#pragma unroll
+            for (int step = 0; step < loads_in_flight; ++step) {
+                const int column = job.bins.x.guess(x[step]);
+                const int row = job.bins.y.guess(y[step]);
+                int cell = row * job.bins.x.count() + column;
+                if ((column | row) < 0) {
+                    const bool is_inside = job.bins.x.holds(x[step]) && job.bins.y.holds(y[step]);
+                    cell = is_inside ? exact_cell(job.bins, x[step], y[step]) : -1;
+                }
+                if (cell >= 0) {
+                    visit(static_cast<unsigned>(cell));
+                }
+            }
+        }
+    }
+    for (; index < end; index += block_threads) {
+        if (const int cell = cell_at(job, index); cell >= 0) {
+            visit(static_cast<unsigned>(cell));
+        }
+    }
+}
+
+/// `tallies` holds a count for each key, or for `presence` a bit for each cell, which is small
+/// enough to stay in the first-level cache.
+template <class Element>
+__global__ void __launch_bounds__(block_threads, blocks_per_processor)
+    count_kernel(const __grid_constant__ CountPoints job, std::int64_t share, Keys keys,
+                 Tallying tallying, unsigned* tallies) {
+    extern __shared__ unsigned table[];
+    if (tallying == Tallying::presence) {
+        visit_cells<Element>(job, share, [&](unsigned cell) {
+            if ((kernel::peek(tallies + cell / 32) >> cell % 32 & 1) == 0) {
+                atomicOr(tallies + cell / 32, 1U << cell % 32);
+            }
+        });
+        return;
+    }
+    CountCache cache(table, tallies, keys);
+    visit_cells<Element>(job, share, [&](unsigned cell) { cache.add(keys(cell)); });
+    cache.finish();
+}
+
+struct GatherCounts {
+    const unsigned* tallies;
+    Keys keys;
+    Tallying tallying;
+    std::uint32_t* counts;
+
+    __device__ void operator()(std::int64_t cell, std::int64_t /*y*/) const {
+        counts[cell] = tallying == Tallying::presence ? tallies[cell / 32] >> cell % 32 & 1
+                                                      : tallies[keys(static_cast<unsigned>(cell))];
+    }
+};
+
+__global__ void __launch_bounds__(block_threads)
+    histogram_kernel(const __grid_constant__ CountHistogram histogram, std::int64_t cells) {
+    __shared__ unsigned own[CountHistogram::buckets];
+    for (int bucket = threadIdx.x; bucket < CountHistogram::buckets; bucket += block_threads) {
+        own[bucket] = 0;
+    }
+    __syncthreads();
+    const Extremes<double> limits = histogram.limits();
+    for (std::int64_t cell = blockIdx.x * block_threads + threadIdx.x; cell < cells;
+         cell += gridDim.x * block_threads) {
+        if (const int bucket = histogram.bucket_of(cell, limits); bucket >= 0) {
+            atomicAdd(own + bucket, 1);
+        }
+    }
+    __syncthreads();
+    for (int bucket = threadIdx.x; bucket < CountHistogram::buckets; bucket += block_threads) {
+        if (own[bucket] > 0) {
+            atomicAdd(histogram.pixels + bucket, own[bucket]);
+        }
+    }
+}
+
+}  // namespace
+
+void count_on_cuda(const core::Queue& queue, const CountPoints& job, Tallying tallying,
+                   core::Memory& scratch) {
+    const std::int64_t cells = job.bins.cells();
+    const Keys keys{
+        std::max<int>(slot_bits + 1, std::bit_width(static_cast<std::uint64_t>(cells - 1)))};
+    const bool is_exact = tallying == Tallying::exact;
+    const std::int64_t bytes = is_exact ? std::int64_t{4} << keys.bits : (cells / 32 + 1) * 4;
+    scratch.reserve(queue, bytes);
+    core::fill_zero(queue, scratch.data(), bytes);
+
+    // Enough blocks that the last few to finish matter little.
+    constexpr std::int64_t wanted_blocks = 2048;
+    const std::int64_t count = job.points.y.columns;
+    const std::int64_t share =
+        std::min(kernel::ceil_div(count, wanted_blocks * block_step) * block_step,
+                 std::int64_t{1} << (CountCache::count_bits(keys) - 1));
+    const auto are = [&](DType dtype) {
+        return job.points.x.dtype == dtype && job.points.y.dtype == dtype &&
+               job.bins.x.is_linear() && job.bins.y.is_linear();
+    };
+    const auto function = are(DType::float32)   ? count_kernel<float>
+                          : are(DType::float64) ? count_kernel<double>
+                                                : count_kernel<Mixed>;
+    const kernel::Blocks blocks{static_cast<unsigned>(kernel::ceil_div(count, share)),
+                                is_exact ? slots * sizeof(unsigned) : 0};
+    kernel::launch(queue, function, blocks, block_threads, job, share, keys, tallying,
+                   scratch.as<unsigned>());
+    kernel::cuda_for_each(queue, {cells},
+                          GatherCounts{scratch.as<unsigned>(), keys, tallying, job.counts});
+}
+
+void fill_on_cuda(const core::Queue& queue, const CountHistogram& histogram, std::int64_t cells) {
+    const auto blocks = static_cast<unsigned>(std::min<std::int64_t>(cells / 8192 + 1, 1024));
+    kernel::launch(queue, histogram_kernel, dim3(blocks), block_threads, histogram, cells);
+}
+
+}  // namespace lightwell::plot
+
+LIGHTWELL_CUDA_REDUCTION(lightwell::plot::FindCountRange);
+LIGHTWELL_CUDA_REDUCTION(lightwell::plot::FindValueRange);
+LIGHTWELL_CUDA_KERNEL(lightwell::plot::CountPoints);
+LIGHTWELL_CUDA_KERNEL(lightwell::plot::CarryCounts);
+LIGHTWELL_CUDA_KERNEL(lightwell::plot::SumGroups);
+LIGHTWELL_CUDA_KERNEL(lightwell::plot::FindThresholds);
+LIGHTWELL_CUDA_KERNEL(lightwell::plot::ShadeDensity);
+LIGHTWELL_CUDA_KERNEL(lightwell::plot::StampMarkers);
+LIGHTWELL_CUDA_KERNEL(lightwell::plot::ShadeMarkers);

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <array>
+
+#include "core/memory.hpp"
+#include "plot/data/raster.hpp"
+
+namespace lightwell::plot {
+
+/// The elements of an array of any shape, in no particular order, on as few axes as can reach them.
+class Flattened {
+public:
+    struct Axis {
+        std::int64_t count = 1;
+        std::int64_t stride = 0;
+    };
+    using Axes = std::array<Axis, Dims::max_rank>;
+
+    /// The view is `checked`.
+    explicit Flattened(const ArrayView& view);
+
+    /// How many times each element occurs, by broadcasting.
+    [[nodiscard]] std::int64_t repeats() const { return repeats_; }
+    [[nodiscard]] bool fits_a_raster() const { return rank_ <= 3; }
+    [[nodiscard]] Raster raster() const;
+    /// Copies the elements into one row, for when they do not fit a raster.
+    [[nodiscard]] Raster gather(const core::Queue& queue, core::Memory& memory) const;
+
+private:
+    const std::byte* data_;
+    DType dtype_;
+    Axes axes_{};  ///< The closest in memory first.
+    int rank_ = 0;
+    std::int64_t repeats_ = 1;
+};
+
+struct Gather {
+    const std::byte* from;
+    Flattened::Axes axes;
+    std::int64_t element_size;
+    std::byte* to;
+
+    LIGHTWELL_PORTABLE void operator()(std::int64_t index, std::int64_t /*y*/) const {
+        const std::byte* element = from;
+        for (std::int64_t rest = index, axis = 0; rest > 0; rest /= axes[axis++].count) {
+            element += rest % axes[axis].count * axes[axis].stride;
+        }
+        for (std::int64_t offset = 0; offset < element_size; ++offset) {
+            to[index * element_size + offset] = element[offset];
+        }
+    }
+};
+
+}  // namespace lightwell::plot

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <lightwell/plot/axes_options.hpp>
+
+#include "core/memory.hpp"
+#include "plot/reduce/samples.hpp"
+
+namespace lightwell::plot {
+
+/// Finds percentiles exactly, in 3 passes over the data, or 6 for types that are computed with as
+/// doubles, and with under 500 kB of memory. It does not wait.
+class PercentileFinder {
+public:
+    /// Widens `range` to two percentiles of the finite samples that are above `floor`.
+    void run(const core::Queue& queue, const Samples& samples, Interval percentiles, double floor,
+             SharedRange* range);
+
+private:
+    core::Memory passes_;
+};
+
+}  // namespace lightwell::plot

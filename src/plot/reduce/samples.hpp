@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+
+#include "core/queue.hpp"
+#include "plot/data/raster.hpp"
+#include "plot/data/value_range.hpp"
+
+// Passes over an array's elements in which their order does not matter.
+
+namespace lightwell::plot {
+
+/// A raster's elements, arranged to be read quickly.
+struct Samples {
+    Raster raster;
+    /// Each is the magnitude of an element and of the one a `channel_stride` further on.
+    bool of_magnitude = false;
+    std::int64_t weight = 1;  ///< How many times each counts, as in a broadcast.
+
+    [[nodiscard]] static Samples of(const Raster& raster, bool of_magnitude = false);
+
+    /// Rows, of all channels.
+    [[nodiscard]] LIGHTWELL_PORTABLE std::int64_t lines() const {
+        return raster.rows * raster.channels;
+    }
+    [[nodiscard]] LIGHTWELL_PORTABLE const std::byte* at(std::int64_t line,
+                                                         std::int64_t column) const {
+        return raster.channels == 1
+                   ? raster.at(line, column)
+                   : raster.at(line % raster.rows, column, static_cast<int>(line / raster.rows));
+    }
+};
+
+/// Widens `range` by the finite samples that are above `floor`, which is 0 or -infinity.
+void widen_range(const core::Queue& queue, const Samples& samples, double floor,
+                 SharedRange* range);
+
+/// Adds each sample to one of `bins` counts, or to none, and their number to `counts[bins]`.
+/// `rule.binner<Value>()`, called on the device, gives a function from a value to its bin or -1.
+/// It is built for `EdgeRule` and `DigitRule`.
+template <class Rule>
+void count_samples(const core::Queue& queue, const Samples& samples, const Rule& rule, int bins,
+                   std::uint64_t* counts);
+
+void widen_range_on_cuda(const core::Queue& queue, const Samples& samples, double floor,
+                         SharedRange* range);
+template <class Rule>
+void count_on_cuda(const core::Queue& queue, const Samples& samples, const Rule& rule, int bins,
+                   std::uint64_t* counts);
+
+}  // namespace lightwell::plot

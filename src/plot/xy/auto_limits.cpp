@@ -1,0 +1,107 @@
+#include "plot/xy/auto_limits.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace lightwell::plot {
+namespace {
+
+constexpr double margin = 0.05;
+constexpr double least_relative_span = 1e-13;
+constexpr double largest = std::numeric_limits<double>::max();
+
+/// A value from its place on an axis, kept to what a double holds and the axis takes.
+double value_at(double place, AxisScale scale) {
+    const double least =
+        scale == AxisScale::log ? std::numeric_limits<double>::denorm_min() : -largest;
+    return std::clamp(unspaced(place, scale), least, largest);
+}
+
+/// Limits around data that has no extent, or too little for ticks to tell apart.
+Interval around(const Extremes<double>& places, AxisScale scale) {
+    const double centre = places.low / 2 + places.high / 2;
+    const bool has_size = scale == AxisScale::linear && std::abs(centre) > 1e-280;
+    const double part = places.low < places.high ? least_relative_span : margin;
+    const double room = has_size ? std::abs(centre) * part : 1;
+    return {value_at(centre - room, scale), value_at(centre + room, scale)};
+}
+
+struct AxisFit {
+    Extremes<double> edges;
+    std::optional<bool> runs_backwards;
+
+    void include(const std::optional<Interval>& given, AxisScale scale) {
+        if (!given) {
+            return;
+        }
+        runs_backwards = runs_backwards.value_or(given->from > given->to);
+        for (const double edge : {given->from, given->to}) {
+            edges.add<true>(spaced(edge, scale));
+        }
+    }
+
+    [[nodiscard]] Interval limits(const Extremes<double>& found, AxisScale scale,
+                                  bool margins) const {
+        const Interval fitted = ascending(found, scale, margins);
+        return runs_backwards.value_or(false) ? Interval{fitted.to, fitted.from} : fitted;
+    }
+
+private:
+    [[nodiscard]] Interval ascending(const Extremes<double>& found, AxisScale scale,
+                                     bool margins) const {
+        Extremes<double> all = edges;
+        Extremes<double> data;
+        if (!found.empty()) {
+            data = {spaced(found.low, scale), spaced(found.high, scale)};
+            all.widen(data.low, data.high);
+        } else if (!(edges.low < edges.high)) {
+            // Nothing to show, or only the foot of bars.
+            const double foot = edges.empty() ? 0 : edges.low;
+            all = {foot, foot + 1};
+        }
+        const double room = margins ? all.high * margin - all.low * margin : 0;
+        // A logarithm and its inverse must not round the outermost point off the axes.
+        const auto value = [&](double place, double its_place, double exact) {
+            return place == its_place ? exact : value_at(place, scale);
+        };
+        for (const double added : {room, 0.0}) {
+            // Data that ends on an edge, as bars do on zero, stays on it.
+            const Interval fitted{
+                value(all.low - (data.low < edges.low ? added : 0), data.low, found.low),
+                value(all.high + (data.high > edges.high ? added : 0), data.high, found.high)};
+            if (can_tell_apart(fitted, scale)) {
+                return fitted;
+            }
+        }
+        // No axis is longer than the largest double, so data that is loses its ends.
+        return std::isfinite(all.high - all.low) ? around(all, scale)
+                                                 : Interval{all.low / 2, all.high / 2};
+    }
+};
+
+}  // namespace
+
+bool is_usable(Interval limits, AxisScale scale) {
+    constexpr double shortest = 1e-300;
+    const double length = std::abs(spaced(limits.to, scale) - spaced(limits.from, scale));
+    return std::isfinite(length) && length >= shortest;
+}
+
+bool can_tell_apart(Interval limits, AxisScale scale) {
+    return is_usable(limits, scale) &&
+           std::abs(limits.to - limits.from) > least_relative_span * std::abs(limits.to);
+}
+
+Limits fit_limits(const Layers& layers, const SharedBounds& found, Scales scales, bool margins) {
+    AxisFit x;
+    AxisFit y;
+    for (const auto& layer : layers) {
+        const Extent extent = layer->extent();
+        x.include(extent.x, scales.x);
+        y.include(extent.y, scales.y);
+    }
+    return {x.limits(found.x.get(), scales.x, margins), y.limits(found.y.get(), scales.y, margins)};
+}
+
+}  // namespace lightwell::plot

@@ -1,0 +1,60 @@
+#include "plot/xy/coordinates.hpp"
+
+#include <algorithm>
+
+#include "core/errors.hpp"
+#include "kernel/reduce.hpp"
+
+namespace lightwell::plot {
+
+void widen_bounds(const core::Queue& queue, const Coordinates& coordinates, Scales scales,
+                  SharedBounds* bounds) {
+    kernel::reduce(queue, {coordinates.y.columns, coordinates.y.rows},
+                   FindBounds{coordinates, scales, bounds});
+}
+
+void Picker::set_frame(const Surface& surface, double marker_pixels) {
+    viewport_ = surface.viewport;
+    reach_ = std::max<double>(surface.style.pixels(8), marker_pixels / 2);
+}
+
+std::optional<Picker::Hit> Picker::pick(const core::Queue& queue, const Coordinates& coordinates,
+                                        Point at) const {
+    if (viewport_.area.empty() || coordinates.y.empty()) {
+        return std::nullopt;
+    }
+    std::uint64_t key = 0;
+    key_.reserve(queue, sizeof key);
+    core::fill_zero(queue, key_.data(), sizeof key);
+    const AxisTransform x = viewport_.x();
+    const AxisTransform y = viewport_.y();
+    const std::int64_t samples = coordinates.y.columns;
+    kernel::reduce(
+        queue, {samples, coordinates.y.rows},
+        FindNearest{coordinates, x, y, {x(at.x), y(at.y)}, reach_, key_.as<std::uint64_t>()});
+    core::download(queue, &key, key_.data(), sizeof key);
+    if (key == 0) {
+        return std::nullopt;
+    }
+    const auto index =
+        static_cast<std::int64_t>(key % (std::uint64_t{1} << FindNearest::index_bits));
+    return Hit{index / samples, index % samples};
+}
+
+void check_length(const char* name, double value, double most) {
+    if (!(value >= 0 && value <= most)) {
+        core::fail(ErrorKind::invalid_argument, "{} must be from 0 to {}, and it is {}", name, most,
+                   value);
+    }
+}
+
+int lanes_for(const core::Queue& queue, std::int64_t count, int most) {
+    constexpr std::int64_t enough_threads = 1 << 20;
+    int lanes = 1;
+    while (queue.is_cuda() && lanes < most && lanes * count < enough_threads) {
+        lanes *= 2;
+    }
+    return lanes;
+}
+
+}  // namespace lightwell::plot

@@ -1,0 +1,133 @@
+#include "plot/xy/image_shape.hpp"
+
+#include "core/array_layout.hpp"
+#include "core/errors.hpp"
+#include "kernel/elements.hpp"
+#include "plot/color/color_mapping.hpp"
+#include "plot/xy/field_frame.hpp"
+
+namespace lightwell {
+namespace plot {
+namespace {
+
+bool counts_channels(std::int64_t extent) {
+    return extent == 1 || extent == 3 || extent == 4;
+}
+
+bool channels_come_first(const Dims& shape, ChannelAxis axis) {
+    const bool first =
+        axis == ChannelAxis::automatic ? !counts_channels(shape[2]) : axis == ChannelAxis::first;
+    if (!counts_channels(shape[first ? 0 : 2])) {
+        const char* where = first ? "first" : "last";
+        core::fail(ErrorKind::invalid_argument,
+                   "an image with 3 dimensions needs 1, 3 or 4 channels on its {} axis, and the "
+                   "shape is {}",
+                   axis == ChannelAxis::automatic ? "first or last" : where, to_string(shape));
+    }
+    return first;
+}
+
+Raster with_channels(const ArrayView& view, bool first) {
+    const int rank = view.shape.rank();
+    const int row = first ? 1 : 0;
+    const int channel = first ? 0 : 2;
+    return {.data = static_cast<const std::byte*>(view.data),
+            .dtype = view.dtype,
+            .channels = rank == 3 ? static_cast<int>(view.shape[channel]) : 1,
+            .rows = view.shape[row],
+            .columns = view.shape[row + 1],
+            .row_stride = view.strides[row],
+            .column_stride = view.strides[row + 1],
+            .channel_stride = rank == 3 ? view.strides[channel] : 0};
+}
+
+}  // namespace
+
+Raster component_raster(const ArrayView& view, ChannelAxis axis, int count, const char* what) {
+    const bool has_components = view.shape.rank() == 3 && axis != ChannelAxis::none;
+    const bool first = axis == ChannelAxis::automatic ? has_components && view.shape[2] != count
+                                                      : axis == ChannelAxis::first;
+    if (!has_components || view.shape[first ? 0 : 2] != count) {
+        const char* where = first ? "first" : "last";
+        core::fail(ErrorKind::invalid_argument,
+                   "{} has 3 dimensions, with {} components on its {} axis, and the shape is {}",
+                   what, count, axis == ChannelAxis::automatic ? "first or last" : where,
+                   to_string(view.shape));
+    }
+    return with_channels(view, first);
+}
+
+Raster image_raster(const ArrayView& view, const ImageOptions& options) {
+    const ChannelAxis channel_axis = options.channel_axis;
+    if (options.kind == ImageKind::direction) {
+        return component_raster(view, channel_axis, 3, "a field of directions");
+    }
+    if (options.kind == ImageKind::complex) {
+        return component_raster(view, channel_axis, 2, "a complex field");
+    }
+    const int rank = view.shape.rank();
+    if (rank != 2 && rank != 3) {
+        core::fail(ErrorKind::invalid_argument,
+                   "an image has 2 dimensions, or 3 with colour channels, and the shape {} has {}",
+                   to_string(view.shape), rank);
+    }
+    if (rank == 3 && channel_axis == ChannelAxis::none) {
+        core::fail(ErrorKind::invalid_argument,
+                   "an image without channels has 2 dimensions, and the shape is {}",
+                   to_string(view.shape));
+    }
+    const bool first = rank == 3 && channels_come_first(view.shape, channel_axis);
+    return with_channels(view, first);
+}
+
+double full_brightness(DType dtype) {
+    if (dtype == DType::boolean || kernel::is_floating_dtype(dtype)) {
+        return 1;
+    }
+    return dtype == DType::uint16 ? 65535 : 255;
+}
+
+void check_image_colors(const Raster& raster, const ImageOptions& options) {
+    const auto refuse_if = [](bool is_wrong, const char* reason) {
+        if (is_wrong) {
+            core::fail(ErrorKind::invalid_argument, "{}", reason);
+        }
+    };
+    const std::optional<double> vmin = options.vmin;
+    const std::optional<double> vmax = options.vmax;
+    check_range(vmin, vmax, options.norm);
+    check_linear_width(options.linear_width);
+    if (const auto [low, high] = options.percentiles.value_or(Interval{});
+        !(low >= 0 && low <= high && high <= 100)) {
+        core::fail(ErrorKind::invalid_argument,
+                   "percentiles are from 0 to 100, the lower first, and these are {} and {}", low,
+                   high);
+    }
+    refuse_if(options.norm == Norm::equalize,
+              "an image's norm is linear, log, symmetric or symlog; equalize is for densities");
+    refuse_if(raster.channels == 2 && options.norm == Norm::symmetric,
+              "a magnitude is never negative, so a complex field cannot have a symmetric norm");
+    refuse_if(raster.channels > 2 && (options.norm != Norm::linear || options.percentiles),
+              "a norm or percentiles need a scalar or a complex field, not colours or directions");
+    if (options.kind == ImageKind::direction) {
+        refuse_if(vmin || vmax, "a field of directions has no vmin or vmax");
+        refuse_if(options.reduction == Reduction::min || options.reduction == Reduction::max,
+                  "directions have no min or max; reduce them by mean or nearest");
+    }
+    const double white = vmax.value_or(full_brightness(raster.dtype));
+    if (raster.channels > 2 && vmin.value_or(0) > white) {
+        core::fail(ErrorKind::invalid_argument,
+                   "vmin ({}) is above vmax ({}), which for a {} colour image default to 0 and {}",
+                   vmin.value_or(0), white, to_string(raster.dtype), full_brightness(raster.dtype));
+    }
+}
+
+}  // namespace plot
+
+void check_image(DType dtype, const Dims& shape, const ImageOptions& options) {
+    const ArrayView view{nullptr, dtype, shape, core::contiguous_strides(dtype, shape)};
+    plot::check_image_colors(plot::image_raster(view, options), options);
+    (void)plot::FieldFrame(options.extent, options.origin);
+}
+
+}  // namespace lightwell
