@@ -28,7 +28,7 @@ def _pack(tree: Path, folder: Path) -> Path:
 
 
 def _add_glfw(tree: Path) -> Path:
-    """Under the name that src/view/glfw.cpp asks for, and that no other program does."""
+    """Under the name that src/view/opengl/glfw.cpp asks for, and that no other program does."""
     system = Path(_run("pkg-config", "--variable=libdir", "glfw3").strip(), "libglfw.so.3")
     private = tree / "lightwell/lib/liblightwell-glfw.so"
     shutil.copyfile(system, private)

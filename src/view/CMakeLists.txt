@@ -2,42 +2,8 @@
 find_path(LIGHTWELL_GLFW_INCLUDE_DIR GLFW/glfw3.h REQUIRED)
 find_path(LIGHTWELL_BOOST_INCLUDE_DIR boost/beast/version.hpp REQUIRED)
 
-lightwell_add_layer(
-  view
-  SOURCES arrows.cpp
-          axes.cpp
-          blitter.cpp
-          figure.cpp
-          frame_feed.cpp
-          glfw.cpp
-          histogram.cpp
-          image.cpp
-          interaction.cpp
-          line.cpp
-          native_window.cpp
-          offscreen.cpp
-          offscreen_state.cpp
-          recorder.cpp
-          remote/audience.cpp
-          remote/listener.cpp
-          remote/nvjpeg.cpp
-          remote/page.cpp
-          remote/protocol.cpp
-          remote/relay.cpp
-          remote/remote_frame.cpp
-          remote/remote_sink.cpp
-          remote/server.cpp
-          remote/site.cpp
-          remote/web_server.cpp
-          screenshot.cpp
-          texture_sink.cpp
-          viewer.cpp
-          viewer_state.cpp
-          scatter.cpp
-          window.cpp
-          window_overlay.cpp
-          window_state.cpp
-  USES core gl share plot io)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+lightwell_add_layer(view SOURCES ${sources} USES core gl share plot io)
 target_include_directories(lightwell_view SYSTEM PRIVATE ${LIGHTWELL_GLFW_INCLUDE_DIR}
                                                          ${LIGHTWELL_BOOST_INCLUDE_DIR})
 target_link_libraries(lightwell_view PRIVATE lightwell::kernel PkgConfig::epoxy Threads::Threads

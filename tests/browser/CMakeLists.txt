@@ -2,9 +2,10 @@
 # libraries' copies, which saves a whole further build.
 if(NOT LIGHTWELL_SANITIZERS)
   set(watched
-      plot/mailbox.cpp plot/scene.cpp plot/source.cpp plot/words.cpp view/interaction.cpp
+      plot/data/mailbox.cpp plot/scene.cpp plot/data/source.cpp view/input/interaction.cpp
       view/remote/audience.cpp view/remote/relay.cpp view/remote/remote_frame.cpp
-      view/remote/remote_sink.cpp view/viewer.cpp view/viewer_state.cpp view/window_overlay.cpp)
+      view/remote/remote_sink.cpp view/live/viewer.cpp view/live/frame_loop.cpp
+      view/input/overlay.cpp)
   list(TRANSFORM watched PREPEND ${PROJECT_SOURCE_DIR}/src/)
   lightwell_add_program(
     test-frame-loop

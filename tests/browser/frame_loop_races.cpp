@@ -12,8 +12,8 @@
 
 #include <lightwell/view/relay.hpp>
 
+#include "view/live/frame_loop.hpp"
 #include "view/remote/remote_sink.hpp"
-#include "view/viewer_state.hpp"
 
 namespace lightwell {
 namespace {

@@ -10,7 +10,7 @@
 #include "support/devices.hpp"
 #include "support/errors.hpp"
 #include "support/field.hpp"
-#include "view/figure_state.hpp"
+#include "view/figure/figure_state.hpp"
 
 namespace lightwell {
 namespace {

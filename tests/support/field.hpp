@@ -7,7 +7,7 @@
 #include <lightwell/view/figure.hpp>
 
 #include "support/picture.hpp"
-#include "view/figure_state.hpp"
+#include "view/figure/figure_state.hpp"
 
 // What the tests of images, arrows and histograms share.
 

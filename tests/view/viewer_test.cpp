@@ -8,8 +8,8 @@
 #include "support/devices.hpp"
 #include "support/errors.hpp"
 #include "support/picture.hpp"
-#include "view/figure_state.hpp"
-#include "view/update_ticks.hpp"
+#include "view/figure/figure_state.hpp"
+#include "view/frame/pacing.hpp"
 
 namespace lightwell {
 namespace {

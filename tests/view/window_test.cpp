@@ -12,7 +12,7 @@
 #include "core/memory.hpp"
 #include "support/devices.hpp"
 #include "support/errors.hpp"
-#include "view/figure_state.hpp"
+#include "view/figure/figure_state.hpp"
 #include "view/screen.hpp"
 
 namespace lightwell {

@@ -8,7 +8,7 @@
 
 #include <lightwell/plot/size.hpp>
 
-#include "view/input_event.hpp"
+#include "view/input/input_event.hpp"
 
 /// What a page and the program tell each other. The page sends words between single spaces:
 ///

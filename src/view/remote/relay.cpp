@@ -2,9 +2,9 @@
 
 #include <lightwell/view/server.hpp>
 
+#include "view/live/frame_loop.hpp"
 #include "view/remote/page.hpp"
 #include "view/remote/remote_sink.hpp"
-#include "view/viewer_state.hpp"
 
 namespace lightwell {
 namespace view {

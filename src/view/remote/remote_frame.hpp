@@ -5,7 +5,7 @@
 
 #include <lightwell/core/array.hpp>
 
-#include "view/frame_queue.hpp"
+#include "view/frame/frame_queue.hpp"
 #include "view/remote/nvjpeg.hpp"
 
 namespace lightwell::view {

@@ -4,10 +4,10 @@
 #include <memory>
 #include <optional>
 
-#include "view/interaction.hpp"
+#include "view/frame/sink.hpp"
+#include "view/input/interaction.hpp"
 #include "view/remote/audience.hpp"
 #include "view/remote/remote_frame.hpp"
-#include "view/sink.hpp"
 
 namespace lightwell::view {
 

@@ -4,11 +4,11 @@
 #include <cstdlib>
 
 #include "core/errors.hpp"
+#include "view/live/frame_loop.hpp"
 #include "view/remote/listener.hpp"
 #include "view/remote/remote_sink.hpp"
 #include "view/remote/site.hpp"
 #include "view/remote/web_server.hpp"
-#include "view/viewer_state.hpp"
 
 namespace lightwell {
 namespace view {

@@ -1,7 +1,7 @@
 #include <lightwell/view/window.hpp>
 
 #include "core/errors.hpp"
-#include "view/window_state.hpp"
+#include "view/opengl/window_sink.hpp"
 
 namespace lightwell {
 
@@ -73,6 +73,10 @@ Route Window::route() const {
 
 gl::Context Window::context() const {
     return state().context();
+}
+
+void Figure::show() {
+    Window(*this).wait();
 }
 
 }  // namespace lightwell

@@ -10,7 +10,7 @@
 #include <lightwell/gl/context.hpp>
 #include <lightwell/plot/size.hpp>
 
-#include "view/input_event.hpp"
+#include "view/input/input_event.hpp"
 
 struct GLFWwindow;
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 
 namespace lightwell::view {
@@ -15,5 +16,22 @@ namespace lightwell::view {
     return now.time_since_epoch() / period != last_update.time_since_epoch() / period &&
            now - last_update >= period / 2;
 }
+
+/// Spaces frames a period apart on average, and lets one come early after one that was late.
+class Pacer {
+public:
+    using Clock = std::chrono::steady_clock;
+
+    /// A frame that comes early by `advance` puts off the next.
+    [[nodiscard]] bool is_due(Clock::duration advance = {}) const {
+        return Clock::now() + advance >= next_;
+    }
+    void count_frame(Clock::duration period) {
+        next_ = std::max(next_ + period, Clock::now() + period / 2);
+    }
+
+private:
+    Clock::time_point next_;
+};
 
 }  // namespace lightwell::view

@@ -1,7 +1,7 @@
 #include <lightwell/view/offscreen.hpp>
 
 #include "core/errors.hpp"
-#include "view/offscreen_state.hpp"
+#include "view/opengl/offscreen_sink.hpp"
 
 namespace lightwell {
 

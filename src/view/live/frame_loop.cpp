@@ -1,4 +1,4 @@
-#include "view/viewer_state.hpp"
+#include "view/live/frame_loop.hpp"
 
 #include <unistd.h>
 
@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "core/errors.hpp"
-#include "view/figure_state.hpp"
-#include "view/update_ticks.hpp"
+#include "view/figure/figure_state.hpp"
+#include "view/frame/pacing.hpp"
 
 namespace lightwell::view {
 namespace {

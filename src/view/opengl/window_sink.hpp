@@ -4,11 +4,12 @@
 
 #include <lightwell/view/window.hpp>
 
-#include "view/blitter.hpp"
-#include "view/frame_feed.hpp"
-#include "view/interaction.hpp"
-#include "view/native_window.hpp"
-#include "view/sink.hpp"
+#include "view/frame/pacing.hpp"
+#include "view/frame/sink.hpp"
+#include "view/input/interaction.hpp"
+#include "view/opengl/blitter.hpp"
+#include "view/opengl/gl_frames.hpp"
+#include "view/opengl/native_window.hpp"
 
 namespace lightwell::view {
 

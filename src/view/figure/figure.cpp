@@ -3,11 +3,10 @@
 #include <utility>
 
 #include <lightwell/io/png.hpp>
-#include <lightwell/view/window.hpp>
 
 #include "core/array_layout.hpp"
 #include "core/errors.hpp"
-#include "view/figure_state.hpp"
+#include "view/figure/figure_state.hpp"
 
 namespace lightwell {
 namespace {
@@ -126,10 +125,6 @@ void Figure::render(const MutableArrayView& frame) {
 
 void Figure::save(const std::filesystem::path& path) {
     write_png(path, render().to(Device::cpu()));
-}
-
-void Figure::show() {
-    Window(*this).wait();
 }
 
 void Figure::on_key(KeyHandler handler) {

@@ -2,9 +2,9 @@
 
 #include <optional>
 
-#include "view/figure_state.hpp"
-#include "view/input_event.hpp"
-#include "view/window_overlay.hpp"
+#include "view/figure/figure_state.hpp"
+#include "view/input/input_event.hpp"
+#include "view/input/overlay.hpp"
 
 namespace lightwell::view {
 

@@ -11,7 +11,7 @@
 #include "core/errors.hpp"
 #include "core/trace.hpp"
 #include "io/video.hpp"
-#include "view/figure_state.hpp"
+#include "view/figure/figure_state.hpp"
 
 namespace lightwell {
 namespace view {

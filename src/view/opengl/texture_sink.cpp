@@ -4,8 +4,8 @@
 #include "core/trace.hpp"
 #include "gl/guards.hpp"
 #include "share/rules.hpp"
-#include "view/figure_state.hpp"
-#include "view/frame_feed.hpp"
+#include "view/figure/figure_state.hpp"
+#include "view/opengl/gl_frames.hpp"
 
 namespace lightwell {
 

@@ -2,10 +2,10 @@
 
 #include <optional>
 
-#include "view/blitter.hpp"
-#include "view/figure_state.hpp"
-#include "view/frame_feed.hpp"
-#include "view/sink.hpp"
+#include "view/figure/figure_state.hpp"
+#include "view/frame/sink.hpp"
+#include "view/opengl/blitter.hpp"
+#include "view/opengl/gl_frames.hpp"
 
 namespace lightwell::view {
 

@@ -1,8 +1,8 @@
-#include "view/window_state.hpp"
+#include "view/opengl/window_sink.hpp"
 
 #include "core/errors.hpp"
 #include "core/trace.hpp"
-#include "view/screenshot.hpp"
+#include "view/frame/screenshot.hpp"
 
 namespace lightwell::view {
 namespace {

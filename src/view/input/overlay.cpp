@@ -1,4 +1,4 @@
-#include "view/window_overlay.hpp"
+#include "view/input/overlay.hpp"
 
 #include <algorithm>
 #include <cmath>

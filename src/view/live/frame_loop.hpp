@@ -13,7 +13,7 @@
 
 #include <lightwell/view/viewer.hpp>
 
-#include "view/sink.hpp"
+#include "view/frame/sink.hpp"
 
 namespace lightwell::view {
 

@@ -1,11 +1,11 @@
-#include "view/native_window.hpp"
+#include "view/opengl/native_window.hpp"
 
 #include <algorithm>
 #include <array>
 
 #include "core/errors.hpp"
 #include "gl/context_state.hpp"
-#include "view/glfw.hpp"
+#include "view/opengl/glfw.hpp"
 
 namespace lightwell::view {
 namespace {

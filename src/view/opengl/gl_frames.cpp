@@ -1,4 +1,4 @@
-#include "view/frame_feed.hpp"
+#include "view/opengl/gl_frames.hpp"
 
 #include "core/errors.hpp"
 #include "share/handles.hpp"

@@ -1,4 +1,4 @@
-#include "view/offscreen_state.hpp"
+#include "view/opengl/offscreen_sink.hpp"
 
 #include <algorithm>
 #include <thread>

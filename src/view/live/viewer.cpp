@@ -3,9 +3,9 @@
 #include <utility>
 
 #include "core/errors.hpp"
-#include "view/offscreen_state.hpp"
-#include "view/viewer_state.hpp"
-#include "view/window_state.hpp"
+#include "view/live/frame_loop.hpp"
+#include "view/opengl/offscreen_sink.hpp"
+#include "view/opengl/window_sink.hpp"
 
 namespace lightwell {
 

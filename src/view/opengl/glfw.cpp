@@ -1,4 +1,4 @@
-#include "view/glfw.hpp"
+#include "view/opengl/glfw.hpp"
 
 #include <dlfcn.h>
 #include <fcntl.h>

@@ -1,4 +1,4 @@
-#include "view/blitter.hpp"
+#include "view/opengl/blitter.hpp"
 
 #include <algorithm>
 
@@ -6,7 +6,7 @@
 #include "core/trace.hpp"
 #include "gl/guards.hpp"
 #include "gl/program.hpp"
-#include "view/frame_feed.hpp"
+#include "view/opengl/gl_frames.hpp"
 
 namespace lightwell::view {
 namespace {

@@ -1,4 +1,4 @@
-#include "view/screenshot.hpp"
+#include "view/frame/screenshot.hpp"
 
 #include <array>
 #include <ctime>

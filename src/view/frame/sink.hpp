@@ -37,19 +37,4 @@ public:
     [[nodiscard]] virtual std::optional<Array> read_back() const { return std::nullopt; }
 };
 
-/// Spaces frames a period apart on average, and lets one come early after one that was late.
-class Pacer {
-public:
-    /// A frame that comes early by `advance` puts off the next.
-    [[nodiscard]] bool is_due(plot::Clock::duration advance = {}) const {
-        return plot::Clock::now() + advance >= next_;
-    }
-    void count_frame(plot::Clock::duration period) {
-        next_ = std::max(next_ + period, plot::Clock::now() + period / 2);
-    }
-
-private:
-    plot::Clock::time_point next_;
-};
-
 }  // namespace lightwell::view

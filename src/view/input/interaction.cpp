@@ -1,4 +1,4 @@
-#include "view/interaction.hpp"
+#include "view/input/interaction.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -2,7 +2,7 @@
 
 #include <lightwell/share/ring.hpp>
 
-#include "view/frame_queue.hpp"
+#include "view/frame/frame_queue.hpp"
 
 namespace lightwell::view {
 
