@@ -10,7 +10,7 @@
 
 #include "export/fixture.hpp"
 #include "share/export/subject.hpp"
-#include "share/formats.hpp"
+#include "share/route/formats.hpp"
 
 #if LIGHTWELL_WITH_CUDA
 #include "core/shared_library.hpp"

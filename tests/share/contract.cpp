@@ -7,7 +7,7 @@
 #include <filesystem>
 #include <stdexcept>
 
-#include "share/formats.hpp"
+#include "share/route/formats.hpp"
 
 #if LIGHTWELL_WITH_CUDA
 #include "share/cuda/interop.hpp"

@@ -5,7 +5,7 @@
 #include <random>
 
 #include "share/contract.hpp"
-#include "share/formats.hpp"
+#include "share/route/formats.hpp"
 
 namespace lightwell::test {
 namespace {

@@ -6,8 +6,8 @@
 #include "core/shared_library.hpp"
 #include "share/contract.hpp"
 #include "share/cuda/interop.hpp"
-#include "share/handles.hpp"
 #include "share/kernels.hpp"
+#include "share/object/handles.hpp"
 
 namespace lightwell::test {
 namespace {

@@ -3,7 +3,7 @@
 
 #include "gl/object.hpp"
 #include "share/contract.hpp"
-#include "share/formats.hpp"
+#include "share/route/formats.hpp"
 
 namespace lightwell::test {
 namespace {

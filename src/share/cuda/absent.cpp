@@ -1,11 +1,11 @@
 // The CUDA back ends of a build without CUDA. No CUDA queue can be made, so none is ever reached.
 
-#include "share/back_ends.hpp"
-#include "share/cuda/import.hpp"
-#include "share/export/exportable.hpp"
-#include "share/image_back_ends.hpp"
-#include "share/route_choice.hpp"
-#include "share/semaphores.hpp"
+#include "share/cuda/foreign_memory.hpp"
+#include "share/memory/exportable.hpp"
+#include "share/route/back_ends.hpp"
+#include "share/route/image_back_ends.hpp"
+#include "share/route/route_choice.hpp"
+#include "share/route/semaphores.hpp"
 
 namespace lightwell::share {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "core/counting.hpp"
 #include "share/cuda/array_objects.hpp"
-#include "share/image_back_ends.hpp"
+#include "share/route/image_back_ends.hpp"
 
 namespace lightwell::share {
 namespace {

@@ -3,7 +3,7 @@
 #include <array>
 
 #include "share/cuda/interop.hpp"
-#include "share/formats.hpp"
+#include "share/route/formats.hpp"
 
 namespace lightwell::share {
 

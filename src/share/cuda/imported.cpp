@@ -1,9 +1,9 @@
 // CUDA allocates, and OpenGL imports the memory through a file descriptor.
 
 #include "core/memory.hpp"
-#include "share/back_ends.hpp"
-#include "share/gl_import.hpp"
-#include "share/route_choice.hpp"
+#include "share/route/back_ends.hpp"
+#include "share/route/gl_import.hpp"
+#include "share/route/route_choice.hpp"
 
 namespace lightwell::share {
 namespace {

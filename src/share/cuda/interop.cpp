@@ -2,7 +2,7 @@
 
 #include "core/counting.hpp"
 #include "core/shared_library.hpp"
-#include "share/route_choice.hpp"
+#include "share/route/route_choice.hpp"
 
 namespace lightwell::share {
 

@@ -4,8 +4,8 @@
 
 #include "core/counting.hpp"
 #include "kernel/portable.hpp"
-#include "share/export/exportable.hpp"
-#include "share/route_choice.hpp"
+#include "share/memory/exportable.hpp"
+#include "share/route/route_choice.hpp"
 
 namespace lightwell::share {
 namespace {

@@ -1,5 +1,5 @@
-#include "share/back_ends.hpp"
 #include "share/cuda/registration.hpp"
+#include "share/route/back_ends.hpp"
 
 namespace lightwell::share {
 namespace {

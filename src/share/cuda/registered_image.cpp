@@ -4,8 +4,8 @@
 
 #include "share/cuda/array_objects.hpp"
 #include "share/cuda/registration.hpp"
-#include "share/image_back_ends.hpp"
-#include "share/settings.hpp"
+#include "share/route/image_back_ends.hpp"
+#include "share/route/settings.hpp"
 
 namespace lightwell::share {
 namespace {

@@ -4,8 +4,8 @@
 #include <array>
 
 #include "gl/guards.hpp"
-#include "share/route_choice.hpp"
-#include "share/settings.hpp"
+#include "share/route/route_choice.hpp"
+#include "share/route/settings.hpp"
 
 namespace lightwell::share {
 

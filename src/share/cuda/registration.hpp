@@ -2,7 +2,7 @@
 
 #include "gl/context_state.hpp"
 #include "share/cuda/interop.hpp"
-#include "share/gate.hpp"
+#include "share/route/gate.hpp"
 
 namespace lightwell::share {
 

@@ -1,4 +1,4 @@
-#include "share/semaphores.hpp"
+#include "share/route/semaphores.hpp"
 
 #include "share/cuda/interop.hpp"
 

@@ -11,7 +11,7 @@
 #include "core/shared_library.hpp"
 #include "share/export/mesa.hpp"
 #include "share/export/platform.hpp"
-#include "share/rules.hpp"
+#include "share/route/rules.hpp"
 
 namespace lightwell {
 namespace {

@@ -4,12 +4,12 @@
 
 #include "core/trace.hpp"
 #include "gl/guards.hpp"
-#include "share/export/exportable.hpp"
 #include "share/export/gl_sync.hpp"
 #include "share/export/platform.hpp"
 #include "share/export/source.hpp"
-#include "share/handles.hpp"
-#include "share/shared_object.hpp"
+#include "share/memory/exportable.hpp"
+#include "share/object/handles.hpp"
+#include "share/object/shared_object.hpp"
 
 namespace lightwell {
 namespace share {

@@ -2,11 +2,11 @@
 
 #include "core/counting.hpp"
 #include "gl/guards.hpp"
-#include "share/buffer_storage.hpp"
-#include "share/export/exportable.hpp"
 #include "share/export/platform.hpp"
-#include "share/route_choice.hpp"
-#include "share/settings.hpp"
+#include "share/memory/exportable.hpp"
+#include "share/route/buffer_storage.hpp"
+#include "share/route/route_choice.hpp"
+#include "share/route/settings.hpp"
 
 namespace lightwell::share {
 

@@ -5,7 +5,7 @@
 #include <lightwell/share/descriptor.hpp>
 
 #include "gl/object.hpp"
-#include "share/export/system.hpp"
+#include "share/memory/system.hpp"
 
 namespace lightwell::share {
 

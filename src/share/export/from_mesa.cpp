@@ -9,7 +9,7 @@
 #include "gl/guards.hpp"
 #include "share/export/mesa.hpp"
 #include "share/export/source.hpp"
-#include "share/route_choice.hpp"
+#include "share/route/route_choice.hpp"
 
 namespace lightwell::share {
 namespace {

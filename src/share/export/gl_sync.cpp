@@ -4,12 +4,12 @@
 
 #include "core/counting.hpp"
 #include "gl/guards.hpp"
-#include "share/export/exportable.hpp"
 #include "share/export/platform.hpp"
-#include "share/export/system.hpp"
-#include "share/route_choice.hpp"
-#include "share/settings.hpp"
-#include "share/vulkan.hpp"
+#include "share/memory/exportable.hpp"
+#include "share/memory/system.hpp"
+#include "share/memory/vulkan.hpp"
+#include "share/route/route_choice.hpp"
+#include "share/route/settings.hpp"
 
 namespace lightwell::share {
 

@@ -9,13 +9,13 @@
 #include <lightwell/share/import.hpp>
 
 #include "core/event.hpp"
-#include "share/cuda/import.hpp"
-#include "share/export/exportable.hpp"
+#include "share/cuda/foreign_memory.hpp"
 #include "share/export/gl_sync.hpp"
 #include "share/export/layout_array.hpp"
-#include "share/export/system.hpp"
-#include "share/route_choice.hpp"
-#include "share/rules.hpp"
+#include "share/memory/exportable.hpp"
+#include "share/memory/system.hpp"
+#include "share/route/route_choice.hpp"
+#include "share/route/rules.hpp"
 
 namespace lightwell {
 namespace share {

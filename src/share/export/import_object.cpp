@@ -10,8 +10,8 @@
 #include "gl/guards.hpp"
 #include "share/export/foreign_buffer.hpp"
 #include "share/export/gl_sync.hpp"
-#include "share/route_choice.hpp"
-#include "share/rules.hpp"
+#include "share/route/route_choice.hpp"
+#include "share/route/rules.hpp"
 
 namespace lightwell {
 namespace share {

@@ -1,10 +1,10 @@
 // A buffer that Lightwell created moves to memory that can be exported, and stays there.
 
-#include "share/buffer_object.hpp"
-#include "share/export/exportable.hpp"
 #include "share/export/gl_sync.hpp"
 #include "share/export/platform.hpp"
 #include "share/export/source.hpp"
+#include "share/memory/exportable.hpp"
+#include "share/object/buffer_object.hpp"
 
 namespace lightwell::share {
 namespace {

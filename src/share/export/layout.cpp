@@ -9,7 +9,7 @@
 #include <lightwell/share/descriptor.hpp>
 
 #include "core/errors.hpp"
-#include "share/cuda/import.hpp"
+#include "share/cuda/foreign_memory.hpp"
 
 namespace lightwell {
 namespace {

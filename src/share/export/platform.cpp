@@ -3,7 +3,7 @@
 #include "core/shared_library.hpp"
 #include "gl/egl.hpp"
 #include "share/export/mesa.hpp"
-#include "share/route_choice.hpp"
+#include "share/route/route_choice.hpp"
 
 namespace lightwell::share {
 namespace {

@@ -3,13 +3,13 @@
 #include <optional>
 
 #include "gl/guards.hpp"
-#include "share/back_ends.hpp"
-#include "share/export/exportable.hpp"
 #include "share/export/gl_sync.hpp"
 #include "share/export/platform.hpp"
 #include "share/export/source.hpp"
-#include "share/pixel_copier.hpp"
-#include "share/route_choice.hpp"
+#include "share/memory/exportable.hpp"
+#include "share/route/back_ends.hpp"
+#include "share/route/route_choice.hpp"
+#include "share/transfer/pixel_copier.hpp"
 
 namespace lightwell::share {
 namespace {

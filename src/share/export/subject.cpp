@@ -5,7 +5,7 @@
 #include <limits>
 
 #include "gl/guards.hpp"
-#include "share/buffer_storage.hpp"
+#include "share/route/buffer_storage.hpp"
 
 namespace lightwell::share {
 namespace {

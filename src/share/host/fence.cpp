@@ -3,7 +3,7 @@
 #include "core/counting.hpp"
 #include "core/errors.hpp"
 #include "core/event.hpp"
-#include "share/back_ends.hpp"
+#include "share/route/back_ends.hpp"
 
 namespace lightwell::share {
 namespace {

@@ -1,9 +1,9 @@
 #include "core/counting.hpp"
 #include "gl/guards.hpp"
-#include "share/back_ends.hpp"
-#include "share/export/exportable.hpp"
-#include "share/route_choice.hpp"
-#include "share/settings.hpp"
+#include "share/memory/exportable.hpp"
+#include "share/route/back_ends.hpp"
+#include "share/route/route_choice.hpp"
+#include "share/route/settings.hpp"
 
 namespace lightwell::share {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "share/back_ends.hpp"
-#include "share/image_storage.hpp"
+#include "share/route/back_ends.hpp"
+#include "share/route/image_storage.hpp"
 
 /// The ways to attach an object to an OpenCL queue's context. Each throws `Refused` if it cannot.
 /// The storage outlives the result.

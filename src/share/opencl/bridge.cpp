@@ -12,8 +12,8 @@
 #include "core/trace.hpp"
 #include "share/opencl/back_ends.hpp"
 #include "share/opencl/landing.hpp"
-#include "share/route_choice.hpp"
-#include "share/settings.hpp"
+#include "share/route/route_choice.hpp"
+#include "share/route/settings.hpp"
 
 namespace lightwell {
 namespace share {

@@ -10,8 +10,8 @@
 
 #include "core/counting.hpp"
 #include "core/errors.hpp"
-#include "share/route_choice.hpp"
-#include "share/semaphores.hpp"
+#include "share/route/route_choice.hpp"
+#include "share/route/semaphores.hpp"
 
 namespace lightwell::share {
 namespace cl {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "share/formats.hpp"
 #include "share/opencl/memory.hpp"
+#include "share/route/formats.hpp"
 
 namespace lightwell::share::cl {
 

@@ -1,11 +1,11 @@
 // CUDA or Vulkan allocates, and both OpenCL and OpenGL import the memory.
 
-#include "share/gl_import.hpp"
+#include "share/memory/vulkan.hpp"
 #include "share/opencl/back_ends.hpp"
 #include "share/opencl/external.hpp"
-#include "share/route_choice.hpp"
-#include "share/settings.hpp"
-#include "share/vulkan.hpp"
+#include "share/route/gl_import.hpp"
+#include "share/route/route_choice.hpp"
+#include "share/route/settings.hpp"
 
 namespace lightwell::share::cl {
 namespace {

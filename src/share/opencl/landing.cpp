@@ -4,12 +4,12 @@
 
 #include "core/counting.hpp"
 #include "core/memory.hpp"
-#include "share/export/exportable.hpp"
+#include "share/memory/exportable.hpp"
+#include "share/memory/vulkan.hpp"
 #include "share/opencl/external.hpp"
-#include "share/route_choice.hpp"
-#include "share/semaphores.hpp"
-#include "share/settings.hpp"
-#include "share/vulkan.hpp"
+#include "share/route/route_choice.hpp"
+#include "share/route/semaphores.hpp"
+#include "share/route/settings.hpp"
 
 namespace lightwell::share::cl {
 namespace {

@@ -4,9 +4,9 @@
 
 #include "core/counting.hpp"
 #include "core/errors.hpp"
-#include "share/export/system.hpp"
+#include "share/memory/system.hpp"
 #include "share/opencl/back_ends.hpp"
-#include "share/route_choice.hpp"
+#include "share/route/route_choice.hpp"
 
 namespace lightwell::share::cl {
 namespace {

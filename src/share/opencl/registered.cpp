@@ -9,9 +9,9 @@
 #include "core/errors.hpp"
 #include "share/opencl/back_ends.hpp"
 #include "share/opencl/images.hpp"
-#include "share/route_choice.hpp"
-#include "share/rules.hpp"
-#include "share/settings.hpp"
+#include "share/route/route_choice.hpp"
+#include "share/route/rules.hpp"
+#include "share/route/settings.hpp"
 
 namespace lightwell {
 namespace share::cl {

@@ -5,8 +5,8 @@
 #include "core/event.hpp"
 #include "share/opencl/back_ends.hpp"
 #include "share/opencl/memory.hpp"
-#include "share/route_choice.hpp"
-#include "share/settings.hpp"
+#include "share/route/route_choice.hpp"
+#include "share/route/settings.hpp"
 
 namespace lightwell::share::cl {
 namespace {

@@ -9,14 +9,14 @@
 #include "core/memory.hpp"
 #include "core/trace.hpp"
 #include "gl/guards.hpp"
-#include "share/buffer_storage.hpp"
 #include "share/export/foreign_buffer.hpp"
 #include "share/export/gl_sync.hpp"
 #include "share/process/protocol.hpp"
 #include "share/process/socket.hpp"
-#include "share/route_choice.hpp"
-#include "share/rules.hpp"
-#include "share/settings.hpp"
+#include "share/route/buffer_storage.hpp"
+#include "share/route/route_choice.hpp"
+#include "share/route/rules.hpp"
+#include "share/route/settings.hpp"
 
 namespace lightwell {
 namespace share {

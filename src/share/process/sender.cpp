@@ -11,13 +11,13 @@
 
 #include "core/counting.hpp"
 #include "core/event.hpp"
-#include "share/buffer_storage.hpp"
-#include "share/export/exportable.hpp"
-#include "share/export/system.hpp"
+#include "share/memory/exportable.hpp"
+#include "share/memory/system.hpp"
 #include "share/process/protocol.hpp"
 #include "share/process/socket.hpp"
-#include "share/route_choice.hpp"
-#include "share/rules.hpp"
+#include "share/route/buffer_storage.hpp"
+#include "share/route/route_choice.hpp"
+#include "share/route/rules.hpp"
 
 namespace lightwell {
 namespace share {

@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "share/export/system.hpp"
+#include "share/memory/system.hpp"
 #include "share/process/protocol.hpp"
 
 namespace lightwell::share {

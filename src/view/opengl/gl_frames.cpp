@@ -1,7 +1,7 @@
 #include "view/opengl/gl_frames.hpp"
 
 #include "core/errors.hpp"
-#include "share/handles.hpp"
+#include "share/object/handles.hpp"
 
 namespace lightwell::view {
 namespace {

@@ -3,7 +3,7 @@
 #include "core/errors.hpp"
 #include "core/trace.hpp"
 #include "gl/guards.hpp"
-#include "share/rules.hpp"
+#include "share/route/rules.hpp"
 #include "view/figure/figure_state.hpp"
 #include "view/opengl/gl_frames.hpp"
 

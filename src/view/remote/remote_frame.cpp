@@ -4,7 +4,7 @@
 
 #include "core/errors.hpp"
 #include "io/encode.hpp"
-#include "share/settings.hpp"
+#include "share/route/settings.hpp"
 
 namespace lightwell::view {
 namespace {

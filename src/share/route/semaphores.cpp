@@ -1,0 +1,108 @@
+#include "share/route/semaphores.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "core/counting.hpp"
+#include "gl/guards.hpp"
+#include "share/memory/vulkan.hpp"
+#include "share/route/route_choice.hpp"
+#include "share/route/settings.hpp"
+
+namespace lightwell::share {
+namespace {
+
+constexpr const char* semaphore_remedy = "update the GPU's driver";
+
+/// One semaphore, as both sides know it.
+struct SharedSemaphore {
+    SharedSemaphore(gl::ContextState& context, const core::Queue& queue)
+        : in_gl(context, gl::ObjectKind::semaphore) {
+        auto [for_gl, for_compute] = export_new_semaphore(uuid_of(queue).value_or(gl::Uuid{}));
+        const gl::ErrorScope errors;
+        glImportSemaphoreFdEXT(in_gl.name(), GL_HANDLE_TYPE_OPAQUE_FD_EXT, for_gl.get());
+        if (errors.take() != GL_NO_ERROR) {
+            throw Refused("OpenGL cannot import a semaphore", semaphore_remedy);
+        }
+        for_gl.release();
+        in_compute = import_semaphore(queue, std::move(for_compute));
+    }
+
+    gl::Object in_gl;
+    std::unique_ptr<Semaphore> in_compute;
+};
+
+class SemaphoreGate final : public Gate {
+public:
+    SemaphoreGate(const BufferStorage& storage, const core::Queue& queue)
+        : storage_(storage),
+          gl_done_(storage.context(), queue),
+          compute_done_(storage.context(), queue) {}
+
+    /// Compute's last use of either semaphore is a signal.
+    ~SemaphoreGate() override {
+        compute_done_.in_compute->finish();
+        if (storage_.context().is_current()) {
+            core::count_host_wait();
+            glFinish();
+        }
+    }
+
+private:
+    using Names = std::array<GLuint, max_batch_size>;
+
+    static GLuint list_buffers(Group group, Names& names) {
+        std::ranges::transform(group, names.begin(), [](Gate* gate) {
+            return static_cast<SemaphoreGate*>(gate)->storage_.name();
+        });
+        return static_cast<GLuint>(group.size());
+    }
+
+    void signal_from_gl(Group group) override {
+        Names names;
+        glSignalSemaphoreEXT(gl_done_.in_gl.name(), list_buffers(group, names), names.data(), 0,
+                             nullptr, nullptr);
+        glFlush();  // The signal must be on its way before compute waits for it.
+    }
+
+    void wait_on_queue(Group group, const core::Queue& queue, bool from_gl) override {
+        // OpenGL must consume the signal even of a frame that it never took. If CUDA waits for
+        // its own signal instead, a later wait never ends.
+        if (!from_gl) {
+            wait_in_gl(group);
+            signal_from_gl(group);
+        }
+        gl_done_.in_compute->wait_on(queue);
+    }
+
+    void signal_from_queue(Group /*group*/, const core::Queue& queue) override {
+        compute_done_.in_compute->signal_from(queue);
+    }
+
+    void wait_in_gl(Group group) override {
+        Names names;
+        glWaitSemaphoreEXT(compute_done_.in_gl.name(), list_buffers(group, names), names.data(), 0,
+                           nullptr, nullptr);
+    }
+
+    const BufferStorage& storage_;
+    SharedSemaphore gl_done_;
+    SharedSemaphore compute_done_;
+};
+
+}  // namespace
+
+std::unique_ptr<Semaphore> import_semaphore(const core::Queue& queue, FileDescriptor descriptor) {
+    return queue.is_opencl() ? import_opencl_semaphore(queue, std::move(descriptor))
+                             : import_cuda_semaphore(queue, std::move(descriptor));
+}
+
+std::unique_ptr<Gate> make_semaphore_gate(const BufferStorage& storage, const core::Queue& queue) {
+    require_enabled(Capability::semaphores);
+    if (!epoxy_has_gl_extension("GL_EXT_semaphore_fd")) {
+        throw Refused("OpenGL lacks GL_EXT_semaphore_fd", semaphore_remedy);
+    }
+    return std::make_unique<SemaphoreGate>(storage, queue);
+}
+
+}  // namespace lightwell::share

@@ -1,0 +1,130 @@
+#include "share/transfer/transfer.hpp"
+
+#include "kernel/for_each.hpp"
+
+namespace lightwell::share {
+namespace {
+
+/// The value that stands for 1.0 where integers are normalised.
+double normalized_one(DType dtype) {
+    return kernel::visit_dtype(dtype, [](auto element) -> double {
+        if constexpr (std::is_integral_v<decltype(element)>) {
+            return static_cast<double>(std::numeric_limits<decltype(element)>::max());
+        }
+        return 1;
+    });
+}
+
+Conversion conversion(DType from, DType to, bool normalizes) {
+    return {from, to, normalizes ? normalized_one(from) : 1, normalizes ? normalized_one(to) : 1};
+}
+
+Bits opaque(const Format& format) {
+    return encode(format.is_integer() ? 1 : normalized_one(format.dtype), format.dtype);
+}
+
+/// The channel, of `available` in RGBA order, that gives `wanted` of `count`.
+int source_of(int wanted, int count, int available) {
+    if (available == 1 && count >= 3 && wanted < 3) {
+        return 0;
+    }
+    return wanted < available ? wanted : wanted == 3 ? ChannelMap::one : ChannelMap::zero;
+}
+
+int reordered(int channel, ChannelOrder order) {
+    return order == ChannelOrder::bgr && (channel == 0 || channel == 2) ? 2 - channel : channel;
+}
+
+ChannelMap channels_into(const Format& format, int available, ChannelOrder order) {
+    ChannelMap map{{}, format.stored_channels(), opaque(format)};
+    for (int channel = 0; channel < map.count; ++channel) {
+        map.source.at(channel) = reordered(source_of(channel, map.count, available), order);
+    }
+    return map;
+}
+
+/// Runs `make(texels, layer)` over the box: at once, or for each layer that is its own surface.
+template <class Make>
+void launch(const core::Queue& queue, const MappedTexels& mapped, const Make& make) {
+    const Box& box = mapped.box;
+    Texels texels{.data = mapped.location.data,
+                  .row_pitch = mapped.location.row_pitch,
+                  .slice_pitch = mapped.location.slice_pitch,
+                  .origin = {box.x, box.y, box.z},
+                  .is_3d = mapped.is_3d,
+                  .size = static_cast<int>(mapped.format.texel_bytes()),
+                  .element_size = static_cast<int>(size_of(mapped.format.dtype)),
+                  .height = box.height};
+    const int layers_at_once = texels.data != nullptr || mapped.is_3d ? box.depth : 1;
+    for (int layer = 0; layer < box.depth; layer += layers_at_once) {
+        if (layer > 0) {
+            mapped.attachment->select_layer(box.z + layer);
+        }
+        if (texels.data == nullptr) {
+            texels.surface = mapped.attachment->surface_object();
+        }
+        kernel::for_each(queue, {box.width, std::int64_t{box.height} * layers_at_once},
+                         make(texels, layer));
+    }
+}
+
+Elements from_layer(Elements elements, int layer) {
+    elements.data += layer * elements.z_stride;
+    return elements;
+}
+
+Nv12Source nv12_source(const PixelArray& luma, const PixelArray& chroma, YuvEncoding encoding,
+                       bool flip) {
+    // The weights of red and blue in luma, from ITU-R BT.601, BT.709 and BT.2020.
+    const auto [red, blue] = encoding.matrix == YuvMatrix::bt601   ? std::pair{0.299F, 0.114F}
+                             : encoding.matrix == YuvMatrix::bt709 ? std::pair{0.2126F, 0.0722F}
+                                                                   : std::pair{0.2627F, 0.0593F};
+    const float green = 1 - red - blue;
+    const float chroma_span = encoding.full_range ? 255 : 224;
+    const float to_blue = 2 * (1 - blue) / chroma_span;
+    const float to_red = 2 * (1 - red) / chroma_span;
+    return {luma.elements,
+            chroma.elements,
+            flip ? luma.size.height - 1 : -1,
+            encoding.full_range ? 0.0F : 16.0F,
+            encoding.full_range ? 1.0F / 255 : 1.0F / 219,
+            {0, -to_blue * blue / green, to_blue},
+            {to_red, -to_red * red / green, 0}};
+}
+
+}  // namespace
+
+void write_texels(const MappedTexels& to, const PixelArray& from, const TransferOptions& options) {
+    const ChannelMap channels = channels_into(to.format, from.channels, options.order);
+    const Conversion convert =
+        conversion(from.dtype, to.format.dtype, options.normalize && !to.format.is_integer());
+    launch(from.queue, to, [&](const Texels& texels, int layer) {
+        return WriteTexels<ArraySource>{
+            texels, {from_layer(from.elements, layer)}, channels, convert};
+    });
+}
+
+void write_nv12_texels(const MappedTexels& to, const PixelArray& luma, const PixelArray& chroma,
+                       YuvEncoding encoding, bool flip) {
+    launch(luma.queue, to, [&](const Texels& texels, int /*layer*/) {
+        return WriteTexels<Nv12Source>{texels, nv12_source(luma, chroma, encoding, flip),
+                                       channels_into(to.format, 3, ChannelOrder::rgb),
+                                       conversion(DType::float32, to.format.dtype, true)};
+    });
+}
+
+void read_texels(const PixelArray& to, const MappedTexels& from, const TransferOptions& options) {
+    const Format& format = from.format;
+    const Conversion convert =
+        conversion(format.dtype, to.dtype, options.normalize && !format.is_integer());
+    ChannelMap channels{{}, to.channels, convert(opaque(format))};
+    for (int channel = 0; channel < to.channels; ++channel) {
+        channels.source.at(channel) =
+            source_of(reordered(channel, options.order), to.channels, format.channels);
+    }
+    launch(to.queue, from, [&](const Texels& texels, int layer) {
+        return ReadTexels{texels, from_layer(to.elements, layer), channels, convert};
+    });
+}
+
+}  // namespace lightwell::share
