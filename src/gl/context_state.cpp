@@ -120,7 +120,7 @@ ContextState::~ContextState() {
         shut_down();
     }
     closed_ = true;
-    tenants_.clear();
+    resources_.clear();
     if (owned_ && !drivers_gone) {
         destroy_headless(binding_);
     }
@@ -172,13 +172,13 @@ void ContextState::run_when_current(std::function<void()> task) noexcept {
     });
 }
 
-void ContextState::add(std::unique_ptr<Tenant> tenant) {
+void ContextState::add(std::unique_ptr<ContextResource> resource) {
     const std::scoped_lock lock(mutex_);
-    Tenant* key = tenant.get();
-    tenants_.emplace(key, std::move(tenant));
+    ContextResource* key = resource.get();
+    resources_.emplace(key, std::move(resource));
 }
 
-void ContextState::retire(Tenant* tenant) noexcept {
+void ContextState::retire(ContextResource* resource) noexcept {
     if (drivers_gone) {
         if (!is_abandoned_.exchange(true)) {
             abandoned_ = weak_from_this().lock();
@@ -187,20 +187,20 @@ void ContextState::retire(Tenant* tenant) noexcept {
     }
     const std::scoped_lock lock(mutex_);
     if (closed_) {
-        tenants_.erase(tenant);
+        resources_.erase(resource);
         return;
     }
-    run_when_current([this, tenant] {
-        tenant->evict();
-        tenants_.erase(tenant);
+    run_when_current([this, resource] {
+        resource->evict();
+        resources_.erase(resource);
     });
 }
 
-Tenant* ContextState::find_tenant(const std::function<bool(Tenant&)>& matches) {
+ContextResource* ContextState::find_resource(const std::function<bool(ContextResource&)>& matches) {
     const std::scoped_lock lock(mutex_);
-    for (const auto& [tenant, owner] : tenants_) {
-        if (matches(*tenant)) {
-            return tenant;
+    for (const auto& [resource, owner] : resources_) {
+        if (matches(*resource)) {
+            return resource;
         }
     }
     return nullptr;
@@ -209,16 +209,16 @@ Tenant* ContextState::find_tenant(const std::function<bool(Tenant&)>& matches) {
 void ContextState::require_idle() {
     const std::scoped_lock lock(mutex_);
     catch_up();
-    for (const auto& [tenant, owner] : tenants_) {
-        tenant->require_idle();
+    for (const auto& [resource, owner] : resources_) {
+        resource->require_idle();
     }
 }
 
 void ContextState::evict_all() {
     if (is_current()) {
         catch_up();
-        for (const auto& [tenant, owner] : tenants_) {
-            tenant->evict();
+        for (const auto& [resource, owner] : resources_) {
+            resource->evict();
         }
         glDeleteSamplers(1, &marker_);
     }
@@ -234,7 +234,7 @@ void ContextState::shut_down() noexcept {
         const Binding previous = current_binding();
         if (previous.context == handle_) {
             evict_all();
-        } else if (!tenants_.empty() || has_tasks_) {
+        } else if (!resources_.empty() || has_tasks_) {
             rebind(previous, binding_);
             evict_all();
             rebind(binding_, previous);

@@ -16,12 +16,12 @@
 namespace lightwell::gl {
 
 /// Something that must be taken apart while its context is current. The context owns it.
-class Tenant {
+class ContextResource {
 public:
-    Tenant() = default;
-    virtual ~Tenant() = default;
-    Tenant(const Tenant&) = delete;
-    Tenant& operator=(const Tenant&) = delete;
+    ContextResource() = default;
+    virtual ~ContextResource() = default;
+    ContextResource(const ContextResource&) = delete;
+    ContextResource& operator=(const ContextResource&) = delete;
 
     /// Throws if closing the context now would take something from under the user.
     virtual void require_idle() const = 0;
@@ -74,25 +74,26 @@ public:
     void run_when_current(std::function<void()> task) noexcept;
 
     /// Takes ownership. The result keeps the context alive; when its last copy goes, on any
-    /// thread, the tenant is evicted and destroyed at the next chance.
+    /// thread, the resource is evicted and destroyed at the next chance.
     template <class T>
-    [[nodiscard]] std::shared_ptr<T> admit(std::unique_ptr<T> tenant) {
-        T* pointer = tenant.get();
-        add(std::move(tenant));
+    [[nodiscard]] std::shared_ptr<T> admit(std::unique_ptr<T> resource) {
+        T* pointer = resource.get();
+        add(std::move(resource));
         return {pointer, [self = shared_from_this()](T* gone) mutable {
                     self->retire(gone);
                     self.reset();
                 }};
     }
 
-    /// A tenant that `matches`, or null. The context must be current, which keeps it alive.
-    [[nodiscard]] Tenant* find_tenant(const std::function<bool(Tenant&)>& matches);
+    /// A resource that `matches`, or null. The context must be current, which keeps it alive.
+    [[nodiscard]] ContextResource* find_resource(
+        const std::function<bool(ContextResource&)>& matches);
 
-    /// Throws if a tenant is in use. The context must be current.
+    /// Throws if a resource is in use. The context must be current.
     void require_idle();
 
-    /// Call before the native context is destroyed. Evicts every tenant, in use or not, making the
-    /// context current for the purpose. Later destructors do no harm.
+    /// Call before the native context is destroyed. Evicts every resource, in use or not, making
+    /// the context current for the purpose. Later destructors do no harm.
     void shut_down() noexcept;
 
     /// True only the first time for each topic, so that a warning is not repeated.
@@ -103,8 +104,8 @@ public:
 
 private:
     [[nodiscard]] bool sees_marker() const;
-    void add(std::unique_ptr<Tenant> tenant);
-    void retire(Tenant* tenant) noexcept;
+    void add(std::unique_ptr<ContextResource> resource);
+    void retire(ContextResource* resource) noexcept;
     void evict_all();
 
     const Api api_;
@@ -128,7 +129,7 @@ private:
     mutable std::recursive_mutex mutex_;
     Binding binding_;
     std::vector<std::function<void()>> tasks_;
-    std::unordered_map<Tenant*, std::unique_ptr<Tenant>> tenants_;
+    std::unordered_map<ContextResource*, std::unique_ptr<ContextResource>> resources_;
     std::vector<std::string> topics_;
     std::vector<ObjectName> mapped_objects_;
 };

@@ -57,7 +57,7 @@ void reverse_each(std::span<std::byte> bytes) {
     }
 }
 
-Array read_npy(io::Source& source) {
+Array read_npy(io::NpyStream& source) {
     const io::NpyHeader header = io::read_npy_header(source);
     source.vouch_for(header.data_bytes);
     Array array(header.info.dtype, header.info.shape, Device::cpu(), header.info.order);

@@ -8,9 +8,9 @@
 namespace lightwell::io {
 namespace {
 
-class FileSource final : public Source {
+class FileStream final : public NpyStream {
 public:
-    FileSource(int descriptor, std::int64_t size) : descriptor_(descriptor), size_(size) {}
+    FileStream(int descriptor, std::int64_t size) : descriptor_(descriptor), size_(size) {}
 
     [[nodiscard]] std::int64_t size() const override { return size_; }
 
@@ -54,8 +54,8 @@ InputFile::InputFile(const std::filesystem::path& path) {
     size_ = status.st_size;
 }
 
-std::unique_ptr<Source> InputFile::from_start() const {
-    return std::make_unique<FileSource>(descriptor_.get(), size_);
+std::unique_ptr<NpyStream> InputFile::from_start() const {
+    return std::make_unique<FileStream>(descriptor_.get(), size_);
 }
 
 Descriptor InputFile::duplicate() const {

@@ -5,7 +5,7 @@
 #include <memory>
 
 #include "io/descriptor.hpp"
-#include "io/source.hpp"
+#include "io/npy_stream.hpp"
 
 namespace lightwell::io {
 
@@ -17,7 +17,7 @@ public:
 
     [[nodiscard]] std::int64_t size() const { return size_; }
     /// Reads from the first byte on. It must not outlive this file.
-    [[nodiscard]] std::unique_ptr<Source> from_start() const;
+    [[nodiscard]] std::unique_ptr<NpyStream> from_start() const;
     /// A second owner of the open file.
     [[nodiscard]] Descriptor duplicate() const;
 

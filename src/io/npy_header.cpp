@@ -164,7 +164,7 @@ std::int64_t little_endian(std::string_view bytes) {
 
 }  // namespace
 
-NpyHeader read_npy_header(Source& source) {
+NpyHeader read_npy_header(NpyStream& source) {
     std::int64_t remaining = source.size();
     const auto take = [&](std::int64_t count) {
         if (count > remaining) {

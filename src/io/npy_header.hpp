@@ -5,7 +5,7 @@
 
 #include <lightwell/io/array_file.hpp>
 
-#include "io/source.hpp"
+#include "io/npy_stream.hpp"
 
 namespace lightwell::io {
 
@@ -19,6 +19,6 @@ struct NpyHeader {
 
 /// Reads up to the first element. On success, the source's size has room for `data_bytes` more.
 /// Throws `bad_file`, `too_large` or `io`.
-[[nodiscard]] NpyHeader read_npy_header(Source& source);
+[[nodiscard]] NpyHeader read_npy_header(NpyStream& source);
 
 }  // namespace lightwell::io

@@ -59,7 +59,7 @@ void check_entry(const zip_stat_t& entry, std::int64_t file_size) {
     }
 }
 
-class Member final : public Source {
+class Member final : public NpyStream {
 public:
     Member(zip_t* archive, const zip_stat_t& entry)
         : archive_(archive), entry_(entry), file_(zip_fopen_index(archive, entry.index, 0)) {
@@ -175,7 +175,7 @@ NpzArchive::NpzArchive(const InputFile& file)
     }
 }
 
-std::unique_ptr<Source> NpzArchive::open(std::string_view key) const {
+std::unique_ptr<NpyStream> NpzArchive::open(std::string_view key) const {
     zip_stat_t entry;
     if (zip_stat_index(archive_.get(), indices_.find(key)->second, 0, &entry) != 0) {
         report(archive_.get());

@@ -24,7 +24,7 @@ public:
 
     /// `key` must be in the archive, and the result must not outlive it. Reading the member's last
     /// byte checks its CRC.
-    [[nodiscard]] std::unique_ptr<Source> open(std::string_view key) const;
+    [[nodiscard]] std::unique_ptr<NpyStream> open(std::string_view key) const;
 
 private:
     std::unique_ptr<zip, void (*)(zip*)> archive_;

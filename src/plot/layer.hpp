@@ -63,13 +63,13 @@ struct LegendEntry {
 /// lock, which a handle takes with `edit()`, and sees one consistent set of `source().raster(i)`.
 class Layer {
 public:
-    Layer(std::shared_ptr<SceneCore> core, bool copy)
-        : core_(std::move(core)), source_(*core_, copy) {}
+    Layer(std::shared_ptr<SceneSync> sync, bool copy)
+        : sync_(std::move(sync)), source_(*sync_, copy) {}
     virtual ~Layer() = default;
     Layer(const Layer&) = delete;
     Layer& operator=(const Layer&) = delete;
 
-    [[nodiscard]] SceneCore::Lock edit() const { return core_->edit(); }
+    [[nodiscard]] SceneSync::Lock edit() const { return sync_->edit(); }
     [[nodiscard]] Source& source() { return source_; }
     [[nodiscard]] const Source& source() const { return source_; }
 
@@ -104,7 +104,7 @@ public:
     }
 
 private:
-    std::shared_ptr<SceneCore> core_;
+    std::shared_ptr<SceneSync> sync_;
     Source source_;
 };
 

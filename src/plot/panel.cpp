@@ -21,8 +21,8 @@ void check_limits(const char* axis, const std::optional<Interval>& limits, AxisS
 
 }  // namespace
 
-const std::shared_ptr<SceneCore>& Panel::core() const {
-    return scene_.core();
+const std::shared_ptr<SceneSync>& Panel::sync() const {
+    return scene_.sync();
 }
 
 void Panel::add(std::shared_ptr<Layer> layer) {

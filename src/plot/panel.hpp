@@ -17,8 +17,8 @@ public:
     Panel(Scene& scene, Font& font) : scene_(scene), decoration_(font) {}
 
     [[nodiscard]] Scene& scene() const { return scene_; }
-    [[nodiscard]] const std::shared_ptr<SceneCore>& core() const;
-    [[nodiscard]] SceneCore::Lock edit() const { return core()->edit(); }
+    [[nodiscard]] const std::shared_ptr<SceneSync>& sync() const;
+    [[nodiscard]] SceneSync::Lock edit() const { return sync()->edit(); }
 
     /// Takes the lock itself. The layer has its data already. Throws `invalid_argument` if it is on
     /// another device than the other layers, or does not suit the axes.

@@ -45,14 +45,14 @@ Scene::Scene(const FigureOptions& options) : options_(options) {
     bounds_.resize(panels_.size());
 }
 
-SceneCore::Lock Scene::lock(Freshness freshness) {
-    SceneCore::Lock held = core_->hold();
+SceneSync::Lock Scene::lock(Freshness freshness) {
+    SceneSync::Lock held = sync_->hold();
     refresh(freshness);
     return held;
 }
 
-SceneCore::Lock Scene::lock_as_shown(Freshness freshness) {
-    return lock(core_->as_shown(freshness));
+SceneSync::Lock Scene::lock_as_shown(Freshness freshness) {
+    return lock(sync_->as_shown(freshness));
 }
 
 void Scene::refresh(Freshness freshness) {
@@ -60,16 +60,16 @@ void Scene::refresh(Freshness freshness) {
         return;
     }
     // Read first: words that come after it may describe data that is posted meanwhile.
-    std::uint64_t first_unshown = core_->epoch + 1;
+    std::uint64_t first_unshown = sync_->epoch + 1;
     for_each_source([&](Source& source) {
         source.refresh(freshness);
         first_unshown = std::min(first_unshown, source.waiting_epoch().value_or(first_unshown));
     });
-    title_words_.refresh(*core_, first_unshown);
+    title_text_.refresh(*sync_, first_unshown);
     for (Panel& panel : panels_) {
-        panel.captions().title.refresh(*core_, first_unshown);
+        panel.captions().title.refresh(*sync_, first_unshown);
         for (const auto& annotation : panel.captions().annotations) {
-            annotation->text.refresh(*core_, first_unshown);
+            annotation->text.refresh(*sync_, first_unshown);
         }
     }
 }
@@ -167,17 +167,17 @@ int Scene::lay_out_title(const Surface& frame) {
     const Style& style = frame.style;
     // A lone panel without a title of its own wears the figure's, centred over its axes.
     const bool is_separate =
-        !options_.bare && !title_words_.shown().empty() &&
+        !options_.bare && !title_text_.shown().empty() &&
         (panels_.size() > 1 || !panels_.front().captions().title.shown().empty());
     const int size = style.pixels(18);
     const int height = is_separate && frame.canvas.height > 8 * size ? size + style.margin() : 0;
     const PanelLayout layout{.cell = {0, 0, frame.canvas.width, height},
                              .style = style,
-                             .revision = core_->layout_revision,
+                             .revision = sync_->layout_revision,
                              .font_generation = font_.generation()};
     if (title_layout_ != layout) {
         title_.clear();
-        title_.text(height > 0 ? title_words_.shown() : "", frame.canvas.width / 2.0,
+        title_.text(height > 0 ? title_text_.shown() : "", frame.canvas.width / 2.0,
                     height - style.gap() / 2,
                     {size, style.ink(), 0.5, frame.canvas.width - 2.0 * style.margin()});
         title_layout_ = layout;
@@ -205,20 +205,20 @@ bool Scene::lay_out(const Surface& frame) {
                            edge(frame.canvas.height - top, row + 1, options_.rows) - y};
             layout.is_bare = options_.bare;
             layout.title =
-                lends_title ? &title_words_.shown() : &panel(row, column).captions().title.shown();
+                lends_title ? &title_text_.shown() : &panel(row, column).captions().title.shown();
             // Panels in one row or column keep the same margins, so that their axes line up.
             for (int other = 0; other < options_.columns; ++other) {
                 const Captions& captions = panel(row, other).captions();
-                layout.room.title |= !layout.title->empty() || !captions.title.shown().empty();
-                layout.room.x_label |= !captions.x_label.empty();
+                layout.margins.title |= !layout.title->empty() || !captions.title.shown().empty();
+                layout.margins.x_label |= !captions.x_label.empty();
             }
             for (int other = 0; other < options_.rows; ++other) {
                 const Panel& beside = panel(other, column);
-                layout.room.y_label |= !beside.captions().y_label.empty();
-                layout.room.color_bar |= beside.has_color_bar();
+                layout.margins.y_label |= !beside.captions().y_label.empty();
+                layout.margins.color_bar |= beside.has_color_bar();
             }
-            layout.room.color_bar_label = layout.room.color_bar && any_bar_has_label;
-            layout.room.gutter = options_.rows > 1;
+            layout.margins.color_bar_label = layout.margins.color_bar && any_bar_has_label;
+            layout.margins.gutter = options_.rows > 1;
             is_covered &= panel(row, column).lay_out(frame, layout);
         }
     }
@@ -250,7 +250,7 @@ void Scene::draw_half(const core::Queue& queue, std::uint64_t* pixels, std::int6
     byte_frame_.reserve(queue, std::int64_t{size.width} * size.height * 4);
     const Canvas canvas{byte_frame_.as<Pixel>(), size.width, size.width, size.height};
     draw(queue, canvas, {});
-    core_->timeline.append(queue, [&] {
+    sync_->timeline.append(queue, [&] {
         kernel::for_each(queue, {size.width, size.height}, ToHalfFrame{canvas, pixels, pitch});
     });
 }

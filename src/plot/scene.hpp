@@ -40,16 +40,16 @@ class Scene {
 public:
     explicit Scene(const FigureOptions& options);
 
-    [[nodiscard]] const std::shared_ptr<SceneCore>& core() const { return core_; }
-    [[nodiscard]] SceneCore::Lock edit() const { return core_->edit(); }
+    [[nodiscard]] const std::shared_ptr<SceneSync>& sync() const { return sync_; }
+    [[nodiscard]] SceneSync::Lock edit() const { return sync_->edit(); }
     /// Locks the scene, and takes in the updates that wait.
-    [[nodiscard]] SceneCore::Lock lock(Freshness freshness = Freshness::latest);
+    [[nodiscard]] SceneSync::Lock lock(Freshness freshness = Freshness::latest);
     /// As `lock`, but a paused figure keeps its data.
-    [[nodiscard]] SceneCore::Lock lock_as_shown(Freshness freshness = Freshness::latest);
+    [[nodiscard]] SceneSync::Lock lock_as_shown(Freshness freshness = Freshness::latest);
     void refresh(Freshness freshness);
 
     [[nodiscard]] const FigureOptions& options() const { return options_; }
-    [[nodiscard]] Words& title() { return title_words_; }
+    [[nodiscard]] LiveText& title() { return title_text_; }
     void set_theme(Theme theme) { options_.theme = theme; }
     [[nodiscard]] Style style(const FrameOptions& options) const;
 
@@ -70,7 +70,7 @@ public:
     /// Runs `work`, whose kernels on `queue` read the layers' data, in order with all else.
     template <class Work>
     void read(const core::Queue& queue, Freshness freshness, const Work& work) {
-        core_->timeline.append(queue, [&] {
+        sync_->timeline.append(queue, [&] {
             for_each_source([&](Source& source) { source.begin_reading(queue, freshness); });
             work();
         });
@@ -103,12 +103,12 @@ private:
     /// Returns the height that it takes.
     int lay_out_title(const Surface& frame);
 
-    std::shared_ptr<SceneCore> core_ = std::make_shared<SceneCore>();
+    std::shared_ptr<SceneSync> sync_ = std::make_shared<SceneSync>();
     FigureOptions options_;
-    Words title_words_{options_.title};
+    LiveText title_text_{options_.title};
     Font font_;
     std::deque<Panel> panels_;
-    Sketch title_{font_};
+    MarkList title_{font_};
     std::optional<PanelLayout> title_layout_;
     core::Memory byte_frame_;
     core::Memory device_bounds_;

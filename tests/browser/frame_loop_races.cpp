@@ -67,7 +67,7 @@ int run() {
         return false;
     });
     const auto audience = std::make_shared<view::Audience>();
-    const auto viewer = view::ViewerState::start(
+    const auto viewer = view::FrameLoop::start(
         figure, {}, [&] { return std::make_unique<view::RemoteSink>(figure, audience, 80); });
     Relay relay(figure);
     const auto deadline = plot::Clock::now() + 60s;

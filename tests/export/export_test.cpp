@@ -9,7 +9,7 @@
 #include <lightwell/core/streams.hpp>
 
 #include "export/fixture.hpp"
-#include "share/export/subject.hpp"
+#include "share/export/exported_object.hpp"
 #include "share/route/formats.hpp"
 
 #if LIGHTWELL_WITH_CUDA
@@ -288,9 +288,9 @@ TEST(BufferTextureRange, PastTwoGiBIsRightOrRefused) {
     constexpr std::int64_t gib = std::int64_t{1} << 30;
     constexpr GLint clamped = std::numeric_limits<GLint>::max();
     const auto range = [](std::int64_t whole, std::int64_t offset, std::int64_t size) {
-        share::Subject subject{1, GL_TEXTURE_BUFFER, 1, {}};
-        share::set_range(subject, whole, static_cast<GLint>(offset), static_cast<GLint>(size));
-        return std::pair(subject.layout.offset, subject.layout.size);
+        share::ExportedObject object{1, GL_TEXTURE_BUFFER, 1, {}};
+        share::set_range(object, whole, static_cast<GLint>(offset), static_cast<GLint>(size));
+        return std::pair(object.layout.offset, object.layout.size);
     };
     EXPECT_EQ(range(3 * gib, 2 * gib + 256, gib / 2), std::pair(2 * gib + 256, gib / 2));
     EXPECT_EQ(range(3 * gib, gib / 2, 2 * gib), std::pair(gib / 2, 2 * gib));

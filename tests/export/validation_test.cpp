@@ -4,8 +4,8 @@
 #include <random>
 
 #include "export/fixture.hpp"
+#include "share/export/exported_object.hpp"
 #include "share/export/mesa.hpp"
-#include "share/export/subject.hpp"
 
 namespace lightwell::test {
 namespace {

@@ -12,7 +12,7 @@
 namespace lightwell::test {
 
 /// The start of a file of `size` bytes, which lets a short input reach the checks on large arrays.
-class FileStart final : public io::Source {
+class FileStart final : public io::NpyStream {
 public:
     FileStart(std::string_view bytes, std::int64_t size) : rest_(bytes), size_(size) {}
 

@@ -121,13 +121,13 @@ TEST_P(Viewers, WordsWaitForTheDataThatTheyDescribe) {
     Image image = figure_.image(flat(1));
     Text text = figure_.text("1");
     const Viewer viewer(figure_, {.headless = true});
-    view::FigureAccess::scene(figure_).core()->is_paused = true;
+    view::FigureAccess::scene(figure_).sync()->is_paused = true;
     image.update(flat(2));
     text.update("2");
     (void)figure_.limits();
     (void)figure_.size();
     EXPECT_TRUE(same_picture(viewer.read(), picture_of(1)));
-    view::FigureAccess::scene(figure_).core()->is_paused = false;
+    view::FigureAccess::scene(figure_).sync()->is_paused = false;
     EXPECT_TRUE(same_picture(viewer.read(), picture_of(2)));
 }
 

@@ -9,7 +9,7 @@
 namespace lightwell {
 
 namespace view {
-class OffscreenState;
+class OffscreenSink;
 }
 
 /// Shows a figure as a `Window` does, but in a framebuffer of a headless EGL context.
@@ -34,9 +34,9 @@ public:
     [[nodiscard]] gl::Context context() const;
 
 private:
-    [[nodiscard]] view::OffscreenState& state() const;
+    [[nodiscard]] view::OffscreenSink& state() const;
 
-    std::unique_ptr<view::OffscreenState> state_;
+    std::unique_ptr<view::OffscreenSink> state_;
 };
 
 }  // namespace lightwell

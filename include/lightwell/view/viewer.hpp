@@ -9,7 +9,7 @@
 namespace lightwell {
 
 namespace view {
-class ViewerState;
+class FrameLoop;
 }
 
 struct ViewerOptions {
@@ -53,12 +53,12 @@ public:
     [[nodiscard]] Array read() const;
 
 protected:
-    explicit Viewer(std::shared_ptr<view::ViewerState> state);
+    explicit Viewer(std::shared_ptr<view::FrameLoop> state);
 
 private:
-    [[nodiscard]] view::ViewerState& state() const;
+    [[nodiscard]] view::FrameLoop& state() const;
 
-    std::shared_ptr<view::ViewerState> state_;
+    std::shared_ptr<view::FrameLoop> state_;
 };
 
 }  // namespace lightwell

@@ -10,7 +10,7 @@
 namespace lightwell {
 
 namespace view {
-class WindowState;
+class WindowSink;
 }
 
 struct WindowOptions {
@@ -55,9 +55,9 @@ public:
     [[nodiscard]] gl::Context context() const;
 
 private:
-    [[nodiscard]] view::WindowState& state() const;
+    [[nodiscard]] view::WindowSink& state() const;
 
-    std::unique_ptr<view::WindowState> state_;
+    std::unique_ptr<view::WindowSink> state_;
 };
 
 }  // namespace lightwell

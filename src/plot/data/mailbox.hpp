@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "plot/data/scene_core.hpp"
+#include "plot/data/scene_sync.hpp"
 #include "plot/data/snapshot.hpp"
 
 namespace lightwell::plot {

@@ -20,7 +20,7 @@ void join(const core::Queue& earlier, const core::Queue& later, core::Event& eve
 }  // namespace
 
 void Source::set(std::span<const Input> inputs) {
-    core_.viewers.require_own_process();
+    sync_.viewers.require_own_process();
     Rasters arrays;
     Queues queues;
     queues.fill(inputs.front().queue);
@@ -39,7 +39,7 @@ void Source::set(std::span<const Input> inputs) {
         queues.at(index).require_no_capture();
     }
     copy_ ? copy_from(arrays, queues) : borrow(arrays, queues);
-    core_.last_update = Clock::now();
+    sync_.last_update = Clock::now();
 }
 
 void Source::copy_from(const Rasters& arrays, const Queues& queues) {
@@ -48,17 +48,17 @@ void Source::copy_from(const Rasters& arrays, const Queues& queues) {
     for (const core::Queue& other : queues) {
         join(other, queue, event);
     }
-    if (has_data_ && (core_.viewers > 0 || core_.is_paused)) {
+    if (has_data_ && (sync_.viewers > 0 || sync_.is_paused)) {
         mailbox_.post(queue, arrays);
     } else {
-        const std::scoped_lock lock(core_.mutex);
+        const std::scoped_lock lock(sync_.mutex);
         refresh(Freshness::latest);
         mailbox_.release_spares();
-        core_.timeline.append(
+        sync_.timeline.append(
             queue, [&] { shown_->rasters = take_snapshot(queue, arrays, shown_->memory); });
         shown_->queue = queue;
         has_data_ = true;
-        ++core_.revision;
+        ++sync_.revision;
         ++version_;
     }
     for (const core::Queue& other : queues) {
@@ -70,7 +70,7 @@ void Source::borrow(const Rasters& arrays, Queues queues) {
     for (core::Queue& queue : queues) {
         queue = queue.for_any_thread();
     }
-    const std::scoped_lock lock(core_.mutex);
+    const std::scoped_lock lock(sync_.mutex);
     is_frozen_ = is_frozen_ && queues.front().shares_memory_with(shown_->queue);
     lent_ = arrays;
     lenders_ = queues;
@@ -78,7 +78,7 @@ void Source::borrow(const Rasters& arrays, Queues queues) {
     if (!is_frozen_) {
         shown_->rasters = arrays;
         ++version_;
-        ++core_.revision;
+        ++sync_.revision;
     }
 }
 
@@ -93,7 +93,7 @@ void Source::refresh(Freshness freshness) {
     can_freeze_ = true;
     const bool only_finished = freshness == Freshness::finished;
     // The parcel on show goes back to the user's stream, which must not have to wait for a screen.
-    if (!waiting_epoch() || (only_finished && !core_.timeline.is_done())) {
+    if (!waiting_epoch() || (only_finished && !sync_.timeline.is_done())) {
         return;
     }
     std::unique_ptr<Parcel> parcel = mailbox_.take(only_finished);
@@ -102,14 +102,14 @@ void Source::refresh(Freshness freshness) {
     }
     if (!only_finished) {
         const core::Queue queue{parcel->queue.device, parcel->queue.context};
-        core_.timeline.append(queue, [&] {
+        sync_.timeline.append(queue, [&] {
             parcel->last_use.order_before(queue);
             shown_->last_use.record(queue);
         });
     }
     mailbox_.give_back(std::exchange(shown_, std::move(parcel)));
     ++version_;
-    ++core_.revision;
+    ++sync_.revision;
 }
 
 void Source::begin_reading(const core::Queue& queue, Freshness freshness) {
@@ -154,7 +154,7 @@ void Source::freeze(const core::Queue& queue) {
 void Source::end_reading(const core::Queue& queue) const {
     for (auto lender = lenders_.begin(); !copy_ && lender != lenders_.end(); ++lender) {
         if (*lender != queue && std::find(lenders_.begin(), lender, *lender) == lender) {
-            core_.timeline.order_before(*lender);
+            sync_.timeline.order_before(*lender);
         }
     }
 }

@@ -17,7 +17,7 @@ public:
         core::Queue queue;  ///< From `Queue::of` its view.
     };
 
-    Source(SceneCore& core, bool copy) : core_(core), copy_(copy) {}
+    Source(SceneSync& sync, bool copy) : sync_(sync), copy_(copy) {}
 
     /// Replaces all the arrays at once, from any thread, without the scene's lock. An input with an
     /// empty raster and the default queue stands for an array that was not given. Throws
@@ -51,10 +51,10 @@ private:
     void borrow(const Rasters& arrays, Queues queues);
     void freeze(const core::Queue& queue);
 
-    SceneCore& core_;
+    SceneSync& sync_;
     const bool copy_;
     std::unique_ptr<Parcel> shown_ = std::make_unique<Parcel>();
-    Mailbox mailbox_{core_.epoch};
+    Mailbox mailbox_{sync_.epoch};
     std::uint64_t version_ = 0;
     std::atomic<bool> has_data_ = false;
 

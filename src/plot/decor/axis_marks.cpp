@@ -64,18 +64,19 @@ int line_at(double position, int thickness, int begin, int end) {
 
 }  // namespace
 
-int tick_label_room(Sketch& sketch, const Style& style) {
-    return static_cast<int>(std::ceil(sketch.text_width("−000000", style.label_size())));
+int tick_label_room(MarkList& marks, const Style& style) {
+    return static_cast<int>(std::ceil(marks.text_width("−000000", style.label_size())));
 }
 
-void add_x_axis(Sketch& sketch, const Style& style, const Viewport& viewport, AxisCaption caption) {
+void add_x_axis(MarkList& marks, const Style& style, const Viewport& viewport,
+                AxisCaption caption) {
     const Rect& axes = viewport.area;
     const int line = style.line();
     const int baseline = axes.bottom() + style.label_distance() + line +
-                         sketch.font().digit_height(style.label_size());
+                         marks.font().digit_height(style.label_size());
     const auto add_tick = [&](double value, int length) {
         const int x = line_at(viewport.pixel_x(value), line, axes.x, axes.right());
-        sketch.rectangle({x, axes.bottom() + line, line, length}, style.ink());
+        marks.rectangle({x, axes.bottom() + line, line, length}, style.ink());
         return x + line / 2.0;
     };
 
@@ -87,33 +88,34 @@ void add_x_axis(Sketch& sketch, const Style& style, const Viewport& viewport, Ax
     for (int index = 0; index < ticks.count(); ++index) {
         const double centre = add_tick(ticks.value(index), style.tick_length());
         const LabelText label(ticks.label(index));
-        const double half = sketch.text_width(label, style.label_size()) / 2 + style.gap();
+        const double half = marks.text_width(label, style.label_size()) / 2 + style.gap();
         // On narrow axes a label gives way to the one before it.
         if (!last_label || std::abs(centre - last_label->first) >= half + last_label->second) {
-            sketch.text(label, centre, baseline, {style.label_size(), style.ink(), 0.5});
+            marks.text(label, centre, baseline, {style.label_size(), style.ink(), 0.5});
             last_label = {centre, half};
         }
     }
 
     const int second_line = baseline + style.gap() * 2 + style.caption_size();
     const LabelText note(ticks.note());
-    sketch.text(note, axes.right(), second_line, {style.label_size(), style.ink(), 1});
-    const double note_width = sketch.text_width(note, style.label_size());
+    marks.text(note, axes.right(), second_line, {style.label_size(), style.ink(), 1});
+    const double note_width = marks.text_width(note, style.label_size());
     const double room = axes.width - (note_width > 0 ? note_width + style.margin() : 0);
-    const double half = std::min(sketch.text_width(caption.text, style.caption_size()), room) / 2;
+    const double half = std::min(marks.text_width(caption.text, style.caption_size()), room) / 2;
     if (half > 0) {
-        sketch.text(caption.text, axes.x + std::min(axes.width / 2.0, room - half), second_line,
-                    {style.caption_size(), style.ink(), 0.5, room});
+        marks.text(caption.text, axes.x + std::min(axes.width / 2.0, room - half), second_line,
+                   {style.caption_size(), style.ink(), 0.5, room});
     }
 }
 
-void add_y_axis(Sketch& sketch, const Style& style, const Viewport& viewport, AxisCaption caption) {
+void add_y_axis(MarkList& marks, const Style& style, const Viewport& viewport,
+                AxisCaption caption) {
     const Rect& axes = viewport.area;
     const int line = style.line();
-    const int digit_height = sketch.font().digit_height(style.label_size());
+    const int digit_height = marks.font().digit_height(style.label_size());
     const auto add_tick = [&](double value, int length) {
         const int y = line_at(viewport.pixel_y(value), line, axes.y, axes.bottom());
-        sketch.rectangle({axes.x - line - length, y, length, line}, style.ink());
+        marks.rectangle({axes.x - line - length, y, length, line}, style.ink());
         return y;
     };
 
@@ -127,15 +129,15 @@ void add_y_axis(Sketch& sketch, const Style& style, const Viewport& viewport, Ax
         const int y = add_tick(ticks.value(index), style.tick_length());
         const LabelText label(ticks.label(index));
         if (!last_label || std::abs(y - *last_label) > style.label_size()) {
-            sketch.text(label, axes.x - style.label_distance(), y + (line + digit_height + 1) / 2,
-                        {style.label_size(), style.ink(), 1});
-            widest = std::max(widest, sketch.text_width(label, style.label_size()));
+            marks.text(label, axes.x - style.label_distance(), y + (line + digit_height + 1) / 2,
+                       {style.label_size(), style.ink(), 1});
+            widest = std::max(widest, marks.text_width(label, style.label_size()));
             last_label = y;
         }
     }
-    sketch.text(LabelText(ticks.note()), axes.x, axes.y - style.pixels(7),
-                {style.label_size(), style.ink()});
-    sketch.upright_text(
+    marks.text(LabelText(ticks.note()), axes.x, axes.y - style.pixels(7),
+               {style.label_size(), style.ink()});
+    marks.upright_text(
         caption.text, axes.x - style.label_distance() - static_cast<int>(widest) - style.pixels(10),
         axes.y + axes.height / 2.0, {style.caption_size(), style.ink(), 0.5, double(axes.height)});
 }

@@ -6,24 +6,24 @@
 
 #include <lightwell/plot/axes_options.hpp>
 
-#include "plot/data/words.hpp"
+#include "plot/data/live_text.hpp"
 
 namespace lightwell::plot {
 
 /// Text over a panel's data.
 struct Annotation {
-    Annotation(std::shared_ptr<SceneCore> its_core, std::string first_text,
+    Annotation(std::shared_ptr<SceneSync> its_sync, std::string first_text,
                const TextOptions& its_options)
-        : core(std::move(its_core)), text(std::move(first_text)), options(its_options) {}
+        : sync(std::move(its_sync)), text(std::move(first_text)), options(its_options) {}
 
-    std::shared_ptr<SceneCore> core;
-    Words text;
+    std::shared_ptr<SceneSync> sync;
+    LiveText text;
     TextOptions options;
 };
 
 /// The words around and over a panel.
 struct Captions {
-    Words title;
+    LiveText title;
     std::string x_label;
     std::string y_label;
     std::string color_bar_label;

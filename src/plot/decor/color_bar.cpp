@@ -12,20 +12,20 @@ constexpr double bar_width = 16;
 
 }  // namespace
 
-int ColorBar::width(Sketch& sketch, const Style& style) {
+int ColorBar::width(MarkList& marks, const Style& style) {
     const auto advance = [&](char32_t character) {
-        const Glyph& glyph = sketch.font().glyph(character, style.label_size());
+        const Glyph& glyph = marks.font().glyph(character, style.label_size());
         return static_cast<int>(std::lround(glyph.advance));
     };
     return style.pixels(bar_distance) + style.pixels(bar_width) + style.label_distance() +
            advance(U'−') + LabelColorBar::longest_label * advance(U'0');
 }
 
-void ColorBar::lay_out(Sketch& sketch, const Style& style, const Rect& axes,
+void ColorBar::lay_out(MarkList& marks, const Style& style, const Rect& axes,
                        std::string_view label) {
     const Rect bar{axes.right() + style.pixels(bar_distance), axes.y, style.pixels(bar_width),
                    axes.height};
-    sketch.outline(bar, style.line(), style.ink());
+    marks.outline(bar, style.line(), style.ink());
     caption_.clear();
     caption_.upright_text(
         label, bar.right() + style.label_distance() + style.gap() + style.caption_size(),
@@ -36,21 +36,21 @@ void ColorBar::lay_out(Sketch& sketch, const Style& style, const Rect& axes,
                      LabelColorBar::longest_label};
     labels_.tick = {bar.right() + style.line(), 0, style.tick_length(), style.line()};
     labels_.label_x = bar.right() + style.label_distance();
-    labels_.digit_height = sketch.font().digit_height(style.label_size());
-    labels_.note_right = axes.right() + width(sketch, style);
+    labels_.digit_height = marks.font().digit_height(style.label_size());
+    labels_.note_right = axes.right() + width(marks, style);
     labels_.note_baseline = bar.y - style.pixels(10);
     labels_.ink = style.ink();
     for (std::size_t index = 0; index < label_characters.size(); ++index) {
         labels_.characters[index] = label_characters[index];
-        labels_.glyphs[index] = sketch.font().glyph(drawn_characters[index], style.label_size());
+        labels_.glyphs[index] = marks.font().glyph(drawn_characters[index], style.label_size());
     }
 }
 
 void ColorBar::draw(const core::Queue& queue, const Canvas& canvas, const ColorScale& scale) {
     constexpr std::int64_t count = std::int64_t{LabelColorBar::rows} * LabelColorBar::slots;
-    marks_.reserve(queue, count * sizeof(Mark) + sizeof(int));
+    label_marks_.reserve(queue, count * sizeof(Mark) + sizeof(int));
     labels_.scale = scale;
-    labels_.marks = marks_.as<Mark>();
+    labels_.marks = label_marks_.as<Mark>();
     labels_.widest_label = reinterpret_cast<int*>(labels_.marks + count);
     kernel::for_each(queue, {labels_.bar.width, labels_.bar.height},
                      PaintColorBar{canvas.part(labels_.bar), scale});

@@ -3,7 +3,7 @@
 #include "core/memory.hpp"
 #include "plot/canvas/style.hpp"
 #include "plot/decor/color_bar_kernels.hpp"
-#include "plot/decor/sketch.hpp"
+#include "plot/decor/mark_list.hpp"
 
 namespace lightwell::plot {
 
@@ -13,16 +13,16 @@ public:
     explicit ColorBar(Font& font) : caption_(font) {}
 
     /// The room that it takes. It does not depend on the range, so a live picture holds still.
-    [[nodiscard]] static int width(Sketch& sketch, const Style& style);
+    [[nodiscard]] static int width(MarkList& marks, const Style& style);
 
-    void lay_out(Sketch& sketch, const Style& style, const Rect& axes, std::string_view label);
+    void lay_out(MarkList& marks, const Style& style, const Rect& axes, std::string_view label);
 
     void draw(const core::Queue& queue, const Canvas& canvas, const ColorScale& scale);
 
 private:
     LabelColorBar labels_{};
-    Sketch caption_;
-    core::Memory marks_;
+    MarkList caption_;
+    core::Memory label_marks_;
 };
 
 }  // namespace lightwell::plot

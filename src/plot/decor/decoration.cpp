@@ -10,17 +10,18 @@ namespace lightwell::plot {
 
 std::optional<Rect> Decoration::find_axes(const PanelLayout& layout) {
     const Style& style = layout.style;
-    const Room& room = layout.room;
-    const int labels = tick_label_room(sketch_, style);
+    const Margins& margins = layout.margins;
+    const int labels = tick_label_room(marks_, style);
     const int caption = style.caption_size() + style.pixels(8);
-    const int left = style.gap() + (room.y_label ? caption : 0) + labels + style.label_distance();
+    const int left =
+        style.gap() + (margins.y_label ? caption : 0) + labels + style.label_distance();
     const int right = style.gap() +
-                      (room.color_bar ? ColorBar::width(sketch_, style) : labels / 2) +
-                      (room.color_bar_label ? caption : 0);
-    const int top = style.pixels(room.title ? 46 : 26);
+                      (margins.color_bar ? ColorBar::width(marks_, style) : labels / 2) +
+                      (margins.color_bar_label ? caption : 0);
+    const int top = style.pixels(margins.title ? 46 : 26);
     // The second line below holds the x label, and the note of a power or an offset.
     const int bottom = style.label_distance() + style.label_size() + caption +
-                       style.pixels(room.gutter && room.x_label ? 18 : 6);
+                       style.pixels(margins.gutter && margins.x_label ? 18 : 6);
     const double room_x = layout.cell.width - left - right;
     const double room_y = layout.cell.height - top - bottom;
     const double least = style.pixels(64);
@@ -46,10 +47,10 @@ void Decoration::add_title(const PanelLayout& layout, const Rect& axes) {
     const Style& style = layout.style;
     const double left = layout.cell.x + style.margin();
     const double room = layout.cell.width - 2 * style.margin();
-    const double half = std::min(sketch_.text_width(*layout.title, style.title_size()), room) / 2;
+    const double half = std::min(marks_.text_width(*layout.title, style.title_size()), room) / 2;
     const double centre = std::clamp(axes.x + axes.width / 2.0, left + half, left + room - half);
-    sketch_.text(*layout.title, centre, axes.y - style.pixels(24),
-                 {style.title_size(), style.ink(), 0.5, room});
+    marks_.text(*layout.title, centre, axes.y - style.pixels(24),
+                {style.title_size(), style.ink(), 0.5, room});
 }
 
 void Decoration::add_annotation(const Annotation& annotation, const Style& style,
@@ -63,11 +64,11 @@ void Decoration::add_annotation(const Annotation& annotation, const Style& style
     const double y = options.in_data_coordinates ? viewport.pixel_y(options.y)
                                                  : area.bottom() - options.y * area.height;
     if (std::abs(x) < far_off && std::abs(y) < far_off) {
-        sketch_.paragraph(annotation.text.shown(), x, static_cast<int>(std::lround(y)),
-                          {std::min(style.pixels(options.size), largest_text),
-                           options.color ? pack(*options.color) : style.ink(),
-                           static_cast<int>(options.align) / 2.0},
-                          options.has_backing ? with_coverage(style.background(), 205) : 0);
+        marks_.paragraph(annotation.text.shown(), x, static_cast<int>(std::lround(y)),
+                         {std::min(style.pixels(options.size), largest_text),
+                          options.color ? pack(*options.color) : style.ink(),
+                          static_cast<int>(options.align) / 2.0},
+                         options.has_backing ? with_coverage(style.background(), 205) : 0);
     }
 }
 
@@ -87,20 +88,20 @@ Rect Decoration::lay_out(const PanelLayout& layout, const Captions& captions,
             layer->add_to_legend(style, legend_);
         }
     }
-    sketch_.clear();
+    marks_.clear();
     axes_ = layout.is_bare ? std::nullopt : find_axes(layout);
     const Viewport viewport{axes_.value_or(layout.cell), layout.limits, layout.scales};
     if (axes_) {
-        sketch_.outline(*axes_, style.line(), style.ink());
-        add_x_axis(sketch_, style, viewport, {captions.x_label, layout.counts_x});
-        add_y_axis(sketch_, style, viewport, {captions.y_label, layout.counts_y});
+        marks_.outline(*axes_, style.line(), style.ink());
+        add_x_axis(marks_, style, viewport, {captions.x_label, layout.counts_x});
+        add_y_axis(marks_, style, viewport, {captions.y_label, layout.counts_y});
         add_title(layout, *axes_);
-        add_legend(sketch_, style, *axes_, captions.legend, legend_);
+        add_legend(marks_, style, *axes_, captions.legend, legend_);
         if (layout.has_color_bar) {
-            color_bar_.lay_out(sketch_, style, *axes_, captions.color_bar_label);
+            color_bar_.lay_out(marks_, style, *axes_, captions.color_bar_label);
         }
     }
-    sketch_.clip_to(viewport.area);
+    marks_.clip_to(viewport.area);
     for (const auto& annotation : captions.annotations) {
         add_annotation(*annotation, style, viewport);
     }
@@ -111,7 +112,7 @@ Rect Decoration::lay_out(const PanelLayout& layout, const Captions& captions,
 void Decoration::draw(const core::Queue& queue, const Canvas& canvas,
                       const std::optional<ColorScale>& scale) {
     const core::TraceRange trace("decorate");
-    sketch_.draw(queue, canvas);
+    marks_.draw(queue, canvas);
     if (scale && axes_) {
         color_bar_.draw(queue, canvas, *scale);
     }

@@ -10,7 +10,7 @@
 namespace lightwell::plot {
 
 /// What a panel's margins must hold: its own parts, and those of the panels that it lines up with.
-struct Room {
+struct Margins {
     bool title = false;
     bool x_label = false;
     bool y_label = false;
@@ -18,7 +18,7 @@ struct Room {
     bool color_bar_label = false;
     bool gutter = false;  ///< Keeps one row's labels from the next row's titles.
 
-    friend bool operator==(const Room&, const Room&) = default;
+    friend bool operator==(const Margins&, const Margins&) = default;
 };
 
 /// All that decides how a panel is decorated. While it stays the same, so do the marks.
@@ -29,7 +29,7 @@ struct PanelLayout {
     int font_generation = 0;
     std::uint64_t shapes = 0;  ///< Stands for the arrays' shapes.
     const std::string* title = nullptr;
-    Room room{};
+    Margins margins{};
     Limits limits{};
     Scales scales{};
     bool is_bare = false;
@@ -44,7 +44,7 @@ struct PanelLayout {
 /// The axes, captions, legend and colour bar of a panel.
 class Decoration {
 public:
-    explicit Decoration(Font& font) : sketch_(font), color_bar_(font) {}
+    explicit Decoration(Font& font) : marks_(font), color_bar_(font) {}
 
     /// Returns where the data goes: the whole cell if that is bare, or too small to decorate.
     Rect lay_out(const PanelLayout& layout, const Captions& captions, const Layers& layers);
@@ -59,7 +59,7 @@ private:
 
     std::optional<PanelLayout> laid_out_;
     std::optional<Rect> axes_;
-    Sketch sketch_;
+    MarkList marks_;
     ColorBar color_bar_;
     std::vector<LegendEntry> legend_;
 };

@@ -5,23 +5,23 @@
 namespace lightwell::plot {
 namespace {
 
-void add_symbol(Sketch& sketch, const Style& style, const LegendEntry& entry, const Rect& slot) {
+void add_symbol(MarkList& marks, const Style& style, const LegendEntry& entry, const Rect& slot) {
     // A series that is nearly transparent must still be told from the others.
     const Pixel color = (entry.color & 0xFFFFFFU) | std::max(alpha_of(entry.color), 160U) << 24;
     if (entry.symbol == LegendEntry::Symbol::marker) {
-        const Glyph& dot = sketch.font().glyph(U'●', style.pixels(11));
-        sketch.text("●", slot.x + slot.width / 2.0,
-                    slot.y + (slot.height - dot.height) / 2 + dot.top,
-                    {style.pixels(11), color, 0.5});
+        const Glyph& dot = marks.font().glyph(U'●', style.pixels(11));
+        marks.text("●", slot.x + slot.width / 2.0,
+                   slot.y + (slot.height - dot.height) / 2 + dot.top,
+                   {style.pixels(11), color, 0.5});
         return;
     }
     const int height = style.pixels(entry.symbol == LegendEntry::Symbol::line ? 2 : 10);
-    sketch.rectangle({slot.x, slot.y + (slot.height - height) / 2, slot.width, height}, color);
+    marks.rectangle({slot.x, slot.y + (slot.height - height) / 2, slot.width, height}, color);
 }
 
 }  // namespace
 
-void add_legend(Sketch& sketch, const Style& style, const Rect& axes, Corner corner,
+void add_legend(MarkList& marks, const Style& style, const Rect& axes, Corner corner,
                 std::span<const LegendEntry> entries) {
     const int inset = style.pixels(8);
     const int pad = style.pixels(7);
@@ -42,7 +42,7 @@ void add_legend(Sketch& sketch, const Style& style, const Rect& axes, Corner cor
     };
     double widest = 0;
     for (std::int64_t row = 0; row < rows; ++row) {
-        widest = std::max(widest, sketch.text_width(label(row), style.label_size()));
+        widest = std::max(widest, marks.text_width(label(row), style.label_size()));
     }
 
     Rect box{0, 0, text_x + static_cast<int>(std::ceil(std::min(widest, text_room))) + pad,
@@ -51,17 +51,17 @@ void add_legend(Sketch& sketch, const Style& style, const Rect& axes, Corner cor
     const bool is_top = corner == Corner::top_left || corner == Corner::top_right;
     box.x = is_left ? axes.x + inset : axes.right() - inset - box.width;
     box.y = is_top ? axes.y + inset : axes.bottom() - inset - box.height;
-    sketch.rectangle(box, with_coverage(style.background(), 225));
-    sketch.outline(box, style.line(), over(with_coverage(style.ink(), 70), style.background()));
+    marks.rectangle(box, with_coverage(style.background(), 225));
+    marks.outline(box, style.line(), over(with_coverage(style.ink(), 70), style.background()));
 
-    const int digit_height = sketch.font().digit_height(style.label_size());
+    const int digit_height = marks.font().digit_height(style.label_size());
     for (int row = 0; row < rows; ++row) {
         const int top = box.y + pad / 2 + row * row_height;
         if (row < listed) {
-            add_symbol(sketch, style, entries[row], {box.x + pad, top, symbol_width, row_height});
+            add_symbol(marks, style, entries[row], {box.x + pad, top, symbol_width, row_height});
         }
-        sketch.text(label(row), box.x + text_x, top + (row_height + digit_height) / 2,
-                    {style.label_size(), style.ink(), 0, text_room});
+        marks.text(label(row), box.x + text_x, top + (row_height + digit_height) / 2,
+                   {style.label_size(), style.ink(), 0, text_room});
     }
 }
 

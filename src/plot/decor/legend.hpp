@@ -2,13 +2,13 @@
 
 #include <span>
 
-#include "plot/decor/sketch.hpp"
+#include "plot/decor/mark_list.hpp"
 #include "plot/layer.hpp"
 
 namespace lightwell::plot {
 
 /// Adds a box in a corner of the axes. Entries that do not fit are counted on its last line.
-void add_legend(Sketch& sketch, const Style& style, const Rect& axes, Corner corner,
+void add_legend(MarkList& marks, const Style& style, const Rect& axes, Corner corner,
                 std::span<const LegendEntry> entries);
 
 }  // namespace lightwell::plot

@@ -4,9 +4,9 @@
 
 #include "core/trace.hpp"
 #include "gl/guards.hpp"
+#include "share/export/exported_memory.hpp"
 #include "share/export/gl_sync.hpp"
 #include "share/export/platform.hpp"
-#include "share/export/source.hpp"
 #include "share/memory/exportable.hpp"
 #include "share/object/handles.hpp"
 #include "share/object/shared_object.hpp"
@@ -15,43 +15,44 @@ namespace lightwell {
 namespace share {
 namespace {
 
-std::unique_ptr<Source> find_source(gl::ContextState& context, const Subject& subject,
-                                    const ExportOptions& options) try {
+std::unique_ptr<ExportedMemory> find_source(gl::ContextState& context, const ExportedObject& object,
+                                            const ExportOptions& options) try {
     const gl::ErrorScope errors;
     switch (platform_of(context)) {
-        case Platform::mesa_hardware: return export_from_mesa(context, subject, options);
+        case Platform::mesa_hardware: return export_from_mesa(context, object, options);
         case Platform::other:
             throw Refused(fmt::format("{} has no way to export", context.facts().renderer),
                           "use NVIDIA's driver or Mesa");
         default: break;
     }
     try {
-        return export_in_place(context, subject, options);
+        return export_in_place(context, object, options);
     } catch (const Refused&) {
         if (!options.allow_shadow) {
             throw;
         }
     }
-    return export_shadow(context, subject, options);
+    return export_shadow(context, object, options);
 } catch (const Refused& refused) {
-    refuse_export(ExportFault::unsupported, subject, "{}; {}", refused.what(), refused.remedy());
+    refuse_export(ExportFault::unsupported, object, "{}; {}", refused.what(), refused.remedy());
 }
 
-void require_unmapped(gl::ContextState& context, const Subject& subject) {
-    if (is_mapped_in(context, subject.identity())) {
-        broken(Rule::gl_use_while_mapped, subject.label());
+void require_unmapped(gl::ContextState& context, const ExportedObject& object) {
+    if (is_mapped_in(context, object.identity())) {
+        broken(Rule::gl_use_while_mapped, object.label());
     }
 }
 
 }  // namespace
 
-class ExportState final : public gl::Tenant {
+class ExportState final : public gl::ContextResource {
 public:
-    ExportState(gl::ContextState& context, const Subject& subject, const ExportOptions& options)
+    ExportState(gl::ContextState& context, const ExportedObject& object,
+                const ExportOptions& options)
         : context_(context),
-          subject_(subject),
+          object_(object),
           access_(options.access),
-          source_(find_source(context, subject, options)),
+          source_(find_source(context, object, options)),
           semaphores_(std::in_place, context) {
         layout = source_->layout;
         driver_data = source_->driver_data;
@@ -63,9 +64,9 @@ public:
 
     [[nodiscard]] gl::ContextState& context() const { return context_; }
 
-    [[nodiscard]] Source& source() const {
+    [[nodiscard]] ExportedMemory& source() const {
         if (context_.is_closed() || source_ == nullptr) {
-            broken(Rule::object_closed, "the export of " + subject_.label());
+            broken(Rule::object_closed, "the export of " + object_.label());
         }
         return *source_;
     }
@@ -73,14 +74,14 @@ public:
     /// Throws unless it can be flushed that way now.
     void verify(FlushDirection direction) const {
         if (!context_.is_current()) {
-            not_current(context_, "the export of " + subject_.label());
+            not_current(context_, "the export of " + object_.label());
         }
         context_.catch_up();
-        require_unmapped(context_, subject_);
+        require_unmapped(context_, object_);
         verify_storage();
         const auto refuse = [&](const char* why) {
             core::fail(ErrorKind::invalid_argument, "cannot flush the export of {}: {}",
-                       subject_.label(), why);
+                       object_.label(), why);
         };
         if (direction > FlushDirection::to_gl) {
             refuse("that is not a direction");
@@ -103,7 +104,7 @@ public:
     }
 
     /// Stands for OpenGL's work so far on the sources, or waits for it.
-    [[nodiscard]] Fence finish(std::span<Source* const> sources, bool wants_fence) {
+    [[nodiscard]] Fence finish(std::span<ExportedMemory* const> sources, bool wants_fence) {
         const Platform platform = platform_of(context_);
         if (platform == Platform::mesa_hardware) {
             if (FileDescriptor file = flush_in_mesa(sources, wants_fence)) {
@@ -111,7 +112,7 @@ public:
             }
         } else if (platform == Platform::nvidia && wants_fence) {
             std::vector<GLuint> buffers(sources.size());
-            std::ranges::transform(sources, buffers.begin(), &Source::gl_buffer);
+            std::ranges::transform(sources, buffers.begin(), &ExportedMemory::gl_buffer);
             try {
                 return {FenceKind::opaque_semaphore, semaphores_->signal(buffers)};
             } catch (const Refused&) {  // NOLINT(bugprone-empty-catch): then there is no fence.
@@ -138,7 +139,7 @@ private:
         const bool intact = source().is_intact();
         bool same = false;
         try {
-            same = examine(subject_.target(), subject_.name, layout.level) == subject_;
+            same = examine(object_.target(), object_.name, layout.level) == object_;
         } catch (const ExportError& error) {
             throw RuleError(Rule::object_deleted,
                             fmt::format("the exported storage is gone: {} [{}]", error.what(),
@@ -147,14 +148,14 @@ private:
         if (!intact || !same) {
             throw RuleError(Rule::object_changed,
                             fmt::format("{} has changed since its export; export it again [{}]",
-                                        subject_.label(), to_string(Rule::object_changed)));
+                                        object_.label(), to_string(Rule::object_changed)));
         }
     }
 
     gl::ContextState& context_;
-    Subject subject_;
+    ExportedObject object_;
     Access access_;
-    std::unique_ptr<Source> source_;
+    std::unique_ptr<ExportedMemory> source_;
     std::optional<GlSemaphores> semaphores_;
 };
 
@@ -171,9 +172,9 @@ Export Export::of(const gl::Context& context, std::uint32_t gl_target, std::uint
     if (options.kind) {
         (void)to_string(*options.kind);
     }
-    const share::Subject subject = share::examine(gl_target, gl_name, options.level);
-    share::require_unmapped(current, subject);
-    Export result(current.admit(std::make_unique<share::ExportState>(current, subject, options)));
+    const share::ExportedObject object = share::examine(gl_target, gl_name, options.level);
+    share::require_unmapped(current, object);
+    Export result(current.admit(std::make_unique<share::ExportState>(current, object, options)));
     // Even for a writer: a flush before its first write must not fill the object with zeros.
     result.flush({.direction = FlushDirection::to_importer});
     return result;
@@ -228,7 +229,7 @@ Fence Export::flush(std::span<const Export> exports, const FlushOptions& options
     if (exports.empty()) {
         return {};
     }
-    std::vector<share::Source*> sources;
+    std::vector<share::ExportedMemory*> sources;
     sources.reserve(exports.size());
     for (const Export& each : exports) {
         each.state().verify(options.direction);

@@ -7,8 +7,8 @@
 #include <algorithm>
 
 #include "gl/guards.hpp"
+#include "share/export/exported_memory.hpp"
 #include "share/export/mesa.hpp"
-#include "share/export/source.hpp"
 #include "share/route/route_choice.hpp"
 
 namespace lightwell::share {
@@ -16,9 +16,9 @@ namespace {
 
 using mesa::Status;
 
-void check(Status status, const Subject& subject) {
+void check(Status status, const ExportedObject& object) {
     const auto refuse = [&](ExportFault fault, const char* why) {
-        refuse_export(fault, subject, "Mesa {} (status {})", why, static_cast<int>(status));
+        refuse_export(fault, object, "Mesa {} (status {})", why, static_cast<int>(status));
     };
     switch (status) {
         case Status::success: return;
@@ -30,7 +30,7 @@ void check(Status status, const Subject& subject) {
             return refuse(ExportFault::multisampled_renderbuffer, "finds it multisampled");
         case Status::out_of_resources:
             core::fail(ErrorKind::out_of_memory, "cannot export {}: Mesa is out of resources",
-                       subject.label());
+                       object.label());
         // Mesa says so whatever kept the driver from giving a handle.
         case Status::out_of_host_memory:
             return refuse(ExportFault::unsupported, "got no dma-buf from its driver");
@@ -39,39 +39,39 @@ void check(Status status, const Subject& subject) {
 }
 
 /// Mesa reads the format of level 0 without looking whether there is one.
-void require_level_zero(const Subject& subject) {
-    if (subject.layout.level == 0 || subject.buffer != 0 || subject.layout.width == 0) {
+void require_level_zero(const ExportedObject& object) {
+    if (object.layout.level == 0 || object.buffer != 0 || object.layout.width == 0) {
         return;
     }
-    const gl::Bound bound(subject.binding, subject.name);
+    const gl::Bound bound(object.binding, object.name);
     GLint width = 0;
     glGetTexLevelParameteriv(
-        subject.binding == GL_TEXTURE_CUBE_MAP ? GL_TEXTURE_CUBE_MAP_POSITIVE_X : subject.binding,
-        0, GL_TEXTURE_WIDTH, &width);
+        object.binding == GL_TEXTURE_CUBE_MAP ? GL_TEXTURE_CUBE_MAP_POSITIVE_X : object.binding, 0,
+        GL_TEXTURE_WIDTH, &width);
     if (width == 0) {
         throw Refused("Mesa cannot export a texture that has no level 0", "give it one");
     }
 }
 
-class FromMesa final : public Source {
+class FromMesa final : public ExportedMemory {
 public:
-    FromMesa(const gl::ContextState& context, const mesa::Interop& functions, const Subject& what,
-             Access access)
-        : interop(functions), binding(context.binding()), subject(what) {
+    FromMesa(const gl::ContextState& context, const mesa::Interop& functions,
+             const ExportedObject& what, Access access)
+        : interop(functions), binding(context.binding()), object(what) {
         driver_data.resize(4096);
         // Version 2 leaves flushing to the caller, which needs the function for it.
         const std::uint32_t version = interop.flush != nullptr ? 2 : 1;
         request = {version,
-                   subject.target(),
-                   subject.name,
-                   static_cast<std::uint32_t>(subject.layout.level),
+                   object.target(),
+                   object.name,
+                   static_cast<std::uint32_t>(object.layout.level),
                    access == Access::read    ? mesa::Usage::read_only
                    : access == Access::write ? mesa::Usage::read_write
                                              : mesa::Usage::write_only,
                    static_cast<std::uint32_t>(driver_data.size()),
                    driver_data.data()};
         mesa::ObjectReply reply{.version = version};
-        check(interop.export_object(binding.display, binding.context, &request, &reply), subject);
+        check(interop.export_object(binding.display, binding.context, &request, &reply), object);
         descriptor = FileDescriptor(reply.descriptor);
         const std::int64_t bytes = descriptor ? lseek(descriptor.get(), 0, SEEK_END) : -1;
         if (bytes <= 0) {
@@ -86,16 +86,16 @@ public:
 
     mesa::Interop interop;
     gl::Binding binding;
-    Subject subject;
+    ExportedObject object;
     /// With the version that Mesa agreed to.
     mesa::ObjectRequest request;
 
 private:
     void describe(const mesa::ObjectReply& reply, std::int64_t bytes) {
-        layout = subject.layout;
+        layout = object.layout;
         layout.kind = DescriptorKind::dma_buf;
         layout.allocation_size = bytes;
-        if (subject.buffer != 0) {
+        if (object.buffer != 0) {
             layout.offset = reply.offset;
             layout.size = std::min(reply.size, layout.size);
             return;
@@ -120,8 +120,9 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Source> export_from_mesa(gl::ContextState& context, const Subject& subject,
-                                         const ExportOptions& options) {
+std::unique_ptr<ExportedMemory> export_from_mesa(gl::ContextState& context,
+                                                 const ExportedObject& object,
+                                                 const ExportOptions& options) {
     const std::optional<mesa::Interop> interop = mesa::find_interop(context);
     if (!interop) {
         throw Refused(fmt::format("this Mesa lacks {}_MESA_gl_interop",
@@ -132,25 +133,26 @@ std::unique_ptr<Source> export_from_mesa(gl::ContextState& context, const Subjec
         throw Refused(fmt::format("Mesa has no {} descriptor", to_string(*options.kind)),
                       "ask for a dma-buf");
     }
-    require_level_zero(subject);
-    return std::make_unique<FromMesa>(context, *interop, subject, options.access);
+    require_level_zero(object);
+    return std::make_unique<FromMesa>(context, *interop, object, options.access);
 }
 
-FileDescriptor flush_in_mesa(std::span<Source* const> sources, bool wants_fence) {
+FileDescriptor flush_in_mesa(std::span<ExportedMemory* const> sources, bool wants_fence) {
     const auto& first = static_cast<const FromMesa&>(*sources.front());
     if (first.interop.flush == nullptr) {
         return {};
     }
     std::vector<mesa::ObjectRequest> requests(sources.size());
-    std::ranges::transform(sources, requests.begin(),
-                           [](Source* source) { return static_cast<FromMesa*>(source)->request; });
+    std::ranges::transform(sources, requests.begin(), [](ExportedMemory* source) {
+        return static_cast<FromMesa*>(source)->request;
+    });
     int fence = -1;
     mesa::FlushReply reply{.fence = wants_fence && first.interop.has_fences ? &fence : nullptr};
     GLsync sync = nullptr;
     check(first.interop.flush(first.binding.display, first.binding.context,
                               static_cast<unsigned>(requests.size()), requests.data(),
                               first.request.version >= 2 ? static_cast<void*>(&reply) : &sync),
-          first.subject);
+          first.object);
     if (sync != nullptr) {
         glDeleteSync(sync);
     }

@@ -104,7 +104,7 @@ gl::Object import_image(gl::ContextState& context, int descriptor, const MemoryL
 
 }  // namespace
 
-class ObjectImport final : public gl::Tenant {
+class ObjectImport final : public gl::ContextResource {
 public:
     ObjectImport(gl::ContextState& context, int descriptor, const MemoryLayout& described)
         : layout(described), context_(context), semaphores_(std::in_place, context) {

@@ -1,8 +1,8 @@
 // A buffer that Lightwell created moves to memory that can be exported, and stays there.
 
+#include "share/export/exported_memory.hpp"
 #include "share/export/gl_sync.hpp"
 #include "share/export/platform.hpp"
-#include "share/export/source.hpp"
 #include "share/memory/exportable.hpp"
 #include "share/object/buffer_object.hpp"
 
@@ -11,18 +11,18 @@ namespace {
 
 /// The object that owns the GL buffer, of all the handles that stand for it.
 BufferObject* owner_of(gl::ContextState& context, GLuint name) {
-    return static_cast<BufferObject*>(context.find_tenant([&](gl::Tenant& tenant) {
-        const auto* buffer = dynamic_cast<BufferObject*>(&tenant);
+    return static_cast<BufferObject*>(context.find_resource([&](gl::ContextResource& resource) {
+        const auto* buffer = dynamic_cast<BufferObject*>(&resource);
         return buffer != nullptr && buffer->gl_name() == name && buffer->storage().is_owned();
     }));
 }
 
-class InPlace final : public Source {
+class InPlace final : public ExportedMemory {
 public:
-    InPlace(gl::ContextState& context, const Subject& subject,
+    InPlace(gl::ContextState& context, const ExportedObject& object,
             const std::shared_ptr<Exportable>& memory, const ExportOptions& options)
-        : context_(context), buffer_(subject.buffer), memory_(memory), cache_(context) {
-        layout = subject.layout;
+        : context_(context), buffer_(object.buffer), memory_(memory), cache_(context) {
+        layout = object.layout;
         layout.kind = options.kind.value_or(memory->kind());
         layout.allocation_size = memory->size();
         descriptor = memory->descriptor(layout.kind);
@@ -50,14 +50,15 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Source> export_in_place(gl::ContextState& context, const Subject& subject,
-                                        const ExportOptions& options) {
+std::unique_ptr<ExportedMemory> export_in_place(gl::ContextState& context,
+                                                const ExportedObject& object,
+                                                const ExportOptions& options) {
     constexpr const char* remedy = "allow a shadow";
-    BufferObject* owner = subject.buffer != 0 ? owner_of(context, subject.buffer) : nullptr;
+    BufferObject* owner = object.buffer != 0 ? owner_of(context, object.buffer) : nullptr;
     if (owner == nullptr) {
         throw Refused(
             "OpenGL allocated it, and this driver exports none of its own memory",
-            subject.buffer != 0 ? "allow a shadow, or let Lightwell create the buffer" : remedy);
+            object.buffer != 0 ? "allow a shadow, or let Lightwell create the buffer" : remedy);
     }
     const core::Queue queue = home_queue(context);
     if (!queue.is_cuda()) {
@@ -72,11 +73,11 @@ std::unique_ptr<Source> export_in_place(gl::ContextState& context, const Subject
         }
         throw Refused(error.what(), remedy);
     }
-    if (memory == nullptr || owner->gl_name() != subject.buffer) {
+    if (memory == nullptr || owner->gl_name() != object.buffer) {
         throw Refused("it belongs to a ring, or its route keeps it out of exportable memory",
                       remedy);
     }
-    return std::make_unique<InPlace>(context, subject, memory, options);
+    return std::make_unique<InPlace>(context, object, memory, options);
 }
 
 }  // namespace lightwell::share

@@ -3,9 +3,9 @@
 #include <optional>
 
 #include "gl/guards.hpp"
+#include "share/export/exported_memory.hpp"
 #include "share/export/gl_sync.hpp"
 #include "share/export/platform.hpp"
-#include "share/export/source.hpp"
 #include "share/memory/exportable.hpp"
 #include "share/route/back_ends.hpp"
 #include "share/route/route_choice.hpp"
@@ -14,20 +14,20 @@
 namespace lightwell::share {
 namespace {
 
-const Format& format_to_copy(const Subject& subject, Access access) {
-    if (subject.binding == GL_TEXTURE_2D_MULTISAMPLE ||
-        subject.binding == GL_TEXTURE_2D_MULTISAMPLE_ARRAY) {
+const Format& format_to_copy(const ExportedObject& object, Access access) {
+    if (object.binding == GL_TEXTURE_2D_MULTISAMPLE ||
+        object.binding == GL_TEXTURE_2D_MULTISAMPLE_ARRAY) {
         throw Refused("OpenGL cannot copy samples into a shadow",
                       "resolve it with glBlitFramebuffer first");
     }
-    if (subject.binding == GL_TEXTURE_EXTERNAL_OES) {
+    if (object.binding == GL_TEXTURE_EXTERNAL_OES) {
         throw Refused("OpenGL cannot copy an external texture into a shadow",
                       "draw it into a 2D texture first");
     }
-    const Format* format = find_format(static_cast<GLint>(subject.layout.internal_format));
+    const Format* format = find_format(static_cast<GLint>(object.layout.internal_format));
     if (format == nullptr) {
         throw Refused(
-            fmt::format("a shadow cannot hold its format, {:#06x}", subject.layout.internal_format),
+            fmt::format("a shadow cannot hold its format, {:#06x}", object.layout.internal_format),
             "use one that Lightwell's textures can have");
     }
     if (format->has_stencil() && access != Access::read) {
@@ -36,21 +36,21 @@ const Format& format_to_copy(const Subject& subject, Access access) {
     return *format;
 }
 
-class Shadow final : public Source {
+class Shadow final : public ExportedMemory {
 public:
-    Shadow(gl::ContextState& context, const Subject& subject, const ExportOptions& options)
-        : subject_(subject), storage_(context), cache_(context), renderbuffer_(context) {
+    Shadow(gl::ContextState& context, const ExportedObject& object, const ExportOptions& options)
+        : object_(object), storage_(context), cache_(context), renderbuffer_(context) {
         is_shadow = true;
-        layout = subject.layout;
-        if (subject.buffer == 0) {
-            format_ = &format_to_copy(subject, options.access);
+        layout = object.layout;
+        if (object.buffer == 0) {
+            format_ = &format_to_copy(object, options.access);
             layout.dtype = format_->dtype;
             layout.channels = format_->stored_channels();
             layout.stride = layout.width * format_->texel_bytes();
             layout.size = layout.stride * layout.height * layout.depth;
         }
-        if (subject.binding == GL_RENDERBUFFER) {
-            renderbuffer_.adopt(TextureKind::renderbuffer, subject.name);
+        if (object.binding == GL_RENDERBUFFER) {
+            renderbuffer_.adopt(TextureKind::renderbuffer, object.name);
             copier_.emplace(renderbuffer_);
         }
         const core::Queue queue = home_queue(context);
@@ -70,8 +70,8 @@ public:
             glMemoryBarrier(GL_ALL_BARRIER_BITS);  // For what shaders have stored.
         }
         const gl::ErrorScope errors;
-        if (subject_.buffer != 0) {
-            copy_range(storage_.name(), subject_.buffer);
+        if (object_.buffer != 0) {
+            copy_range(storage_.name(), object_.buffer);
         } else if (copier_) {
             copier_->pack(whole_renderbuffer(), storage_.name());
         } else {
@@ -80,21 +80,21 @@ public:
                 glGetTexImage(target, layout.level, format_->gl_format, format_->gl_type(), place);
             });
         }
-        errors.check(fmt::format("copy {} into its shadow", subject_.label()));
+        errors.check(fmt::format("copy {} into its shadow", object_.label()));
     }
 
     void update_gl() override {
         const gl::ErrorScope errors;
         cache_.forget(storage_.name(), layout.offset);
-        if (subject_.buffer != 0) {
-            copy_range(subject_.buffer, storage_.name());
+        if (object_.buffer != 0) {
+            copy_range(object_.buffer, storage_.name());
         } else if (copier_) {
             copier_->unpack(whole_renderbuffer(), storage_.name());
         } else {
             const gl::PixelStore store(gl::PixelDirection::unpack, storage_.name());
             for_each_image([&](GLenum target, void* place) { upload(target, place); });
         }
-        errors.check(fmt::format("copy the shadow into {}", subject_.label()));
+        errors.check(fmt::format("copy the shadow into {}", object_.label()));
     }
 
 private:
@@ -112,9 +112,9 @@ private:
     /// Binds the texture, and calls `action(target, place)` once, or for each face of a cube.
     template <class Action>
     void for_each_image(const Action& action) const {
-        const gl::Bound bound(subject_.binding, subject_.name);
-        if (subject_.target() != GL_TEXTURE_CUBE_MAP) {
-            return action(subject_.target(), nullptr);
+        const gl::Bound bound(object_.binding, object_.name);
+        if (object_.target() != GL_TEXTURE_CUBE_MAP) {
+            return action(object_.target(), nullptr);
         }
         for (int face = 0; face < layout.depth; ++face) {
             action(GL_TEXTURE_CUBE_MAP_POSITIVE_X + face,
@@ -137,7 +137,7 @@ private:
         }
     }
 
-    Subject subject_;
+    ExportedObject object_;
     const Format* format_ = nullptr;
     BufferStorage storage_;
     AttachmentPtr attachment_;
@@ -148,9 +148,10 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Source> export_shadow(gl::ContextState& context, const Subject& subject,
-                                      const ExportOptions& options) {
-    return std::make_unique<Shadow>(context, subject, options);
+std::unique_ptr<ExportedMemory> export_shadow(gl::ContextState& context,
+                                              const ExportedObject& object,
+                                              const ExportOptions& options) {
+    return std::make_unique<Shadow>(context, object, options);
 }
 
 }  // namespace lightwell::share

@@ -25,7 +25,7 @@ struct Use {
 
 /// The one state machine of buffers and images: it checks the rules, and holds the links to
 /// devices. A subclass knows the GL object; `Handoff` takes it through a mapping.
-class SharedObject : public gl::Tenant {
+class SharedObject : public gl::ContextResource {
 public:
     SharedObject(gl::ContextState& context, const ShareOptions& options)
         : context_(context), options_(options) {}

@@ -11,7 +11,7 @@
 #include "core/errors.hpp"
 #include "core/trace.hpp"
 #include "share/opencl/back_ends.hpp"
-#include "share/opencl/landing.hpp"
+#include "share/opencl/bridge_buffer.hpp"
 #include "share/route/route_choice.hpp"
 #include "share/route/settings.hpp"
 
@@ -65,14 +65,14 @@ public:
         const std::shared_ptr<Slot> slot = take(queue, std::max<std::int64_t>(bytes, 1));
         if (bytes > 0) {
             try {
-                slot->landing->fill(queue, array.buffer, array.offset + range.begin, bytes);
+                slot->buffer->fill(queue, array.buffer, array.offset + range.begin, bytes);
             } catch (...) {
                 slots_.pop_back();  // Its semaphores may be out of step.
                 throw;
             }
         }
-        view.data = slot->landing->data() - range.begin;
-        view.stream = slot->landing->stream();
+        view.data = slot->buffer->data() - range.begin;
+        view.stream = slot->buffer->stream();
         report_ = slot->report;
         slot->is_held = true;
         return {view, {view.data, [slot](const void* /*data*/) { slot->is_held = false; }}};
@@ -85,7 +85,7 @@ public:
 
 private:
     struct Slot {
-        std::unique_ptr<cl::Landing> landing;
+        std::unique_ptr<cl::BridgeBuffer> buffer;
         std::int64_t size = 0;
         core::OpenClQueue source;
         RouteReport report;
@@ -115,13 +115,13 @@ private:
         slot->size =
             slots_.empty() && report_.route == Route::undecided ? bytes : bytes + bytes / 8;
         slot->source = queue.opencl;
-        slot->landing = choose(queue, slot->size, slot->report);
+        slot->buffer = choose(queue, slot->size, slot->report);
         slots_.push_back(slot);
         return slot;
     }
 
-    std::unique_ptr<cl::Landing> choose(const core::Queue& queue, std::int64_t bytes,
-                                        RouteReport& report) {
+    std::unique_ptr<cl::BridgeBuffer> choose(const core::Queue& queue, std::int64_t bytes,
+                                             RouteReport& report) {
         const bool is_cpu = cl::is_cpu(queue);
         const std::optional<Route> forced =
             options_.route ? options_.route : route_from_environment();
@@ -129,9 +129,9 @@ private:
             options_.route ? "the options ask for it" : "LIGHTWELL_ROUTE asks for it; unset that";
         if (forced != Route::staged && (!is_cpu || options_.route)) {
             try {
-                auto landing = cl::land_in_cuda(queue, bytes, report.reason);
+                auto buffer = cl::bridge_buffer_in_cuda(queue, bytes, report.reason);
                 report.route = Route::imported;
-                return landing;
+                return buffer;
             } catch (const Refused& refused) {
                 report.refused.push_back({Route::imported, refused.what(), refused.remedy()});
                 why = fmt::format("{}; {}", refused.what(), refused.remedy());
@@ -155,7 +155,7 @@ private:
         report.route = Route::staged;
         report.reason = is_cpu ? "the array is copied within the host's memory"
                                : "the array is copied to the host";
-        return cl::land_on_host(bytes);
+        return cl::bridge_buffer_on_host(bytes);
     }
 
     const ShareOptions options_;

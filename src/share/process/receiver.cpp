@@ -129,7 +129,7 @@ private:
 
 }  // namespace
 
-class ReceiverState final : public gl::Tenant {
+class ReceiverState final : public gl::ContextResource {
 public:
     ReceiverState(gl::ContextState& context, Offer offer, bool strict)
         : context_(context),

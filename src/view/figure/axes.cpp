@@ -17,7 +17,7 @@ Text Axes::text(std::string text, const TextOptions& options) {
                    "text needs a finite position and a size from 4 to 400, and has ({}, {}) and {}",
                    options.x, options.y, options.size);
     }
-    auto annotation = std::make_shared<plot::Annotation>(panel_->core(), std::move(text), options);
+    auto annotation = std::make_shared<plot::Annotation>(panel_->sync(), std::move(text), options);
     const auto lock = panel_->edit();
     panel_->captions().annotations.push_back(annotation);
     return Text(std::move(annotation));
@@ -53,7 +53,7 @@ void Axes::set_aspect(Aspect aspect) {
 }
 
 void Axes::set_title(std::string title) {
-    panel_->captions().title.set(*panel_->core(), std::move(title));
+    panel_->captions().title.set(*panel_->sync(), std::move(title));
 }
 
 void Axes::set_labels(std::string x, std::string y) {
@@ -75,7 +75,7 @@ void Axes::set_legend(Corner corner) {
 Text::Text(std::shared_ptr<plot::Annotation> annotation) : annotation_(std::move(annotation)) {}
 
 void Text::update(std::string text) {
-    annotation_->text.set(*annotation_->core, std::move(text));
+    annotation_->text.set(*annotation_->sync, std::move(text));
 }
 
 }  // namespace lightwell

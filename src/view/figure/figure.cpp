@@ -75,7 +75,7 @@ Axes Figure::panel(int row, int column) const {
 }
 
 void Figure::set_title(std::string title) {
-    state_->scene.title().set(*state_->scene.core(), std::move(title));
+    state_->scene.title().set(*state_->scene.sync(), std::move(title));
 }
 
 void Figure::set_theme(Theme theme) {
@@ -136,7 +136,7 @@ void Figure::on_mouse(MouseHandler handler) {
 }
 
 bool Figure::is_paused() const {
-    return state_->scene.core()->is_paused;
+    return state_->scene.sync()->is_paused;
 }
 
 }  // namespace lightwell

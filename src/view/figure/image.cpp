@@ -10,7 +10,7 @@
 namespace lightwell {
 
 Image Axes::image(const ArrayView& array, const ImageOptions& options) {
-    auto layer = std::make_shared<plot::ImageLayer>(panel_->core(), options);
+    auto layer = std::make_shared<plot::ImageLayer>(panel_->sync(), options);
     layer->update(array);
     panel_->add(layer);
     return Image(std::move(layer));

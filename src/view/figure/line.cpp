@@ -12,7 +12,7 @@ namespace {
 
 std::shared_ptr<plot::LineLayer> add_line(plot::Panel& panel, const ArrayView* x,
                                           const ArrayView& y, const LineOptions& options) {
-    auto layer = std::make_shared<plot::LineLayer>(panel.core(), options);
+    auto layer = std::make_shared<plot::LineLayer>(panel.sync(), options);
     layer->update(x, y);
     if (options.colors.empty()) {
         // Labels tell of series that a later update may bring.

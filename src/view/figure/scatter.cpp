@@ -10,7 +10,7 @@
 namespace lightwell {
 
 Scatter Axes::scatter(const Points& points, const ScatterOptions& options) {
-    auto layer = std::make_shared<plot::ScatterLayer>(panel_->core(), options);
+    auto layer = std::make_shared<plot::ScatterLayer>(panel_->sync(), options);
     layer->update(points);
     if (options.mode == ScatterMode::markers && !options.color && !points.values &&
         !points.colors) {

@@ -17,7 +17,7 @@ public:
         // back, so it stays on the user's, where that is sure to exist and is this thread's to hold
         // up.
         const bool stays =
-            scene.borrows() || (scene.uses_only_default_stream() && scene.core()->viewers == 0);
+            scene.borrows() || (scene.uses_only_default_stream() && scene.sync()->viewers == 0);
         return stays ? queue : own(queue);
     }
 

@@ -9,7 +9,7 @@ namespace lightwell::view {
 
 Interaction::~Interaction() {
     if (has_paused_) {
-        figure_.scene.core()->is_paused = false;
+        figure_.scene.sync()->is_paused = false;
     }
 }
 
@@ -54,8 +54,8 @@ Response Interaction::handle_key(const InputEvent& event) {
     } else if (key == "c" && !event.modifiers.control) {
         next_colormap(event.position);
     } else if (key == "space") {
-        has_paused_ = !scene.core()->is_paused;
-        scene.core()->is_paused = has_paused_;
+        has_paused_ = !scene.sync()->is_paused;
+        scene.sync()->is_paused = has_paused_;
     } else {
         return Response::nothing;
     }

@@ -23,8 +23,8 @@ public:
     /// The scene must not be locked, as a handler may wait for a thread that wants it.
     [[nodiscard]] Response handle(const InputEvent& event);
 
-    [[nodiscard]] WindowOverlay& overlay() { return overlay_; }
-    [[nodiscard]] const WindowOverlay& overlay() const { return overlay_; }
+    [[nodiscard]] InputOverlay& overlay() { return overlay_; }
+    [[nodiscard]] const InputOverlay& overlay() const { return overlay_; }
 
 private:
     struct Drag {
@@ -44,7 +44,7 @@ private:
     void next_colormap(const std::optional<plot::Point>& position);
 
     FigureState& figure_;
-    WindowOverlay overlay_;
+    InputOverlay overlay_;
     std::optional<Drag> drag_;
     bool has_paused_ = false;
 };

@@ -9,10 +9,10 @@
 namespace lightwell::view {
 
 /// What a window draws over its figure: the value under the cursor, the zoom box, help and notices.
-class WindowOverlay final : public plot::Overlay {
+class InputOverlay final : public plot::Overlay {
 public:
-    explicit WindowOverlay(plot::Scene& scene)
-        : scene_(scene), sketch_(scene.font()), shows_value_(!scene.options().bare) {}
+    explicit InputOverlay(plot::Scene& scene)
+        : scene_(scene), marks_(scene.font()), shows_value_(!scene.options().bare) {}
 
     void point_at(std::optional<plot::Point> pixel);
     void set_box(std::optional<plot::Rect> box) { wanted_.box = box; }
@@ -53,7 +53,7 @@ private:
     void add_help(const plot::TextStyle& text, plot::Pixel backing);
 
     plot::Scene& scene_;
-    plot::Sketch sketch_;
+    plot::MarkList marks_;
     std::vector<plot::Rect> areas_;
     bool shows_value_;
     bool can_close_ = true;

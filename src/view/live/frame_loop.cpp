@@ -15,11 +15,11 @@ namespace {
 
 using namespace std::chrono_literals;
 
-thread_local const ViewerState* running_here = nullptr;
+thread_local const FrameLoop* running_here = nullptr;
 
 struct OpenViewers {
     std::mutex mutex;
-    std::vector<std::weak_ptr<ViewerState>> states;
+    std::vector<std::weak_ptr<FrameLoop>> states;
 };
 
 OpenViewers& open_viewers() {
@@ -28,7 +28,7 @@ OpenViewers& open_viewers() {
 }
 
 /// A thread that draws while the drivers shut down would crash the process as it exits.
-void close_at_exit(const std::shared_ptr<ViewerState>& state) {
+void close_at_exit(const std::shared_ptr<FrameLoop>& state) {
     const std::scoped_lock lock(open_viewers().mutex);
     std::erase_if(open_viewers().states, [](const auto& other) { return other.expired(); });
     open_viewers().states.push_back(state);
@@ -54,13 +54,13 @@ void block_outside_signals() {
 
 }  // namespace
 
-ViewerState::ViewerState(const Figure& figure, const ViewerOptions& options)
+FrameLoop::FrameLoop(const Figure& figure, const ViewerOptions& options)
     : figure_(figure),
       options_(options),
-      core_(*FigureAccess::scene(figure).core()),
+      sync_(*FigureAccess::scene(figure).sync()),
       process_(getpid()) {}
 
-ViewerState::~ViewerState() {
+FrameLoop::~FrameLoop() {
     if (getpid() != process_) {
         [[maybe_unused]] const auto* parents_thread = thread_.release();
         [[maybe_unused]] const auto* parents_condition = changed_.release();
@@ -70,9 +70,9 @@ ViewerState::~ViewerState() {
     }
 }
 
-std::shared_ptr<ViewerState> ViewerState::start(const Figure& figure, const ViewerOptions& options,
-                                                const SinkFactory& make_sink) {
-    auto state = std::make_shared<ViewerState>(figure, options);
+std::shared_ptr<FrameLoop> FrameLoop::start(const Figure& figure, const ViewerOptions& options,
+                                            const SinkFactory& make_sink) {
+    auto state = std::make_shared<FrameLoop>(figure, options);
     {
         const std::scoped_lock lock(state->joining_);
         state->thread_ =
@@ -89,12 +89,12 @@ std::shared_ptr<ViewerState> ViewerState::start(const Figure& figure, const View
     return state;
 }
 
-void ViewerState::run(const SinkFactory& make_sink) noexcept {
+void FrameLoop::run(const SinkFactory& make_sink) noexcept {
     running_here = this;
     block_outside_signals();
     pthread_setname_np(pthread_self(), "lightwell-view");
     std::exception_ptr failure;
-    ++core_.viewers;
+    ++sync_.viewers;
     try {
         show_until_closed(*make_sink());
     } catch (const std::exception& error) {
@@ -105,14 +105,14 @@ void ViewerState::run(const SinkFactory& make_sink) noexcept {
     } catch (...) {
         failure = std::current_exception();
     }
-    --core_.viewers;
+    --sync_.viewers;
     const std::scoped_lock lock(mutex_);
     failure_ = failure;
     is_open_ = false;
     changed_->notify_all();
 }
 
-void ViewerState::show_until_closed(Sink& sink) {
+void FrameLoop::show_until_closed(Sink& sink) {
     // With nobody watching, a rare update still gives whoever comes a recent picture.
     const auto follow_audience = [&] {
         update_period_ = sink.is_watched() ? sink.frame_period() : 1s;
@@ -134,16 +134,16 @@ void ViewerState::show_until_closed(Sink& sink) {
                 // From the frame's start, as a driver that is busy can make it take most of a
                 // period.
                 pacer.count_frame(sink.frame_period());
-                sink.present(core_.as_shown(plot::Freshness::finished));
+                sink.present(sync_.as_shown(plot::Freshness::finished));
                 ++frames_;
             }
         }
-        const bool is_live = plot::Clock::now() - core_.last_update.load() < 500ms;
+        const bool is_live = plot::Clock::now() - sync_.last_update.load() < 500ms;
         patience = is_live || sink.is_outdated() ? 1ms : 8ms;
     }
 }
 
-bool ViewerState::serve_requests(Sink& sink) {
+bool FrameLoop::serve_requests(Sink& sink) {
     std::unique_lock lock(mutex_);
     const std::uint64_t requests = requests_;
     const bool reads = readers_ > 0;
@@ -153,7 +153,7 @@ bool ViewerState::serve_requests(Sink& sink) {
     lock.unlock();
     (void)FigureAccess::scene(figure_).lock_as_shown();
     if (sink.is_outdated() || (frames_ == 0 && sink.is_watched())) {
-        sink.present(core_.as_shown(plot::Freshness::latest));
+        sink.present(sync_.as_shown(plot::Freshness::latest));
         ++frames_;
     }
     std::optional<Array> frame;
@@ -170,8 +170,7 @@ bool ViewerState::serve_requests(Sink& sink) {
 }
 
 template <class Condition>
-bool ViewerState::wait_for(std::unique_lock<std::mutex>& lock, Seconds timeout,
-                           Condition condition) {
+bool FrameLoop::wait_for(std::unique_lock<std::mutex>& lock, Seconds timeout, Condition condition) {
     if (running_here == this) {
         core::fail(ErrorKind::misuse, "a handler cannot wait for the viewer that runs it");
     }
@@ -187,16 +186,16 @@ bool ViewerState::wait_for(std::unique_lock<std::mutex>& lock, Seconds timeout,
     return condition();
 }
 
-bool ViewerState::is_due() const {
-    return is_open_ && !core_.is_paused &&
-           is_update_due(plot::Clock::now(), core_.last_update, update_period_);
+bool FrameLoop::is_due() const {
+    return is_open_ && !sync_.is_paused &&
+           is_update_due(plot::Clock::now(), sync_.last_update, update_period_);
 }
 
-bool ViewerState::is_open() const {
+bool FrameLoop::is_open() const {
     return is_open_ && getpid() == process_;
 }
 
-bool ViewerState::wait(Seconds timeout) {
+bool FrameLoop::wait(Seconds timeout) {
     if (getpid() != process_) {
         return true;
     }
@@ -204,7 +203,7 @@ bool ViewerState::wait(Seconds timeout) {
     return wait_for(lock, timeout, [&] { return !is_open_; });
 }
 
-bool ViewerState::flush(Seconds timeout) {
+bool FrameLoop::flush(Seconds timeout) {
     if (getpid() != process_) {
         return false;
     }
@@ -213,7 +212,7 @@ bool ViewerState::flush(Seconds timeout) {
     return wait_for(lock, timeout, [&] { return served_ >= request; });
 }
 
-Array ViewerState::read() {
+Array FrameLoop::read() {
     if (!options_.headless) {
         core::fail(ErrorKind::misuse,
                    "only a headless viewer can be read; render the figure instead");
@@ -231,7 +230,7 @@ Array ViewerState::read() {
     core::fail(ErrorKind::misuse, "the viewer is closed, so it has no frame to read");
 }
 
-void ViewerState::close() noexcept {
+void FrameLoop::close() noexcept {
     wants_to_close_ = true;
     if (running_here == this || getpid() != process_) {
         return;

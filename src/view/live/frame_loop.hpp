@@ -18,20 +18,20 @@
 namespace lightwell::view {
 
 /// A thread that shows a figure whenever it changes, and what other threads may ask of it.
-class ViewerState {
+class FrameLoop {
 public:
     using Seconds = std::chrono::duration<double>;
     using SinkFactory = std::function<std::unique_ptr<Sink>()>;
 
     /// Returns after the first frame, which is after the new thread has called `make_sink`.
-    [[nodiscard]] static std::shared_ptr<ViewerState> start(const Figure& figure,
-                                                            const ViewerOptions& options,
-                                                            const SinkFactory& make_sink);
+    [[nodiscard]] static std::shared_ptr<FrameLoop> start(const Figure& figure,
+                                                          const ViewerOptions& options,
+                                                          const SinkFactory& make_sink);
 
-    ViewerState(const Figure& figure, const ViewerOptions& options);
-    ~ViewerState();
-    ViewerState(const ViewerState&) = delete;
-    ViewerState& operator=(const ViewerState&) = delete;
+    FrameLoop(const Figure& figure, const ViewerOptions& options);
+    ~FrameLoop();
+    FrameLoop(const FrameLoop&) = delete;
+    FrameLoop& operator=(const FrameLoop&) = delete;
 
     [[nodiscard]] bool is_due() const;
     [[nodiscard]] bool is_open() const;
@@ -52,7 +52,7 @@ private:
 
     Figure figure_;
     const ViewerOptions options_;
-    plot::SceneCore& core_;
+    plot::SceneSync& sync_;
     /// A forked child has this object, and not its thread.
     const pid_t process_;
     std::atomic<bool> wants_to_close_ = false;

@@ -10,14 +10,14 @@
 namespace lightwell {
 
 Viewer::Viewer(const Figure& figure, const ViewerOptions& options)
-    : Viewer(view::ViewerState::start(figure, options, [&]() -> std::unique_ptr<view::Sink> {
+    : Viewer(view::FrameLoop::start(figure, options, [&]() -> std::unique_ptr<view::Sink> {
           if (options.headless) {
-              return std::make_unique<view::OffscreenState>(figure);
+              return std::make_unique<view::OffscreenSink>(figure);
           }
-          return std::make_unique<view::WindowState>(figure, WindowOptions{options.vsync});
+          return std::make_unique<view::WindowSink>(figure, WindowOptions{options.vsync});
       })) {}
 
-Viewer::Viewer(std::shared_ptr<view::ViewerState> state) : state_(std::move(state)) {}
+Viewer::Viewer(std::shared_ptr<view::FrameLoop> state) : state_(std::move(state)) {}
 
 Viewer::~Viewer() {
     close();
@@ -31,7 +31,7 @@ Viewer& Viewer::operator=(Viewer&& other) noexcept {
     return *this;
 }
 
-view::ViewerState& Viewer::state() const {
+view::FrameLoop& Viewer::state() const {
     if (!state_) {
         core::fail(ErrorKind::misuse, "this viewer was moved from");
     }

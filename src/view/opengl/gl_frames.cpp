@@ -12,11 +12,11 @@ std::int64_t bytes_of(Size size) {
 
 }  // namespace
 
-FrameFeed::FrameFeed(const gl::Context& context)
+GlFrames::GlFrames(const gl::Context& context)
     : ring_(Ring::create(context, 4, {.drop_when_full = true})) {}
 
-void FrameFeed::draw(plot::Scene& scene, Size size, const plot::FrameOptions& options,
-                     FirstRow first_row) {
+void GlFrames::draw(plot::Scene& scene, Size size, const plot::FrameOptions& options,
+                    FirstRow first_row) {
     const core::Queue queue = queues_.for_drawing(scene);
     ring_.resize(bytes_of(size));
     Mapping mapping = share::acquire(ring_, queue, {size.height, size.width, 4});
@@ -30,12 +30,12 @@ void FrameFeed::draw(plot::Scene& scene, Size size, const plot::FrameOptions& op
     mapping.unmap();
 }
 
-Mapping FrameFeed::acquire(Stream stream, Size size) {
+Mapping GlFrames::acquire(Stream stream, Size size) {
     ring_.resize(bytes_of(size));
     return ring_.acquire(stream, {size.height, size.width, 4});
 }
 
-Route FrameFeed::route() const {
+Route GlFrames::route() const {
     if (ring_.route() == Route::undecided) {
         core::fail(ErrorKind::misuse, "no frame has been presented yet");
     }

@@ -11,9 +11,9 @@ enum class FirstRow : std::uint8_t { top, bottom };
 
 /// Takes frames to OpenGL: kernels draw RGBA8 straight into a ring of shared buffers. Its context
 /// must be current for every call.
-class FrameFeed {
+class GlFrames {
 public:
-    explicit FrameFeed(const gl::Context& context);
+    explicit GlFrames(const gl::Context& context);
 
     /// The scene must be locked.
     void draw(plot::Scene& scene, Size size, const plot::FrameOptions& options,

@@ -6,13 +6,13 @@
 namespace lightwell {
 
 Offscreen::Offscreen(const Figure& figure)
-    : state_(std::make_unique<view::OffscreenState>(figure)) {}
+    : state_(std::make_unique<view::OffscreenSink>(figure)) {}
 
 Offscreen::~Offscreen() = default;
 Offscreen::Offscreen(Offscreen&& other) noexcept = default;
 Offscreen& Offscreen::operator=(Offscreen&& other) noexcept = default;
 
-view::OffscreenState& Offscreen::state() const {
+view::OffscreenSink& Offscreen::state() const {
     if (!state_) {
         core::fail(ErrorKind::misuse, "this offscreen view was moved from");
     }

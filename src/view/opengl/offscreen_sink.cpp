@@ -9,29 +9,29 @@
 
 namespace lightwell::view {
 
-OffscreenState::OffscreenState(const Figure& figure)
+OffscreenSink::OffscreenSink(const Figure& figure)
     : figure_(figure), context_(gl::Context::headless(figure.device())) {
     const gl::CurrentScope scope(context_);
-    feed_.emplace(context_);
+    frames_.emplace(context_);
     blitter_.emplace(context_);
     framebuffer_ = gl::Object(context_, gl::ObjectKind::framebuffer);
     color_ = gl::Object(context_, gl::ObjectKind::renderbuffer);
 }
 
-bool OffscreenState::handle_input(std::chrono::duration<double> patience) {
+bool OffscreenSink::handle_input(std::chrono::duration<double> patience) {
     std::this_thread::sleep_for(patience);
     return true;
 }
 
-bool OffscreenState::is_outdated() const {
-    return shown_revision_ != FigureAccess::scene(figure_).core()->revision;
+bool OffscreenSink::is_outdated() const {
+    return shown_revision_ != FigureAccess::scene(figure_).sync()->revision;
 }
 
-plot::Clock::duration OffscreenState::frame_period() const {
+plot::Clock::duration OffscreenSink::frame_period() const {
     return plot::Clock::duration(std::chrono::seconds(1)) / 60;
 }
 
-void OffscreenState::resize(Size size) {
+void OffscreenSink::resize(Size size) {
     blitter_->check_size(size);
     size_ = {};
     const gl::ErrorScope errors;
@@ -44,23 +44,23 @@ void OffscreenState::resize(Size size) {
     size_ = size;
 }
 
-void OffscreenState::present(plot::Freshness freshness) {
+void OffscreenSink::present(plot::Freshness freshness) {
     const core::TraceRange trace("present");
     const gl::CurrentScope scope(context_);
     const gl::Bound bound(GL_DRAW_FRAMEBUFFER, framebuffer_.name());
     {
         plot::Scene& scene = FigureAccess::scene(figure_);
         const auto lock = scene.lock(freshness);
-        shown_revision_ = scene.core()->revision;
+        shown_revision_ = scene.sync()->revision;
         if (scene.size() != size_) {
             resize(scene.size());
         }
-        feed_->draw(scene, size_, {.freshness = freshness});
+        frames_->draw(scene, size_, {.freshness = freshness});
     }
-    blitter_->blit(feed_->take(), size_);
+    blitter_->blit(frames_->take(), size_);
 }
 
-Array OffscreenState::read() const {
+Array OffscreenSink::read() const {
     (void)route();
     const auto [width, height] = size_;
     Array frame(DType::uint8, {height, width, 4});

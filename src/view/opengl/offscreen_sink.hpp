@@ -10,9 +10,9 @@
 namespace lightwell::view {
 
 /// What is behind an `Offscreen`, and a headless `Viewer`.
-class OffscreenState final : public Sink {
+class OffscreenSink final : public Sink {
 public:
-    explicit OffscreenState(const Figure& figure);
+    explicit OffscreenSink(const Figure& figure);
 
     bool handle_input(std::chrono::duration<double> patience) override;
     [[nodiscard]] bool is_outdated() const override;
@@ -21,7 +21,7 @@ public:
     [[nodiscard]] std::optional<Array> read_back() const override { return read(); }
 
     [[nodiscard]] Array read() const;
-    [[nodiscard]] Route route() const { return feed_->route(); }
+    [[nodiscard]] Route route() const { return frames_->route(); }
     [[nodiscard]] const gl::Context& context() const { return context_; }
 
 private:
@@ -32,7 +32,7 @@ private:
     gl::Context context_;
     gl::Object framebuffer_;
     gl::Object color_;
-    std::optional<FrameFeed> feed_;
+    std::optional<GlFrames> frames_;
     std::optional<Blitter> blitter_;
     Size size_;
     std::uint64_t shown_revision_ = 0;

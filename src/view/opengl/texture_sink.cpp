@@ -15,7 +15,7 @@ struct view::TextureSinkState {
     TextureSinkOptions options;
     std::string label = fmt::format("texture {}", texture);
     gl::Context context = gl::Context::current();
-    FrameFeed feed{context};
+    GlFrames frames{context};
 };
 
 namespace {
@@ -85,10 +85,10 @@ Size TextureSink::draw() {
     {
         plot::Scene& scene = view::FigureAccess::scene(self.figure);
         const auto lock = scene.lock();
-        self.feed.draw(scene, size, {.scale = self.options.scale, .opaque = self.options.opaque},
-                       self.options.flip ? view::FirstRow::bottom : view::FirstRow::top);
+        self.frames.draw(scene, size, {.scale = self.options.scale, .opaque = self.options.opaque},
+                         self.options.flip ? view::FirstRow::bottom : view::FirstRow::top);
     }
-    const RingFrame frame = self.feed.take();
+    const RingFrame frame = self.frames.take();
     const gl::PixelStore store(gl::PixelDirection::unpack, frame.gl_name());
     glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, size.width, size.height, GL_RGBA, GL_UNSIGNED_BYTE,
                     nullptr);
@@ -105,7 +105,7 @@ void TextureSink::set_scale(double scale) {
 }
 
 Route TextureSink::route() const {
-    return state().feed.route();
+    return state().frames.route();
 }
 
 }  // namespace lightwell

@@ -8,13 +8,13 @@ namespace lightwell {
 using namespace std::chrono_literals;
 
 Window::Window(const Figure& figure, const WindowOptions& options)
-    : state_(std::make_unique<view::WindowState>(figure, options)) {}
+    : state_(std::make_unique<view::WindowSink>(figure, options)) {}
 
 Window::~Window() = default;
 Window::Window(Window&& other) noexcept = default;
 Window& Window::operator=(Window&& other) noexcept = default;
 
-view::WindowState& Window::state() const {
+view::WindowSink& Window::state() const {
     if (!state_) {
         core::fail(ErrorKind::misuse, "this window was moved from");
     }

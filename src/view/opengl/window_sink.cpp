@@ -14,14 +14,14 @@ Dims natural_size(plot::Scene& scene) {
 
 }  // namespace
 
-WindowState::Open::Open(FigureState& figure, const Dims& size)
+WindowSink::Open::Open(FigureState& figure, const Dims& size)
     : native(size[0], size[1]), interaction(figure) {
     const gl::CurrentScope scope(native.context());
-    feed.emplace(native.context());
+    frames.emplace(native.context());
     blitter.emplace(native.context());
 }
 
-WindowState::WindowState(const Figure& figure, const WindowOptions& options)
+WindowSink::WindowSink(const Figure& figure, const WindowOptions& options)
     : figure_(figure),
       open_(std::in_place, FigureAccess::state(figure), natural_size(scene())),
       context_(open_->native.context()),
@@ -29,7 +29,7 @@ WindowState::WindowState(const Figure& figure, const WindowOptions& options)
       size_(open_->native.framebuffer_size()),
       vsync_(options.vsync) {}
 
-bool WindowState::handle_input(std::chrono::duration<double> patience) {
+bool WindowSink::handle_input(std::chrono::duration<double> patience) {
     // A handler may present or close this window, while the input is still being gone through.
     if (!open_ || std::exchange(is_handling_input_, true)) {
         return is_open();
@@ -52,7 +52,7 @@ bool WindowState::handle_input(std::chrono::duration<double> patience) {
     return is_open();
 }
 
-void WindowState::respond(Response response) {
+void WindowSink::respond(Response response) {
     is_damaged_ |= response != Response::nothing;
     wants_to_close_ |= response == Response::close;
     if (response == Response::screenshot && !shows_users_pixels_) {
@@ -61,25 +61,25 @@ void WindowState::respond(Response response) {
     }
 }
 
-void WindowState::close() {
+void WindowSink::close() {
     wants_to_close_ = true;
     if (!is_handling_input_) {
         open_.reset();
     }
 }
 
-bool WindowState::is_outdated() const {
-    return is_damaged_ || shown_revision_ != scene().core()->revision ||
+bool WindowSink::is_outdated() const {
+    return is_damaged_ || shown_revision_ != scene().sync()->revision ||
            (open_ && open_->interaction.overlay().is_outdated());
 }
 
-plot::FrameOptions WindowState::frame_options(plot::Freshness freshness) const {
+plot::FrameOptions WindowSink::frame_options(plot::Freshness freshness) const {
     return {.scale = open_->native.scale(),
             .opaque = true,
-            .freshness = scene().core()->as_shown(freshness)};
+            .freshness = scene().sync()->as_shown(freshness)};
 }
 
-bool WindowState::update_size() {
+bool WindowSink::update_size() {
     const Size now = open_->native.framebuffer_size();
     if (now.width > 0 && now.height > 0) {
         size_ = open_->blitter->nearest_size(now);
@@ -88,7 +88,7 @@ bool WindowState::update_size() {
     return false;
 }
 
-void WindowState::present(plot::Freshness freshness) {
+void WindowSink::present(plot::Freshness freshness) {
     const core::TraceRange trace("present");
     last_freshness_ = freshness;
     const bool has_pixels = update_size();
@@ -97,30 +97,30 @@ void WindowState::present(plot::Freshness freshness) {
     const gl::CurrentScope scope(context_);
     {
         const auto lock = scene().lock(options.freshness);
-        shown_revision_ = scene().core()->revision;
+        shown_revision_ = scene().sync()->revision;
         is_damaged_ = false;
         open_->native.set_title(scene().title().shown());
         if (has_pixels && !shows_users_pixels_) {
-            open_->feed->draw(scene(), size_, options);
+            open_->frames->draw(scene(), size_, options);
         }
     }
     if (has_pixels) {
-        if (const RingFrame frame = open_->feed->take()) {
+        if (const RingFrame frame = open_->frames->take()) {
             open_->blitter->blit(frame, size_);
-            route_ = open_->feed->route();
+            route_ = open_->frames->route();
         }
         open_->native.swap(vsync_);
     }
     pacer_.count_frame(period_);
 }
 
-Mapping WindowState::next_frame(Stream stream) {
+Mapping WindowSink::next_frame(Stream stream) {
     if (!open_) {
         core::fail(ErrorKind::misuse, "the window is closed, so it has no next frame");
     }
     update_size();
     const gl::CurrentScope scope(context_);
-    Mapping mapping = open_->feed->acquire(stream, size_);
+    Mapping mapping = open_->frames->acquire(stream, size_);
     shows_users_pixels_ = true;
     return mapping;
 }

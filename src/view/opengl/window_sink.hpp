@@ -14,9 +14,9 @@
 namespace lightwell::view {
 
 /// What is behind a `Window`, and a `Viewer` that has one.
-class WindowState final : public Sink {
+class WindowSink final : public Sink {
 public:
-    WindowState(const Figure& figure, const WindowOptions& options);
+    WindowSink(const Figure& figure, const WindowOptions& options);
 
     bool handle_input(std::chrono::duration<double> patience) override;
     [[nodiscard]] bool is_outdated() const override;
@@ -42,7 +42,7 @@ private:
 
         NativeWindow native;
         Interaction interaction;
-        std::optional<FrameFeed> feed;
+        std::optional<GlFrames> frames;
         std::optional<Blitter> blitter;
     };
 

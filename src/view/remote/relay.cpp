@@ -45,7 +45,7 @@ private:
 Relay::Relay(const Figure& figure) : Relay(figure, std::make_shared<view::RelayLine>()) {}
 
 Relay::Relay(const Figure& figure, std::shared_ptr<view::RelayLine> line)
-    : Viewer(view::ViewerState::start(
+    : Viewer(view::FrameLoop::start(
           figure, {},
           [&] {
               return std::make_unique<view::RemoteSink>(

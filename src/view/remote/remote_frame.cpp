@@ -27,7 +27,7 @@ void RemoteFrame::draw(plot::Scene& scene, Size size, const plot::FrameOptions& 
     canvas_ = {pixels_.as<plot::Pixel>(), size.width, size.width, size.height};
     scene.draw(queue, canvas_, options);
     if (queue != queue_) {
-        scene.core()->timeline.order_before(queue_);
+        scene.sync()->timeline.order_before(queue_);
     }
 }
 

@@ -46,7 +46,7 @@ plot::Clock::duration RemoteSink::frame_period() const {
 }
 
 bool RemoteSink::has_changed() const {
-    return is_damaged_ || shown_revision_ != scene().core()->revision ||
+    return is_damaged_ || shown_revision_ != scene().sync()->revision ||
            interaction_->overlay().is_outdated();
 }
 
@@ -92,7 +92,7 @@ bool RemoteSink::handle_input(std::chrono::duration<double> patience) {
 
 void RemoteSink::draw(plot::Freshness freshness, plot::Overlay* overlay) {
     const auto lock = scene().lock(freshness);
-    shown_revision_ = scene().core()->revision;
+    shown_revision_ = scene().sync()->revision;
     title_ = scene().title().shown();
     frame_.draw(scene(), screen_ ? screen_->size : size_within_limits(scene().natural_size()),
                 {.scale = screen_ ? screen_->scale : 1,
@@ -121,7 +121,7 @@ void RemoteSink::tend_file(bool is_wanted) {
     if (is_ready(file_)) {
         audience_->deliver_file(file_.get());
     } else if (is_wanted && !file_.valid()) {
-        draw(scene().core()->as_shown(plot::Freshness::finished), nullptr);
+        draw(scene().sync()->as_shown(plot::Freshness::finished), nullptr);
         file_ = start_png(Picture::Kind::file);
         is_damaged_ = true;
     }

@@ -69,14 +69,14 @@ private:
     WebServer web_;
 };
 
-std::shared_ptr<ViewerState> start_serving(const Figure& figure, const ServerOptions& options,
-                                           ServerFacts& facts) {
+std::shared_ptr<FrameLoop> start_serving(const Figure& figure, const ServerOptions& options,
+                                         ServerFacts& facts) {
     if (options.quality < 1 || options.quality > 100) {
         core::fail(ErrorKind::invalid_argument, "a JPEG's quality is from 1 to 100, not {}",
                    options.quality);
     }
     const std::string token = choose_token(options.token);
-    return ViewerState::start(
+    return FrameLoop::start(
         figure, {}, [&] { return std::make_unique<ServedSink>(figure, options, token, facts); });
 }
 

@@ -48,8 +48,8 @@ Thinned thin(std::int64_t elements, double start, double stop, int pixels, doubl
 
 }  // namespace
 
-ArrowsLayer::ArrowsLayer(std::shared_ptr<SceneCore> core, const ArrowsOptions& options)
-    : Layer(std::move(core), options.copy),
+ArrowsLayer::ArrowsLayer(std::shared_ptr<SceneSync> sync, const ArrowsOptions& options)
+    : Layer(std::move(sync), options.copy),
       options_(options),
       frame_(options.extent, options.origin),
       colors_(options.colormap.value_or(Colormap()), options.vmin, options.vmax, std::nullopt) {

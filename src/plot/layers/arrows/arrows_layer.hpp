@@ -14,7 +14,7 @@ namespace lightwell::plot {
 /// A vector field, as one arrow for the mean of each cell of a grid that suits the zoom.
 class ArrowsLayer final : public Layer {
 public:
-    ArrowsLayer(std::shared_ptr<SceneCore> core, const ArrowsOptions& options);
+    ArrowsLayer(std::shared_ptr<SceneSync> sync, const ArrowsOptions& options);
 
     void update(const ArrayView& u, const ArrayView& v);
     void update(const ArrayView& vectors);

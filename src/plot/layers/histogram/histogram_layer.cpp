@@ -43,9 +43,9 @@ int bins_for_levels(Interval range, int most) {
 
 }  // namespace
 
-HistogramLayer::HistogramLayer(const std::shared_ptr<SceneCore>& core,
+HistogramLayer::HistogramLayer(const std::shared_ptr<SceneSync>& sync,
                                const HistogramOptions& options)
-    : Layer(core, options.copy), scene_(*core), options_(options) {
+    : Layer(sync, options.copy), scene_(*sync), options_(options) {
     if (const std::int64_t bins = options.bins.value_or(1); bins < 1 || bins > most_bins) {
         core::fail(bins < 1 ? ErrorKind::invalid_argument : ErrorKind::too_large,
                    "a histogram has 1 to {} bins, and {} were asked for", most_bins, bins);

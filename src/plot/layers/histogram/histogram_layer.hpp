@@ -13,7 +13,7 @@ namespace lightwell::plot {
 /// Bars that count an array's elements in bins of equal width.
 class HistogramLayer final : public Layer {
 public:
-    HistogramLayer(const std::shared_ptr<SceneCore>& core, const HistogramOptions& options);
+    HistogramLayer(const std::shared_ptr<SceneSync>& sync, const HistogramOptions& options);
 
     void update(const ArrayView& values);
     /// Which of the style's colours it has, unless the user gave one.
@@ -34,7 +34,7 @@ private:
     /// Brings `bars_` up to date.
     void count(const core::Queue& queue);
 
-    SceneCore& scene_;
+    SceneSync& scene_;
     const HistogramOptions options_;
     std::int64_t series_ = 0;
 

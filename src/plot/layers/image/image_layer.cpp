@@ -13,9 +13,9 @@
 
 namespace lightwell::plot {
 
-ImageLayer::ImageLayer(const std::shared_ptr<SceneCore>& core, const ImageOptions& options)
-    : Layer(core, options.copy),
-      scene_(*core),
+ImageLayer::ImageLayer(const std::shared_ptr<SceneSync>& sync, const ImageOptions& options)
+    : Layer(sync, options.copy),
+      scene_(*sync),
       options_(options),
       frame_(options.extent, options.origin),
       colors_(options.colormap, options.vmin, options.vmax, options.nan_color,

@@ -17,7 +17,7 @@ namespace lightwell::plot {
 /// A scalar field through a colormap, a colour image, or a field of directions or complex values.
 class ImageLayer final : public Layer {
 public:
-    ImageLayer(const std::shared_ptr<SceneCore>& core, const ImageOptions& options);
+    ImageLayer(const std::shared_ptr<SceneSync>& sync, const ImageOptions& options);
 
     void update(const ArrayView& array);
     void set_colormap(const Colormap& colormap) { colors_.set_colormap(colormap); }
@@ -51,7 +51,7 @@ private:
     [[nodiscard]] ColorScale color_scale(const core::Queue& queue, bool has_background);
     [[nodiscard]] ColorShading color_shading(const Painting& painting, Pixel nan_color) const;
 
-    SceneCore& scene_;
+    SceneSync& scene_;
     /// Changed under both this and the scene's lock, since `update` does not hold the latter.
     std::mutex options_mutex_;
     ImageOptions options_;

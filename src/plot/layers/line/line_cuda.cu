@@ -59,7 +59,7 @@ __device__ __noinline__ Extremes<double> scan(const std::byte* first, std::int64
 }
 
 __device__ __noinline__ void add_span(const TraceJob& job, int series, int strip, Span span) {
-    job.add(job.sheets[series], strip, span);
+    job.add(job.masks[series], strip, span);
 }
 
 /// Neighbouring lanes that stay in one strip have their spans joined, and the last adds them.
@@ -81,19 +81,18 @@ __device__ void add_spans(const TraceJob& job, int series, int from, int to, Lin
 }
 
 /// The lanes test a piece each, and then draw together those that are not hidden.
-__device__ void draw_together(const Sheet& sheet, const Stroke& stroke) {
+__device__ void draw_together(const Coverage& mask, const Stroke& stroke) {
     const int lane = own_lane();
-    const PixelRange steps = stroke.steps(sheet);
+    const PixelRange steps = stroke.steps(mask);
     for (int start = steps.first; start <= steps.last; start += warp_lanes * Stroke::piece) {
         const int first = start + lane * Stroke::piece;
         const PixelRange piece{first, min(first + Stroke::piece - 1, steps.last)};
-        for (unsigned open = __ballot_sync(all_lanes, !stroke.is_hidden(sheet, piece)); open != 0;
+        for (unsigned open = __ballot_sync(all_lanes, !stroke.is_hidden(mask, piece)); open != 0;
              open &= open - 1) {
             const int step =
                 start + (__ffs(open) - 1) * Stroke::piece + lane / Stroke::lanes_per_step;
             if (step <= steps.last) {
-                stroke.draw_step(sheet, step, lane % Stroke::lanes_per_step,
-                                 Stroke::lanes_per_step);
+                stroke.draw_step(mask, step, lane % Stroke::lanes_per_step, Stroke::lanes_per_step);
             }
         }
     }
@@ -101,15 +100,15 @@ __device__ void draw_together(const Sheet& sheet, const Stroke& stroke) {
 
 __device__ __noinline__ void draw_strokes(const TraceJob& job, int series, bool shows,
                                           Segment segment) {
-    const Sheet sheet = job.sheets[series];
+    const Coverage mask = job.masks[series];
     const Stroke stroke(segment, job.nib);
-    const bool is_long = stroke.steps(sheet).count() > 2 * Stroke::piece;
+    const bool is_long = stroke.steps(mask).count() > 2 * Stroke::piece;
     if (shows && !is_long) {
-        stroke.draw(sheet);
+        stroke.draw(mask);
     }
     for (unsigned waiting = __ballot_sync(all_lanes, shows && is_long); waiting != 0;
          waiting &= waiting - 1) {
-        draw_together(sheet, kernel::from_lane(stroke, __ffs(waiting) - 1));
+        draw_together(mask, kernel::from_lane(stroke, __ffs(waiting) - 1));
     }
 }
 
@@ -234,7 +233,7 @@ private:
         const Link link(job_.projection, from, to);
         add_spans(job_, series_, from.strip, to.strip, link);
         Segment segment;
-        const bool shows = link.is_stroke && job_.shows(job_.sheets[series_], from, to, segment);
+        const bool shows = link.is_stroke && job_.shows(job_.masks[series_], from, to, segment);
         if (__any_sync(all_lanes, shows)) {
             draw_strokes(job_, series_, shows, segment);
         }
@@ -258,9 +257,9 @@ private:
 __global__ void __launch_bounds__(block_warps* warp_lanes, blocks_per_processor)
     trace_kernel(const __grid_constant__ TraceJob job, std::int64_t share) {
     const unsigned warp = blockIdx.x * block_warps + threadIdx.x / warp_lanes;
-    const std::int64_t begin = job.begin + warp / job.sheets.count * share;
+    const std::int64_t begin = job.begin + warp / job.masks.count * share;
     if (begin < job.end && job.is_wanted()) {
-        WarpPen(job, static_cast<int>(warp % job.sheets.count))
+        WarpPen(job, static_cast<int>(warp % job.masks.count))
             .trace(begin, min(begin + share, job.end));
     }
 }
@@ -273,10 +272,10 @@ void trace_on_cuda(const core::Queue& queue, const TraceJob& job) {
     const std::int64_t wanted_warps =
         kernel::processor_count(queue) * blocks_per_processor * block_warps;
     const std::int64_t links = job.end - job.begin;
-    const std::int64_t even_share = kernel::ceil_div(links * job.sheets.count, wanted_warps);
+    const std::int64_t even_share = kernel::ceil_div(links * job.masks.count, wanted_warps);
     const std::int64_t unit = even_share > warp_step ? warp_step : warp_lanes;
     const std::int64_t share = kernel::ceil_div(even_share, unit) * unit;
-    const std::int64_t warps = kernel::ceil_div(links, share) * job.sheets.count;
+    const std::int64_t warps = kernel::ceil_div(links, share) * job.masks.count;
     kernel::launch(queue, trace_kernel,
                    static_cast<unsigned>(kernel::ceil_div<std::int64_t>(warps, block_warps)),
                    block_warps * warp_lanes, job, share);
@@ -288,4 +287,4 @@ LIGHTWELL_CUDA_KERNEL(lightwell::plot::TraceJob);
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::SurveyCourse);
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::DrawSpans);
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::MapFullTiles);
-LIGHTWELL_CUDA_KERNEL(lightwell::plot::PaintSheets);
+LIGHTWELL_CUDA_KERNEL(lightwell::plot::PaintCoverages);

@@ -31,8 +31,8 @@ Coordinates series_of(Coordinates samples, std::int64_t first, std::int64_t coun
 
 }  // namespace
 
-LineLayer::LineLayer(std::shared_ptr<SceneCore> core, const LineOptions& options)
-    : Layer(std::move(core), options.copy), options_(options) {
+LineLayer::LineLayer(std::shared_ptr<SceneSync> sync, const LineOptions& options)
+    : Layer(std::move(sync), options.copy), options_(options) {
     check_length("a line's width", options.width, 100);
     check_opacity(options.opacity);
 }
@@ -97,20 +97,20 @@ void LineLayer::add_to_legend(const Style& style, std::vector<LegendEntry>& entr
 
 void LineLayer::paint(const Surface& surface, std::int64_t first_series,
                       const Canvas& canvas) const {
-    const Sheets& sheets = tracer_.sheets();
-    const bool has_earlier = sheets.count < source().raster(line_y_slot).rows;
-    PaintSheets painter{
-        .sheets = sheets,
+    const Coverages& masks = tracer_.masks();
+    const bool has_earlier = masks.count < source().raster(line_y_slot).rows;
+    PaintCoverages painter{
+        .masks = masks,
         .colors = {},
         .opacity = static_cast<float>(options_.opacity),
         .earlier = has_earlier ? earlier_.as<Tint>() : nullptr,
         .canvas = canvas,
-        .group = surface.queue.is_cuda() && sheets.count < 8 ? Sheet::tile / 2 : Sheet::tile};
-    for (int series = 0; series < sheets.count; ++series) {
+        .group = surface.queue.is_cuda() && masks.count < 8 ? Coverage::tile / 2 : Coverage::tile};
+    for (int series = 0; series < masks.count; ++series) {
         painter.colors[series] = color_of(first_series + series, surface.style);
     }
     kernel::for_each(surface.queue,
-                     {kernel::ceil_div(sheets.first.width, painter.group), sheets.first.height},
+                     {kernel::ceil_div(masks.first.width, painter.group), masks.first.height},
                      painter);
 }
 
@@ -146,7 +146,7 @@ std::optional<ColorScale> LineLayer::draw(const Surface& surface) {
         trace(surface, width);
         traced_ = request;
     }
-    paint(surface, y.rows - tracer_.sheets().count, surface.canvas.part(surface.viewport.area));
+    paint(surface, y.rows - tracer_.masks().count, surface.canvas.part(surface.viewport.area));
     return std::nullopt;
 }
 

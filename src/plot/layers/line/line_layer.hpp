@@ -9,7 +9,7 @@ namespace lightwell::plot {
 /// One line or many, through samples in their order.
 class LineLayer final : public Layer {
 public:
-    LineLayer(std::shared_ptr<SceneCore> core, const LineOptions& options);
+    LineLayer(std::shared_ptr<SceneSync> sync, const LineOptions& options);
 
     /// `x` may be null.
     void update(const ArrayView* x, const ArrayView& y);
@@ -23,7 +23,7 @@ public:
     [[nodiscard]] std::string probe(const core::Queue& queue, Point at) const override;
 
 private:
-    /// All that the sheets and `earlier_` depend on.
+    /// All that the masks and `earlier_` depend on.
     struct Request {
         std::uint64_t version;
         Viewport viewport;
@@ -34,9 +34,9 @@ private:
 
     [[nodiscard]] Coordinates coordinates() const;
     [[nodiscard]] Pixel color_of(std::int64_t series, const Style& style) const;
-    /// Leaves the last batch of series on the tracer's sheets, and any others in `earlier_`.
+    /// Leaves the last batch of series on the tracer's masks, and any others in `earlier_`.
     void trace(const Surface& surface, double width);
-    /// Paints the tracer's sheets onto the canvas, or into `earlier_` if it has no pixels.
+    /// Paints the tracer's masks onto the canvas, or into `earlier_` if it has no pixels.
     void paint(const Surface& surface, std::int64_t first_series, const Canvas& canvas) const;
 
     const LineOptions options_;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "plot/layers/line/sheet.hpp"
+#include "plot/layers/line/coverage.hpp"
 
 namespace lightwell::plot {
 
@@ -27,24 +27,24 @@ public:
 
     [[nodiscard]] LIGHTWELL_PORTABLE bool is_steep() const { return is_steep_; }
 
-    [[nodiscard]] LIGHTWELL_PORTABLE PixelRange steps(const Sheet& sheet) const {
+    [[nodiscard]] LIGHTWELL_PORTABLE PixelRange steps(const Coverage& mask) const {
         return PixelRange::near(start_, start_ + run_, nib_.reach,
-                                is_steep_ ? sheet.height : sheet.width);
+                                is_steep_ ? mask.height : mask.width);
     }
 
-    [[nodiscard]] LIGHTWELL_PORTABLE bool is_hidden(const Sheet& sheet, PixelRange steps) const {
-        const PixelRange sides = sides_of(sheet, steps);
-        return sheet.hides(is_steep_ ? sides : steps, is_steep_ ? steps : sides);
+    [[nodiscard]] LIGHTWELL_PORTABLE bool is_hidden(const Coverage& mask, PixelRange steps) const {
+        const PixelRange sides = sides_of(mask, steps);
+        return mask.hides(is_steep_ ? sides : steps, is_steep_ ? steps : sides);
     }
 
     /// Draws every `lanes`th pixel of a step, from `lane`.
-    LIGHTWELL_PORTABLE void draw_step(const Sheet& sheet, int step, int lane, int lanes) const {
-        const PixelRange sides = sides_of(sheet, {step, step});
+    LIGHTWELL_PORTABLE void draw_step(const Coverage& mask, int step, int lane, int lanes) const {
+        const PixelRange sides = sides_of(mask, {step, step});
         const float along = static_cast<float>(step) - start_;
         for (int side = sides.first + lane; side <= sides.last; side += lanes) {
             const int column = is_steep_ ? side : step;
             const int row = is_steep_ ? step : side;
-            if (sheet.peek(column, row) == nib_.full()) {
+            if (mask.peek(column, row) == nib_.full()) {
                 continue;
             }
             const float aside = static_cast<float>(side) - side_start_;
@@ -52,35 +52,35 @@ public:
             const float nearest = fraction > 0 ? (fraction < 1 ? fraction : 1) : 0;
             const float one = along - nearest * run_;
             const float other = aside - nearest * rise_;
-            sheet.cover(column, row, nib_.coverage(one * one + other * other));
+            mask.cover(column, row, nib_.coverage(one * one + other * other));
         }
     }
 
     /// Draws all of it in one thread, with ever longer strides over what is hidden.
-    LIGHTWELL_PORTABLE void draw(const Sheet& sheet) const {
-        const PixelRange all = steps(sheet);
+    LIGHTWELL_PORTABLE void draw(const Coverage& mask) const {
+        const PixelRange all = steps(mask);
         int stride = all.count();
         for (int step = all.first; step <= all.last;) {
             const PixelRange next{step, step + stride <= all.last ? step + stride - 1 : all.last};
-            if (is_hidden(sheet, next)) {
+            if (is_hidden(mask, next)) {
                 step = next.last + 1;
                 stride *= 2;
             } else if (next.count() > piece) {
                 stride = next.count() / 2;
             } else {
                 for (; step <= next.last; ++step) {
-                    draw_step(sheet, step, 0, 1);
+                    draw_step(mask, step, 0, 1);
                 }
             }
         }
     }
 
 private:
-    [[nodiscard]] LIGHTWELL_PORTABLE PixelRange sides_of(const Sheet& sheet,
+    [[nodiscard]] LIGHTWELL_PORTABLE PixelRange sides_of(const Coverage& mask,
                                                          PixelRange steps) const {
         return PixelRange::near(side_start_ + (static_cast<float>(steps.first) - start_) * slope_,
                                 side_start_ + (static_cast<float>(steps.last) - start_) * slope_,
-                                side_reach_, is_steep_ ? sheet.width : sheet.height);
+                                side_reach_, is_steep_ ? mask.width : mask.height);
     }
 
     Nib nib_;

@@ -49,7 +49,7 @@ Extremes<double> scan(const Raster& raster, std::int64_t series, std::int64_t fi
 class Pen {
 public:
     Pen(const TraceJob& job, std::int64_t series)
-        : job_(job), sheet_(job.sheets[series]), series_(series) {}
+        : job_(job), mask_(job.masks[series]), series_(series) {}
 
     void trace(std::int64_t begin, std::int64_t end) {
         at_ = job_.vertex(series_, begin);
@@ -62,7 +62,7 @@ public:
                 move_to(job_.vertex(series_, index + 1));
             }
         }
-        job_.add(sheet_, strip_, span_);
+        job_.add(mask_, strip_, span_);
     }
 
 private:
@@ -93,8 +93,8 @@ private:
         const Link link(job_.projection, at_, next);
         hold(at_.strip, link.first);
         hold(next.strip, link.second);
-        if (Segment segment; link.is_stroke && job_.shows(sheet_, at_, next, segment)) {
-            Stroke(segment, job_.nib).draw(sheet_);
+        if (Segment segment; link.is_stroke && job_.shows(mask_, at_, next, segment)) {
+            Stroke(segment, job_.nib).draw(mask_);
         }
         at_ = next;
     }
@@ -104,7 +104,7 @@ private:
             return;
         }
         if (strip != strip_ || !span.touches(span_)) {
-            job_.add(sheet_, strip_, span_);
+            job_.add(mask_, strip_, span_);
             strip_ = strip;
             span_ = {};
         }
@@ -112,7 +112,7 @@ private:
     }
 
     const TraceJob job_;
-    const Sheet sheet_;
+    const Coverage mask_;
     const std::int64_t series_;
     Vertex at_;
     int strip_ = 0;
@@ -125,7 +125,7 @@ void trace_on_host(const TraceJob& job) {
     const std::int64_t links = job.end - job.begin;
     constexpr std::int64_t link_cost = 16;
     kernel::parallel_for(
-        links * job.sheets.count, link_cost, [&](std::int64_t begin, std::int64_t end) {
+        links * job.masks.count, link_cost, [&](std::int64_t begin, std::int64_t end) {
             for (std::int64_t series = begin / links; series * links < end; ++series) {
                 Pen(job, series)
                     .trace(job.begin + std::max<std::int64_t>(begin - series * links, 0),

@@ -30,13 +30,13 @@ struct Link {
 /// Which kind of line a job is for. The host queues the jobs for both, as only the device knows.
 enum class Course : std::uint8_t { any, steady, wandering };
 
-/// The links that start at samples `begin` to `end`, for each sheet's series. As a kernel it is the
+/// The links that start at samples `begin` to `end`, for each mask's series. As a kernel it is the
 /// plain way, which suits a few links; its grid is (lane, link of any series).
 struct TraceJob {
     Coordinates samples;
     Projection projection;
     Nib nib;
-    Sheets sheets;
+    Coverages masks;
     std::int64_t begin = 0;
     std::int64_t end = 0;
     int lanes = 1;
@@ -45,7 +45,7 @@ struct TraceJob {
 
     [[nodiscard]] LIGHTWELL_PORTABLE bool is_wanted() const {
         return only_for == Course::any ||
-               (*sheets.first.wanders != 0) == (only_for == Course::wandering);
+               (*masks.first.wanders != 0) == (only_for == Course::wandering);
     }
 
     [[nodiscard]] LIGHTWELL_PORTABLE Vertex vertex(std::int64_t series, std::int64_t index) const {
@@ -54,12 +54,12 @@ struct TraceJob {
 
     /// Joins a span to the one that waits in its strip. Of two that are apart, the shorter is drawn
     /// at once, which gives the same picture.
-    LIGHTWELL_PORTABLE void add(const Sheet& sheet, int strip, Span span) const {
-        const PixelRange columns = columns_near(strip, sheet);
+    LIGHTWELL_PORTABLE void add(const Coverage& mask, int strip, Span span) const {
+        const PixelRange columns = columns_near(strip, mask);
         if (span.empty() || columns.count() <= 0) {
             return;
         }
-        std::uint64_t seen = kernel::peek(sheet.spans + strip);
+        std::uint64_t seen = kernel::peek(mask.spans + strip);
         Span loose;
         for (bool is_done = false; !is_done;) {
             Span kept = Span::unpacked(seen);
@@ -72,15 +72,15 @@ struct TraceJob {
                 kept = is_longer ? span : kept;
             }
             is_done =
-                kept.packed() == seen || kernel::replace(sheet.spans + strip, seen, kept.packed());
+                kept.packed() == seen || kernel::replace(mask.spans + strip, seen, kept.packed());
         }
         if (loose.empty()) {
             return;
         }
-        const PixelRange rows = PixelRange::near(loose.low, loose.high, nib.reach, sheet.height);
+        const PixelRange rows = PixelRange::near(loose.low, loose.high, nib.reach, mask.height);
         for (int row = rows.first; row <= rows.last; ++row) {
             for (int column = columns.first; column <= columns.last; ++column) {
-                sheet.cover(column, row, nib.coverage(distance_squared(column, row, strip, loose)));
+                mask.cover(column, row, nib.coverage(distance_squared(column, row, strip, loose)));
             }
         }
     }
@@ -93,18 +93,17 @@ struct TraceJob {
         return across * across + up * up;
     }
 
-    /// Returns whether a link that is a stroke may change the sheet.
-    LIGHTWELL_PORTABLE bool shows(const Sheet& sheet, const Vertex& from, const Vertex& to,
+    /// Returns whether a link that is a stroke may change the mask.
+    LIGHTWELL_PORTABLE bool shows(const Coverage& mask, const Vertex& from, const Vertex& to,
                                   Segment& segment, bool is_first_lane = true) const {
         if (!projection.clip(from.offset, to.offset, segment)) {
             return false;
         }
         if (has_later_rounds && is_first_lane) {
-            kernel::raise_byte(sheet.has_strokes, 0, 1);
+            kernel::raise_byte(mask.has_strokes, 0, 1);
         }
-        return !sheet.hides(
-            PixelRange::near(segment.from_x, segment.to_x, nib.reach, sheet.width),
-            PixelRange::near(segment.from_y, segment.to_y, nib.reach, sheet.height));
+        return !mask.hides(PixelRange::near(segment.from_x, segment.to_x, nib.reach, mask.width),
+                           PixelRange::near(segment.from_y, segment.to_y, nib.reach, mask.height));
     }
 
     LIGHTWELL_PORTABLE void operator()(std::int64_t lane, std::int64_t item) const {
@@ -113,37 +112,38 @@ struct TraceJob {
         }
         const std::int64_t series = item / (end - begin);
         const std::int64_t index = begin + item % (end - begin);
-        const Sheet sheet = sheets[series];
+        const Coverage mask = masks[series];
         const Vertex from = vertex(series, index);
         const Vertex to = vertex(series, index + 1);
         const Link link(projection, from, to);
         for (int half = 0; half < 2 && lane == 0; ++half) {
-            add(sheet, half == 0 ? from.strip : to.strip, half == 0 ? link.first : link.second);
+            add(mask, half == 0 ? from.strip : to.strip, half == 0 ? link.first : link.second);
         }
         Segment segment;
-        if (!link.is_stroke || !shows(sheet, from, to, segment, lane == 0)) {
+        if (!link.is_stroke || !shows(mask, from, to, segment, lane == 0)) {
             return;
         }
         const Stroke stroke(segment, nib);
-        const PixelRange steps = stroke.steps(sheet);
+        const PixelRange steps = stroke.steps(mask);
         // The pixels of a steep step share a word, for which lanes would have to take turns.
         const int beside =
             lanes < Stroke::lanes_per_step || stroke.is_steep() ? 1 : Stroke::lanes_per_step;
         const auto own = static_cast<int>(lane);
         for (int step = steps.first + own / beside; step <= steps.last; step += lanes / beside) {
-            stroke.draw_step(sheet, step, own % beside, beside);
+            stroke.draw_step(mask, step, own % beside, beside);
         }
     }
 
 private:
-    [[nodiscard]] LIGHTWELL_PORTABLE PixelRange columns_near(int strip, const Sheet& sheet) const {
+    [[nodiscard]] LIGHTWELL_PORTABLE PixelRange columns_near(int strip,
+                                                             const Coverage& mask) const {
         const float x =
             static_cast<float>(strip - projection.strip_at(0)) / Projection::strips_per_pixel;
-        return PixelRange::near(x, x, nib.reach, sheet.width);
+        return PixelRange::near(x, x, nib.reach, mask.width);
     }
 };
 
-/// Sets `Sheet::wanders` if one of a few links is a stroke. Its grid is (probe, series).
+/// Sets `Coverage::wanders` if one of a few links is a stroke. Its grid is (probe, series).
 struct SurveyCourse {
     static constexpr std::int64_t probes = 4096;
 
@@ -155,7 +155,7 @@ struct SurveyCourse {
         const std::int64_t index = probe * step + (probe * 2654435761 >> 7) % step;
         if (Link(job.projection, job.vertex(series, index), job.vertex(series, index + 1))
                 .is_stroke) {
-            kernel::raise_byte(job.sheets.first.wanders, 0, 1);
+            kernel::raise_byte(job.masks.first.wanders, 0, 1);
         }
     }
 };
@@ -165,77 +165,78 @@ struct DrawSpans {
     TraceJob job;
 
     LIGHTWELL_PORTABLE void operator()(std::int64_t x, std::int64_t y) const {
-        const Sheet sheet = job.sheets[static_cast<int>(y) / job.lanes];
+        const Coverage mask = job.masks[static_cast<int>(y) / job.lanes];
         const auto column = static_cast<int>(x);
         const int middle = job.projection.strip_at(column);
         const auto aside = static_cast<int>(job.nib.reach * Projection::strips_per_pixel);
         Span all;
         for (int strip = middle - aside; strip <= middle + aside; ++strip) {
-            all.merge(Span::unpacked(sheet.spans[strip]));
+            all.merge(Span::unpacked(mask.spans[strip]));
         }
         if (all.empty()) {
             return;
         }
-        const Span solid = Span::unpacked(sheet.spans[middle]);
-        const PixelRange rows = PixelRange::near(all.low, all.high, job.nib.reach, sheet.height);
+        const Span solid = Span::unpacked(mask.spans[middle]);
+        const PixelRange rows = PixelRange::near(all.low, all.high, job.nib.reach, mask.height);
         const int lane = static_cast<int>(y) % job.lanes;
         for (int row = rows.first + lane; row <= rows.last; row += job.lanes) {
             if (solid.low <= static_cast<float>(row) && static_cast<float>(row) <= solid.high) {
-                sheet.at(column, row) = static_cast<std::uint8_t>(job.nib.full());
+                mask.at(column, row) = static_cast<std::uint8_t>(job.nib.full());
                 continue;
             }
-            const unsigned before = sheet.at(column, row);
+            const unsigned before = mask.at(column, row);
             float least = std::numeric_limits<float>::infinity();
             for (int strip = middle - aside; strip <= middle + aside; ++strip) {
-                const Span span = Span::unpacked(sheet.spans[strip]);
+                const Span span = Span::unpacked(mask.spans[strip]);
                 const float square = job.distance_squared(column, row, strip, span);
                 least = square < least && !span.empty() ? square : least;
             }
             if (const unsigned amount = job.nib.coverage(least); amount > before) {
-                sheet.at(column, row) = static_cast<std::uint8_t>(amount);
+                mask.at(column, row) = static_cast<std::uint8_t>(amount);
             }
         }
     }
 };
 
-/// Brings `Sheet::full_tiles` up to date in three steps. The grids are (tile, series), (row of
+/// Brings `Coverage::full_tiles` up to date in three steps. The grids are (tile, series), (row of
 /// tiles, series) and (column of tiles, series).
 struct MapFullTiles {
     enum class Step : std::uint8_t { test, sum_rows, sum_columns };
 
-    Sheets sheets;
+    Coverages masks;
     unsigned full;
     Step step;
 
     LIGHTWELL_PORTABLE void operator()(std::int64_t x, std::int64_t series) const {
-        const Sheet sheet = sheets[series];
+        const Coverage mask = masks[series];
         const auto index = static_cast<int>(x);
-        if (*sheet.has_strokes == 0) {
+        if (*mask.has_strokes == 0) {
             return;
         }
         if (step == Step::test) {
-            const int across = index % sheet.tiles_across();
-            const int up = index / sheet.tiles_across();
-            sheet.tiles_before(across + 1, up + 1) = is_full(sheet, across, up) ? 1 : 0;
+            const int across = index % mask.tiles_across();
+            const int up = index / mask.tiles_across();
+            mask.tiles_before(across + 1, up + 1) = is_full(mask, across, up) ? 1 : 0;
             return;
         }
         const bool is_row = step == Step::sum_rows;
         std::uint32_t sum = 0;
-        for (int at = 1; at <= (is_row ? sheet.tiles_across() : sheet.tiles_up()); ++at) {
+        for (int at = 1; at <= (is_row ? mask.tiles_across() : mask.tiles_up()); ++at) {
             std::uint32_t& entry =
-                sheet.tiles_before(is_row ? at : index + 1, is_row ? index + 1 : at);
+                mask.tiles_before(is_row ? at : index + 1, is_row ? index + 1 : at);
             entry = sum += entry;
         }
     }
 
 private:
-    [[nodiscard]] LIGHTWELL_PORTABLE bool is_full(const Sheet& sheet, int across, int up) const {
-        const int left = across * Sheet::tile;
-        const int beyond = left + Sheet::tile > sheet.width ? left + Sheet::tile - sheet.width : 0;
+    [[nodiscard]] LIGHTWELL_PORTABLE bool is_full(const Coverage& mask, int across, int up) const {
+        const int left = across * Coverage::tile;
+        const int beyond =
+            left + Coverage::tile > mask.width ? left + Coverage::tile - mask.width : 0;
         const std::uint64_t wanted = 0x0101010101010101U * std::uint64_t{full} >> 8 * beyond;
-        for (int row = up * Sheet::tile; row < (up + 1) * Sheet::tile && row < sheet.height;
+        for (int row = up * Coverage::tile; row < (up + 1) * Coverage::tile && row < mask.height;
              ++row) {
-            if (sheet.eight_at(left, row) != wanted) {
+            if (mask.eight_at(left, row) != wanted) {
                 return false;
             }
         }

@@ -14,7 +14,7 @@ void trace(const core::Queue& queue, TraceJob job) {
         trace_on_host(job);
         return;
     }
-    const std::int64_t links = (job.end - job.begin) * job.sheets.count;
+    const std::int64_t links = (job.end - job.begin) * job.masks.count;
 #if LIGHTWELL_WITH_CUDA
     constexpr std::int64_t few_links = 1 << 16;
     if (links > few_links) {
@@ -28,12 +28,12 @@ void trace(const core::Queue& queue, TraceJob job) {
 
 void map_full_tiles(const core::Queue& queue, const TraceJob& job) {
     using Step = MapFullTiles::Step;
-    const int across = job.sheets.first.tiles_across();
-    const int up = job.sheets.first.tiles_up();
+    const int across = job.masks.first.tiles_across();
+    const int up = job.masks.first.tiles_up();
     for (const auto& [step, count] :
          {std::pair{Step::test, across * up}, {Step::sum_rows, up}, {Step::sum_columns, across}}) {
-        kernel::for_each(queue, {count, job.sheets.count},
-                         MapFullTiles{job.sheets, job.nib.full(), step});
+        kernel::for_each(queue, {count, job.masks.count},
+                         MapFullTiles{job.masks, job.nib.full(), step});
     }
 }
 
@@ -45,7 +45,7 @@ void trace_in_rounds(const core::Queue& queue, TraceJob job) {
     // A GPU pays more to start a round than to draw what is hidden, and a steady line needs none.
     const std::int64_t growth = queue.is_cuda() ? 16 : 2;
     if (queue.is_cuda() && 2 * first_round < count) {
-        kernel::for_each(queue, {SurveyCourse::probes, job.sheets.count}, SurveyCourse{job});
+        kernel::for_each(queue, {SurveyCourse::probes, job.masks.count}, SurveyCourse{job});
         job.only_for = Course::steady;
         trace(queue, job);
         job.only_for = Course::wandering;
@@ -77,27 +77,27 @@ void keep_to_view(TraceJob& job, const Viewport& viewport) {
 int Tracer::capacity(const Rect& area) {
     constexpr std::int64_t most_pixels = 1 << 26;
     return static_cast<int>(std::clamp<std::int64_t>(
-        most_pixels / (std::int64_t{area.width} * area.height), 1, Sheets::most));
+        most_pixels / (std::int64_t{area.width} * area.height), 1, Coverages::most));
 }
 
 void Tracer::clear(const core::Queue& queue, const Rect& area, int strips, int count) {
-    Sheet sheet{};
-    sheet.width = area.width;
-    sheet.height = area.height;
-    sheet.pitch = kernel::ceil_div(area.width, Sheet::tile) * Sheet::tile;
-    const std::int64_t pixels = std::int64_t{sheet.pitch} * sheet.height;
-    const std::int64_t tiles = std::int64_t{sheet.tiles_across() + 1} * (sheet.tiles_up() + 1);
+    Coverage mask{};
+    mask.width = area.width;
+    mask.height = area.height;
+    mask.pitch = kernel::ceil_div(area.width, Coverage::tile) * Coverage::tile;
+    const std::int64_t pixels = std::int64_t{mask.pitch} * mask.height;
+    const std::int64_t tiles = std::int64_t{mask.tiles_across() + 1} * (mask.tiles_up() + 1);
     const std::int64_t stride =
         kernel::ceil_div<std::int64_t>(pixels + std::int64_t{strips} * 8 + tiles * 4 + 8, 256) *
         256;
     memory_.reserve(queue, stride * count);
     core::fill_zero(queue, memory_.data(), stride * count);
-    sheet.coverage = memory_.as<std::uint8_t>();
-    sheet.spans = memory_.as<std::uint64_t>() + pixels / 8;
-    sheet.full_tiles = reinterpret_cast<std::uint32_t*>(sheet.spans + strips);
-    sheet.has_strokes = sheet.full_tiles + tiles;
-    sheet.wanders = sheet.has_strokes + 1;
-    sheets_ = {sheet, stride, count};
+    mask.coverage = memory_.as<std::uint8_t>();
+    mask.spans = memory_.as<std::uint64_t>() + pixels / 8;
+    mask.full_tiles = reinterpret_cast<std::uint32_t*>(mask.spans + strips);
+    mask.has_strokes = mask.full_tiles + tiles;
+    mask.wanders = mask.has_strokes + 1;
+    masks_ = {mask, stride, count};
 }
 
 void Tracer::run(const core::Queue& queue, const Coordinates& samples, const Viewport& viewport,
@@ -106,15 +106,15 @@ void Tracer::run(const core::Queue& queue, const Coordinates& samples, const Vie
     const Nib nib(width);
     const Projection projection(viewport, nib.reach);
     clear(queue, viewport.area, projection.strips, static_cast<int>(samples.y.rows));
-    TraceJob job{samples, projection, nib, sheets_, 0, samples.y.columns};
+    TraceJob job{samples, projection, nib, masks_, 0, samples.y.columns};
     if (samples.has_x()) {
         trace_in_rounds(queue, job);
     } else {
         keep_to_view(job, viewport);
         trace(queue, job);
     }
-    job.lanes = lanes_for(queue, std::int64_t{sheets_.count} * viewport.area.width, 64);
-    kernel::for_each(queue, {viewport.area.width, std::int64_t{sheets_.count} * job.lanes},
+    job.lanes = lanes_for(queue, std::int64_t{masks_.count} * viewport.area.width, 64);
+    kernel::for_each(queue, {viewport.area.width, std::int64_t{masks_.count} * job.lanes},
                      DrawSpans{job});
 }
 

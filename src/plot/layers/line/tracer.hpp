@@ -1,11 +1,11 @@
 #pragma once
 
 #include "core/memory.hpp"
-#include "plot/layers/line/sheet.hpp"
+#include "plot/layers/line/coverage.hpp"
 
 namespace lightwell::plot {
 
-/// Draws series onto sheets, as many at a time as fit a memory that depends on the picture alone.
+/// Draws series onto masks, as many at a time as fit a memory that depends on the picture alone.
 class Tracer {
 public:
     /// How many series `run` takes.
@@ -16,13 +16,13 @@ public:
              double width);
 
     /// Those of the last run.
-    [[nodiscard]] const Sheets& sheets() const { return sheets_; }
+    [[nodiscard]] const Coverages& masks() const { return masks_; }
 
 private:
     void clear(const core::Queue& queue, const Rect& area, int strips, int count);
 
     core::Memory memory_;
-    Sheets sheets_{};
+    Coverages masks_{};
 };
 
 }  // namespace lightwell::plot

@@ -4,7 +4,7 @@
 
 #include "kernel/accumulate.hpp"
 #include "plot/canvas/canvas.hpp"
-#include "plot/layers/scatter/depth.hpp"
+#include "plot/layers/scatter/optical_depth.hpp"
 
 namespace lightwell::plot {
 

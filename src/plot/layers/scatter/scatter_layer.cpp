@@ -76,8 +76,8 @@ std::array<Source::Input, 4> inputs_of(const Points& points) {
 
 }  // namespace
 
-ScatterLayer::ScatterLayer(std::shared_ptr<SceneCore> core, const ScatterOptions& options)
-    : Layer(std::move(core), options.copy),
+ScatterLayer::ScatterLayer(std::shared_ptr<SceneSync> sync, const ScatterOptions& options)
+    : Layer(std::move(sync), options.copy),
       options_(options),
       colors_(options.colormap, options.vmin, options.vmax, Color{0, 0, 0, 0},
               {options.norm, options.linear_width}) {

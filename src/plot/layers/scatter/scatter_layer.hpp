@@ -10,7 +10,7 @@ namespace lightwell::plot {
 /// Points, as markers or as a density.
 class ScatterLayer final : public Layer {
 public:
-    ScatterLayer(std::shared_ptr<SceneCore> core, const ScatterOptions& options);
+    ScatterLayer(std::shared_ptr<SceneSync> sync, const ScatterOptions& options);
 
     void update(const Points& points);
     /// Before the layer is added: which of the panel's colours it has, if the user gave none.

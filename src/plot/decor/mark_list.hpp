@@ -19,9 +19,9 @@ struct TextStyle {
 };
 
 /// Lines and text, laid out on the host and kept on the device until they change.
-class Sketch {
+class MarkList {
 public:
-    explicit Sketch(Font& font) : font_(font) {}
+    explicit MarkList(Font& font) : font_(font) {}
 
     void clear();
     /// Later marks are cut off at this rectangle.

@@ -1,4 +1,4 @@
-#include "share/export/subject.hpp"
+#include "share/export/exported_object.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -112,56 +112,55 @@ int layers_of(GLenum binding, const Level& level) {
     }
 }
 
-void examine_buffer(Subject& subject) {
-    if (glIsBuffer(subject.name) == GL_FALSE) {
-        refuse_export(ExportFault::invalid_object, subject, "this context has none of that name");
+void examine_buffer(ExportedObject& object) {
+    if (glIsBuffer(object.name) == GL_FALSE) {
+        refuse_export(ExportFault::invalid_object, object, "this context has none of that name");
     }
-    subject.buffer = subject.name;
-    subject.layout.size = buffer_parameter(subject.name, GL_BUFFER_SIZE);
-    if (subject.layout.size == 0) {
-        refuse_export(ExportFault::invalid_object, subject, "it has no storage");
+    object.buffer = object.name;
+    object.layout.size = buffer_parameter(object.name, GL_BUFFER_SIZE);
+    if (object.layout.size == 0) {
+        refuse_export(ExportFault::invalid_object, object, "it has no storage");
     }
 }
 
-void examine_renderbuffer(Subject& subject) {
-    if (glIsRenderbuffer(subject.name) == GL_FALSE) {
-        refuse_export(ExportFault::invalid_object, subject, "this context has none of that name");
+void examine_renderbuffer(ExportedObject& object) {
+    if (glIsRenderbuffer(object.name) == GL_FALSE) {
+        refuse_export(ExportFault::invalid_object, object, "this context has none of that name");
     }
-    const gl::Bound bound(GL_RENDERBUFFER, subject.name);
+    const gl::Bound bound(GL_RENDERBUFFER, object.name);
     const auto parameter = [](GLenum name) {
         GLint value = 0;
         glGetRenderbufferParameteriv(GL_RENDERBUFFER, name, &value);
         return value;
     };
-    MemoryLayout& layout = subject.layout;
+    MemoryLayout& layout = object.layout;
     layout.width = parameter(GL_RENDERBUFFER_WIDTH);
     layout.height = parameter(GL_RENDERBUFFER_HEIGHT);
     layout.depth = layout.levels = layout.layers = 1;
     layout.internal_format = parameter(GL_RENDERBUFFER_INTERNAL_FORMAT);
     if (layout.width == 0 || layout.height == 0) {
-        refuse_export(ExportFault::invalid_object, subject, "it has no storage");
+        refuse_export(ExportFault::invalid_object, object, "it has no storage");
     }
     if (parameter(GL_RENDERBUFFER_SAMPLES) > 1) {
-        refuse_export(ExportFault::multisampled_renderbuffer, subject,
+        refuse_export(ExportFault::multisampled_renderbuffer, object,
                       "it is multisampled; resolve it with glBlitFramebuffer first");
     }
 }
 
-void examine_buffer_texture(Subject& subject) {
+void examine_buffer_texture(ExportedObject& object) {
     const auto parameter = [](GLenum name) { return level_parameter(GL_TEXTURE_BUFFER, 0, name); };
-    subject.buffer = parameter(GL_TEXTURE_BUFFER_DATA_STORE_BINDING);
-    const std::int64_t whole = glIsBuffer(subject.buffer) == GL_TRUE
-                                   ? buffer_parameter(subject.buffer, GL_BUFFER_SIZE)
-                                   : 0;
-    MemoryLayout& layout = subject.layout;
+    object.buffer = parameter(GL_TEXTURE_BUFFER_DATA_STORE_BINDING);
+    const std::int64_t whole =
+        glIsBuffer(object.buffer) == GL_TRUE ? buffer_parameter(object.buffer, GL_BUFFER_SIZE) : 0;
+    MemoryLayout& layout = object.layout;
     layout.internal_format = parameter(GL_TEXTURE_INTERNAL_FORMAT);
     layout.size = whole;
     if (offers(43, "GL_ARB_texture_buffer_range")) {
-        set_range(subject, whole, parameter(GL_TEXTURE_BUFFER_OFFSET),
+        set_range(object, whole, parameter(GL_TEXTURE_BUFFER_OFFSET),
                   parameter(GL_TEXTURE_BUFFER_SIZE));
     }
     if (layout.size <= 0) {
-        refuse_export(ExportFault::invalid_object, subject, "it has no buffer with storage");
+        refuse_export(ExportFault::invalid_object, object, "it has no buffer with storage");
     }
 }
 
@@ -180,8 +179,8 @@ struct Chain {
     bool is_complete = true;
 };
 
-Chain chain_of(const Subject& subject, int immutable_levels) {
-    const GLenum binding = subject.binding;
+Chain chain_of(const ExportedObject& object, int immutable_levels) {
+    const GLenum binding = object.binding;
     const bool has_mipmaps =
         binding != GL_TEXTURE_RECTANGLE && binding != GL_TEXTURE_EXTERNAL_OES &&
         binding != GL_TEXTURE_2D_MULTISAMPLE && binding != GL_TEXTURE_2D_MULTISAMPLE_ARRAY;
@@ -201,7 +200,7 @@ Chain chain_of(const Subject& subject, int immutable_levels) {
     Level level = Level::of(binding, chain.base);
     if (std::min({level.width, level.height, level.depth}) == 0 ||
         !every_face_is(level, binding, chain.base)) {
-        refuse_export(ExportFault::invalid_object, subject,
+        refuse_export(ExportFault::invalid_object, object,
                       "it is incomplete, as its base level, {}, has no storage{}", chain.base,
                       binding == GL_TEXTURE_CUBE_MAP ? " or has faces that differ" : "");
     }
@@ -213,26 +212,26 @@ Chain chain_of(const Subject& subject, int immutable_levels) {
     return chain;
 }
 
-void examine_image_texture(Subject& subject) {
-    const GLenum binding = subject.binding;
-    MemoryLayout& layout = subject.layout;
+void examine_image_texture(ExportedObject& object) {
+    const GLenum binding = object.binding;
+    MemoryLayout& layout = object.layout;
     const int immutable_levels = immutable_levels_of(binding);
-    const Chain chain = chain_of(subject, immutable_levels);
+    const Chain chain = chain_of(object, immutable_levels);
     if (layout.level != 0 && !chain.is_complete) {
-        refuse_export(ExportFault::invalid_object, subject,
+        refuse_export(ExportFault::invalid_object, object,
                       "level {} needs complete mipmaps; fill every level, or lower "
                       "GL_TEXTURE_MAX_LEVEL",
                       layout.level);
     }
     if (layout.level < chain.base || layout.level > chain.last) {
-        refuse_export(ExportFault::invalid_level, subject, "its levels are {} to {}, not {}",
+        refuse_export(ExportFault::invalid_level, object, "its levels are {} to {}, not {}",
                       chain.base, chain.last, layout.level);
     }
-    const Level level = Level::of(subject.target(), layout.level);
+    const Level level = Level::of(object.target(), layout.level);
     layout.internal_format = level.format;
     layout.width = level.width;
     layout.height = level.height;
-    layout.depth = subject.target() == GL_TEXTURE_CUBE_MAP ? cube_faces : level.depth;
+    layout.depth = object.target() == GL_TEXTURE_CUBE_MAP ? cube_faces : level.depth;
     layout.levels = chain.is_complete ? chain.last + 1 : 1;
     layout.layers = layers_of(binding, level);
     if (immutable_levels > 0) {
@@ -242,38 +241,38 @@ void examine_image_texture(Subject& subject) {
     }
 }
 
-void examine_texture(Subject& subject, const gl::ErrorScope& errors) {
-    if (glIsTexture(subject.name) == GL_FALSE) {
-        refuse_export(ExportFault::invalid_object, subject, "this context has none of that name");
+void examine_texture(ExportedObject& object, const gl::ErrorScope& errors) {
+    if (glIsTexture(object.name) == GL_FALSE) {
+        refuse_export(ExportFault::invalid_object, object, "this context has none of that name");
     }
-    const gl::Bound bound(subject.binding, subject.name);
+    const gl::Bound bound(object.binding, object.name);
     if (errors.take() != GL_NO_ERROR) {
-        refuse_export(ExportFault::invalid_object, subject, "its target is not {:#06x}",
-                      subject.binding);
+        refuse_export(ExportFault::invalid_object, object, "its target is not {:#06x}",
+                      object.binding);
     }
-    if (subject.binding == GL_TEXTURE_BUFFER) {
-        examine_buffer_texture(subject);
-    } else if (subject.binding != GL_TEXTURE_EXTERNAL_OES) {  // OpenGL cannot describe that one.
-        examine_image_texture(subject);
+    if (object.binding == GL_TEXTURE_BUFFER) {
+        examine_buffer_texture(object);
+    } else if (object.binding != GL_TEXTURE_EXTERNAL_OES) {  // OpenGL cannot describe that one.
+        examine_image_texture(object);
     }
 }
 
 }  // namespace
 
-void set_range(Subject& subject, std::int64_t whole, GLint offset, GLint size) {
+void set_range(ExportedObject& object, std::int64_t whole, GLint offset, GLint size) {
     // Past 2 GiB a driver either clamps its answer, or gives the low 32 bits as Mesa does.
     if (whole > std::numeric_limits<GLuint>::max() ||
         std::max(offset, size) == std::numeric_limits<GLint>::max()) {
-        refuse_export(ExportFault::unsupported, subject,
+        refuse_export(ExportFault::unsupported, object,
                       "OpenGL cannot tell its range in a buffer of {} bytes; export the buffer",
                       whole);
     }
-    MemoryLayout& layout = subject.layout;
+    MemoryLayout& layout = object.layout;
     layout.offset = static_cast<GLuint>(offset);
     layout.size = std::min(size != 0 ? static_cast<GLuint>(size) : whole, whole - layout.offset);
 }
 
-std::string Subject::label() const {
+std::string ExportedObject::label() const {
     return fmt::format("{} {}",
                        binding == GL_ARRAY_BUFFER   ? "buffer"
                        : binding == GL_RENDERBUFFER ? "renderbuffer"
@@ -281,27 +280,27 @@ std::string Subject::label() const {
                        name);
 }
 
-gl::ObjectName Subject::identity() const {
+gl::ObjectName ExportedObject::identity() const {
     if (buffer != 0) {
         return {GL_BUFFER, buffer};
     }
     return {binding == GL_RENDERBUFFER ? binding : GL_TEXTURE, name};
 }
 
-Subject examine(GLenum target, GLuint name, int level) {
-    Subject subject{name, binding_of(target), 0, {.gl_target = target, .level = level}};
+ExportedObject examine(GLenum target, GLuint name, int level) {
+    ExportedObject object{name, binding_of(target), 0, {.gl_target = target, .level = level}};
     if ((target == GL_ARRAY_BUFFER || target == GL_RENDERBUFFER) && level != 0) {
-        refuse_export(ExportFault::invalid_level, subject, "it has only level 0, not {}", level);
+        refuse_export(ExportFault::invalid_level, object, "it has only level 0, not {}", level);
     }
     const gl::ErrorScope errors;
     if (target == GL_ARRAY_BUFFER) {
-        examine_buffer(subject);
+        examine_buffer(object);
     } else if (target == GL_RENDERBUFFER) {
-        examine_renderbuffer(subject);
+        examine_renderbuffer(object);
     } else {
-        examine_texture(subject, errors);
+        examine_texture(object, errors);
     }
-    return subject;
+    return object;
 }
 
 }  // namespace lightwell::share

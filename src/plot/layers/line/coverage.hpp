@@ -81,9 +81,9 @@ private:
     static constexpr std::uint32_t bits_of_one = 0x3F800000;
 };
 
-/// Where one series is drawn. Its coverage of a pixel is the greatest that any piece gives it, so
-/// that neither order nor overlap matters. All zero bytes is a blank sheet.
-struct Sheet {
+/// The mask that one series is drawn on. Its coverage of a pixel is the greatest that any piece
+/// gives it, so that neither order nor overlap matters. All zero bytes is a blank mask.
+struct Coverage {
     static constexpr int tile = 8;
 
     int width;
@@ -97,7 +97,7 @@ struct Sheet {
     std::uint32_t* full_tiles;
     /// Not zero once a stroke is drawn, which makes that table worth keeping.
     std::uint32_t* has_strokes;
-    /// Not zero if any series was seen to jump sideways. All sheets share it.
+    /// Not zero if any series was seen to jump sideways. All masks share it.
     std::uint32_t* wanders;
 
     [[nodiscard]] LIGHTWELL_PORTABLE int tiles_across() const { return pitch / tile; }
@@ -144,21 +144,21 @@ struct Sheet {
     }
 };
 
-/// The sheets of several series, one after another in memory.
-struct Sheets {
+/// The masks of several series, one after another in memory.
+struct Coverages {
     static constexpr int most = 32;
 
-    Sheet first;
+    Coverage first;
     std::int64_t stride;  ///< In bytes.
     int count;
 
-    LIGHTWELL_PORTABLE Sheet operator[](std::int64_t index) const {
-        Sheet sheet = first;
-        sheet.coverage += index * stride;
-        sheet.spans += index * (stride / 8);
-        sheet.full_tiles += index * (stride / 4);
-        sheet.has_strokes += index * (stride / 4);
-        return sheet;
+    LIGHTWELL_PORTABLE Coverage operator[](std::int64_t index) const {
+        Coverage mask = first;
+        mask.coverage += index * stride;
+        mask.spans += index * (stride / 8);
+        mask.full_tiles += index * (stride / 4);
+        mask.has_strokes += index * (stride / 4);
+        return mask;
     }
 };
 

@@ -7,12 +7,12 @@
 namespace lightwell::io {
 
 /// The bytes of one .npy file, in order. Its errors give the cause, and the caller adds the name.
-class Source {
+class NpyStream {
 public:
-    Source() = default;
-    virtual ~Source() = default;
-    Source(const Source&) = delete;
-    Source& operator=(const Source&) = delete;
+    NpyStream() = default;
+    virtual ~NpyStream() = default;
+    NpyStream(const NpyStream&) = delete;
+    NpyStream& operator=(const NpyStream&) = delete;
 
     /// How many bytes it claims to have in all.
     [[nodiscard]] virtual std::int64_t size() const = 0;

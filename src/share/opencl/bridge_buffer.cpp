@@ -1,4 +1,4 @@
-#include "share/opencl/landing.hpp"
+#include "share/opencl/bridge_buffer.hpp"
 
 #include <optional>
 
@@ -14,7 +14,7 @@
 namespace lightwell::share::cl {
 namespace {
 
-class OnHost final : public Landing {
+class OnHost final : public BridgeBuffer {
 public:
     explicit OnHost(std::int64_t bytes) : memory_(core::Queue{}, bytes) {}
 
@@ -63,7 +63,7 @@ private:
     std::unique_ptr<Semaphore> awaited_;
 };
 
-class InCuda final : public Landing {
+class InCuda final : public BridgeBuffer {
 public:
     InCuda(const core::Queue& queue, Device device, std::int64_t bytes)
         : cuda_(core::Queue::on(device)),
@@ -106,12 +106,12 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Landing> land_on_host(std::int64_t bytes) {
+std::unique_ptr<BridgeBuffer> bridge_buffer_on_host(std::int64_t bytes) {
     return std::make_unique<OnHost>(bytes);
 }
 
-std::unique_ptr<Landing> land_in_cuda(const core::Queue& queue, std::int64_t bytes,
-                                      std::string& how) {
+std::unique_ptr<BridgeBuffer> bridge_buffer_in_cuda(const core::Queue& queue, std::int64_t bytes,
+                                                    std::string& how) {
     require_enabled(Capability::import);
     const std::optional<gl::Uuid> gpu = uuid_of(queue);
     const std::optional<Device> device = gpu ? gl::cuda_device_with(*gpu) : std::nullopt;
@@ -121,15 +121,15 @@ std::unique_ptr<Landing> land_in_cuda(const core::Queue& queue, std::int64_t byt
             "on an NVIDIA GPU, run lightwell doctor to see why CUDA is missing");
     }
     require_external_memory(queue, DescriptorKind::opaque);
-    auto landing = std::make_unique<InCuda>(queue, *device, bytes);
+    auto buffer = std::make_unique<InCuda>(queue, *device, bytes);
     how = "the array is copied within the GPU to CUDA's memory, ordered by ";
     try {
-        landing->use_semaphores(*gpu, queue);
+        buffer->use_semaphores(*gpu, queue);
         how += "semaphores";
     } catch (const Refused& refused) {
         how += std::string("waits on the host, because ") + refused.what();
     }
-    return landing;
+    return buffer;
 }
 
 }  // namespace lightwell::share::cl

@@ -1,4 +1,4 @@
-#include "plot/decor/sketch.hpp"
+#include "plot/decor/mark_list.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -31,7 +31,7 @@ void for_each_line(std::string_view text, Visit visit) {
 
 }  // namespace
 
-void Sketch::clear() {
+void MarkList::clear() {
     for (std::vector<Mark>& pass : passes_) {
         pass.clear();
     }
@@ -39,7 +39,7 @@ void Sketch::clear() {
     marks_are_in_.reset();
 }
 
-void Sketch::add(Mark mark) {
+void MarkList::add(Mark mark) {
     if (clip_) {
         const Rect kept = mark.rect.intersection(*clip_);
         mark.offset += (kept.x - mark.rect.x) * mark.step_x + (kept.y - mark.rect.y) * mark.step_y;
@@ -71,11 +71,11 @@ void Sketch::add(Mark mark) {
     marks_are_in_.reset();
 }
 
-void Sketch::rectangle(const Rect& rect, Pixel color) {
+void MarkList::rectangle(const Rect& rect, Pixel color) {
     add({rect, color});
 }
 
-void Sketch::outline(const Rect& inner, int thickness, Pixel color) {
+void MarkList::outline(const Rect& inner, int thickness, Pixel color) {
     const int width = inner.width + 2 * thickness;
     rectangle({inner.x - thickness, inner.y - thickness, width, thickness}, color);
     rectangle({inner.x - thickness, inner.bottom(), width, thickness}, color);
@@ -83,7 +83,7 @@ void Sketch::outline(const Rect& inner, int thickness, Pixel color) {
     rectangle({inner.right(), inner.y, thickness, inner.height}, color);
 }
 
-double Sketch::set_letters(std::string_view text, int size, double max_width) {
+double MarkList::set_letters(std::string_view text, int size, double max_width) {
     constexpr char32_t ellipsis = U'…';
     constexpr std::size_t most_letters = 1000;
     letters_.clear();
@@ -105,13 +105,13 @@ double Sketch::set_letters(std::string_view text, int size, double max_width) {
     return pen + ellipsis_width;
 }
 
-double Sketch::text_width(std::string_view text, int size) {
+double MarkList::text_width(std::string_view text, int size) {
     return set_letters(text, size, TextStyle{}.max_width);
 }
 
 template <class Place>
-void Sketch::place_letters(std::string_view text, double position, const TextStyle& style,
-                           Place place) {
+void MarkList::place_letters(std::string_view text, double position, const TextStyle& style,
+                             Place place) {
     const double start =
         std::round(position - style.align * set_letters(text, style.size, style.max_width));
     for (const Letter& letter : letters_) {
@@ -122,14 +122,14 @@ void Sketch::place_letters(std::string_view text, double position, const TextSty
     }
 }
 
-void Sketch::text(std::string_view text, double x, int y, const TextStyle& style) {
+void MarkList::text(std::string_view text, double x, int y, const TextStyle& style) {
     place_letters(text, x, style, [&](const Glyph& glyph, int pen) {
         const Rect rect{pen + glyph.left, y - glyph.top, glyph.width, glyph.height};
         add({rect, style.color, glyph.offset, 1, glyph.width});
     });
 }
 
-void Sketch::upright_text(std::string_view text, int x, double y, const TextStyle& style) {
+void MarkList::upright_text(std::string_view text, int x, double y, const TextStyle& style) {
     place_letters(text, -y, style, [&](const Glyph& glyph, int pen) {
         const Rect rect{x - glyph.top, -(pen + glyph.left + glyph.width), glyph.height,
                         glyph.width};
@@ -137,7 +137,7 @@ void Sketch::upright_text(std::string_view text, int x, double y, const TextStyl
     });
 }
 
-Size Sketch::paragraph_size(std::string_view text, int size) {
+Size MarkList::paragraph_size(std::string_view text, int size) {
     Size box;
     for_each_line(text, [&](std::string_view line, int index) {
         const auto width = static_cast<int>(std::ceil(text_width(line, size)));
@@ -147,8 +147,8 @@ Size Sketch::paragraph_size(std::string_view text, int size) {
     return box;
 }
 
-Rect Sketch::paragraph(std::string_view text, double x, int y, const TextStyle& style,
-                       Pixel backing) {
+Rect MarkList::paragraph(std::string_view text, double x, int y, const TextStyle& style,
+                         Pixel backing) {
     const auto [width, height] = paragraph_size(text, style.size);
     const Rect box{static_cast<int>(std::lround(x - style.align * width)), y, width, height};
     if (backing != 0) {
@@ -162,7 +162,7 @@ Rect Sketch::paragraph(std::string_view text, double x, int y, const TextStyle& 
     return box;
 }
 
-void Sketch::draw(const core::Queue& queue, const Canvas& canvas, const int* shift_x) {
+void MarkList::draw(const core::Queue& queue, const Canvas& canvas, const int* shift_x) {
     if (passes_.empty() || passes_.front().empty()) {
         return;
     }

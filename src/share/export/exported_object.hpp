@@ -12,7 +12,7 @@
 namespace lightwell::share {
 
 /// An object that can be exported, as OpenGL describes it now.
-struct Subject {
+struct ExportedObject {
     GLuint name = 0;
     /// What it is bound to: for a face, the cube.
     GLenum binding = 0;
@@ -26,20 +26,20 @@ struct Subject {
     /// The object whose memory it is.
     [[nodiscard]] gl::ObjectName identity() const;
 
-    friend bool operator==(const Subject&, const Subject&) = default;
+    friend bool operator==(const ExportedObject&, const ExportedObject&) = default;
 };
 
 /// Validates as Mesa's interop interface does, in the same order. Throws `ExportError`.
-[[nodiscard]] Subject examine(GLenum target, GLuint name, int level);
+[[nodiscard]] ExportedObject examine(GLenum target, GLuint name, int level);
 
 template <class... Args>
-[[noreturn]] void refuse_export(ExportFault fault, const Subject& subject,
+[[noreturn]] void refuse_export(ExportFault fault, const ExportedObject& object,
                                 fmt::format_string<Args...> why, Args&&... args) {
-    throw ExportError(fault, fmt::format("{} cannot be exported: {}", subject.label(),
+    throw ExportError(fault, fmt::format("{} cannot be exported: {}", object.label(),
                                          fmt::format(why, std::forward<Args>(args)...)));
 }
 
 /// Sets a buffer texture's offset and size from OpenGL's answers, which have only 32 bits.
-void set_range(Subject& subject, std::int64_t whole, GLint offset, GLint size);
+void set_range(ExportedObject& object, std::int64_t whole, GLint offset, GLint size);
 
 }  // namespace lightwell::share

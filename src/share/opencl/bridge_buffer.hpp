@@ -7,12 +7,12 @@
 namespace lightwell::share::cl {
 
 /// Memory that Lightwell's kernels can read, and that an OpenCL buffer can be copied into.
-class Landing {
+class BridgeBuffer {
 public:
-    Landing() = default;
-    virtual ~Landing() = default;
-    Landing(const Landing&) = delete;
-    Landing& operator=(const Landing&) = delete;
+    BridgeBuffer() = default;
+    virtual ~BridgeBuffer() = default;
+    BridgeBuffer(const BridgeBuffer&) = delete;
+    BridgeBuffer& operator=(const BridgeBuffer&) = delete;
 
     [[nodiscard]] virtual std::byte* data() const = 0;
     /// Where work on the memory belongs.
@@ -23,10 +23,11 @@ public:
                       std::int64_t bytes) = 0;
 };
 
-[[nodiscard]] std::unique_ptr<Landing> land_on_host(std::int64_t bytes);
+[[nodiscard]] std::unique_ptr<BridgeBuffer> bridge_buffer_on_host(std::int64_t bytes);
 
 /// On the queue's own GPU. Says in `how` what orders the two sides. Throws `Refused`.
-[[nodiscard]] std::unique_ptr<Landing> land_in_cuda(const core::Queue& queue, std::int64_t bytes,
-                                                    std::string& how);
+[[nodiscard]] std::unique_ptr<BridgeBuffer> bridge_buffer_in_cuda(const core::Queue& queue,
+                                                                  std::int64_t bytes,
+                                                                  std::string& how);
 
 }  // namespace lightwell::share::cl

@@ -20,7 +20,7 @@ enum class Freshness : std::uint8_t {
 };
 
 /// What a scene shares with its panels and layers, whose handles may outlive it.
-struct SceneCore {
+struct SceneSync {
     using Lock = std::unique_lock<std::recursive_mutex>;
 
     /// Guards all of the scene but the updates that wait in its sources.
