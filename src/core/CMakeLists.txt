@@ -11,6 +11,8 @@ lightwell_add_layer(
           dtype.cpp
           errors.cpp
           event.cpp
+          file_descriptor.cpp
+          fork_watch.cpp
           host_memory.cpp
           memory.cpp
           opencl/driver.cpp

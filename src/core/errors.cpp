@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdio>
 #include <mutex>
+#include <system_error>
 #include <utility>
 
 namespace lightwell {
@@ -62,6 +63,10 @@ std::string core::quote(std::string_view text) {
         }
     }
     return quoted + "'";
+}
+
+std::string core::system_reason(int number) {
+    return std::generic_category().message(number);
 }
 
 std::string core::format_bytes(std::int64_t bytes) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cerrno>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -24,5 +25,8 @@ void warn(std::string_view message) noexcept;
 
 /// Such as "640 bytes" or "1.5 GiB".
 [[nodiscard]] std::string format_bytes(std::int64_t bytes);
+
+/// The system's words for an error number.
+[[nodiscard]] std::string system_reason(int number = errno);
 
 }  // namespace lightwell::core

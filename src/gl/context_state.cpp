@@ -1,8 +1,6 @@
 #include "gl/context_state.hpp"
 
 #include <epoxy/gl.h>
-#include <pthread.h>
-
 #include <algorithm>
 #include <cstdlib>
 #include <map>
@@ -10,13 +8,15 @@
 #include <utility>
 
 #include "core/errors.hpp"
+#include "core/fork_watch.hpp"
 #include "gl/egl.hpp"
 #include "gl/headless.hpp"
 
 namespace lightwell::gl {
 namespace {
 
-std::atomic<bool> drivers_gone;
+std::atomic<bool> is_exiting;
+core::ForkWatch drivers_process;
 
 struct Registry {
     struct Entry {
@@ -36,9 +36,10 @@ Registry& registry() {
 
 /// Exit handlers run last first, so this one runs before those of the driver just started.
 void watch_for_exit() {
-    const auto give_up = [] { drivers_gone = true; };
-    [[maybe_unused]] static const int at_fork = pthread_atfork(nullptr, nullptr, give_up);
-    (void)std::atexit(give_up);
+    if (!drivers_process.is_in_child()) {
+        drivers_process.start();
+    }
+    (void)std::atexit([] { is_exiting = true; });
 }
 
 std::string gl_string(GLenum name) {
@@ -71,7 +72,7 @@ void warn_on_failure(const Action& action) noexcept {
 }  // namespace
 
 bool drivers_are_gone() noexcept {
-    return drivers_gone;
+    return is_exiting || drivers_process.is_in_child();
 }
 
 Context ContextState::find_or_add(const Binding& binding, bool owned) {
@@ -121,7 +122,7 @@ ContextState::~ContextState() {
     }
     closed_ = true;
     resources_.clear();
-    if (owned_ && !drivers_gone) {
+    if (owned_ && !drivers_are_gone()) {
         destroy_headless(binding_);
     }
 }
@@ -140,7 +141,7 @@ bool ContextState::sees_marker() const {
 }
 
 bool ContextState::is_current() const noexcept {
-    return !closed_ && !drivers_gone && current_handle(api_) == handle_ &&
+    return !closed_ && !drivers_are_gone() && current_handle(api_) == handle_ &&
            (owned_ || sees_marker());
 }
 
@@ -157,7 +158,7 @@ void ContextState::catch_up() noexcept {
 }
 
 void ContextState::run_when_current(std::function<void()> task) noexcept {
-    if (drivers_gone) {
+    if (drivers_are_gone()) {
         return;
     }
     warn_on_failure([&] {
@@ -179,7 +180,7 @@ void ContextState::add(std::unique_ptr<ContextResource> resource) {
 }
 
 void ContextState::retire(ContextResource* resource) noexcept {
-    if (drivers_gone) {
+    if (drivers_are_gone()) {
         if (!is_abandoned_.exchange(true)) {
             abandoned_ = weak_from_this().lock();
         }
@@ -225,7 +226,7 @@ void ContextState::evict_all() {
 }
 
 void ContextState::shut_down() noexcept {
-    if (closed_ || drivers_gone) {
+    if (closed_ || drivers_are_gone()) {
         return;
     }
     std::shared_ptr<ContextState> kept;

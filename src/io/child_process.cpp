@@ -69,12 +69,12 @@ ChildProcess::ChildProcess(std::vector<std::string> arguments)
     std::array ends{-1, -1};
     const bool has_ends =
         output_ && ::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) == 0;
-    input_ = Descriptor(ends[0]);
-    const Descriptor far_end(ends[1]);
+    input_ = FileDescriptor(ends[0]);
+    const FileDescriptor far_end(ends[1]);
     if (const int error =
             has_ends ? spawn(process_, arguments, far_end.get(), output_.get()) : errno) {
         core::fail(ErrorKind::unavailable, "cannot run {}: {}", core::quote(arguments.front()),
-                   system_reason(error));
+                   core::system_reason(error));
     }
 }
 

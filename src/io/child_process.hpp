@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "io/descriptor.hpp"
+#include <lightwell/core/file_descriptor.hpp>
 
 namespace lightwell::io {
 
@@ -38,8 +38,8 @@ public:
 private:
     [[nodiscard]] int end_and_wait() noexcept;
 
-    Descriptor input_;
-    Descriptor output_;
+    FileDescriptor input_;
+    FileDescriptor output_;
     pid_t process_ = 0;
 };
 

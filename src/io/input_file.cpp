@@ -23,7 +23,7 @@ public:
             } else if (count == 0) {
                 core::fail(ErrorKind::bad_file, "it was truncated while it was being read");
             } else if (errno != EINTR) {
-                throw Error(ErrorKind::io, system_reason());
+                throw Error(ErrorKind::io, core::system_reason());
             }
         }
     }
@@ -40,10 +40,11 @@ InputFile::InputFile(const std::filesystem::path& path) {
     if (path.native().find('\0') != std::string::npos) {
         core::fail(ErrorKind::io, "that is not a file name");
     }
-    descriptor_ = Descriptor(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK));
+    descriptor_ =
+        FileDescriptor(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK));
     struct stat status {};
     if (!descriptor_ || ::fstat(descriptor_.get(), &status) != 0) {
-        throw Error(ErrorKind::io, system_reason());
+        throw Error(ErrorKind::io, core::system_reason());
     }
     if (S_ISDIR(status.st_mode)) {
         core::fail(ErrorKind::io, "it is a directory");
@@ -58,10 +59,10 @@ std::unique_ptr<NpyStream> InputFile::from_start() const {
     return std::make_unique<FileStream>(descriptor_.get(), size_);
 }
 
-Descriptor InputFile::duplicate() const {
-    Descriptor copy(::fcntl(descriptor_.get(), F_DUPFD_CLOEXEC, 0));
+FileDescriptor InputFile::duplicate() const {
+    FileDescriptor copy(::fcntl(descriptor_.get(), F_DUPFD_CLOEXEC, 0));
     if (!copy) {
-        throw Error(ErrorKind::io, system_reason());
+        throw Error(ErrorKind::io, core::system_reason());
     }
     return copy;
 }

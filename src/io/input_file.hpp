@@ -4,7 +4,8 @@
 #include <filesystem>
 #include <memory>
 
-#include "io/descriptor.hpp"
+#include <lightwell/core/file_descriptor.hpp>
+
 #include "io/npy_stream.hpp"
 
 namespace lightwell::io {
@@ -19,10 +20,10 @@ public:
     /// Reads from the first byte on. It must not outlive this file.
     [[nodiscard]] std::unique_ptr<NpyStream> from_start() const;
     /// A second owner of the open file.
-    [[nodiscard]] Descriptor duplicate() const;
+    [[nodiscard]] FileDescriptor duplicate() const;
 
 private:
-    Descriptor descriptor_;
+    FileDescriptor descriptor_;
     std::int64_t size_ = 0;
 };
 

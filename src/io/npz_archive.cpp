@@ -141,7 +141,7 @@ private:
 };
 
 zip_t* open_archive(const InputFile& file) {
-    Descriptor descriptor = file.duplicate();
+    FileDescriptor descriptor = file.duplicate();
     int code = ZIP_ER_OK;
     zip_t* archive = zip_fdopen(descriptor.get(), 0, &code);
     if (archive == nullptr) {

@@ -17,7 +17,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-[[noreturn]] void refuse(const fs::path& path, const std::string& reason = io::system_reason()) {
+[[noreturn]] void refuse(const fs::path& path, const std::string& reason = core::system_reason()) {
     core::fail(ErrorKind::io, "cannot write {}: {}", core::quote(path.native()), reason);
 }
 
@@ -46,7 +46,7 @@ Destination follow_links(const fs::path& path) {
         }
         target = target.parent_path() / next;
     }
-    refuse(path, io::system_reason(ELOOP));
+    refuse(path, core::system_reason(ELOOP));
 }
 
 Destination inspect(const fs::path& path) {
@@ -86,9 +86,9 @@ Destination inspect(const fs::path& path) {
 io::OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
     const Destination destination = inspect(path_);
     if (destination.in_place()) {
-        descriptor_ = Descriptor(destination.own_descriptor
-                                     ? ::fcntl(*destination.own_descriptor, F_DUPFD_CLOEXEC, 0)
-                                     : ::open(path_.c_str(), O_WRONLY | O_CLOEXEC | O_NOCTTY));
+        descriptor_ = FileDescriptor(destination.own_descriptor
+                                         ? ::fcntl(*destination.own_descriptor, F_DUPFD_CLOEXEC, 0)
+                                         : ::open(path_.c_str(), O_WRONLY | O_CLOEXEC | O_NOCTTY));
         if (!descriptor_) {
             refuse(path_);
         }
@@ -116,10 +116,12 @@ void io::OutputFile::create_temporary(mode_t mode) {
     std::random_device random;
     fs::path name =
         target_.parent_path() / fmt::format(".lightwell-{:08x}{:08x}.tmp", random(), random());
-    descriptor_ = Descriptor(::open(name.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode));
+    descriptor_ =
+        FileDescriptor(::open(name.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode));
     if (!descriptor_) {
-        refuse(path_, errno == ENOENT ? "its directory does not exist"
-                                      : "its directory takes no new file: " + system_reason());
+        refuse(path_, errno == ENOENT
+                          ? "its directory does not exist"
+                          : "its directory takes no new file: " + core::system_reason());
     }
     temporary_ = std::move(name);
 }

@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <span>
 
-#include "io/descriptor.hpp"
+#include <lightwell/core/file_descriptor.hpp>
 
 namespace lightwell::io {
 
@@ -28,7 +28,7 @@ private:
     std::filesystem::path path_;       ///< As the user spelled it, for messages.
     std::filesystem::path target_;     ///< What the symbolic links lead to.
     std::filesystem::path temporary_;  ///< Empty when there is nothing to remove.
-    Descriptor descriptor_;
+    FileDescriptor descriptor_;
 };
 
 }  // namespace lightwell::io

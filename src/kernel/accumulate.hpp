@@ -47,15 +47,21 @@ LIGHTWELL_PORTABLE bool replace(Word* target, Word& expected, std::type_identity
 
 /// Keeps the greater of the word and `value`. Returns what it replaced, or if it replaced nothing,
 /// a value of the word that is at least `value`.
-LIGHTWELL_PORTABLE std::uint64_t raise_to(std::uint64_t* target, std::uint64_t value) {
-    std::uint64_t seen = peek(target);
+LIGHTWELL_PORTABLE std::uint64_t atomic_max(std::uint64_t* target, std::uint64_t value) {
 #ifdef __CUDA_ARCH__
-    return seen < value ? atomicMax(reinterpret_cast<unsigned long long*>(target), value) : seen;
+    return atomicMax(reinterpret_cast<unsigned long long*>(target), value);
 #else
+    std::uint64_t seen = peek(target);
     while (seen < value && !replace(target, seen, value)) {
     }
     return seen;
 #endif
+}
+
+/// The same, for where most values would change nothing.
+LIGHTWELL_PORTABLE std::uint64_t raise_to(std::uint64_t* target, std::uint64_t value) {
+    const std::uint64_t seen = peek(target);
+    return seen < value ? atomic_max(target, value) : seen;
 }
 
 /// The same for one byte of a word, counted from the least significant.

@@ -4,7 +4,7 @@
 
 #include <gtest/gtest.h>
 
-#include "kernel/atomics.hpp"
+#include "kernel/accumulate.hpp"
 #include "kernel/float16.hpp"
 #include "kernel/parallel.hpp"
 

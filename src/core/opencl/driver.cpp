@@ -1,7 +1,5 @@
 #include "core/opencl/driver.hpp"
 
-#include <pthread.h>
-
 #include <algorithm>
 #include <atomic>
 #include <cstdlib>
@@ -9,6 +7,7 @@
 #include <vector>
 
 #include "core/errors.hpp"
+#include "core/fork_watch.hpp"
 #include "core/opencl/operations.hpp"
 #include "core/shared_library.hpp"
 
@@ -16,7 +15,8 @@ namespace lightwell {
 namespace core::opencl {
 namespace {
 
-std::atomic<bool> gone;
+std::atomic<bool> is_exiting;
+ForkWatch drivers_process;
 
 struct Loaded {
     Driver driver;
@@ -68,9 +68,8 @@ void load(Loaded& into) {
             "and check /etc/OpenCL/vendors";
     }
     // Exit handlers run last first, so this one runs before those of the drivers just started.
-    const auto give_up = [] { gone = true; };
-    pthread_atfork(nullptr, nullptr, give_up);
-    (void)std::atexit(give_up);
+    (void)std::atexit([] { is_exiting = true; });
+    drivers_process.start();
 }
 
 Loaded& loaded() {
@@ -102,7 +101,7 @@ Driver& driver() {
 }
 
 bool is_gone() noexcept {
-    return gone;
+    return is_exiting || drivers_process.is_in_child();
 }
 
 std::string error_name(cl_int status) {

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <limits>
 
-#include "kernel/atomics.hpp"
+#include "kernel/accumulate.hpp"
 #include "kernel/float16.hpp"
 
 namespace lightwell::plot {

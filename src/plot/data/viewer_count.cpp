@@ -1,21 +1,11 @@
 #include "plot/data/viewer_count.hpp"
 
-#include <pthread.h>
-
 #include "core/errors.hpp"
 
 namespace lightwell::plot {
-namespace {
-
-/// The forks that led to this process. Reading it is far cheaper than `getpid`.
-std::atomic<int> forks = 0;
-
-}  // namespace
-
 ViewerCount& ViewerCount::operator++() {
-    [[maybe_unused]] static const int at_fork = pthread_atfork(nullptr, nullptr, [] { ++forks; });
     if (count_ == 0) {
-        forks_at_start_ = forks.load();
+        process_.start();
     }
     ++count_;
     return *this;
@@ -27,7 +17,7 @@ ViewerCount& ViewerCount::operator--() {
 }
 
 void ViewerCount::require_own_process() const {
-    if (count_ > 0 && forks_at_start_ != forks) {
+    if (count_ > 0 && process_.is_in_child()) {
         core::fail(ErrorKind::misuse,
                    "this figure was on show when the process forked, so only the parent can use "
                    "it; make a new figure in the child");

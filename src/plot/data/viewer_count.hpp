@@ -2,6 +2,8 @@
 
 #include <atomic>
 
+#include "core/fork_watch.hpp"
+
 namespace lightwell::plot {
 
 /// How many threads draw a scene on their own schedule.
@@ -17,7 +19,7 @@ public:
 
 private:
     std::atomic<int> count_ = 0;
-    std::atomic<int> forks_at_start_ = 0;
+    core::ForkWatch process_;
 };
 
 }  // namespace lightwell::plot

@@ -37,8 +37,9 @@ std::shared_ptr<std::byte> map_in_host(int descriptor, const MemoryLayout& layou
     }
     const auto pages = std::make_shared<Pages>(layout.allocation_size);
     if (!pages->show(descriptor, layout.allocation_size)) {
-        throw Refused("the descriptor cannot be mapped for reading and writing: " + system_reason(),
-                      "export another kind, or import it on its own device");
+        throw Refused(
+            "the descriptor cannot be mapped for reading and writing: " + core::system_reason(),
+            "export another kind, or import it on its own device");
     }
     return {pages, pages->data()};
 }

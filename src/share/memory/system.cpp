@@ -4,17 +4,9 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include <system_error>
-
 #include "share/memory/exportable.hpp"
 
 namespace lightwell {
-
-FileDescriptor::~FileDescriptor() {
-    if (number_ >= 0) {
-        close(number_);
-    }
-}
 
 std::string_view to_string(DescriptorKind kind) {
     switch (kind) {
@@ -28,13 +20,9 @@ std::string_view to_string(DescriptorKind kind) {
 
 namespace share {
 
-std::string system_reason(int number) {
-    return std::generic_category().message(number);
-}
-
 void fail_system(std::string_view action, int number) {
     core::fail(number == ENOMEM ? ErrorKind::out_of_memory : ErrorKind::io, "cannot {}: {}", action,
-               system_reason(number));
+               core::system_reason(number));
 }
 
 std::int64_t page_size() {

@@ -3,15 +3,11 @@
 #include <cerrno>
 #include <cstddef>
 #include <cstdint>
-#include <string>
 #include <string_view>
 
 #include "core/errors.hpp"
 
 namespace lightwell::share {
-
-/// The system's words for an error number.
-[[nodiscard]] std::string system_reason(int number = errno);
 
 /// Throws `out_of_memory` or `io`, "cannot <action>: <reason>".
 [[noreturn]] void fail_system(std::string_view action, int number = errno);

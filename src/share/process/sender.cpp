@@ -11,6 +11,7 @@
 
 #include "core/counting.hpp"
 #include "core/event.hpp"
+#include "core/fork_watch.hpp"
 #include "share/memory/exportable.hpp"
 #include "share/memory/system.hpp"
 #include "share/process/protocol.hpp"
@@ -29,6 +30,7 @@ class SenderState {
 public:
     SenderState(const std::filesystem::path& socket, std::int64_t bytes, Device device, int slots)
         : device_(device), listener_(socket), slots_(slots), wake_(eventfd(0, EFD_CLOEXEC)) {
+        process_.start();
         if (!wake_) {
             fail_system("make an eventfd");
         }
@@ -123,6 +125,8 @@ public:
         slot_freed_.notify_all();
         slot.written.record(slot.queue);
     }
+
+    [[nodiscard]] bool is_inherited() const { return process_.is_in_child(); }
 
 private:
     enum class Holder : std::uint8_t { nobody, user, device, viewer };
@@ -265,6 +269,7 @@ private:
     bool is_closing_ = false;
     std::exception_ptr failure_;
     std::thread thread_;
+    core::ForkWatch process_;
 };
 
 }  // namespace share
@@ -315,8 +320,8 @@ RingSender RingSender::listen(const std::filesystem::path& socket, std::int64_t 
     RingSender sender;
     // A forked child has neither the thread nor a claim to the socket's file.
     sender.state_ = {new share::SenderState(socket, bytes, device, slots),
-                     [owner = getpid()](const share::SenderState* state) {
-                         if (getpid() == owner) {
+                     [](const share::SenderState* state) {
+                         if (!state->is_inherited()) {
                              delete state;
                          }
                      }};

@@ -1,7 +1,5 @@
 #include <lightwell/view/recorder.hpp>
 
-#include <unistd.h>
-
 #include <atomic>
 #include <exception>
 #include <mutex>
@@ -9,6 +7,7 @@
 #include <utility>
 
 #include "core/errors.hpp"
+#include "core/fork_watch.hpp"
 #include "core/trace.hpp"
 #include "io/video.hpp"
 #include "view/figure/figure_state.hpp"
@@ -19,9 +18,11 @@ namespace view {
 class RecorderState {
 public:
     RecorderState(const Figure& figure, const std::filesystem::path& path, double fps)
-        : figure_(figure), name_(path), writer_(io::VideoWriter::open(path, fps)) {}
+        : figure_(figure), name_(path), writer_(io::VideoWriter::open(path, fps)) {
+        process_.start();
+    }
 
-    [[nodiscard]] bool is_inherited() const { return getpid() != process_; }
+    [[nodiscard]] bool is_inherited() const { return process_.is_in_child(); }
     [[nodiscard]] bool is_open() const { return is_open_ && !is_inherited(); }
     [[nodiscard]] std::uint64_t frames() const { return frames_; }
 
@@ -87,7 +88,7 @@ private:
 
     Figure figure_;
     const std::string name_;
-    const pid_t process_ = getpid();
+    core::ForkWatch process_;
     std::atomic<bool> is_open_ = true;
     std::atomic<std::uint64_t> frames_ = 0;
 

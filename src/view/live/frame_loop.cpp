@@ -1,7 +1,5 @@
 #include "view/live/frame_loop.hpp"
 
-#include <unistd.h>
-
 #include <csignal>
 #include <cstdlib>
 #include <vector>
@@ -55,13 +53,12 @@ void block_outside_signals() {
 }  // namespace
 
 FrameLoop::FrameLoop(const Figure& figure, const ViewerOptions& options)
-    : figure_(figure),
-      options_(options),
-      sync_(*FigureAccess::scene(figure).sync()),
-      process_(getpid()) {}
+    : figure_(figure), options_(options), sync_(*FigureAccess::scene(figure).sync()) {
+    process_.start();
+}
 
 FrameLoop::~FrameLoop() {
-    if (getpid() != process_) {
+    if (process_.is_in_child()) {
         [[maybe_unused]] const auto* parents_thread = thread_.release();
         [[maybe_unused]] const auto* parents_condition = changed_.release();
     } else if (thread_ && thread_->joinable()) {
@@ -192,11 +189,11 @@ bool FrameLoop::is_due() const {
 }
 
 bool FrameLoop::is_open() const {
-    return is_open_ && getpid() == process_;
+    return is_open_ && !process_.is_in_child();
 }
 
 bool FrameLoop::wait(Seconds timeout) {
-    if (getpid() != process_) {
+    if (process_.is_in_child()) {
         return true;
     }
     std::unique_lock lock(mutex_);
@@ -204,7 +201,7 @@ bool FrameLoop::wait(Seconds timeout) {
 }
 
 bool FrameLoop::flush(Seconds timeout) {
-    if (getpid() != process_) {
+    if (process_.is_in_child()) {
         return false;
     }
     std::unique_lock lock(mutex_);
@@ -217,7 +214,7 @@ Array FrameLoop::read() {
         core::fail(ErrorKind::misuse,
                    "only a headless viewer can be read; render the figure instead");
     }
-    if (getpid() == process_) {
+    if (!process_.is_in_child()) {
         std::unique_lock lock(mutex_);
         const std::uint64_t request = ++requests_;
         ++readers_;
@@ -232,7 +229,7 @@ Array FrameLoop::read() {
 
 void FrameLoop::close() noexcept {
     wants_to_close_ = true;
-    if (running_here == this || getpid() != process_) {
+    if (running_here == this || process_.is_in_child()) {
         return;
     }
     const std::scoped_lock lock(joining_);

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <sys/types.h>
-
 #include <atomic>
 #include <condition_variable>
 #include <exception>
@@ -13,6 +11,7 @@
 
 #include <lightwell/view/viewer.hpp>
 
+#include "core/fork_watch.hpp"
 #include "view/frame/sink.hpp"
 
 namespace lightwell::view {
@@ -54,7 +53,7 @@ private:
     const ViewerOptions options_;
     plot::SceneSync& sync_;
     /// A forked child has this object, and not its thread.
-    const pid_t process_;
+    core::ForkWatch process_;
     std::atomic<bool> wants_to_close_ = false;
     std::atomic<bool> is_open_ = true;
     std::atomic<std::uint64_t> frames_ = 0;

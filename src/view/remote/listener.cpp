@@ -33,7 +33,7 @@ Addresses resolve(const std::string& host, int port) {
     return {found, freeaddrinfo};
 }
 
-void switch_on(const io::Descriptor& socket, int level, int option) {
+void switch_on(const FileDescriptor& socket, int level, int option) {
     const int on = 1;
     (void)::setsockopt(socket.get(), level, option, &on, sizeof on);
 }
@@ -48,7 +48,7 @@ Listener::Listener(const std::string& host, int port) {
         chosen = chosen->ai_next;
     }
     socket_ =
-        io::Descriptor(::socket(chosen->ai_family, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0));
+        FileDescriptor(::socket(chosen->ai_family, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0));
     if (socket_) {
         // So that a restart need not wait for the old connections to fade.
         switch_on(socket_, SOL_SOCKET, SO_REUSEADDR);
@@ -62,7 +62,7 @@ Listener::Listener(const std::string& host, int port) {
         ::getsockname(socket_.get(), bound, &length) != 0) {
         const std::string reason = errno == EADDRINUSE
                                        ? "the port is in use; choose another, or 0 for any free one"
-                                       : io::system_reason();
+                                       : core::system_reason();
         core::fail(ErrorKind::unavailable, "cannot listen on port {} of {}: {}", port,
                    core::quote(host), reason);
     }
@@ -78,8 +78,8 @@ Listener::~Listener() {
     (void)::shutdown(socket_.get(), SHUT_RDWR);
 }
 
-io::Descriptor Listener::accept() const {
-    return io::Descriptor(::accept4(socket_.get(), nullptr, nullptr, SOCK_CLOEXEC | SOCK_NONBLOCK));
+FileDescriptor Listener::accept() const {
+    return FileDescriptor(::accept4(socket_.get(), nullptr, nullptr, SOCK_CLOEXEC | SOCK_NONBLOCK));
 }
 
 bool Listener::is_loopback() const {

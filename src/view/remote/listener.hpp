@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "io/descriptor.hpp"
+#include <lightwell/core/file_descriptor.hpp>
 
 namespace lightwell::view {
 
@@ -17,7 +17,7 @@ public:
     Listener& operator=(const Listener&) = delete;
 
     /// Empty, with `errno` set, if nobody waits or the process is out of descriptors.
-    [[nodiscard]] io::Descriptor accept() const;
+    [[nodiscard]] FileDescriptor accept() const;
 
     [[nodiscard]] int descriptor() const { return socket_.get(); }
     [[nodiscard]] int port() const { return port_; }
@@ -28,7 +28,7 @@ public:
     [[nodiscard]] bool is_on_every_address() const;
 
 private:
-    io::Descriptor socket_;
+    FileDescriptor socket_;
     std::string address_;
     int port_ = 0;
 };

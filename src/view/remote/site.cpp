@@ -9,7 +9,6 @@
 #include <cstdlib>
 
 #include "core/errors.hpp"
-#include "io/descriptor.hpp"
 #include "view/remote/page.hpp"
 #include "view/remote/protocol.hpp"
 
@@ -19,7 +18,7 @@ namespace {
 std::string random_word() {
     std::array<std::uint64_t, 2> bits{};
     if (::getrandom(bits.data(), sizeof bits, 0) != sizeof bits) {
-        core::fail(ErrorKind::unavailable, "cannot make a random token: {}", io::system_reason());
+        core::fail(ErrorKind::unavailable, "cannot make a random token: {}", core::system_reason());
     }
     return fmt::format("{:016x}{:016x}", bits[0], bits[1]);
 }

@@ -245,7 +245,7 @@ private:
 
     /// One at a time, so that a crowd at the door does not hold up those inside.
     void accept() {
-        io::Descriptor accepted = listener_.accept();
+        FileDescriptor accepted = listener_.accept();
         if (accepted) {
             asio::post(context_, [this] { accept(); });
             admit(std::move(accepted));
@@ -257,7 +257,7 @@ private:
         }
     }
 
-    void admit(io::Descriptor accepted) {
+    void admit(FileDescriptor accepted) {
         std::erase_if(strangers_, [](const auto& weak) {
             const auto connection = weak.lock();
             return !connection || !connection->is_stranger();
