@@ -127,9 +127,11 @@ std::uint64_t Panel::data_stamp() const {
 std::uint64_t Panel::shape_stamp() const {
     std::uint64_t stamp = 0;
     for (const auto& layer : layers_) {
-        for (std::size_t index = 0; index < std::tuple_size_v<Rasters>; ++index) {
-            const Raster& raster = layer->source().raster(static_cast<int>(index));
-            stamp = (stamp * 1000003 + raster.rows) * 1000003 + raster.columns;
+        for (const Operand& operand : layer->source().operands()) {
+            stamp = stamp * 1000003 + operand.shape.rank();
+            for (const std::int64_t extent : operand.shape) {
+                stamp = stamp * 1000003 + extent;
+            }
         }
     }
     return stamp;

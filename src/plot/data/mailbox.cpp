@@ -23,8 +23,9 @@ std::unique_ptr<Parcel> Mailbox::parcel_to_fill() {
     constexpr auto short_frame = std::chrono::milliseconds(12);
     const std::scoped_lock lock(mutex_);
     const Clock::time_point now = Clock::now();
-    if (!posted_.empty() && (now - posted_.back()->opened < short_frame ||
-                             std::ssize(posted_) >= most_posted(posted_.back()->memory.size()))) {
+    if (!posted_.empty() &&
+        (now - posted_.back()->opened < short_frame ||
+         std::ssize(posted_) >= most_posted(posted_.back()->arrays.memory.size()))) {
         being_filled_.push_back(posted_.back()->epoch);
         return pop(posted_);
     }
@@ -43,7 +44,7 @@ std::unique_ptr<Parcel> Mailbox::parcel_to_fill() {
     return parcel;
 }
 
-void Mailbox::post(const core::Queue& queue, const Rasters& arrays) {
+void Mailbox::post(const core::Queue& queue, std::span<const Input> inputs) {
     std::unique_ptr<Parcel> parcel = parcel_to_fill();
     const bool holds_an_update = parcel->is_filled;
     const auto put_in = [&](std::vector<std::unique_ptr<Parcel>>& parcels) {
@@ -53,7 +54,7 @@ void Mailbox::post(const core::Queue& queue, const Rasters& arrays) {
     };
     try {
         parcel->last_use.order_before(queue);
-        parcel->rasters = take_snapshot(queue, arrays, parcel->memory);
+        parcel->arrays.take(queue, inputs);
         parcel->queue = queue;
         parcel->last_use.record(queue);
     } catch (...) {

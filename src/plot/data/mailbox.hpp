@@ -10,11 +10,10 @@
 
 namespace lightwell::plot {
 
-/// One snapshot of a layer's arrays.
+/// A snapshot on its way to a frame.
 struct Parcel {
-    Rasters rasters;
+    Snapshot arrays;
     core::Queue queue;
-    core::Memory memory;
     core::Event last_use;
     Clock::time_point opened;
     std::uint64_t epoch = 0;
@@ -29,7 +28,7 @@ class Mailbox {
 public:
     explicit Mailbox(std::atomic<std::uint64_t>& epoch) : epoch_(epoch) {}
 
-    void post(const core::Queue& queue, const Rasters& arrays);
+    void post(const core::Queue& queue, std::span<const Input> inputs);
 
     /// The newest parcel, or the newest that is finished; null if there is none. Older ones go.
     [[nodiscard]] std::unique_ptr<Parcel> take(bool only_finished);

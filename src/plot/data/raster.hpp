@@ -4,13 +4,13 @@
 #include <cstdint>
 #include <cstdlib>
 
-#include <lightwell/core/array_view.hpp>
-
 #include "kernel/portable.hpp"
+#include "plot/data/operand.hpp"
 
 namespace lightwell::plot {
 
-/// An array as kernels see it: rows, columns and channels, with strides in bytes.
+/// An operand as the kernels of flat plots see it: rows, columns and channels, with strides in
+/// bytes.
 struct Raster {
     const std::byte* data = nullptr;
     DType dtype = DType::float32;
@@ -40,21 +40,24 @@ struct Raster {
         return result;
     }
 
-    [[nodiscard]] ArrayView view() const {
+    [[nodiscard]] Operand operand() const {
         return {
             data, dtype, {rows, columns, channels}, {row_stride, column_stride, channel_stride}};
     }
 };
 
-/// A `checked` view of one or two dimensions; with one, it is a single row.
-[[nodiscard]] inline Raster raster_of(const ArrayView& view) {
-    const int last = view.shape.rank() - 1;
-    return {.data = static_cast<const std::byte*>(view.data),
-            .dtype = view.dtype,
-            .rows = last > 0 ? view.shape[0] : 1,
-            .columns = view.shape[last],
-            .row_stride = last > 0 ? view.strides[0] : 0,
-            .column_stride = view.strides[last]};
+/// The operand's first three axes. One axis makes a single row, and none an empty raster.
+[[nodiscard]] inline Raster raster_of(const Operand& operand) {
+    const auto& [data, dtype, shape, strides] = operand;
+    if (shape.rank() < 2) {
+        return {.data = data,
+                .dtype = dtype,
+                .rows = shape.rank(),
+                .columns = shape[0],
+                .column_stride = strides[0]};
+    }
+    const int channels = shape.rank() > 2 ? static_cast<int>(shape[2]) : 1;
+    return {data, dtype, channels, shape[0], shape[1], strides[0], strides[1], strides[2]};
 }
 
 /// Whether threads that sit side by side should walk down a column, not along a row, when they read

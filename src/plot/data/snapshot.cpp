@@ -1,19 +1,63 @@
 #include "plot/data/snapshot.hpp"
 
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <numeric>
+#include <tuple>
+
 #include "core/array_layout.hpp"
 #include "core/trace.hpp"
-#include "kernel/for_each.hpp"
-#include "plot/data/pack.hpp"
+#include "kernel/copy_elements.hpp"
+#include "kernel/parallel.hpp"
 
 namespace lightwell::plot {
 namespace {
 
-std::int64_t room_for(const Raster& array) {
+std::int64_t distinct_bytes(const Operand& array) {
+    return array.empty() ? 0 : core::element_count(array.distinct().shape) * size_of(array.dtype);
+}
+
+std::int64_t room_for(const Operand& array) {
     constexpr std::int64_t alignment = 256;
-    const Raster distinct = array.distinct();
-    const std::int64_t bytes =
-        distinct.rows * distinct.columns * array.channels * size_of(array.dtype);
-    return kernel::ceil_div(bytes, alignment) * alignment;
+    return kernel::ceil_div(distinct_bytes(array), alignment) * alignment;
+}
+
+/// Whether one block copy does, after which the strides still hold, whatever the order of the axes.
+bool has_no_gaps(const Operand& array) {
+    const core::ByteRange range = core::byte_range(array.view());
+    return core::is_aligned(array.view()) && range.end - range.begin <= distinct_bytes(array);
+}
+
+/// Long axes keep their order in memory. Short ones, such as channels, go outside those, so that a
+/// warp always has a long run to read.
+Dims packed_strides(const Operand& array) {
+    constexpr std::int64_t warp = 32;
+    const Dims shape = array.distinct().shape;
+    std::array<int, Dims::max_rank> inner_first{};
+    std::iota(inner_first.begin(), inner_first.end(), 0);
+    std::ranges::sort(inner_first, {}, [&](int axis) {
+        const std::int64_t stride = shape[axis] < warp ? 0 : std::abs(array.strides[axis]);
+        return std::tuple(-std::min(shape[axis], warp), stride, -axis);
+    });
+    Dims strides = shape;
+    std::int64_t stride = size_of(array.dtype);
+    for (const int axis : std::span(inner_first).first(shape.rank())) {
+        strides[axis] = shape[axis] > 1 ? stride : 0;
+        stride *= shape[axis];
+    }
+    return strides;
+}
+
+/// Where the array's elements lie in a copy that starts at `to`.
+Operand placed_at(const std::byte* to, Operand array) {
+    if (has_no_gaps(array)) {
+        array.data = to - core::byte_range(array.view()).begin;
+    } else {
+        array.strides = packed_strides(array);
+        array.data = to;
+    }
+    return array;
 }
 
 void copy_block(const core::Queue& queue, std::byte* to, const std::byte* from,
@@ -30,56 +74,47 @@ void copy_block(const core::Queue& queue, std::byte* to, const std::byte* from,
                          });
 }
 
-Raster copy_to(const core::Queue& queue, const Raster& array, std::byte* to) {
-    const Raster distinct = array.distinct();
-    const std::int64_t size = size_of(array.dtype);
-    const std::int64_t plane_bytes = distinct.rows * distinct.columns * size;
-    const core::ByteRange range = core::byte_range(array.view());
-    const bool aligned = core::is_aligned(array.view());
-
-    Raster copy = array;
-    if (aligned && range.end - range.begin <= plane_bytes * array.channels) {
-        // No gaps, whatever the order of the axes: one block copy, and the strides still hold.
+void copy_to(const core::Queue& queue, const Operand& array, std::byte* to) {
+    if (has_no_gaps(array)) {
+        const core::ByteRange range = core::byte_range(array.view());
         copy_block(queue, to, array.data + range.begin, range.end - range.begin);
-        copy.data = to - range.begin;
-        return copy;
+    } else {
+        kernel::copy_elements(queue, array.distinct().view(), to, packed_strides(array));
     }
-
-    const bool transpose = reads_better_transposed(distinct);
-    const Raster from = transpose ? distinct.transposed() : distinct;
-    kernel::for_each(queue, {from.columns, from.rows},
-                     Pack{from, to, static_cast<int>(size), aligned});
-    const std::int64_t inner = from.columns > 1 ? size : 0;
-    const std::int64_t outer = from.rows > 1 ? from.columns * size : 0;
-    copy.data = to;
-    copy.row_stride = transpose ? inner : outer;
-    copy.column_stride = transpose ? outer : inner;
-    copy.channel_stride = plane_bytes;
-    return copy;
 }
 
 }  // namespace
 
-Rasters take_snapshot(const core::Queue& queue, const Rasters& arrays, core::Memory& memory) {
+void Snapshot::take(const core::Queue& queue, std::span<const Input> inputs) {
     const core::TraceRange trace("snapshot");
     std::int64_t bytes = 0;
-    for (const Raster& array : arrays) {
-        bytes += room_for(array);
+    for (const Input& input : inputs) {
+        bytes += room_for(input.operand);
     }
     // A series that grows with every update must not allocate for each.
     const bool grows_a_little = bytes > memory.size() && bytes < memory.size() + memory.size() / 8;
+    operands.reserve(inputs.size());
     memory.reserve(queue, grows_a_little ? bytes + bytes / 8 : bytes);
 
-    Rasters copies = arrays;
+    operands.clear();
     std::byte* to = memory.data();
-    for (Raster& array : copies) {
-        if (!array.empty()) {
-            const std::int64_t room = room_for(array);
-            array = copy_to(queue, array, to);
-            to += room;
-        }
+    for (const auto& [array, its_queue] : inputs) {
+        operands.push_back(array.empty() ? array : placed_at(to, array));
+        to += room_for(array);
     }
-    return copies;
+    // Only now, so that a failure leaves no operand outside the memory.
+    to = memory.data();
+    for (const auto& [array, its_queue] : inputs) {
+        if (!array.empty()) {
+            copy_to(queue, array, to);
+        }
+        to += room_for(array);
+    }
+}
+
+void Snapshot::point_at(std::span<const Input> inputs) {
+    operands.resize(inputs.size());
+    std::ranges::transform(inputs, operands.begin(), &Input::operand);
 }
 
 }  // namespace lightwell::plot

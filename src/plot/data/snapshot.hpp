@@ -1,18 +1,24 @@
 #pragma once
 
-#include <array>
+#include <span>
+#include <vector>
 
 #include "core/memory.hpp"
-#include "plot/data/raster.hpp"
+#include "plot/data/operand.hpp"
 
 namespace lightwell::plot {
 
-/// The arrays of one layer. Those that it does not use are empty.
-using Rasters = std::array<Raster, 4>;
+/// A layer's arrays, and the memory that holds those which are copies.
+struct Snapshot {
+    std::vector<Operand> operands;
+    core::Memory memory;
 
-/// Copies the arrays into `memory`, in `queue`'s order, with aligned elements and no gaps.
-/// If the allocation fails, `memory` is as it was.
-[[nodiscard]] Rasters take_snapshot(const core::Queue& queue, const Rasters& arrays,
-                                    core::Memory& memory);
+    /// Copies the arrays, in `queue`'s order, with aligned elements and no gaps. If the allocation
+    /// fails, it is as it was.
+    void take(const core::Queue& queue, std::span<const Input> inputs);
+
+    /// Refers to the arrays where they are.
+    void point_at(std::span<const Input> inputs);
+};
 
 }  // namespace lightwell::plot

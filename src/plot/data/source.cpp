@@ -17,66 +17,70 @@ void join(const core::Queue& earlier, const core::Queue& later, core::Event& eve
     }
 }
 
+/// The stream of an array that has no elements is never used.
+const core::Queue& queue_of(const Input& input, std::span<const Input> all) {
+    return input.operand.empty() ? all.front().queue : input.queue;
+}
+
 }  // namespace
 
 void Source::set(std::span<const Input> inputs) {
     sync_.viewers.require_own_process();
-    Rasters arrays;
-    Queues queues;
-    queues.fill(inputs.front().queue);
-    for (std::size_t index = 0; index < inputs.size(); ++index) {
-        const auto& [raster, queue] = inputs[index];
-        if (!raster.empty() && !queue.shares_memory_with(queues.front())) {
+    const core::Queue& first = inputs.front().queue;
+    for (const Input& input : inputs) {
+        if (const core::Queue& queue = queue_of(input, inputs); !queue.shares_memory_with(first)) {
             core::fail(ErrorKind::invalid_argument,
                        "a layer's arrays must be on one device and in one CUDA context, and these "
                        "are on {} and {}",
-                       to_string(queues.front().device), to_string(queue.device));
+                       to_string(first.device), to_string(queue.device));
         }
-        arrays.at(index) = raster;
-        queues.at(index) = raster.empty() ? queues.front() : queue;
     }
-    for (std::size_t index = 0; index < inputs.size(); ++index) {
-        queues.at(index).require_no_capture();
+    for (const Input& input : inputs) {
+        if (&input == inputs.data() || queue_of(input, inputs) != first) {
+            input.queue.require_no_capture();
+        }
     }
-    copy_ ? copy_from(arrays, queues) : borrow(arrays, queues);
+    copy_ ? copy_from(inputs) : borrow(inputs);
     sync_.last_update = Clock::now();
 }
 
-void Source::copy_from(const Rasters& arrays, const Queues& queues) {
-    const core::Queue& queue = queues.front();
+void Source::copy_from(std::span<const Input> inputs) {
+    const core::Queue& queue = inputs.front().queue;
     core::Event event;
-    for (const core::Queue& other : queues) {
-        join(other, queue, event);
+    for (const Input& input : inputs) {
+        join(queue_of(input, inputs), queue, event);
     }
     if (has_data_ && (sync_.viewers > 0 || sync_.is_paused)) {
-        mailbox_.post(queue, arrays);
+        mailbox_.post(queue, inputs);
     } else {
         const std::scoped_lock lock(sync_.mutex);
         refresh(Freshness::latest);
         mailbox_.release_spares();
-        sync_.timeline.append(
-            queue, [&] { shown_->rasters = take_snapshot(queue, arrays, shown_->memory); });
+        sync_.timeline.append(queue, [&] { shown_->arrays.take(queue, inputs); });
         shown_->queue = queue;
         has_data_ = true;
         ++sync_.revision;
         ++version_;
     }
-    for (const core::Queue& other : queues) {
-        join(queue, other, event);
+    for (const Input& input : inputs) {
+        join(queue, queue_of(input, inputs), event);
     }
 }
 
-void Source::borrow(const Rasters& arrays, Queues queues) {
-    for (core::Queue& queue : queues) {
-        queue = queue.for_any_thread();
-    }
+void Source::borrow(std::span<const Input> inputs) {
     const std::scoped_lock lock(sync_.mutex);
-    is_frozen_ = is_frozen_ && queues.front().shares_memory_with(shown_->queue);
-    lent_ = arrays;
-    lenders_ = queues;
-    shown_->queue = queues.front();
+    borrowed_.assign(inputs.begin(), inputs.end());
+    borrowed_queues_.clear();
+    for (const Input& input : inputs) {
+        const core::Queue queue = queue_of(input, inputs).for_any_thread();
+        if (std::ranges::find(borrowed_queues_, queue) == borrowed_queues_.end()) {
+            borrowed_queues_.push_back(queue);
+        }
+    }
+    is_frozen_ = is_frozen_ && borrowed_queues_.front().shares_memory_with(shown_->queue);
+    shown_->queue = borrowed_queues_.front();
     if (!is_frozen_) {
-        shown_->rasters = arrays;
+        shown_->arrays.point_at(inputs);
         ++version_;
         ++sync_.revision;
     }
@@ -87,8 +91,8 @@ void Source::refresh(Freshness freshness) {
         return;
     }
     if (std::exchange(is_frozen_, false)) {
-        shown_->rasters = lent_;
-        shown_->memory = {};
+        shown_->arrays.point_at(borrowed_);
+        shown_->arrays.memory = {};
     }
     can_freeze_ = true;
     const bool only_finished = freshness == Freshness::finished;
@@ -117,27 +121,25 @@ void Source::begin_reading(const core::Queue& queue, Freshness freshness) {
         return;
     }
     ++version_;
-    for (auto lender = lenders_.begin(); lender != lenders_.end(); ++lender) {
-        if (std::find(lenders_.begin(), lender, *lender) == lender) {
-            join(*lender, queue, produced_);
-        }
+    for (const core::Queue& producer : borrowed_queues_) {
+        join(producer, queue, produced_);
     }
     // A GPU faults on a misaligned element, so such an array is read through a copy.
     const bool is_readable =
-        !queue.is_cuda() || std::all_of(lent_.begin(), lent_.end(), [](const Raster& array) {
-            return core::is_aligned(array.view());
+        !queue.is_cuda() || std::ranges::all_of(borrowed_, [](const Input& input) {
+            return core::is_aligned(input.operand.view());
         });
     if (freshness == Freshness::held && can_freeze_) {
         freeze(queue);
     }
     if (!is_readable && !is_frozen_) {
-        shown_->rasters = take_snapshot(queue, lent_, shown_->memory);
+        shown_->arrays.take(queue, borrowed_);
     }
 }
 
 void Source::freeze(const core::Queue& queue) {
     try {
-        shown_->rasters = take_snapshot(queue, lent_, shown_->memory);
+        shown_->arrays.take(queue, borrowed_);
         is_frozen_ = true;
     } catch (const Error& error) {
         if (error.kind() != ErrorKind::out_of_memory) {
@@ -152,9 +154,9 @@ void Source::freeze(const core::Queue& queue) {
 }
 
 void Source::end_reading(const core::Queue& queue) const {
-    for (auto lender = lenders_.begin(); !copy_ && lender != lenders_.end(); ++lender) {
-        if (*lender != queue && std::find(lenders_.begin(), lender, *lender) == lender) {
-            sync_.timeline.order_before(*lender);
+    for (const core::Queue& producer : borrowed_queues_) {
+        if (producer != queue) {
+            sync_.timeline.order_before(producer);
         }
     }
 }

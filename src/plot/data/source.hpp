@@ -3,24 +3,21 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <vector>
 
 #include "plot/data/mailbox.hpp"
+#include "plot/data/raster.hpp"
 
 namespace lightwell::plot {
 
-/// A layer's data: a snapshot of the user's arrays, or the arrays themselves on loan.
+/// A layer's data: any number of the user's arrays, as a snapshot or borrowed.
 /// But for `set` and `waiting_epoch`, the scene must be locked.
 class Source {
 public:
-    struct Input {
-        Raster raster;
-        core::Queue queue;  ///< From `Queue::of` its view.
-    };
-
     Source(SceneSync& sync, bool copy) : sync_(sync), copy_(copy) {}
 
-    /// Replaces all the arrays at once, from any thread, without the scene's lock. An input with an
-    /// empty raster and the default queue stands for an array that was not given. Throws
+    /// Replaces all the arrays at once, from any thread, without the scene's lock. A default input,
+    /// but for the first, stands for an array that was not given. Throws
     /// `invalid_argument` for arrays on different devices. A failure leaves the earlier data.
     void set(std::span<const Input> inputs);
 
@@ -31,13 +28,14 @@ public:
     /// Makes an update that is waiting the data on show.
     void refresh(Freshness freshness);
 
-    /// Call within the timeline before kernels read `raster()` on `queue`.
+    /// Call within the timeline before kernels read `operands()` on `queue`.
     void begin_reading(const core::Queue& queue, Freshness freshness);
     /// Call after those are on the timeline: the user's later writes then wait for them.
     void end_reading(const core::Queue& queue) const;
 
     /// In the order of the inputs. On CUDA their elements are aligned.
-    [[nodiscard]] const Raster& raster(int index = 0) const { return shown_->rasters[index]; }
+    [[nodiscard]] std::span<const Operand> operands() const { return shown_->arrays.operands; }
+    [[nodiscard]] Raster raster(int index = 0) const { return raster_of(operands()[index]); }
     /// The stream within it may be used only if `is_borrowed()`.
     [[nodiscard]] const core::Queue& queue() const { return shown_->queue; }
     [[nodiscard]] bool is_borrowed() const { return !copy_; }
@@ -45,10 +43,8 @@ public:
     [[nodiscard]] std::uint64_t version() const { return version_; }
 
 private:
-    using Queues = std::array<core::Queue, std::tuple_size_v<Rasters>>;
-
-    void copy_from(const Rasters& arrays, const Queues& queues);
-    void borrow(const Rasters& arrays, Queues queues);
+    void copy_from(std::span<const Input> inputs);
+    void borrow(std::span<const Input> inputs);
     void freeze(const core::Queue& queue);
 
     SceneSync& sync_;
@@ -58,10 +54,10 @@ private:
     std::uint64_t version_ = 0;
     std::atomic<bool> has_data_ = false;
 
-    Rasters lent_;
-    Queues lenders_;
+    std::vector<Input> borrowed_;
+    std::vector<core::Queue> borrowed_queues_;  ///< Each only once.
     core::Event produced_;
-    /// `shown_` is a copy of the loan, which paused windows show.
+    /// `shown_` is a copy of the borrowed arrays, which paused windows show.
     bool is_frozen_ = false;
     bool can_freeze_ = true;
 };

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "kernel/for_each.hpp"
+#include "kernel/copy_elements.hpp"
 
 namespace lightwell::plot {
 
@@ -51,13 +51,18 @@ Raster Flattened::raster() const {
 }
 
 Raster Flattened::gather(const core::Queue& queue, core::Memory& memory) const {
-    std::int64_t count = 1;
-    for (const Axis axis : axes_) {
-        count *= axis.count;
-    }
     const std::int64_t size = size_of(dtype_);
+    ArrayView from{data_, dtype_, {1, 1, 1, 1, 1, 1, 1, 1}, {0, 0, 0, 0, 0, 0, 0, 0}};
+    Dims dense = from.strides;
+    std::int64_t count = 1;
+    for (int axis = 0; axis < rank_; ++axis) {
+        from.shape[axis] = axes_.at(axis).count;
+        from.strides[axis] = axes_.at(axis).stride;
+        dense[axis] = count * size;
+        count *= from.shape[axis];
+    }
     memory.reserve(queue, count * size);
-    kernel::for_each(queue, {count}, Gather{data_, axes_, size, memory.data()});
+    kernel::copy_elements(queue, from, memory.data(), dense);
     return {
         .data = memory.data(), .dtype = dtype_, .rows = 1, .columns = count, .column_stride = size};
 }

@@ -34,21 +34,4 @@ private:
     std::int64_t repeats_ = 1;
 };
 
-struct Gather {
-    const std::byte* from;
-    Flattened::Axes axes;
-    std::int64_t element_size;
-    std::byte* to;
-
-    LIGHTWELL_PORTABLE void operator()(std::int64_t index, std::int64_t /*y*/) const {
-        const std::byte* element = from;
-        for (std::int64_t rest = index, axis = 0; rest > 0; rest /= axes[axis++].count) {
-            element += rest % axes[axis].count * axes[axis].stride;
-        }
-        for (std::int64_t offset = 0; offset < element_size; ++offset) {
-            to[index * element_size + offset] = element[offset];
-        }
-    }
-};
-
 }  // namespace lightwell::plot

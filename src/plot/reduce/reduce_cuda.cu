@@ -3,11 +3,9 @@
 #include "kernel/for_each.cuh"
 #include "plot/reduce/aggregate_job.hpp"
 #include "plot/reduce/bin_edges.hpp"
-#include "plot/reduce/flatten.hpp"
 #include "plot/reduce/percentile_kernels.hpp"
 
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::MergeParts<float>);
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::MergeParts<double>);
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::SelectDigits);
-LIGHTWELL_CUDA_KERNEL(lightwell::plot::Gather);
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::PlaceEdges);

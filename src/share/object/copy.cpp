@@ -5,11 +5,10 @@
 #include "core/array_layout.hpp"
 #include "core/errors.hpp"
 #include "core/memory.hpp"
-#include "kernel/for_each.hpp"
+#include "kernel/copy_elements.hpp"
 #include "share/object/handles.hpp"
 #include "share/object/image_object.hpp"
 #include "share/route/buffer_storage.hpp"
-#include "share/transfer/copy_kernel.hpp"
 #include "share/transfer/transfer.hpp"
 
 namespace lightwell {
@@ -40,12 +39,7 @@ void copy_on(const core::Queue& queue, const Placed& from, const Placed& to) {
         core::copy(queue, to.data(), from.data(), from.bytes());
         return;
     }
-    const Dims& shape = from.view.shape;
-    const std::int64_t width = shape[shape.rank() - 1];
-    kernel::for_each(queue, {width, core::element_count(shape) / width},
-                     share::CopyElements{from.data(), to.data(), shape, from.view.strides,
-                                         to.view.strides, static_cast<int>(size_of(to.view.dtype)),
-                                         core::is_aligned(from.view) && core::is_aligned(to.view)});
+    kernel::copy_elements(queue, from.view, to.data(), to.view.strides);
 }
 
 /// The array itself if it is dense, else room for its elements in `memory`.

@@ -76,8 +76,8 @@ void ArrowsLayer::update(const ArrayView& u, const ArrayView& v) {
                    "arrows need u and v of one shape with 2 dimensions, and they are {} and {}",
                    to_string(across.shape), to_string(up.shape));
     }
-    source().set(std::array{Source::Input{raster_of(across), core::Queue::of(across)},
-                            Source::Input{raster_of(up), core::Queue::of(up)}});
+    source().set(std::array{Input{Operand::of(across), core::Queue::of(across)},
+                            Input{Operand::of(up), core::Queue::of(up)}});
 }
 
 void ArrowsLayer::update(const ArrayView& vectors) {
@@ -87,7 +87,7 @@ void ArrowsLayer::update(const ArrayView& vectors) {
     u.channels = 1;
     Raster v = u;
     v.data = u.empty() ? u.data : u.at(0, 0, 1);
-    source().set(std::array{Source::Input{u, queue}, Source::Input{v, queue}});
+    source().set(std::array{Input{u.operand(), queue}, Input{v.operand(), queue}});
 }
 
 void ArrowsLayer::check_scales(Scales scales) const {

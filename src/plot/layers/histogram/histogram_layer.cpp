@@ -17,12 +17,13 @@ namespace {
 
 constexpr std::int64_t most_bins = 1 << 20;
 
-// The source holds the distinct elements, and one of them broadcast as often as each occurs.
-constexpr int repeats_input = 1;
+/// The operand is a raster of the distinct elements, broadcast along this axis as often as each
+/// occurs.
+constexpr int repeats_axis = 3;
 
 Samples samples_of(const Source& source) {
     Samples samples = Samples::of(source.raster());
-    samples.weight = source.raster(repeats_input).rows;
+    samples.weight = source.operands().front().shape[repeats_axis];
     return samples;
 }
 
@@ -70,11 +71,11 @@ void HistogramLayer::update(const ArrayView& values) {
     }
     core::Memory gathered;
     const Raster raster = flat.fits_a_raster() ? flat.raster() : flat.gather(queue, gathered);
-    const Raster repeats{.data = raster.data,
-                         .dtype = raster.dtype,
-                         .rows = flat.repeats(),
-                         .columns = raster.empty() ? 0 : 1};
-    source().set(std::array{Source::Input{raster, queue}, Source::Input{repeats, queue}});
+    const Operand repeated{raster.data,
+                           raster.dtype,
+                           {raster.rows, raster.columns, raster.channels, flat.repeats()},
+                           {raster.row_stride, raster.column_stride, raster.channel_stride, 0}};
+    source().set(std::array{Input{repeated, queue}});
 }
 
 int HistogramLayer::bin_count() const {

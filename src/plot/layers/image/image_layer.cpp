@@ -27,7 +27,7 @@ void ImageLayer::update(const ArrayView& array) {
     const Raster raster = image_raster(view, options_);
     check_image_colors(raster, options_);
     lock.unlock();
-    source().set(std::array{Source::Input{raster, core::Queue::of(view)}});
+    source().set(std::array{Input{raster.operand(), core::Queue::of(view)}});
 }
 
 void ImageLayer::set_options(const ImageOptions& options) {

@@ -16,9 +16,10 @@ namespace {
 enum LineSlot : std::uint8_t { line_y_slot, line_x_slot };
 
 /// With a row for each series.
-Source::Input series_input(const ArrayView& view) {
-    const Raster raster = raster_of(view);
-    return {view.shape.rank() == 2 ? raster.transposed() : raster, core::Queue::of(view)};
+Input series_input(const ArrayView& view) {
+    const Raster raster = raster_of(Operand::of(view));
+    return {(view.shape.rank() == 2 ? raster.transposed() : raster).operand(),
+            core::Queue::of(view)};
 }
 
 Coordinates series_of(Coordinates samples, std::int64_t first, std::int64_t count) {
@@ -52,7 +53,7 @@ void LineLayer::update(const ArrayView* x, const ArrayView& y) {
                    "a series, transpose it",
                    to_string(shape), most_series);
     }
-    std::array<Source::Input, 2> inputs{series_input(y_view)};
+    std::array<Input, 2> inputs{series_input(y_view)};
     if (x != nullptr) {
         const ArrayView x_view = core::checked(*x);
         if (x_view.shape != shape && x_view.shape != Dims{shape[0]}) {

@@ -16,19 +16,16 @@ namespace {
 enum Slot : std::uint8_t { x_slot, y_slot, size_slot, color_slot };
 
 /// An array of shape (N,), or (N, channels), as one row.
-Source::Input input_of(const ArrayView& view) {
-    const bool has_channels = view.shape.rank() == 2;
-    return {{.data = static_cast<const std::byte*>(view.data),
-             .dtype = view.dtype,
-             .channels = has_channels ? static_cast<int>(view.shape[1]) : 1,
-             .rows = 1,
-             .columns = view.shape[0],
-             .column_stride = view.strides[0],
-             .channel_stride = has_channels ? view.strides[1] : 0},
+Input input_of(const ArrayView& view) {
+    const std::int64_t channels = view.shape.rank() == 2 ? view.shape[1] : 1;
+    return {{static_cast<const std::byte*>(view.data),
+             view.dtype,
+             {1, view.shape[0], channels},
+             {0, view.strides[0], view.strides[1]}},
             core::Queue::of(view)};
 }
 
-Source::Input one_for_each(const char* name, const ArrayView& array, std::int64_t count) {
+Input one_for_each(const char* name, const ArrayView& array, std::int64_t count) {
     const ArrayView view = core::checked(array);
     if (view.shape != Dims{count}) {
         core::fail(ErrorKind::invalid_argument,
@@ -38,7 +35,7 @@ Source::Input one_for_each(const char* name, const ArrayView& array, std::int64_
     return input_of(view);
 }
 
-std::array<Source::Input, 4> inputs_of(const Points& points) {
+std::array<Input, 4> inputs_of(const Points& points) {
     const ArrayView x = core::checked(points.x);
     if (points.y ? x.shape.rank() != 1 : x.shape.rank() != 2 || x.shape[1] != 2) {
         core::fail(ErrorKind::invalid_argument,
@@ -46,11 +43,11 @@ std::array<Source::Input, 4> inputs_of(const Points& points) {
                    points.y ? "x" : "the array", to_string(x.shape));
     }
     const std::int64_t count = x.shape[0];
-    std::array<Source::Input, 4> inputs{input_of(x)};
-    inputs[x_slot].raster.channels = 1;
+    std::array<Input, 4> inputs{input_of(x)};
+    inputs[x_slot].operand.shape[2] = 1;
     inputs[y_slot] = points.y ? one_for_each("y", *points.y, count) : inputs[x_slot];
     if (!points.y && count > 0) {
-        inputs[y_slot].raster.data += x.strides[1];
+        inputs[y_slot].operand.data += x.strides[1];
     }
     if (points.sizes) {
         inputs[size_slot] = one_for_each("sizes", *points.sizes, count);

@@ -1,0 +1,42 @@
+#include "kernel/copy_elements.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <utility>
+
+#include "core/array_layout.hpp"
+#include "kernel/for_each.hpp"
+
+namespace lightwell::kernel {
+
+void copy_elements(const core::Queue& queue, const ArrayView& from, std::byte* to,
+                   const Dims& to_strides) {
+    constexpr std::int64_t most_channels = 4;
+    const std::int64_t count = core::element_count(from.shape);
+    if (count == 0) {
+        return;
+    }
+    CopyElements copy{
+        static_cast<const std::byte*>(from.data), to, static_cast<int>(size_of(from.dtype)),
+        core::is_aligned(from) && core::is_aligned({to, from.dtype, from.shape, to_strides})};
+
+    std::array<CopyElements::Axis, Dims::max_rank> axes{};
+    int rank = 0;
+    for (int axis = 0; axis < from.shape.rank(); ++axis) {
+        const CopyElements::Axis next{from.shape[axis], from.strides[axis], to_strides[axis]};
+        if (next.count > 1) {
+            const bool is_channels = next.count <= most_channels && copy.channels.count == 1;
+            (is_channels ? copy.channels : axes.at(rank++)) = next;
+        }
+    }
+    // Threads that sit side by side write side by side.
+    std::ranges::sort(axes, {}, [](const CopyElements::Axis& axis) {
+        return std::pair(axis.count == 1, std::abs(axis.to_stride));
+    });
+    copy.across = axes.front();
+    std::copy(axes.begin() + 1, axes.end(), copy.down.begin());
+    copy.last_down = std::max(rank - 2, 0);
+    for_each(queue, {copy.across.count, count / copy.across.count / copy.channels.count}, copy);
+}
+
+}  // namespace lightwell::kernel

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+
+#include <lightwell/core/array_view.hpp>
+
+#include "core/queue.hpp"
+
+namespace lightwell::plot {
+
+/// One of a layer's arrays, of any rank, with a stride in bytes for every axis. The default stands
+/// for an array that was not given.
+struct Operand {
+    const std::byte* data = nullptr;
+    DType dtype = DType::float32;
+    Dims shape{};
+    Dims strides{};
+
+    /// The view is `checked`.
+    [[nodiscard]] static Operand of(const ArrayView& view) {
+        return {static_cast<const std::byte*>(view.data), view.dtype, view.shape, view.strides};
+    }
+
+    [[nodiscard]] bool empty() const {
+        return data == nullptr || std::find(shape.begin(), shape.end(), 0) != shape.end();
+    }
+
+    /// With each broadcast element only once.
+    [[nodiscard]] Operand distinct() const {
+        Operand result = *this;
+        for (int axis = 0; axis < shape.rank(); ++axis) {
+            result.shape[axis] = strides[axis] == 0 && shape[axis] > 1 ? 1 : shape[axis];
+        }
+        return result;
+    }
+
+    [[nodiscard]] ArrayView view() const { return {data, dtype, shape, strides}; }
+};
+
+/// An array as the user hands it over.
+struct Input {
+    Operand operand;
+    core::Queue queue;  ///< From `Queue::of` its view.
+};
+
+}  // namespace lightwell::plot
