@@ -8,6 +8,7 @@
 #include "plot/canvas/canvas.hpp"
 #include "plot/canvas/style.hpp"
 #include "plot/color/color_mapping.hpp"
+#include "plot/data/cached.hpp"
 #include "plot/data/source.hpp"
 #include "plot/xy/viewport.hpp"
 

@@ -36,7 +36,7 @@ void Panel::add(std::shared_ptr<Layer> layer) {
         layers_.pop_back();
         throw;
     }
-    bounds_stamp_.reset();
+    bounded_.forget();
 }
 
 std::int64_t Panel::claim_series_colors(std::int64_t count) {
@@ -49,7 +49,7 @@ void Panel::clear() {
     captions_.annotations.clear();
     series_count_ = 0;
     bounds_ = {};
-    bounds_stamp_.reset();
+    bounded_.forget();
 }
 
 bool Panel::has_color_bar() const {
@@ -93,7 +93,7 @@ void Panel::set_scales(Scales scales) {
     scales_ = scales;
     drawn_ = {};
     bounds_ = {};
-    bounds_stamp_.reset();
+    bounded_.forget();
     reset_view();
 }
 
@@ -142,7 +142,7 @@ bool Panel::needs_bounds() const {
         const Extent extent = layer->extent();
         return (extent.finds_x && !x_limits_) || (extent.finds_y && !y_limits_);
     });
-    return follows && !moved_view_ && bounds_stamp_ != data_stamp();
+    return follows && !moved_view_ && !bounded_.holds(data_stamp());
 }
 
 void Panel::find_bounds(const core::Queue& queue, SharedBounds* bounds) {
@@ -152,8 +152,7 @@ void Panel::find_bounds(const core::Queue& queue, SharedBounds* bounds) {
 }
 
 void Panel::set_bounds(const SharedBounds& bounds) {
-    bounds_ = bounds;
-    bounds_stamp_ = data_stamp();
+    bounded_.update(data_stamp(), [&] { bounds_ = bounds; });
 }
 
 bool Panel::lay_out(const Surface& frame, PanelLayout layout) {

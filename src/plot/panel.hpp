@@ -69,7 +69,7 @@ private:
     std::optional<Limits> moved_view_;
 
     SharedBounds bounds_{};
-    std::optional<std::uint64_t> bounds_stamp_;
+    Cached<std::uint64_t> bounded_;
     Viewport drawn_{};
     Decoration decoration_;
 };

@@ -175,13 +175,12 @@ int Scene::lay_out_title(const Surface& frame) {
                              .style = style,
                              .revision = sync_->layout_revision,
                              .font_generation = font_.generation()};
-    if (title_layout_ != layout) {
+    title_layout_.update(layout, [&] {
         title_.clear();
         title_.text(height > 0 ? title_text_.shown() : "", frame.canvas.width / 2.0,
                     height - style.gap() / 2,
                     {size, style.ink(), 0.5, frame.canvas.width - 2.0 * style.margin()});
-        title_layout_ = layout;
-    }
+    });
     return height;
 }
 
@@ -200,7 +199,7 @@ bool Scene::lay_out(const Surface& frame) {
         for (int column = 0; column < options_.columns; ++column) {
             const int x = edge(frame.canvas.width, column, options_.columns);
             const int y = edge(frame.canvas.height - top, row, options_.rows);
-            PanelLayout layout = *title_layout_;
+            PanelLayout layout = *title_layout_.key();
             layout.cell = {x, top + y, edge(frame.canvas.width, column + 1, options_.columns) - x,
                            edge(frame.canvas.height - top, row + 1, options_.rows) - y};
             layout.is_bare = options_.bare;

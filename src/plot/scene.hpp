@@ -109,7 +109,7 @@ private:
     Font font_;
     std::deque<Panel> panels_;
     MarkList title_{font_};
-    std::optional<PanelLayout> title_layout_;
+    Cached<PanelLayout> title_layout_;
     core::Memory byte_frame_;
     core::Memory device_bounds_;
     std::vector<SharedBounds> bounds_;

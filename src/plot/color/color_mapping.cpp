@@ -66,7 +66,7 @@ ColorMapping::ColorMapping(Colormap colormap, std::optional<double> vmin,
 
 void ColorMapping::set_colormap(const Colormap& colormap) {
     colormap_ = colormap;
-    table_is_in_.reset();
+    table_is_in_.forget();
 }
 
 void ColorMapping::set_range(std::optional<double> vmin, std::optional<double> vmax) {
@@ -96,13 +96,11 @@ SharedRange* ColorMapping::reset_found_range(const core::Queue& queue) {
 
 ColorScale ColorMapping::scale(const core::Queue& queue, DType dtype, bool has_background) {
     const auto colors = colormap_.colors();
-    if (table_is_in_ != queue.context) {
+    table_is_in_.update(queue.context, [&] {
         const auto bytes = static_cast<std::int64_t>(colors.size_bytes());
-        table_is_in_.reset();
         table_.reserve(queue, bytes);
         core::upload_table(queue, table_.data(), colors.data(), bytes);
-        table_is_in_ = queue.context;
-    }
+    });
     constexpr std::size_t float16_counts_to = 2048;
     const bool too_many = dtype == DType::float16 && colors.size() > float16_counts_to;
     return {.table = table_.as<Pixel>(),

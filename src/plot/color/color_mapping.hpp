@@ -7,6 +7,7 @@
 
 #include "core/memory.hpp"
 #include "plot/color/color_scale.hpp"
+#include "plot/data/cached.hpp"
 
 namespace lightwell::plot {
 
@@ -54,7 +55,7 @@ private:
     Spacing spacing_;
     core::Memory found_range_;
     core::Memory table_;
-    std::optional<core::CudaContext> table_is_in_;
+    Cached<core::CudaContext> table_is_in_;
 };
 
 }  // namespace lightwell::plot

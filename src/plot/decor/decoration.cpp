@@ -74,20 +74,19 @@ void Decoration::add_annotation(const Annotation& annotation, const Style& style
 
 Rect Decoration::lay_out(const PanelLayout& layout, const Captions& captions,
                          const Layers& layers) {
-    if (laid_out_ == layout) {
-        return axes_.value_or(layout.cell);
-    }
-    const core::TraceRange trace("lay out");
-    const Style& style = layout.style;
-    const bool same_series = laid_out_ && laid_out_->revision == layout.revision &&
-                             laid_out_->shapes == layout.shapes && laid_out_->style == style;
-    laid_out_.reset();
-    if (!same_series) {
+    listed_.update({layout.revision, layout.shapes, layout.style}, [&] {
         legend_.clear();
         for (const auto& layer : layers) {
-            layer->add_to_legend(style, legend_);
+            layer->add_to_legend(layout.style, legend_);
         }
-    }
+    });
+    laid_out_.update(layout, [&] { add_marks(layout, captions); });
+    return axes_.value_or(layout.cell);
+}
+
+void Decoration::add_marks(const PanelLayout& layout, const Captions& captions) {
+    const core::TraceRange trace("lay out");
+    const Style& style = layout.style;
     marks_.clear();
     axes_ = layout.is_bare ? std::nullopt : find_axes(layout);
     const Viewport viewport{axes_.value_or(layout.cell), layout.limits, layout.scales};
@@ -105,8 +104,6 @@ Rect Decoration::lay_out(const PanelLayout& layout, const Captions& captions,
     for (const auto& annotation : captions.annotations) {
         add_annotation(*annotation, style, viewport);
     }
-    laid_out_ = layout;
-    return viewport.area;
 }
 
 void Decoration::draw(const core::Queue& queue, const Canvas& canvas,

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <tuple>
 
 #include "plot/decor/captions.hpp"
 #include "plot/decor/color_bar.hpp"
@@ -53,14 +54,17 @@ public:
               const std::optional<ColorScale>& scale);
 
 private:
+    void add_marks(const PanelLayout& layout, const Captions& captions);
     [[nodiscard]] std::optional<Rect> find_axes(const PanelLayout& layout);
     void add_title(const PanelLayout& layout, const Rect& axes);
     void add_annotation(const Annotation& annotation, const Style& style, const Viewport& viewport);
 
-    std::optional<PanelLayout> laid_out_;
+    Cached<PanelLayout> laid_out_;
     std::optional<Rect> axes_;
     MarkList marks_;
     ColorBar color_bar_;
+    /// By the layout's revision, shapes and style.
+    Cached<std::tuple<std::uint64_t, std::uint64_t, Style>> listed_;
     std::vector<LegendEntry> legend_;
 };
 

@@ -75,7 +75,7 @@ const Glyph& Font::glyph(char32_t character, int size, int phase) {
                       .left = slot.bitmap_left,
                       .top = slot.bitmap_top,
                       .advance = static_cast<float>(slot.linearHoriAdvance) / 65536};
-    atlas_is_in_.reset();
+    atlas_is_in_.forget();
     for (std::ptrdiff_t y = 0; y < drawn.height; ++y) {
         const std::uint8_t* row = slot.bitmap.buffer + y * slot.bitmap.pitch;
         atlas_.insert(atlas_.end(), row, row + drawn.width);
@@ -101,7 +101,7 @@ void Font::trim() {
 }
 
 const std::uint8_t* Font::atlas(const core::Queue& queue) {
-    if (atlas_is_in_ != queue.context) {
+    atlas_is_in_.update(queue.context, [&] {
         // With room to spare, so that a label's new character does not cost an allocation.
         const std::size_t room = std::bit_ceil(2 * atlas_.size() + 32768);
         const auto bytes = static_cast<std::int64_t>(atlas_.size());
@@ -109,8 +109,7 @@ const std::uint8_t* Font::atlas(const core::Queue& queue) {
                                          ? device_atlas_.size()
                                          : static_cast<std::int64_t>(room));
         core::upload_table(queue, device_atlas_.data(), atlas_.data(), bytes);
-        atlas_is_in_ = queue.context;
-    }
+    });
     return device_atlas_.as<std::uint8_t>();
 }
 

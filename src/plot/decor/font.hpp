@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/memory.hpp"
+#include "plot/data/cached.hpp"
 #include "plot/decor/mark.hpp"
 
 struct FT_LibraryRec_;  // NOLINT(readability-identifier-naming)
@@ -45,7 +46,7 @@ private:
     std::map<std::tuple<char32_t, int, int>, Glyph> glyphs_;
     std::vector<std::uint8_t> atlas_;
     core::Memory device_atlas_;
-    std::optional<core::CudaContext> atlas_is_in_;
+    Cached<core::CudaContext> atlas_is_in_;
 };
 
 }  // namespace lightwell::plot

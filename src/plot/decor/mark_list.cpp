@@ -36,7 +36,7 @@ void MarkList::clear() {
         pass.clear();
     }
     clip_.reset();
-    marks_are_in_.reset();
+    marks_are_in_.forget();
 }
 
 void MarkList::add(Mark mark) {
@@ -68,7 +68,7 @@ void MarkList::add(Mark mark) {
         passes_.emplace_back();
     }
     passes_[pass].push_back(mark);
-    marks_are_in_.reset();
+    marks_are_in_.forget();
 }
 
 void MarkList::rectangle(const Rect& rect, Pixel color) {
@@ -166,7 +166,7 @@ void MarkList::draw(const core::Queue& queue, const Canvas& canvas, const int* s
     if (passes_.empty() || passes_.front().empty()) {
         return;
     }
-    if (marks_are_in_ != queue.context) {
+    marks_are_in_.update(queue.context, [&] {
         in_order_.clear();
         for (const std::vector<Mark>& pass : passes_) {
             in_order_.insert(in_order_.end(), pass.begin(), pass.end());
@@ -175,8 +175,7 @@ void MarkList::draw(const core::Queue& queue, const Canvas& canvas, const int* s
         device_marks_.reserve(queue, static_cast<std::int64_t>(room * sizeof(Mark)));
         core::upload_table(queue, device_marks_.data(), in_order_.data(),
                            static_cast<std::int64_t>(in_order_.size() * sizeof(Mark)));
-        marks_are_in_ = queue.context;
-    }
+    });
     const std::uint8_t* atlas = font_.atlas(queue);
     const Mark* marks = device_marks_.as<Mark>();
     for (const std::vector<Mark>& pass : passes_) {

@@ -7,6 +7,7 @@
 #include <lightwell/plot/size.hpp>
 
 #include "core/memory.hpp"
+#include "plot/data/cached.hpp"
 #include "plot/decor/font.hpp"
 
 namespace lightwell::plot {
@@ -66,7 +67,7 @@ private:
     std::vector<std::vector<Mark>> passes_;
     std::vector<Mark> in_order_;
     core::Memory device_marks_;
-    std::optional<core::CudaContext> marks_are_in_;
+    Cached<core::CudaContext> marks_are_in_;
 };
 
 /// Draws `count` marks, in the device's memory, that do not overlap.

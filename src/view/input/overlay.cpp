@@ -55,7 +55,7 @@ void InputOverlay::notify(std::string notice) {
 }
 
 bool InputOverlay::is_outdated() const {
-    return !drawn_.notice.empty() && plot::Clock::now() >= notice_ends_;
+    return drawn_.key() && !drawn_.key()->notice.empty() && plot::Clock::now() >= notice_ends_;
 }
 
 std::string InputOverlay::value_under_cursor(const core::Queue& queue) const {
@@ -125,7 +125,6 @@ void InputOverlay::lay_out() {
     if (wanted_.shows_help) {
         add_help(text, backing);
     }
-    drawn_ = wanted_;
 }
 
 void InputOverlay::draw(const plot::Surface& frame) {
@@ -141,9 +140,7 @@ void InputOverlay::draw(const plot::Surface& frame) {
     wanted_.frame = frame.canvas.bounds();
     wanted_.style = frame.style;
     wanted_.font_generation = scene_.font().generation();
-    if (wanted_ != drawn_) {
-        lay_out();
-    }
+    drawn_.update(wanted_, [&] { lay_out(); });
     marks_.draw(frame.queue, frame.canvas);
 }
 

@@ -61,7 +61,7 @@ private:
     plot::Clock::time_point cursor_moved_;
     plot::Clock::time_point notice_ends_;
     Contents wanted_;
-    Contents drawn_;
+    plot::Cached<Contents> drawn_;
 };
 
 }  // namespace lightwell::view

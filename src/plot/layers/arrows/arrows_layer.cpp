@@ -126,10 +126,6 @@ std::string ArrowsLayer::probe(const core::Queue& queue, Point at) const {
 }
 
 void ArrowsLayer::average(const core::Queue& queue, const AggregateRequest& cells) {
-    if (averaged_version_ == source().version() && averaged_cells_ == cells) {
-        return;
-    }
-    averaged_version_ = 0;
     for (int part = 0; part < 2; ++part) {
         const Raster& raster = source().raster(part);
         // Along a broadcast axis, one element stands for a whole cell.
@@ -140,8 +136,6 @@ void ArrowsLayer::average(const core::Queue& queue, const AggregateRequest& cell
                             {read(cells.x, raster.column_stride), read(cells.y, raster.row_stride)},
                             nullptr);
     }
-    averaged_cells_ = cells;
-    averaged_version_ = source().version();
 }
 
 std::optional<ColorScale> ArrowsLayer::draw(const Surface& surface) {
@@ -166,7 +160,8 @@ std::optional<ColorScale> ArrowsLayer::draw(const Surface& surface) {
     if (grid.width == 0 || grid.height == 0) {
         return scale;
     }
-    average(queue, {x.cells, y.cells});
+    const AggregateRequest request{x.cells, y.cells};
+    averaged_.update({source().version(), request}, [&] { average(queue, request); });
     const std::int64_t cells = grid.width * grid.height;
     vectors_.reserve(queue, cells * std::int64_t{sizeof(Point)});
     kernel::for_each(queue, grid,

@@ -28,7 +28,7 @@ public:
 
 private:
     [[nodiscard]] Pixel color(const Style& style) const;
-    /// Brings the means of both components up to date.
+    /// Finds the means of both components.
     void average(const core::Queue& queue, const AggregateRequest& cells);
 
     const ArrowsOptions options_;
@@ -36,8 +36,7 @@ private:
     ColorMapping colors_;
 
     std::array<Aggregator, 2> means_;
-    AggregateRequest averaged_cells_;
-    std::uint64_t averaged_version_ = 0;
+    Cached<std::pair<std::uint64_t, AggregateRequest>> averaged_;  ///< By the source's version.
     core::Memory vectors_;
     core::Memory arrows_;
 };

@@ -97,16 +97,18 @@ int HistogramLayer::bin_count() const {
 }
 
 void HistogramLayer::count(const core::Queue& queue) {
-    if (counted_version_ == source().version()) {
-        return;
-    }
+    counted_.update(source().version(), [&] {
+        bars_ = {};
+        bars_ = count_afresh(queue);
+    });
+}
+
+Bars HistogramLayer::count_afresh(const core::Queue& queue) {
     const core::TraceRange trace("count bins");
     const Samples samples = samples_of(source());
     const int bins = bin_count();
     const std::int64_t table = std::int64_t{bins + 1} * 8;
     constexpr std::int64_t header = sizeof(EdgeFacts);
-    counted_version_ = 0;
-    bars_ = {};
     memory_.reserve(queue, header + 2 * table);
     memory_is_in_ = queue.context;
     core::fill_zero(queue, memory_.data(), header + table);
@@ -135,8 +137,7 @@ void HistogramLayer::count(const core::Queue& queue) {
                                     fits_levels});
     }
     count_samples(queue, samples, EdgeRule{edges, bins, facts}, bins, counts);
-    bars_ = {edges, counts, bins, options_.density, fits_levels};
-    counted_version_ = source().version();
+    return {edges, counts, bins, options_.density, fits_levels};
 }
 
 void HistogramLayer::fetch(std::vector<std::int64_t>& counts, std::vector<double>& edges) {

@@ -33,6 +33,7 @@ private:
     [[nodiscard]] Pixel color(const Style& style) const;
     /// Brings `bars_` up to date.
     void count(const core::Queue& queue);
+    [[nodiscard]] Bars count_afresh(const core::Queue& queue);
 
     SceneSync& scene_;
     const HistogramOptions options_;
@@ -42,7 +43,7 @@ private:
     core::CudaContext memory_is_in_;
     core::Memory tops_;
     Bars bars_;
-    std::uint64_t counted_version_ = 0;
+    Cached<std::uint64_t> counted_;  ///< By the source's version.
 };
 
 }  // namespace lightwell::plot

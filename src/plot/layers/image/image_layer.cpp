@@ -94,42 +94,42 @@ bool ImageLayer::covers(const Surface& surface) const {
 
 bool ImageLayer::needs_range() {
     return color_mapping() != nullptr && colors_.follows_data() &&
-           range_version_ != source().version();
+           !ranged_.holds(source().version());
 }
 
 void ImageLayer::find_range(const core::Queue& queue) {
-    const core::TraceRange trace("find range");
-    const Samples samples = Samples::of(source().raster(), is_complex());
-    const double floor = options_.norm == Norm::log ? 0 : -std::numeric_limits<double>::infinity();
-    SharedRange* range = colors_.reset_found_range(queue);
-    if (options_.percentiles) {
-        percentiles_.run(queue, samples, *options_.percentiles, floor, range);
-    } else {
-        widen_range(queue, samples, floor, range);
-    }
-    range_version_ = source().version();
+    ranged_.update(source().version(), [&] {
+        const core::TraceRange trace("find range");
+        const Samples samples = Samples::of(source().raster(), is_complex());
+        const double floor =
+            options_.norm == Norm::log ? 0 : -std::numeric_limits<double>::infinity();
+        SharedRange* range = colors_.reset_found_range(queue);
+        if (options_.percentiles) {
+            percentiles_.run(queue, samples, *options_.percentiles, floor, range);
+        } else {
+            widen_range(queue, samples, floor, range);
+        }
+    });
 }
 
-void ImageLayer::read_data(const core::Queue& queue, const Placed& placed, bool reduces) {
+void ImageLayer::reduce(const core::Queue& queue, const Placed& placed) {
     const std::uint64_t version = source().version();
+    const Raster raster = source().raster();
     const AggregateRequest request{placed.x.cells, placed.y.cells, options_.reduction,
                                    is_complex()};
-    if (reduces && (aggregated_version_ != version || aggregated_request_ != request)) {
-        const bool finds_range = needs_range() && placed.x.shows_all && placed.y.shows_all &&
-                                 !options_.percentiles && options_.norm != Norm::log;
-        aggregated_version_ = 0;
-        aggregator_.run(queue, source().raster(), request,
-                        finds_range ? colors_.reset_found_range(queue) : nullptr);
-        if (is_complex()) {
-            complex_means_.run(queue, source().raster(), {request.x, request.y}, nullptr);
+    aggregated_.update({version, request}, [&] {
+        if (needs_range() && placed.x.shows_all && placed.y.shows_all && !options_.percentiles &&
+            options_.norm != Norm::log) {
+            ranged_.update(version, [&] {
+                aggregator_.run(queue, raster, request, colors_.reset_found_range(queue));
+            });
+        } else {
+            aggregator_.run(queue, raster, request, nullptr);
         }
-        aggregated_request_ = request;
-        aggregated_version_ = version;
-        range_version_ = finds_range ? version : range_version_;
-    }
-    if (needs_range()) {
-        find_range(queue);
-    }
+        if (is_complex()) {
+            complex_means_.run(queue, raster, {request.x, request.y}, nullptr);
+        }
+    });
 }
 
 ColorScale ImageLayer::color_scale(const core::Queue& queue, bool has_background) {
@@ -184,7 +184,12 @@ std::optional<ColorScale> ImageLayer::draw(const Surface& surface) {
     const bool is_visible = !placed.rect.empty();
     const bool reduces = is_visible && options_.reduction != Reduction::nearest &&
                          (placed.x.reduces || placed.y.reduces);
-    read_data(queue, placed, reduces);
+    if (reduces) {
+        reduce(queue, placed);
+    }
+    if (needs_range()) {
+        find_range(queue);
+    }
 
     const core::TraceRange trace("shade");
     std::optional<ColorScale> scale;

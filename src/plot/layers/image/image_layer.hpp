@@ -46,8 +46,8 @@ private:
     [[nodiscard]] bool replaces(const Surface& surface) const;
     [[nodiscard]] bool needs_range();
     void find_range(const core::Queue& queue);
-    /// Brings the aggregate and the range up to date, reading the data once where it can.
-    void read_data(const core::Queue& queue, const Placed& placed, bool reduces);
+    /// Brings the aggregate up to date, and the range too where one pass can find both.
+    void reduce(const core::Queue& queue, const Placed& placed);
     [[nodiscard]] ColorScale color_scale(const core::Queue& queue, bool has_background);
     [[nodiscard]] ColorShading color_shading(const Painting& painting, Pixel nan_color) const;
 
@@ -60,11 +60,10 @@ private:
 
     Aggregator aggregator_;  ///< Of a complex field, the magnitudes.
     Aggregator complex_means_;
-    AggregateRequest aggregated_request_;
     PercentileFinder percentiles_;
-    /// The versions of the source that the aggregate and the range were made from; 0 for none.
-    std::uint64_t aggregated_version_ = 0;
-    std::uint64_t range_version_ = 0;
+    // Both go by the source's version.
+    Cached<std::pair<std::uint64_t, AggregateRequest>> aggregated_;
+    Cached<std::uint64_t> ranged_;
 };
 
 }  // namespace lightwell::plot

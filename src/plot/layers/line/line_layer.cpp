@@ -141,12 +141,8 @@ std::optional<ColorScale> LineLayer::draw(const Surface& surface) {
     if (y.empty()) {
         return std::nullopt;
     }
-    const Request request{source().version(), surface.viewport, surface.style};
-    if (traced_ != request) {
-        traced_.reset();
-        trace(surface, width);
-        traced_ = request;
-    }
+    traced_.update({source().version(), surface.viewport, surface.style},
+                   [&] { trace(surface, width); });
     paint(surface, y.rows - tracer_.masks().count, surface.canvas.part(surface.viewport.area));
     return std::nullopt;
 }

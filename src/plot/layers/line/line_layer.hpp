@@ -43,7 +43,7 @@ private:
     std::int64_t first_series_ = 0;
     Tracer tracer_;
     core::Memory earlier_;
-    std::optional<Request> traced_;
+    Cached<Request> traced_;
     Picker picker_;
 };
 

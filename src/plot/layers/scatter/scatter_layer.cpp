@@ -151,12 +151,13 @@ std::uint64_t ScatterLayer::coloring() {
 
 ColorScale ScatterLayer::value_scale(const Surface& surface) {
     const Raster& values = source().raster(color_slot);
-    if (colors_.follows_data() && range_version_ != source().version()) {
-        kernel::reduce(
-            surface.queue, {values.columns},
-            FindValueRange{
-                {colors_.reset_found_range(surface.queue)}, values, colors_.norm() == Norm::log});
-        range_version_ = source().version();
+    if (colors_.follows_data()) {
+        ranged_.update(source().version(), [&] {
+            kernel::reduce(surface.queue, {values.columns},
+                           FindValueRange{{colors_.reset_found_range(surface.queue)},
+                                          values,
+                                          colors_.norm() == Norm::log});
+        });
     }
     return colors_.scale(surface.queue, values.dtype, surface.has_background);
 }
@@ -175,11 +176,7 @@ std::optional<ColorScale> ScatterLayer::draw_markers(const Surface& surface) {
     }
     const Request request{source().version(), surface.viewport, job.size, job.opacities,
                           has_values && job.opacities.translucent ? coloring() : 0};
-    if (aggregated_ != request) {
-        aggregated_.reset();
-        markers_.stamp(surface, job);
-        aggregated_ = request;
-    }
+    aggregated_.update(request, [&] { markers_.stamp(surface, job); });
     markers_.shade(surface, job);
     picker_.set_frame(surface, job.size);
     return has_values ? std::optional(job.colors.scale) : std::nullopt;
@@ -190,17 +187,15 @@ std::optional<ColorScale> ScatterLayer::draw(const Surface& surface) {
         return draw_markers(surface);
     }
     const Request request{source().version(), surface.viewport};
-    if (aggregated_ != request) {
-        aggregated_.reset();
+    aggregated_.update(request, [&] {
         counter_.run(surface.queue, coordinates(), Bins(surface.viewport), Tallying::exact);
-        aggregated_ = request;
-    }
+    });
     return density_.draw(surface, counter_.counts(), colors_, options_.opacity);
 }
 
 std::string ScatterLayer::probe_count(const core::Queue& queue, Point at) const {
-    const bool is_counted = aggregated_ && counter_.is_on(queue);
-    const int cell = is_counted ? Bins(aggregated_->viewport).cell_of(at) : -1;
+    const bool is_counted = aggregated_.key() && counter_.is_on(queue);
+    const int cell = is_counted ? Bins(aggregated_.key()->viewport).cell_of(at) : -1;
     if (cell < 0) {
         return {};
     }

@@ -55,8 +55,8 @@ private:
     Markers markers_;
     Picker picker_;
 
-    std::optional<Request> aggregated_;
-    std::uint64_t range_version_ = 0;
+    Cached<Request> aggregated_;
+    Cached<std::uint64_t> ranged_;  ///< By the source's version.
     Colormap last_colormap_;
     std::pair<std::optional<double>, std::optional<double>> last_range_;
     std::uint64_t coloring_ = 1;
