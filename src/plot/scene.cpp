@@ -91,7 +91,7 @@ Dims Scene::natural_size() const {
     if (options_.size) {
         return {options_.size->width, options_.size->height};
     }
-    const std::optional<Dims> resolution = panels_.front().resolution();
+    const std::optional<Dims> resolution = panels_.front().space().resolution();
     if (!options_.bare || !resolution) {
         return {std::lround(960 * options_.scale), std::lround(720 * options_.scale)};
     }
@@ -140,7 +140,7 @@ bool Scene::uses_only_default_stream() const {
 }
 
 void Scene::update_bounds(const core::Queue& queue) {
-    const auto needs_bounds = [](const Panel& panel) { return panel.needs_bounds(); };
+    const auto needs_bounds = [](const Panel& panel) { return panel.space().needs_bounds(); };
     if (std::none_of(panels_.begin(), panels_.end(), needs_bounds)) {
         return;
     }
@@ -149,18 +149,23 @@ void Scene::update_bounds(const core::Queue& queue) {
     device_bounds_.reserve(queue, bytes);
     core::fill_zero(queue, device_bounds_.data(), bytes);
     for (std::size_t index = 0; index < panels_.size(); ++index) {
-        if (panels_[index].needs_bounds()) {
-            panels_[index].find_bounds(queue, device_bounds_.as<SharedBounds>() + index);
+        if (panels_[index].space().needs_bounds()) {
+            panels_[index].space().find_bounds(queue, device_bounds_.as<SharedBounds>() + index);
         }
     }
     // Limits are not array data, so they count as a wait and not as bytes.
     core::copy(queue, bounds_.data(), device_bounds_.data(), bytes);
     queue.synchronize();
     for (std::size_t index = 0; index < panels_.size(); ++index) {
-        if (panels_[index].needs_bounds()) {
-            panels_[index].set_bounds(bounds_[index]);
+        if (panels_[index].space().needs_bounds()) {
+            panels_[index].space().set_bounds(bounds_[index]);
         }
     }
+}
+
+void Scene::fetch_bounds() {
+    const core::Queue data = queue();
+    read(data, Freshness::latest, [&] { update_bounds(data); });
 }
 
 int Scene::lay_out_title(const Surface& frame) {
@@ -227,15 +232,19 @@ bool Scene::lay_out(const Surface& frame) {
 void Scene::draw(const core::Queue& queue, const Canvas& canvas, const FrameOptions& options) {
     const core::TraceRange trace("draw frame");
     const bool has_background = !options_.bare || options.opaque;
-    const Surface frame{queue, canvas, {}, style(options), has_background, !has_background};
+    const Surface frame{queue, canvas, style(options), has_background, !has_background};
     read(queue, options.freshness, [&] {
         update_bounds(queue);
-        if (!lay_out(frame)) {
+        const bool is_covered = lay_out(frame);
+        for (Panel& panel : panels_) {
+            panel.aggregate(frame);
+        }
+        if (!is_covered) {
             kernel::for_each(queue, {canvas.width, canvas.height},
                              FillCanvas{canvas, has_background ? frame.style.background() : 0});
         }
         for (Panel& panel : panels_) {
-            panel.draw(frame);
+            panel.shade(frame);
         }
         title_.draw(queue, canvas);
         if (options.overlay != nullptr) {

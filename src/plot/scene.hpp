@@ -21,7 +21,7 @@ public:
     Overlay(const Overlay&) = delete;
     Overlay& operator=(const Overlay&) = delete;
 
-    /// Runs within `Scene::read`.
+    /// Runs last in a frame, and may read the layers' data.
     virtual void draw(const Surface& frame) = 0;
 };
 
@@ -49,7 +49,9 @@ public:
     void refresh(Freshness freshness);
 
     [[nodiscard]] const FigureOptions& options() const { return options_; }
-    [[nodiscard]] LiveText& title() { return title_text_; }
+    [[nodiscard]] const std::string& title() const { return title_text_.shown(); }
+    /// From any thread, without the lock.
+    void set_title(std::string title) { title_text_.set(*sync_, std::move(title)); }
     void set_theme(Theme theme) { options_.theme = theme; }
     [[nodiscard]] Style style(const FrameOptions& options) const;
 
@@ -67,18 +69,8 @@ public:
     [[nodiscard]] bool borrows() const;
     [[nodiscard]] bool uses_only_default_stream() const;
 
-    /// Runs `work`, whose kernels on `queue` read the layers' data, in order with all else.
-    template <class Work>
-    void read(const core::Queue& queue, Freshness freshness, const Work& work) {
-        sync_->timeline.append(queue, [&] {
-            for_each_source([&](Source& source) { source.begin_reading(queue, freshness); });
-            work();
-        });
-        for_each_source([&](const Source& source) { source.end_reading(queue); });
-    }
-
-    /// Within `read`: brings the limits that follow the data up to date, with at most one wait.
-    void update_bounds(const core::Queue& queue);
+    /// Brings the limits that follow the data up to date, with at most one wait.
+    void fetch_bounds();
 
     /// `queue` and `canvas` must be in the data's context.
     void draw(const core::Queue& queue, const Canvas& canvas, const FrameOptions& options);
@@ -97,6 +89,19 @@ private:
             }
         }
     }
+
+    /// Runs `work`, whose kernels on `queue` read the layers' data, in order with all else.
+    template <class Work>
+    void read(const core::Queue& queue, Freshness freshness, const Work& work) {
+        sync_->timeline.append(queue, [&] {
+            for_each_source([&](Source& source) { source.begin_reading(queue, freshness); });
+            work();
+        });
+        for_each_source([&](const Source& source) { source.end_reading(queue); });
+    }
+
+    /// Within `read`: the work of `fetch_bounds`.
+    void update_bounds(const core::Queue& queue);
 
     /// Returns whether the panels' first layers hide the whole frame.
     bool lay_out(const Surface& frame);

@@ -60,7 +60,7 @@ TEST(Ticks, AnOffsetIsTheRoundNumberThatTheyStraddle) {
 TEST(Limits, SettingOneAxisKeepsTheZoomAlongTheOther) {
     Figure figure;
     const Interval zoomed{0.25, 0.5};
-    view::FigureAccess::scene(figure).panel(0, 0).move_view({zoomed, zoomed});
+    view::FigureAccess::scene(figure).panel(0, 0).axes().move_view({zoomed, zoomed});
     for (const Interval y : {Interval{-5, 5}, {-5, 5}, {-6, 6}}) {
         figure.limits(std::nullopt, y);
         EXPECT_EQ(figure.limits(), std::pair(zoomed, y));

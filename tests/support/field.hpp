@@ -38,7 +38,7 @@ inline Picture bare(const ArrayView& array, const ImageOptions& options = {.colo
 inline std::string probe(const Figure& figure, double x, double y) {
     plot::Scene& scene = view::FigureAccess::scene(figure);
     const auto lock = scene.lock();
-    return scene.panel(0, 0).layers().front()->probe(scene.queue(), {x, y});
+    return scene.panel(0, 0).axes().layers().front()->probe(scene.queue(), {x, y});
 }
 
 /// Whether an update and a frame allocate nothing, move no data, and wait at most so often.

@@ -16,6 +16,9 @@ struct Annotation {
                const TextOptions& its_options)
         : sync(std::move(its_sync)), text(std::move(first_text)), options(its_options) {}
 
+    /// From any thread, without the scene's lock.
+    void set_text(std::string changed) { text.set(*sync, std::move(changed)); }
+
     std::shared_ptr<SceneSync> sync;
     LiveText text;
     TextOptions options;

@@ -8,7 +8,7 @@
 
 namespace lightwell::plot {
 
-std::optional<Rect> Decoration::find_axes(const PanelLayout& layout) {
+std::optional<Rect> Decoration::find_axes(const AxesLayout& layout) {
     const Style& style = layout.style;
     const Margins& margins = layout.margins;
     const int labels = tick_label_room(marks_, style);
@@ -43,7 +43,7 @@ std::optional<Rect> Decoration::find_axes(const PanelLayout& layout) {
                 static_cast<int>(width), static_cast<int>(height)};
 }
 
-void Decoration::add_title(const PanelLayout& layout, const Rect& axes) {
+void Decoration::add_title(const AxesLayout& layout, const Rect& axes) {
     const Style& style = layout.style;
     const double left = layout.cell.x + style.margin();
     const double room = layout.cell.width - 2 * style.margin();
@@ -72,8 +72,7 @@ void Decoration::add_annotation(const Annotation& annotation, const Style& style
     }
 }
 
-Rect Decoration::lay_out(const PanelLayout& layout, const Captions& captions,
-                         const Layers& layers) {
+Rect Decoration::lay_out(const AxesLayout& layout, const Captions& captions, const Layers& layers) {
     listed_.update({layout.revision, layout.shapes, layout.style}, [&] {
         legend_.clear();
         for (const auto& layer : layers) {
@@ -84,7 +83,7 @@ Rect Decoration::lay_out(const PanelLayout& layout, const Captions& captions,
     return axes_.value_or(layout.cell);
 }
 
-void Decoration::add_marks(const PanelLayout& layout, const Captions& captions) {
+void Decoration::add_marks(const AxesLayout& layout, const Captions& captions) {
     const core::TraceRange trace("lay out");
     const Style& style = layout.style;
     marks_.clear();

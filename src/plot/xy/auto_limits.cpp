@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <optional>
 
 namespace lightwell::plot {
 namespace {
@@ -93,10 +94,11 @@ bool can_tell_apart(Interval limits, AxisScale scale) {
            std::abs(limits.to - limits.from) > least_relative_span * std::abs(limits.to);
 }
 
-Limits fit_limits(const Layers& layers, const SharedBounds& found, Scales scales, bool margins) {
+Limits fit_limits(std::span<Layer2d* const> layers, const SharedBounds& found, Scales scales,
+                  bool margins) {
     AxisFit x;
     AxisFit y;
-    for (const auto& layer : layers) {
+    for (const Layer2d* layer : layers) {
         const Extent extent = layer->extent();
         x.include(extent.x, scales.x);
         y.include(extent.y, scales.y);

@@ -1,14 +1,10 @@
 #pragma once
 
-#include <memory>
-#include <optional>
-#include <vector>
+#include <span>
 
-#include "plot/layer.hpp"
+#include "plot/xy/layer2d.hpp"
 
 namespace lightwell::plot {
-
-using Layers = std::vector<std::shared_ptr<Layer>>;
 
 /// Whether an axis can have these limits: they differ, suit the scale, and are not too far apart or
 /// too close for arithmetic in doubles.
@@ -19,7 +15,7 @@ using Layers = std::vector<std::shared_ptr<Layer>>;
 
 /// Limits that fit the layers, given the extremes that they found on the device. With `margins`,
 /// points and lines get some room around them.
-[[nodiscard]] Limits fit_limits(const Layers& layers, const SharedBounds& found, Scales scales,
-                                bool margins);
+[[nodiscard]] Limits fit_limits(std::span<Layer2d* const> layers, const SharedBounds& found,
+                                Scales scales, bool margins);
 
 }  // namespace lightwell::plot

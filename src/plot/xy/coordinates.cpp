@@ -13,9 +13,9 @@ void widen_bounds(const core::Queue& queue, const Coordinates& coordinates, Scal
                    FindBounds{coordinates, scales, bounds});
 }
 
-void Picker::set_frame(const Surface& surface, double marker_pixels) {
-    viewport_ = surface.viewport;
-    reach_ = std::max<double>(surface.style.pixels(8), marker_pixels / 2);
+void Picker::set_frame(const Viewport& viewport, const Style& style, double marker_pixels) {
+    viewport_ = viewport;
+    reach_ = std::max<double>(style.pixels(8), marker_pixels / 2);
 }
 
 std::optional<Picker::Hit> Picker::pick(const core::Queue& queue, const Coordinates& coordinates,

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "kernel/elements.hpp"
-#include "plot/layer.hpp"
+#include "plot/xy/layer2d.hpp"
 
 // What points and lines have in common: arrays of x and y.
 namespace lightwell::plot {
@@ -112,7 +112,7 @@ public:
         std::int64_t sample;
     };
 
-    void set_frame(const Surface& surface, double marker_pixels);
+    void set_frame(const Viewport& viewport, const Style& style, double marker_pixels);
     /// It reads all the points, and waits.
     [[nodiscard]] std::optional<Hit> pick(const core::Queue& queue, const Coordinates& coordinates,
                                           Point at) const;

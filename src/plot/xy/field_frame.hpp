@@ -4,7 +4,7 @@
 
 #include <lightwell/plot/image_options.hpp>
 
-#include "plot/layer.hpp"
+#include "plot/xy/layer2d.hpp"
 
 namespace lightwell::plot {
 

@@ -17,10 +17,7 @@ Text Axes::text(std::string text, const TextOptions& options) {
                    "text needs a finite position and a size from 4 to 400, and has ({}, {}) and {}",
                    options.x, options.y, options.size);
     }
-    auto annotation = std::make_shared<plot::Annotation>(panel_->sync(), std::move(text), options);
-    const auto lock = panel_->edit();
-    panel_->captions().annotations.push_back(annotation);
-    return Text(std::move(annotation));
+    return Text(panel_->add_text(std::move(text), options));
 }
 
 void Axes::clear() {
@@ -30,30 +27,29 @@ void Axes::clear() {
 
 void Axes::limits(std::optional<Interval> x, std::optional<Interval> y) {
     const auto lock = panel_->edit();
-    panel_->set_limits(x, y);
+    panel_->axes().set_limits(x, y);
 }
 
 std::pair<Interval, Interval> Axes::limits() const {
     plot::Scene& scene = panel_->scene();
     const auto lock = scene.lock_as_shown();
-    const core::Queue queue = scene.queue();
-    scene.read(queue, plot::Freshness::latest, [&] { scene.update_bounds(queue); });
-    const plot::Limits found = panel_->limits(scene.options().bare);
+    scene.fetch_bounds();
+    const plot::Limits found = panel_->axes().limits(scene.options().bare);
     return {found.x, found.y};
 }
 
 void Axes::set_scales(AxisScale x, AxisScale y) {
     const auto lock = panel_->edit();
-    panel_->set_scales({x, y});
+    panel_->axes().set_scales({x, y});
 }
 
 void Axes::set_aspect(Aspect aspect) {
     const auto lock = panel_->edit();
-    panel_->set_aspect(aspect);
+    panel_->axes().set_aspect(aspect);
 }
 
 void Axes::set_title(std::string title) {
-    panel_->captions().title.set(*panel_->sync(), std::move(title));
+    panel_->set_title(std::move(title));
 }
 
 void Axes::set_labels(std::string x, std::string y) {
@@ -75,7 +71,7 @@ void Axes::set_legend(Corner corner) {
 Text::Text(std::shared_ptr<plot::Annotation> annotation) : annotation_(std::move(annotation)) {}
 
 void Text::update(std::string text) {
-    annotation_->text.set(*annotation_->sync, std::move(text));
+    annotation_->set_text(std::move(text));
 }
 
 }  // namespace lightwell

@@ -75,7 +75,7 @@ Axes Figure::panel(int row, int column) const {
 }
 
 void Figure::set_title(std::string title) {
-    state_->scene.title().set(*state_->scene.sync(), std::move(title));
+    state_->scene.set_title(std::move(title));
 }
 
 void Figure::set_theme(Theme theme) {

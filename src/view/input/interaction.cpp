@@ -1,7 +1,6 @@
 #include "view/input/interaction.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <limits>
 #include <utility>
 
@@ -27,7 +26,8 @@ Cursor Interaction::cursor_at(const std::optional<plot::Point>& position) {
         return {-1, -1, nowhere, nowhere};
     }
     const int columns = scene.options().columns;
-    const plot::Point at = overlay_.viewport(*index).data_at(*position);
+    const plot::Point at =
+        scene.panels()[*index].space().cursor_at(overlay_.area(*index), *position);
     return {static_cast<int>(*index) / columns, static_cast<int>(*index) % columns, at.x, at.y};
 }
 
@@ -47,7 +47,7 @@ Response Interaction::handle_key(const InputEvent& event) {
         return Response::screenshot;
     } else if (key == "r" || key == "home") {
         std::for_each(scene.panels().begin(), scene.panels().end(),
-                      [](plot::Panel& panel) { panel.reset_view(); });
+                      [](plot::Panel& panel) { panel.space().navigate({}, plot::ResetView{}); });
     } else if (key == "v") {
         overlay_.toggle_value();
         overlay_.point_at(event.position);
@@ -103,52 +103,27 @@ Response Interaction::handle_mouse(const InputEvent& event) {
     if (starts_drag) {
         drag_->is_ours = !is_taken && drag_->panel;
     } else if (ended && ended->is_ours) {
-        end_drag(*ended);
+        follow(*ended, ended->last, true);
         has_changed = true;
     } else if (is_taken || !event.position) {
         // Nothing is left to do.
     } else if (action == MouseAction::move && drag_ && drag_->is_ours) {
-        drag_to(*event.position);
+        follow(*drag_, *event.position, false);
+        drag_->last = *event.position;
         has_changed = true;
     } else if (const auto index = overlay_.panel_at(*event.position);
                index && action == MouseAction::scroll) {
-        constexpr double steps_to_double = 4;
-        plot::Panel& panel = scene.panels()[*index];
-        panel.move_view(overlay_.viewport(*index).zoomed(*event.position,
-                                                         std::exp2(event.steps / steps_to_double)));
+        scene.panels()[*index].space().navigate(overlay_.area(*index),
+                                                plot::Scroll{*event.position, event.steps});
         has_changed = true;
     }
     return has_changed ? Response::redraw : Response::nothing;
 }
 
-void Interaction::drag_to(plot::Point position) {
-    const plot::Point from = std::exchange(drag_->last, position);
-    plot::Panel& panel = figure_.scene.panels()[*drag_->panel];
-    if (drag_->button == MouseButton::right) {
-        overlay_.set_box(box_of(*drag_));
-    } else {
-        panel.move_view(overlay_.viewport(*drag_->panel).panned(from, position));
-    }
-}
-
-plot::Rect Interaction::box_of(const Drag& drag) {
-    const auto whole = [](double pixels) { return static_cast<int>(std::lround(pixels)); };
-    const plot::Rect box{
-        whole(std::min(drag.start.x, drag.last.x)), whole(std::min(drag.start.y, drag.last.y)),
-        whole(std::abs(drag.last.x - drag.start.x)), whole(std::abs(drag.last.y - drag.start.y))};
-    return box.intersection(overlay_.viewport(*drag.panel).area);
-}
-
-void Interaction::end_drag(const Drag& drag) {
-    constexpr int more_than_a_click = 4;
-    overlay_.set_box(std::nullopt);
-    const plot::Rect box = box_of(drag);
-    if (drag.button == MouseButton::right && std::min(box.width, box.height) >= more_than_a_click) {
-        plot::Panel& panel = figure_.scene.panels()[*drag.panel];
-        panel.move_view(overlay_.viewport(*drag.panel)
-                            .limits_between({double(box.x), double(box.y)},
-                                            {double(box.right()), double(box.bottom())}));
-    }
+void Interaction::follow(const Drag& drag, plot::Point to, bool has_ended) {
+    const plot::Drag step{drag.button == MouseButton::right, drag.start, drag.last, to, has_ended};
+    overlay_.set_box(
+        figure_.scene.panels()[*drag.panel].space().navigate(overlay_.area(*drag.panel), step));
 }
 
 }  // namespace lightwell::view

@@ -38,9 +38,7 @@ private:
     [[nodiscard]] Cursor cursor_at(const std::optional<plot::Point>& position);
     [[nodiscard]] Response handle_key(const InputEvent& event);
     [[nodiscard]] Response handle_mouse(const InputEvent& event);
-    void drag_to(plot::Point position);
-    void end_drag(const Drag& drag);
-    [[nodiscard]] plot::Rect box_of(const Drag& drag);
+    void follow(const Drag& drag, plot::Point to, bool has_ended);
     void next_colormap(const std::optional<plot::Point>& position);
 
     FigureState& figure_;

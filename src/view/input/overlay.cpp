@@ -1,9 +1,6 @@
 #include "view/input/overlay.hpp"
 
 #include <algorithm>
-#include <cmath>
-
-#include <fmt/core.h>
 
 namespace lightwell::view {
 namespace {
@@ -16,32 +13,17 @@ constexpr std::string_view help_actions =
     "Pan\nZoom at the cursor\nZoom to a box\nReset the view\nValue under the cursor\n"
     "Next colormap\nPause\nSave a screenshot\nThis help\nClose";
 
-/// With the digits that tell it from the next pixel's.
-std::string coordinate(double value, double next) {
-    const double steps = std::abs(value / (next - value));
-    const int digits = std::isfinite(steps) && steps > 1 ? int(std::log10(steps)) + 2 : 2;
-    const int whole_digits = std::abs(value) < 1e15 ? int(std::log10(std::abs(value) + 1)) + 1 : 1;
-    return fmt::format("{:.{}g}", value, std::min(std::max(digits, whole_digits), 17));
-}
-
 }  // namespace
 
 std::optional<std::size_t> InputOverlay::panel_at(plot::Point pixel) const {
     for (std::size_t index = 0; index < areas_.size(); ++index) {
         // A change of scales leaves a panel without axes until its next frame.
-        if (areas_[index].contains(pixel.x, pixel.y) && !viewport(index).area.empty()) {
+        if (areas_[index].contains(pixel.x, pixel.y) &&
+            !scene_.panels()[index].space().area().empty()) {
             return index;
         }
     }
     return std::nullopt;
-}
-
-plot::Viewport InputOverlay::viewport(std::size_t panel) const {
-    plot::Viewport latest = scene_.panels()[panel].viewport();
-    if (!latest.area.empty()) {
-        latest.area = areas_[panel];
-    }
-    return latest;
 }
 
 void InputOverlay::point_at(std::optional<plot::Point> pixel) {
@@ -62,21 +44,7 @@ std::string InputOverlay::value_under_cursor(const core::Queue& queue) const {
     // Each value costs a wait for the GPU, which a pointer left over a live picture must not.
     const bool is_wanted = wanted_.is_paused || plot::Clock::now() - cursor_moved_ < 3s;
     const auto index = shows_value_ && is_wanted && cursor_ ? panel_at(*cursor_) : std::nullopt;
-    if (!index) {
-        return {};
-    }
-    const plot::Panel& panel = scene_.panels()[*index];
-    const plot::Point centre{std::floor(cursor_->x) + 0.5, std::floor(cursor_->y) + 0.5};
-    const plot::Point at = panel.viewport().data_at(centre);
-    const plot::Point next = panel.viewport().data_at({centre.x + 1, centre.y + 1});
-    std::string text =
-        fmt::format("x = {}   y = {}", coordinate(at.x, next.x), coordinate(at.y, next.y));
-    for (std::size_t above = panel.layers().size(); above > 0; --above) {
-        if (const std::string value = panel.layers()[above - 1]->probe(queue, at); !value.empty()) {
-            return fmt::format("{}   {}", text, value);
-        }
-    }
-    return text;
+    return index ? scene_.panels()[*index].space().describe(queue, *cursor_) : "";
 }
 
 void InputOverlay::add_help(const plot::TextStyle& text, plot::Pixel backing) {
@@ -130,7 +98,7 @@ void InputOverlay::lay_out() {
 void InputOverlay::draw(const plot::Surface& frame) {
     areas_.clear();
     for (const plot::Panel& panel : scene_.panels()) {
-        areas_.push_back(panel.viewport().area);
+        areas_.push_back(panel.space().area());
     }
     if (plot::Clock::now() >= notice_ends_) {
         wanted_.notice.clear();

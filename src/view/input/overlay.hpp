@@ -30,7 +30,7 @@ public:
     // As in the window's last frame, though the figure has been drawn at another size since.
     // Panels go by their index in `Scene::panels`.
     [[nodiscard]] std::optional<std::size_t> panel_at(plot::Point pixel) const;
-    [[nodiscard]] plot::Viewport viewport(std::size_t panel) const;
+    [[nodiscard]] const plot::Rect& area(std::size_t panel) const { return areas_[panel]; }
 
     void draw(const plot::Surface& frame) override;
 

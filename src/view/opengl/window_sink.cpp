@@ -99,7 +99,7 @@ void WindowSink::present(plot::Freshness freshness) {
         const auto lock = scene().lock(options.freshness);
         shown_revision_ = scene().sync()->revision;
         is_damaged_ = false;
-        open_->native.set_title(scene().title().shown());
+        open_->native.set_title(scene().title());
         if (has_pixels && !shows_users_pixels_) {
             open_->frames->draw(scene(), size_, options);
         }

@@ -93,7 +93,7 @@ bool RemoteSink::handle_input(std::chrono::duration<double> patience) {
 void RemoteSink::draw(plot::Freshness freshness, plot::Overlay* overlay) {
     const auto lock = scene().lock(freshness);
     shown_revision_ = scene().sync()->revision;
-    title_ = scene().title().shown();
+    title_ = scene().title();
     frame_.draw(scene(), screen_ ? screen_->size : size_within_limits(scene().natural_size()),
                 {.scale = screen_ ? screen_->scale : 1,
                  .opaque = true,

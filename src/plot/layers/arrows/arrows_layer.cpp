@@ -9,16 +9,10 @@
 #include "core/trace.hpp"
 #include "kernel/for_each.hpp"
 #include "plot/data/probe.hpp"
-#include "plot/layers/arrows/arrow_kernels.hpp"
 #include "plot/xy/image_shape.hpp"
 
 namespace lightwell::plot {
 namespace {
-
-struct Thinned {
-    AxisMap cells;  ///< Those in view, and a border; none if the field is out of sight.
-    ArrowAxis centres{};
-};
 
 /// Divides elements that run from pixel `start` to `stop` into cells at least `spacing` wide. The
 /// cells are fixed to the field, so that panning moves the arrows and does not change them.
@@ -49,7 +43,7 @@ Thinned thin(std::int64_t elements, double start, double stop, int pixels, doubl
 }  // namespace
 
 ArrowsLayer::ArrowsLayer(std::shared_ptr<SceneSync> sync, const ArrowsOptions& options)
-    : Layer(std::move(sync), options.copy),
+    : Layer2d(std::move(sync), options.copy),
       options_(options),
       frame_(options.extent, options.origin),
       colors_(options.colormap.value_or(Colormap()), options.vmin, options.vmax, std::nullopt) {
@@ -138,46 +132,57 @@ void ArrowsLayer::average(const core::Queue& queue, const AggregateRequest& cell
     }
 }
 
-std::optional<ColorScale> ArrowsLayer::draw(const Surface& surface) {
+double ArrowsLayer::spacing(const Style& style) const {
+    return std::max(options_.spacing * style.scale, 4.0);
+}
+
+void ArrowsLayer::aggregate(const Surface& surface) {
+    const core::Queue& queue = surface.queue;
+    const Rect& area = viewport().area;
+    const Raster raster = source().raster();
+    const Limits edges = frame_.edges(raster);
+    x_ = thin(raster.columns, viewport().x()(edges.x.from), viewport().x()(edges.x.to), area.width,
+              spacing(surface.style));
+    y_ = thin(raster.rows, area.height - viewport().y()(edges.y.from),
+              area.height - viewport().y()(edges.y.to), area.height, spacing(surface.style));
+
+    magnitudes_ = colors_.reset_found_range(queue);
+    const kernel::Grid grid{x_.centres.count, y_.centres.count};
+    if (grid.width == 0 || grid.height == 0) {
+        return;
+    }
+    const AggregateRequest request{x_.cells, y_.cells};
+    averaged_.update({source().version(), request}, [&] { average(queue, request); });
+    vectors_.reserve(queue, grid.width * grid.height * std::int64_t{sizeof(Point)});
+    kernel::for_each(
+        queue, grid,
+        MeasureArrows{raster, source().raster(1), x_.cells, y_.cells, means_[0].result(),
+                      means_[1].result(), vectors_.as<Point>(), magnitudes_});
+}
+
+std::optional<ColorScale> ArrowsLayer::shade(const Surface& surface) {
     const core::TraceRange trace("draw arrows");
     const core::Queue& queue = surface.queue;
-    const Viewport& viewport = surface.viewport;
-    const Rect& area = viewport.area;
-    const Raster& raster = source().raster();
-    const Limits edges = frame_.edges(raster);
-    const double spacing = std::max(options_.spacing * surface.style.scale, 4.0);
-    const Thinned x = thin(raster.columns, viewport.x()(edges.x.from), viewport.x()(edges.x.to),
-                           area.width, spacing);
-    const Thinned y = thin(raster.rows, area.height - viewport.y()(edges.y.from),
-                           area.height - viewport.y()(edges.y.to), area.height, spacing);
-
-    SharedRange* range = colors_.reset_found_range(queue);
+    const Rect& area = viewport().area;
     std::optional<ColorScale> scale;
     if (options_.colormap) {
         scale = colors_.scale(queue, DType::float64, surface.has_background);
     }
-    const kernel::Grid grid{x.centres.count, y.centres.count};
-    if (grid.width == 0 || grid.height == 0) {
+    const std::int64_t cells = std::int64_t{x_.centres.count} * y_.centres.count;
+    if (cells == 0) {
         return scale;
     }
-    const AggregateRequest request{x.cells, y.cells};
-    averaged_.update({source().version(), request}, [&] { average(queue, request); });
-    const std::int64_t cells = grid.width * grid.height;
-    vectors_.reserve(queue, cells * std::int64_t{sizeof(Point)});
-    kernel::for_each(queue, grid,
-                     MeasureArrows{raster, source().raster(1), x.cells, y.cells, means_[0].result(),
-                                   means_[1].result(), vectors_.as<Point>(), range});
-
-    const double pitch = std::clamp(std::min(std::abs(x.centres.pitch), std::abs(y.centres.pitch)),
-                                    spacing, 4 * spacing);
+    const double least = spacing(surface.style);
+    const double pitch = std::clamp(
+        std::min(std::abs(x_.centres.pitch), std::abs(y_.centres.pitch)), least, 4 * least);
     const double fitting = std::min(0.95 * pitch, pitch - 1);
-    const double gain = std::max(std::abs(viewport.x().gain), std::abs(viewport.y().gain));
+    const double gain = std::max(std::abs(viewport().x().gain), std::abs(viewport().y().gain));
     arrows_.reserve(queue, cells * std::int64_t{sizeof(Arrow)});
     kernel::for_each(queue, {cells},
                      ShapeArrows{.vectors = vectors_.as<Point>(),
-                                 .range = range,
-                                 .gain_x = viewport.x().gain / gain,
-                                 .gain_y = -viewport.y().gain / gain,
+                                 .range = magnitudes_,
+                                 .gain_x = viewport().x().gain / gain,
+                                 .gain_y = -viewport().y().gain / gain,
                                  .scale = options_.scale.value_or(0),
                                  .length = options_.scale ? pitch : fitting,
                                  .longest = 2 * pitch,
@@ -187,7 +192,7 @@ std::optional<ColorScale> ArrowsLayer::draw(const Surface& surface) {
                                  .opacity = alpha_of(with_opacity(~Pixel{0}, options_.opacity)),
                                  .arrows = arrows_.as<Arrow>()});
     kernel::for_each(queue, {area.width, area.height},
-                     PaintArrows{surface.canvas.part(area), x.centres, y.centres,
+                     PaintArrows{surface.canvas.part(area), x_.centres, y_.centres,
                                  options_.scale ? 1 : 0, arrows_.as<Arrow>()});
     return scale;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "plot/layer.hpp"
 #include "plot/reduce/bin_edges.hpp"
+#include "plot/xy/layer2d.hpp"
 
 namespace lightwell::plot {
 

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "core/array_layout.hpp"
 #include "core/errors.hpp"
 #include "core/trace.hpp"
 #include "kernel/elements.hpp"
 #include "kernel/for_each.hpp"
-#include "plot/data/read_now.hpp"
 #include "plot/reduce/flatten.hpp"
 #include "plot/reduce/samples.hpp"
 
@@ -44,9 +44,8 @@ int bins_for_levels(Interval range, int most) {
 
 }  // namespace
 
-HistogramLayer::HistogramLayer(const std::shared_ptr<SceneSync>& sync,
-                               const HistogramOptions& options)
-    : Layer(sync, options.copy), scene_(*sync), options_(options) {
+HistogramLayer::HistogramLayer(std::shared_ptr<SceneSync> sync, const HistogramOptions& options)
+    : Layer2d(std::move(sync), options.copy), options_(options) {
     if (const std::int64_t bins = options.bins.value_or(1); bins < 1 || bins > most_bins) {
         core::fail(bins < 1 ? ErrorKind::invalid_argument : ErrorKind::too_large,
                    "a histogram has 1 to {} bins, and {} were asked for", most_bins, bins);
@@ -141,7 +140,7 @@ Bars HistogramLayer::count_afresh(const core::Queue& queue) {
 }
 
 void HistogramLayer::fetch(std::vector<std::int64_t>& counts, std::vector<double>& edges) {
-    read_now(scene_, source(), [&](const core::Queue& queue) {
+    read_now([&](const core::Queue& queue) {
         count(queue);
         counts.resize(bars_.bins);
         edges.resize(bars_.bins + 1);
@@ -181,21 +180,22 @@ void HistogramLayer::add_to_legend(const Style& style, std::vector<LegendEntry>&
     }
 }
 
-std::optional<ColorScale> HistogramLayer::draw(const Surface& surface) {
-    const core::Queue& queue = surface.queue;
-    const Viewport& viewport = surface.viewport;
-    const Rect& area = viewport.area;
-    count(queue);
+void HistogramLayer::aggregate(const Surface& surface) {
+    count(surface.queue);
+}
 
+std::optional<ColorScale> HistogramLayer::shade(const Surface& surface) {
+    const core::Queue& queue = surface.queue;
+    const Rect& area = viewport().area;
     const core::TraceRange trace("draw bars");
     const std::int64_t bytes = std::int64_t{area.width} * 8;
     // Sized by the frame, since the axes' width moves with their labels.
     tops_.reserve(queue, std::int64_t{surface.canvas.width} * 8);
     core::fill_zero(queue, tops_.data(), bytes);
     auto* tops = tops_.as<std::uint64_t>();
-    const Rise rise{viewport.y(), area.height};
+    const Rise rise{viewport().y(), area.height};
     kernel::for_each(queue, {area.width + bars_.bins},
-                     RaiseColumns{bars_, viewport.x(), rise, area.width, rise(0), tops});
+                     RaiseColumns{bars_, viewport().x(), rise, area.width, rise(0), tops});
     kernel::for_each(
         queue, {area.width, area.height},
         PaintBars{surface.canvas.part(area), tops, rise(0), rise.y.gain > 0, color(surface.style)});

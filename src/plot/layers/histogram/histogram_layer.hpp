@@ -5,15 +5,15 @@
 
 #include <lightwell/plot/histogram_options.hpp>
 
-#include "plot/layer.hpp"
 #include "plot/layers/histogram/bar_kernels.hpp"
+#include "plot/xy/layer2d.hpp"
 
 namespace lightwell::plot {
 
 /// Bars that count an array's elements in bins of equal width.
-class HistogramLayer final : public Layer {
+class HistogramLayer final : public Layer2d {
 public:
-    HistogramLayer(const std::shared_ptr<SceneSync>& sync, const HistogramOptions& options);
+    HistogramLayer(std::shared_ptr<SceneSync> sync, const HistogramOptions& options);
 
     void update(const ArrayView& values);
     /// Which of the style's colours it has, unless the user gave one.
@@ -24,7 +24,8 @@ public:
     [[nodiscard]] Extent extent() const override;
     void find_bounds(const core::Queue& queue, Scales scales, SharedBounds* bounds) override;
     void add_to_legend(const Style& style, std::vector<LegendEntry>& entries) const override;
-    std::optional<ColorScale> draw(const Surface& surface) override;
+    void aggregate(const Surface& surface) override;
+    std::optional<ColorScale> shade(const Surface& surface) override;
     [[nodiscard]] std::string probe(const core::Queue& queue, Point at) const override;
 
 private:
@@ -35,7 +36,6 @@ private:
     void count(const core::Queue& queue);
     [[nodiscard]] Bars count_afresh(const core::Queue& queue);
 
-    SceneSync& scene_;
     const HistogramOptions options_;
     std::int64_t series_ = 0;
 

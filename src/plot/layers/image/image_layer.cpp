@@ -7,15 +7,13 @@
 #include "core/trace.hpp"
 #include "kernel/for_each.hpp"
 #include "plot/data/probe.hpp"
-#include "plot/data/read_now.hpp"
 #include "plot/layers/image/shade_hue.hpp"
 #include "plot/xy/image_shape.hpp"
 
 namespace lightwell::plot {
 
-ImageLayer::ImageLayer(const std::shared_ptr<SceneSync>& sync, const ImageOptions& options)
-    : Layer(sync, options.copy),
-      scene_(*sync),
+ImageLayer::ImageLayer(std::shared_ptr<SceneSync> sync, const ImageOptions& options)
+    : Layer2d(std::move(sync), options.copy),
       options_(options),
       frame_(options.extent, options.origin),
       colors_(options.colormap, options.vmin, options.vmax, options.nan_color,
@@ -66,16 +64,18 @@ std::string ImageLayer::probe(const core::Queue& queue, Point at) const {
     return index ? describe_element(queue, source().raster(), index->row, index->column) : "";
 }
 
-ImageLayer::Placed ImageLayer::place_in(const Viewport& viewport) const {
+ImageLayer::Placed ImageLayer::place_in_view() const {
     const Raster distinct = source().raster().distinct();
     const Limits edges = frame_.edges(source().raster());
-    const Rect& area = viewport.area;
+    const Rect& area = viewport().area;
     const int border = options_.interpolation == Interpolation::bilinear ? 1 : 0;
-    const Placement x = place(distinct.columns, viewport.pixel_x(edges.x.from),
-                              viewport.pixel_x(edges.x.to), area.x, area.right(), border);
-    const Placement y = place(distinct.rows, viewport.pixel_y(edges.y.from),
-                              viewport.pixel_y(edges.y.to), area.y, area.bottom(), border);
-    return {x, y, {x.first_pixel, y.first_pixel, x.pixels.count(), y.pixels.count()}};
+    const Placement x = place(distinct.columns, viewport().pixel_x(edges.x.from),
+                              viewport().pixel_x(edges.x.to), area.x, area.right(), border);
+    const Placement y = place(distinct.rows, viewport().pixel_y(edges.y.from),
+                              viewport().pixel_y(edges.y.to), area.y, area.bottom(), border);
+    const Rect rect{x.first_pixel, y.first_pixel, x.pixels.count(), y.pixels.count()};
+    return {x, y, rect,
+            !rect.empty() && options_.reduction != Reduction::nearest && (x.reduces || y.reduces)};
 }
 
 bool ImageLayer::replaces(const Surface& surface) const {
@@ -89,7 +89,7 @@ bool ImageLayer::replaces(const Surface& surface) const {
 }
 
 bool ImageLayer::covers(const Surface& surface) const {
-    return place_in(surface.viewport).rect == surface.viewport.area && replaces(surface);
+    return place_in_view().rect == viewport().area && replaces(surface);
 }
 
 bool ImageLayer::needs_range() {
@@ -146,7 +146,7 @@ ColorScale ImageLayer::color_scale(const core::Queue& queue, bool has_background
 
 std::optional<Interval> ImageLayer::fetch_range() {
     Extremes<double> limits;
-    read_now(scene_, source(), [&](const core::Queue& queue) {
+    read_now([&](const core::Queue& queue) {
         if (color_mapping() == nullptr) {
             return;
         }
@@ -178,25 +178,25 @@ ColorShading ImageLayer::color_shading(const Painting& painting, Pixel nan_color
             .is_bgr = options_.channel_order == ChannelOrder::bgr};
 }
 
-std::optional<ColorScale> ImageLayer::draw(const Surface& surface) {
-    const core::Queue& queue = surface.queue;
-    const Placed placed = place_in(surface.viewport);
-    const bool is_visible = !placed.rect.empty();
-    const bool reduces = is_visible && options_.reduction != Reduction::nearest &&
-                         (placed.x.reduces || placed.y.reduces);
-    if (reduces) {
-        reduce(queue, placed);
+void ImageLayer::aggregate(const Surface& surface) {
+    if (const Placed placed = place_in_view(); placed.reduces) {
+        reduce(surface.queue, placed);
     }
     if (needs_range()) {
-        find_range(queue);
+        find_range(surface.queue);
     }
+}
 
+std::optional<ColorScale> ImageLayer::shade(const Surface& surface) {
+    const core::Queue& queue = surface.queue;
+    const Placed placed = place_in_view();
+    const bool reduces = placed.reduces;
     const core::TraceRange trace("shade");
     std::optional<ColorScale> scale;
     if (color_mapping() != nullptr) {
         scale = color_scale(queue, surface.has_background);
     }
-    if (!is_visible) {
+    if (placed.rect.empty()) {
         return scale;
     }
     const bool is_smooth = options_.interpolation == Interpolation::bilinear;
@@ -216,11 +216,11 @@ std::optional<ColorScale> ImageLayer::draw(const Surface& surface) {
         shader.magnitudes.raster = reduces ? painting.raster : Raster{};
         kernel::for_each(queue, grid, shader);
     } else if (scale) {
-        shade(queue, ShadeField{painting, *scale});
+        plot::shade(queue, ShadeField{painting, *scale});
     } else if (options_.kind == ImageKind::direction) {
         kernel::for_each(queue, grid, ShadeDirections{painting, nan_color});
     } else {
-        shade(queue, color_shading(painting, nan_color));
+        plot::shade(queue, color_shading(painting, nan_color));
     }
     return scale;
 }

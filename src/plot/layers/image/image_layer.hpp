@@ -5,19 +5,19 @@
 #include <lightwell/plot/image_options.hpp>
 
 #include "plot/color/color_mapping.hpp"
-#include "plot/layer.hpp"
 #include "plot/layers/image/shade.hpp"
 #include "plot/reduce/aggregate.hpp"
 #include "plot/reduce/percentiles.hpp"
 #include "plot/xy/field_frame.hpp"
+#include "plot/xy/layer2d.hpp"
 #include "plot/xy/placement.hpp"
 
 namespace lightwell::plot {
 
 /// A scalar field through a colormap, a colour image, or a field of directions or complex values.
-class ImageLayer final : public Layer {
+class ImageLayer final : public Layer2d {
 public:
-    ImageLayer(const std::shared_ptr<SceneSync>& sync, const ImageOptions& options);
+    ImageLayer(std::shared_ptr<SceneSync> sync, const ImageOptions& options);
 
     void update(const ArrayView& array);
     void set_colormap(const Colormap& colormap) { colors_.set_colormap(colormap); }
@@ -30,7 +30,8 @@ public:
     void check_scales(Scales scales) const override;
     [[nodiscard]] bool covers(const Surface& surface) const override;
     [[nodiscard]] ColorMapping* color_mapping() override;
-    std::optional<ColorScale> draw(const Surface& surface) override;
+    void aggregate(const Surface& surface) override;
+    std::optional<ColorScale> shade(const Surface& surface) override;
     [[nodiscard]] std::string probe(const core::Queue& queue, Point at) const override;
 
 private:
@@ -38,11 +39,14 @@ private:
         Placement x;
         Placement y;
         Rect rect;
+        /// Else each pixel shows one element, or a blend of four, and the array is its own
+        /// aggregate.
+        bool reduces;
     };
 
     [[nodiscard]] bool is_complex() const { return options_.kind == ImageKind::complex; }
     void set_options(const ImageOptions& options);
-    [[nodiscard]] Placed place_in(const Viewport& viewport) const;
+    [[nodiscard]] Placed place_in_view() const;
     [[nodiscard]] bool replaces(const Surface& surface) const;
     [[nodiscard]] bool needs_range();
     void find_range(const core::Queue& queue);
@@ -51,7 +55,6 @@ private:
     [[nodiscard]] ColorScale color_scale(const core::Queue& queue, bool has_background);
     [[nodiscard]] ColorShading color_shading(const Painting& painting, Pixel nan_color) const;
 
-    SceneSync& scene_;
     /// Changed under both this and the scene's lock, since `update` does not hold the latter.
     std::mutex options_mutex_;
     ImageOptions options_;

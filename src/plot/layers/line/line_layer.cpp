@@ -33,7 +33,7 @@ Coordinates series_of(Coordinates samples, std::int64_t first, std::int64_t coun
 }  // namespace
 
 LineLayer::LineLayer(std::shared_ptr<SceneSync> sync, const LineOptions& options)
-    : Layer(std::move(sync), options.copy), options_(options) {
+    : Layer2d(std::move(sync), options.copy), options_(options) {
     check_length("a line's width", options.width, 100);
     check_opacity(options.opacity);
 }
@@ -117,7 +117,7 @@ void LineLayer::paint(const Surface& surface, std::int64_t first_series,
 
 void LineLayer::trace(const Surface& surface, double width) {
     const Coordinates samples = coordinates();
-    const Rect& area = surface.viewport.area;
+    const Rect& area = viewport().area;
     const std::int64_t batch = Tracer::capacity(area);
     if (samples.y.rows > batch) {
         const std::int64_t bytes = std::int64_t{sizeof(Tint)} * area.width * area.height;
@@ -129,21 +129,24 @@ void LineLayer::trace(const Surface& surface, double width) {
             paint(surface, first - batch, {});
         }
         tracer_.run(surface.queue,
-                    series_of(samples, first, std::min(batch, samples.y.rows - first)),
-                    surface.viewport, width);
+                    series_of(samples, first, std::min(batch, samples.y.rows - first)), viewport(),
+                    width);
     }
 }
 
-std::optional<ColorScale> LineLayer::draw(const Surface& surface) {
-    const Raster& y = source().raster(line_y_slot);
+void LineLayer::aggregate(const Surface& surface) {
     const double width = options_.width > 0 ? options_.width * surface.style.scale : 1;
-    picker_.set_frame(surface, width);
-    if (y.empty()) {
-        return std::nullopt;
+    picker_.set_frame(viewport(), surface.style, width);
+    if (!source().raster(line_y_slot).empty()) {
+        traced_.update({source().version(), viewport(), surface.style},
+                       [&] { trace(surface, width); });
     }
-    traced_.update({source().version(), surface.viewport, surface.style},
-                   [&] { trace(surface, width); });
-    paint(surface, y.rows - tracer_.masks().count, surface.canvas.part(surface.viewport.area));
+}
+
+std::optional<ColorScale> LineLayer::shade(const Surface& surface) {
+    if (const Raster y = source().raster(line_y_slot); !y.empty()) {
+        paint(surface, y.rows - tracer_.masks().count, surface.canvas.part(viewport().area));
+    }
     return std::nullopt;
 }
 

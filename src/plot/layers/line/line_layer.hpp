@@ -7,7 +7,7 @@
 namespace lightwell::plot {
 
 /// One line or many, through samples in their order.
-class LineLayer final : public Layer {
+class LineLayer final : public Layer2d {
 public:
     LineLayer(std::shared_ptr<SceneSync> sync, const LineOptions& options);
 
@@ -19,7 +19,8 @@ public:
     [[nodiscard]] Extent extent() const override;
     void find_bounds(const core::Queue& queue, Scales scales, SharedBounds* bounds) override;
     void add_to_legend(const Style& style, std::vector<LegendEntry>& entries) const override;
-    std::optional<ColorScale> draw(const Surface& surface) override;
+    void aggregate(const Surface& surface) override;
+    std::optional<ColorScale> shade(const Surface& surface) override;
     [[nodiscard]] std::string probe(const core::Queue& queue, Point at) const override;
 
 private:

@@ -91,11 +91,11 @@ const double* DensityShader::equalize(const core::Queue& queue, const Counts& co
     return thresholds_.as<double>();
 }
 
-ColorScale DensityShader::draw(const Surface& surface, const Counts& counts, ColorMapping& colors,
-                               double opacity) {
+ColorScale DensityShader::shade(const Surface& surface, const Viewport& viewport,
+                                const Counts& counts, ColorMapping& colors, double opacity) {
     const core::TraceRange trace("shade");
     const core::Queue& queue = surface.queue;
-    const Bins bins(surface.viewport);
+    const Bins bins(viewport);
     if (colors.follows_data()) {
         find_count_range(queue, counts, bins.cells(), colors.reset_found_range(queue));
     }
@@ -105,7 +105,7 @@ ColorScale DensityShader::draw(const Surface& surface, const Counts& counts, Col
     if (colors.norm() == Norm::equalize) {
         scale.spacing.thresholds = equalize(queue, counts, bins.cells(), scale);
     }
-    const ShadeDensity shader{surface.canvas.part(surface.viewport.area), bins, counts, scale,
+    const ShadeDensity shader{surface.canvas.part(viewport.area), bins, counts, scale,
                               static_cast<unsigned>(std::lround(opacity * 255))};
     if (queue.is_cuda()) {
         kernel::for_each(queue, {shader.canvas.width, shader.canvas.height}, shader);

@@ -7,8 +7,8 @@ namespace lightwell::plot {
 /// Shades counts through a colormap, and leaves empty pixels as they are.
 class DensityShader {
 public:
-    ColorScale draw(const Surface& surface, const Counts& counts, ColorMapping& colors,
-                    double opacity);
+    ColorScale shade(const Surface& surface, const Viewport& viewport, const Counts& counts,
+                     ColorMapping& colors, double opacity);
 
 private:
     [[nodiscard]] const double* equalize(const core::Queue& queue, const Counts& counts,

@@ -43,9 +43,8 @@ void Markers::clear_planes(const core::Queue& queue, const MarkerJob& job, std::
     planes_.depth = take(depth);
 }
 
-void Markers::stamp(const Surface& surface, const MarkerJob& job) {
-    const core::Queue& queue = surface.queue;
-    const Viewport& viewport = surface.viewport;
+void Markers::stamp(const core::Queue& queue, const MarkerJob& job) {
+    const Viewport& viewport = job.viewport;
     const Bins bins(viewport);
     if (are_counted(job)) {
         counter_.run(queue, job.points, bins,
@@ -79,9 +78,9 @@ void Markers::stamp(const Surface& surface, const MarkerJob& job) {
 
 void Markers::shade(const Surface& surface, const MarkerJob& job) const {
     const core::TraceRange trace("shade");
-    const Canvas canvas = surface.canvas.part(surface.viewport.area);
+    const Canvas canvas = surface.canvas.part(job.viewport.area);
     kernel::for_each(surface.queue, {canvas.width, canvas.height},
-                     ShadeMarkers{canvas, Bins(surface.viewport), job.colors, planes_,
+                     ShadeMarkers{canvas, Bins(job.viewport), job.colors, planes_,
                                   are_counted(job) ? counter_.counts() : Counts{}});
 }
 

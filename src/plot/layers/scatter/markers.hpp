@@ -18,12 +18,13 @@ struct MarkerJob {
     double size;  ///< As in `StampMarkers`.
     MarkerColors colors;
     Opacities opacities;
+    Viewport viewport;
 };
 
 /// Draws markers in two steps, of which only the first reads all the points.
 class Markers {
 public:
-    void stamp(const Surface& surface, const MarkerJob& job);
+    void stamp(const core::Queue& queue, const MarkerJob& job);
     /// The job's colours may differ from those stamped, but not those of translucent markers.
     void shade(const Surface& surface, const MarkerJob& job) const;
 

@@ -74,7 +74,7 @@ std::array<Input, 4> inputs_of(const Points& points) {
 }  // namespace
 
 ScatterLayer::ScatterLayer(std::shared_ptr<SceneSync> sync, const ScatterOptions& options)
-    : Layer(std::move(sync), options.copy),
+    : Layer2d(std::move(sync), options.copy),
       options_(options),
       colors_(options.colormap, options.vmin, options.vmax, Color{0, 0, 0, 0},
               {options.norm, options.linear_width}) {
@@ -149,48 +149,61 @@ std::uint64_t ScatterLayer::coloring() {
     return coloring_;
 }
 
-ColorScale ScatterLayer::value_scale(const Surface& surface) {
-    const Raster& values = source().raster(color_slot);
-    if (colors_.follows_data()) {
-        ranged_.update(source().version(), [&] {
-            kernel::reduce(surface.queue, {values.columns},
-                           FindValueRange{{colors_.reset_found_range(surface.queue)},
-                                          values,
-                                          colors_.norm() == Norm::log});
-        });
-    }
-    return colors_.scale(surface.queue, values.dtype, surface.has_background);
+void ScatterLayer::find_value_range(const core::Queue& queue) {
+    ranged_.update(source().version(), [&] {
+        const Raster values = source().raster(color_slot);
+        kernel::reduce(
+            queue, {values.columns},
+            FindValueRange{
+                {colors_.reset_found_range(queue)}, values, colors_.norm() == Norm::log});
+    });
 }
 
-std::optional<ColorScale> ScatterLayer::draw_markers(const Surface& surface) {
-    const Raster& sizes = source().raster(size_slot);
+MarkerJob ScatterLayer::marker_job(const Surface& surface) {
+    const Raster sizes = source().raster(size_slot);
     MarkerJob job{coordinates(),
                   sizes,
                   surface.style.scale * (sizes.rows > 0 ? 1 : options_.size),
                   marker_colors(surface.style),
-                  {}};
+                  {},
+                  viewport()};
     job.opacities = opacities(job.colors);
-    const bool has_values = job.colors.has_values();
-    if (has_values) {
-        job.colors.scale = value_scale(surface);
+    if (job.colors.has_values()) {
+        job.colors.scale =
+            colors_.scale(surface.queue, job.colors.array.dtype, surface.has_background);
     }
-    const Request request{source().version(), surface.viewport, job.size, job.opacities,
-                          has_values && job.opacities.translucent ? coloring() : 0};
-    aggregated_.update(request, [&] { markers_.stamp(surface, job); });
-    markers_.shade(surface, job);
-    picker_.set_frame(surface, job.size);
-    return has_values ? std::optional(job.colors.scale) : std::nullopt;
+    return job;
 }
 
-std::optional<ColorScale> ScatterLayer::draw(const Surface& surface) {
-    if (!is_density()) {
-        return draw_markers(surface);
+void ScatterLayer::stamp_markers(const Surface& surface) {
+    const bool has_values = color_mapping() != nullptr;
+    if (has_values && colors_.follows_data()) {
+        find_value_range(surface.queue);
     }
-    const Request request{source().version(), surface.viewport};
-    aggregated_.update(request, [&] {
-        counter_.run(surface.queue, coordinates(), Bins(surface.viewport), Tallying::exact);
+    const MarkerJob job = marker_job(surface);
+    const Request request{source().version(), viewport(), job.size, job.opacities,
+                          has_values && job.opacities.translucent ? coloring() : 0};
+    aggregated_.update(request, [&] { markers_.stamp(surface.queue, job); });
+    picker_.set_frame(viewport(), surface.style, job.size);
+}
+
+void ScatterLayer::aggregate(const Surface& surface) {
+    if (!is_density()) {
+        stamp_markers(surface);
+        return;
+    }
+    aggregated_.update({source().version(), viewport()}, [&] {
+        counter_.run(surface.queue, coordinates(), Bins(viewport()), Tallying::exact);
     });
-    return density_.draw(surface, counter_.counts(), colors_, options_.opacity);
+}
+
+std::optional<ColorScale> ScatterLayer::shade(const Surface& surface) {
+    if (is_density()) {
+        return density_.shade(surface, viewport(), counter_.counts(), colors_, options_.opacity);
+    }
+    const MarkerJob job = marker_job(surface);
+    markers_.shade(surface, job);
+    return job.colors.has_values() ? std::optional(job.colors.scale) : std::nullopt;
 }
 
 std::string ScatterLayer::probe_count(const core::Queue& queue, Point at) const {

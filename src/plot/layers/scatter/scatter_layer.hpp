@@ -8,7 +8,7 @@
 namespace lightwell::plot {
 
 /// Points, as markers or as a density.
-class ScatterLayer final : public Layer {
+class ScatterLayer final : public Layer2d {
 public:
     ScatterLayer(std::shared_ptr<SceneSync> sync, const ScatterOptions& options);
 
@@ -21,7 +21,8 @@ public:
     void find_bounds(const core::Queue& queue, Scales scales, SharedBounds* bounds) override;
     [[nodiscard]] ColorMapping* color_mapping() override;
     void add_to_legend(const Style& style, std::vector<LegendEntry>& entries) const override;
-    std::optional<ColorScale> draw(const Surface& surface) override;
+    void aggregate(const Surface& surface) override;
+    std::optional<ColorScale> shade(const Surface& surface) override;
     [[nodiscard]] std::string probe(const core::Queue& queue, Point at) const override;
 
 private:
@@ -43,8 +44,9 @@ private:
     [[nodiscard]] Opacities opacities(const MarkerColors& colors) const;
     /// A number that changes whenever the colormap or its range does.
     [[nodiscard]] std::uint64_t coloring();
-    [[nodiscard]] ColorScale value_scale(const Surface& surface);
-    std::optional<ColorScale> draw_markers(const Surface& surface);
+    void find_value_range(const core::Queue& queue);
+    [[nodiscard]] MarkerJob marker_job(const Surface& surface);
+    void stamp_markers(const Surface& surface);
     [[nodiscard]] std::string probe_count(const core::Queue& queue, Point at) const;
 
     const ScatterOptions options_;

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "plot/decor/decoration.hpp"
+#include "plot/space.hpp"
+#include "plot/xy/layer2d.hpp"
+
+namespace lightwell::plot {
+
+/// A pair of axes. Dragging pans, the wheel zooms, and the right button zooms to a box.
+class Axes2d final : public Space {
+public:
+    explicit Axes2d(Font& font) : decoration_(font) {}
+
+    /// Throws `invalid_argument` if the layer does not suit the scales.
+    void check(const Layer2d& layer) const { layer.check_scales(scales_); }
+    /// The layer must live until `clear`.
+    void add(Layer2d& layer);
+    void clear();
+    [[nodiscard]] std::span<Layer2d* const> layers() const { return layers_; }
+
+    void set_limits(std::optional<Interval> x, std::optional<Interval> y);
+    void set_scales(Scales scales);
+    void set_aspect(Aspect aspect) { aspect_ = aspect; }
+
+    /// Shows these limits, if they can be shown, until the view is reset.
+    void move_view(const Limits& limits);
+    [[nodiscard]] Limits limits(bool bare) const;
+
+    /// That of the first image.
+    [[nodiscard]] std::optional<Dims> resolution() const override;
+    [[nodiscard]] bool needs_bounds() const override;
+    void find_bounds(const core::Queue& queue, SharedBounds* bounds) override;
+    void set_bounds(const SharedBounds& bounds) override;
+    bool lay_out(const Surface& frame, const PanelLayout& panel, const Captions& captions,
+                 const Layers& layers) override;
+    [[nodiscard]] Rect area() const override { return drawn_.area; }
+    void decorate(const Surface& frame, const std::optional<ColorScale>& scale) override;
+    std::optional<Rect> navigate(const Rect& seen, const Gesture& gesture) override;
+    [[nodiscard]] Point cursor_at(const Rect& seen, Point pixel) const override;
+    [[nodiscard]] std::string describe(const core::Queue& queue, Point pixel) const override;
+
+private:
+    /// The last frame's limits, with any movement since.
+    [[nodiscard]] Viewport viewport_in(const Rect& seen) const;
+    [[nodiscard]] std::uint64_t data_stamp() const;
+    std::optional<Rect> follow(const Viewport& viewport, const Drag& drag);
+
+    std::vector<Layer2d*> layers_;
+    Scales scales_;
+    Aspect aspect_ = Aspect::automatic;
+    std::optional<Interval> x_limits_;
+    std::optional<Interval> y_limits_;
+    std::optional<Limits> moved_view_;
+
+    SharedBounds bounds_{};
+    Cached<std::uint64_t> bounded_;
+    Viewport drawn_{};
+    Decoration decoration_;
+};
+
+}  // namespace lightwell::plot

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <variant>
+
+#include "plot/decor/captions.hpp"
+#include "plot/decor/panel_layout.hpp"
+#include "plot/layer.hpp"
+
+namespace lightwell::plot {
+
+/// One step of a movement with a button held, in the frame's pixels.
+struct Drag {
+    bool is_secondary;  ///< With the right button.
+    Point start;
+    Point from;
+    Point to;
+    bool has_ended = false;
+};
+
+struct Scroll {
+    Point at;
+    double steps;  ///< Of the wheel, positive away from the user.
+};
+
+struct ResetView {};
+
+using Gesture = std::variant<Drag, Scroll, ResetView>;
+
+/// Where a panel's data falls in the frame, and how a user moves through it. The scene must be
+/// locked. A frame calls the functions down to `decorate` in this order.
+class Space {
+public:
+    Space() = default;
+    virtual ~Space() = default;
+    Space(const Space&) = delete;
+    Space& operator=(const Space&) = delete;
+
+    /// The columns and rows that would show the data one element to a pixel, if there are such.
+    [[nodiscard]] virtual std::optional<Dims> resolution() const = 0;
+
+    /// Whether its layout needs bounds that only the device knows.
+    [[nodiscard]] virtual bool needs_bounds() const = 0;
+    virtual void find_bounds(const core::Queue& queue, SharedBounds* bounds) = 0;
+    virtual void set_bounds(const SharedBounds& bounds) = 0;
+
+    /// Decides where the data goes, and tells the layers. Returns whether the first layer hides the
+    /// whole cell.
+    virtual bool lay_out(const Surface& frame, const PanelLayout& layout, const Captions& captions,
+                         const Layers& layers) = 0;
+    /// Where the data went. It is empty before the first frame, and while none can be shown.
+    [[nodiscard]] virtual Rect area() const = 0;
+    /// Draws what surrounds and covers the layers.
+    virtual void decorate(const Surface& frame, const std::optional<ColorScale>& scale) = 0;
+
+    // A figure may have several windows, so `seen` is the `area()` of the one that has the input.
+
+    /// Returns a box to outline while the gesture lasts, if it selects one.
+    virtual std::optional<Rect> navigate(const Rect& seen, const Gesture& gesture) = 0;
+    /// The data coordinates of a pixel.
+    [[nodiscard]] virtual Point cursor_at(const Rect& seen, Point pixel) const = 0;
+
+    /// A line on the coordinates and the data at a pixel of the last frame. It may wait.
+    [[nodiscard]] virtual std::string describe(const core::Queue& queue, Point pixel) const = 0;
+};
+
+}  // namespace lightwell::plot
