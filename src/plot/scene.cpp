@@ -5,7 +5,6 @@
 #include "core/errors.hpp"
 #include "core/trace.hpp"
 #include "kernel/for_each.hpp"
-#include "plot/canvas/half_frame.hpp"
 
 namespace lightwell::plot {
 
@@ -51,8 +50,8 @@ SceneSync::Lock Scene::lock(Freshness freshness) {
     return held;
 }
 
-SceneSync::Lock Scene::lock_as_shown(Freshness freshness) {
-    return lock(sync_->as_shown(freshness));
+SceneSync::Lock Scene::lock_as_shown() {
+    return lock(sync_->as_shown(Freshness::latest));
 }
 
 void Scene::refresh(Freshness freshness) {
@@ -229,11 +228,12 @@ bool Scene::lay_out(const Surface& frame) {
     return is_covered;
 }
 
-void Scene::draw(const core::Queue& queue, const Canvas& canvas, const FrameOptions& options) {
+void Scene::draw(const core::Queue& queue, const Canvas& canvas, const FrameOptions& options,
+                 Freshness freshness) {
     const core::TraceRange trace("draw frame");
     const bool has_background = !options_.bare || options.opaque;
     const Surface frame{queue, canvas, style(options), has_background, !has_background};
-    read(queue, options.freshness, [&] {
+    read(queue, freshness, [&] {
         update_bounds(queue);
         const bool is_covered = lay_out(frame);
         for (Panel& panel : panels_) {
@@ -250,16 +250,6 @@ void Scene::draw(const core::Queue& queue, const Canvas& canvas, const FrameOpti
         if (options.overlay != nullptr) {
             options.overlay->draw(frame);
         }
-    });
-}
-
-void Scene::draw_half(const core::Queue& queue, std::uint64_t* pixels, std::int64_t pitch,
-                      Size size) {
-    byte_frame_.reserve(queue, std::int64_t{size.width} * size.height * 4);
-    const Canvas canvas{byte_frame_.as<Pixel>(), size.width, size.width, size.height};
-    draw(queue, canvas, {});
-    sync_->timeline.append(queue, [&] {
-        kernel::for_each(queue, {size.width, size.height}, ToHalfFrame{canvas, pixels, pitch});
     });
 }
 

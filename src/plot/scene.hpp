@@ -29,7 +29,6 @@ struct FrameOptions {
     double scale = 1;  ///< The screen's density, which multiplies the figure's own scale.
     bool opaque =
         false;  ///< A screen cannot show transparency, so a bare figure gets a background.
-    Freshness freshness = Freshness::latest;
     /// Adds a window's own marks, once the panels are laid out. They cover everything else.
     Overlay* overlay = nullptr;
 };
@@ -45,8 +44,17 @@ public:
     /// Locks the scene, and takes in the updates that wait.
     [[nodiscard]] SceneSync::Lock lock(Freshness freshness = Freshness::latest);
     /// As `lock`, but a paused figure keeps its data.
-    [[nodiscard]] SceneSync::Lock lock_as_shown(Freshness freshness = Freshness::latest);
+    [[nodiscard]] SceneSync::Lock lock_as_shown();
+    /// Locks the scene, and leaves its data as the last frame showed it.
+    [[nodiscard]] SceneSync::Lock hold() const { return sync_->hold(); }
     void refresh(Freshness freshness);
+
+    // These need no lock.
+    [[nodiscard]] bool is_paused() const { return sync_->is_paused; }
+    void set_paused(bool is_paused) { sync_->is_paused = is_paused; }
+    [[nodiscard]] Clock::time_point last_update() const { return sync_->last_update; }
+    /// While the result lives, another thread draws, and updates never wait for the lock.
+    [[nodiscard]] ViewerCount::Share add_viewer() { return ViewerCount::Share(sync_->viewers); }
 
     [[nodiscard]] const FigureOptions& options() const { return options_; }
     [[nodiscard]] const std::string& title() const { return title_text_.shown(); }
@@ -73,10 +81,8 @@ public:
     void fetch_bounds();
 
     /// `queue` and `canvas` must be in the data's context.
-    void draw(const core::Queue& queue, const Canvas& canvas, const FrameOptions& options);
-
-    /// The same in RGBA16F, with a pitch in pixels.
-    void draw_half(const core::Queue& queue, std::uint64_t* pixels, std::int64_t pitch, Size size);
+    void draw(const core::Queue& queue, const Canvas& canvas, const FrameOptions& options,
+              Freshness freshness = Freshness::latest);
 
     [[nodiscard]] Font& font() { return font_; }
 
@@ -115,7 +121,6 @@ private:
     std::deque<Panel> panels_;
     MarkList title_{font_};
     Cached<PanelLayout> title_layout_;
-    core::Memory byte_frame_;
     core::Memory device_bounds_;
     std::vector<SharedBounds> bounds_;
 };

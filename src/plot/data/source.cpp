@@ -50,7 +50,7 @@ void Source::copy_from(std::span<const Input> inputs) {
     for (const Input& input : inputs) {
         join(queue_of(input, inputs), queue, event);
     }
-    if (has_data_ && (sync_.viewers > 0 || sync_.is_paused)) {
+    if (has_data_ && (sync_.viewers.any() || sync_.is_paused)) {
         mailbox_.post(queue, inputs);
     } else {
         const std::scoped_lock lock(sync_.mutex);

@@ -40,6 +40,7 @@ struct FigureState {
     plot::Scene scene;
     /// Two, since `frame = figure.render()` still holds the last frame while it draws the next.
     std::array<std::shared_ptr<core::ArrayStorage>, 2> frames;
+    core::Memory byte_frame;  ///< What a float16 frame is made from.
     HandlerSlot<KeyHandler> key_handler;
     HandlerSlot<MouseHandler> mouse_handler;
 };

@@ -10,7 +10,7 @@
 #include "core/fork_watch.hpp"
 #include "core/trace.hpp"
 #include "io/video.hpp"
-#include "view/figure/figure_state.hpp"
+#include "view/frame/host_frame.hpp"
 
 namespace lightwell {
 namespace view {
@@ -18,7 +18,9 @@ namespace view {
 class RecorderState {
 public:
     RecorderState(const Figure& figure, const std::filesystem::path& path, double fps)
-        : figure_(figure), name_(path), writer_(io::VideoWriter::open(path, fps)) {
+        : source_(figure, FrameSource::Pause::ignored, FrameSource::Streams::users),
+          name_(path),
+          writer_(io::VideoWriter::open(path, fps)) {
         process_.start();
     }
 
@@ -36,8 +38,9 @@ public:
             core::fail(ErrorKind::misuse, "the recording of {} is closed", core::quote(name_));
         }
         draw();
+        const Array& picture = pixels_->fetch();
         try {
-            writer_->write(*frame_);
+            writer_->write(picture);
         } catch (...) {
             is_open_ = false;
             writer_.reset();
@@ -58,35 +61,20 @@ public:
             core::warn(fmt::format("{} was not written, as add_frame was never called",
                                    core::quote(name_)));
         }
-        frame_.reset();
-        pixels_ = {};
+        pixels_.reset();
         std::exchange(writer_, nullptr)->finish();
     }
 
 private:
     void draw() {
-        plot::Scene& scene = FigureAccess::scene(figure_);
-        auto lock = scene.lock();
-        if (!frame_) {
-            size_ = scene.size();
-            frame_.emplace(DType::uint8, Dims{size_.height, size_.width, 4});
+        FrameSource::Frame frame = source_.next_frame();
+        if (!size_) {
+            size_ = frame.size();
         }
-        const core::Queue queue = scene.queue();
-        void* target = frame_->data();
-        if (queue.is_cuda()) {
-            pixels_.reserve(queue, frame_->size_in_bytes());
-            target = pixels_.data();
-        }
-        scene.draw(queue,
-                   {static_cast<plot::Pixel*>(target), size_.width, size_.width, size_.height},
-                   {.opaque = !writer_->keeps_transparency()});
-        lock.unlock();
-        if (queue.is_cuda()) {
-            core::download(queue, frame_->data(), target, frame_->size_in_bytes());
-        }
+        frame.draw(*size_, {.opaque = !writer_->keeps_transparency()}, *pixels_);
     }
 
-    Figure figure_;
+    FrameSource source_;
     const std::string name_;
     core::ForkWatch process_;
     std::atomic<bool> is_open_ = true;
@@ -94,9 +82,8 @@ private:
 
     std::mutex mutex_;
     std::unique_ptr<io::VideoWriter> writer_;
-    Size size_;
-    std::optional<Array> frame_;
-    core::Memory pixels_;
+    std::optional<Size> size_;  ///< That of the first frame.
+    std::optional<HostFrame> pixels_{std::in_place};
 };
 
 }  // namespace view

@@ -4,10 +4,10 @@
 #include <ctime>
 #include <filesystem>
 
-#include <lightwell/core/array.hpp>
 #include <lightwell/io/png.hpp>
 
 #include "core/errors.hpp"
+#include "view/frame/host_frame.hpp"
 
 namespace lightwell::view {
 namespace {
@@ -25,22 +25,14 @@ std::string unused_name() {
     return name;
 }
 
-Array draw(plot::Scene& scene, Size size, const plot::FrameOptions& options) {
-    Array frame(DType::uint8, {size.height, size.width, 4});
-    const auto lock = scene.lock(options.freshness);
-    const core::Queue queue = scene.queue();
-    const core::Memory pixels(queue, frame.size_in_bytes());
-    scene.draw(queue, {pixels.as<plot::Pixel>(), size.width, size.width, size.height}, options);
-    core::download(queue, frame.data(), pixels.data(), pixels.size());
-    return frame;
-}
-
 }  // namespace
 
-std::string save_screenshot(plot::Scene& scene, Size size, const plot::FrameOptions& options) {
+std::string save_screenshot(FrameSource& source, Size size, const plot::FrameOptions& options) {
     try {
         const std::string name = unused_name();
-        write_png(name, draw(scene, size, options));
+        HostFrame frame;
+        source.next_frame().draw(size, options, frame);
+        write_png(name, frame.fetch());
         return "Saved " + name;
     } catch (const std::exception& error) {
         // A full disk is no reason to close the window.

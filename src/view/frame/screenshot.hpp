@@ -2,13 +2,13 @@
 
 #include <string>
 
-#include "plot/scene.hpp"
+#include "view/frame/frame_source.hpp"
 
 namespace lightwell::view {
 
-/// Draws the scene into a new PNG in the working directory, named after the time, and returns a
-/// line for the user: the name, or what went wrong. The scene must not be locked.
-[[nodiscard]] std::string save_screenshot(plot::Scene& scene, Size size,
+/// Draws the figure into a new PNG in the working directory, named after the time, and returns a
+/// line for the user: the name, or what went wrong. The figure must not be locked.
+[[nodiscard]] std::string save_screenshot(FrameSource& source, Size size,
                                           const plot::FrameOptions& options);
 
 }  // namespace lightwell::view

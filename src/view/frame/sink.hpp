@@ -1,30 +1,32 @@
 #pragma once
 
 #include <chrono>
-#include <cstdint>
 #include <optional>
 
 #include <lightwell/core/array.hpp>
 
-#include "plot/data/source.hpp"
+#include "view/frame/frame_source.hpp"
 
 namespace lightwell::view {
 
 /// Where a frame loop shows a figure.
 class Sink {
 public:
-    Sink() = default;
+    Sink(const Figure& figure, FrameSource::Pause pause)
+        : source_(figure, pause, FrameSource::Streams::own_if_safer) {}
     virtual ~Sink() = default;
     Sink(const Sink&) = delete;
     Sink& operator=(const Sink&) = delete;
+
+    void take_updates(FrameSource::Updates which) { source_.take_updates(which); }
 
     /// Acts on input, after waiting up to `patience` for some. Returns whether it is still open.
     virtual bool handle_input(std::chrono::duration<double> patience) = 0;
 
     /// Whether the picture has changed since the last frame, for any reason but waiting updates.
-    [[nodiscard]] virtual bool is_outdated() const = 0;
+    [[nodiscard]] virtual bool is_outdated() const { return source_.is_outdated(); }
 
-    virtual void present(plot::Freshness freshness) = 0;
+    virtual void present() = 0;
 
     [[nodiscard]] virtual plot::Clock::duration frame_period() const = 0;
 
@@ -35,6 +37,10 @@ public:
 
     /// The last frame on the host, from a sink that keeps it.
     [[nodiscard]] virtual std::optional<Array> read_back() const { return std::nullopt; }
+
+protected:
+    /// It outlives a sink's targets, which may still have work on its stream.
+    FrameSource source_;
 };
 
 }  // namespace lightwell::view

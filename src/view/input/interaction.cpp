@@ -8,7 +8,7 @@ namespace lightwell::view {
 
 Interaction::~Interaction() {
     if (has_paused_) {
-        figure_.scene.sync()->is_paused = false;
+        figure_.scene.set_paused(false);
     }
 }
 
@@ -18,7 +18,7 @@ Response Interaction::handle(const InputEvent& event) {
 
 Cursor Interaction::cursor_at(const std::optional<plot::Point>& position) {
     plot::Scene& scene = figure_.scene;
-    const auto lock = scene.lock(plot::Freshness::held);
+    const auto lock = scene.hold();
     const auto index =
         !position ? std::nullopt : (drag_ ? drag_->panel : overlay_.panel_at(*position));
     if (!index) {
@@ -38,7 +38,7 @@ Response Interaction::handle_key(const InputEvent& event) {
         return Response::nothing;
     }
     plot::Scene& scene = figure_.scene;
-    const auto lock = scene.lock(plot::Freshness::held);
+    const auto lock = scene.hold();
     if (key == "h" || (key == "escape" && overlay_.shows_help())) {
         overlay_.toggle_help();
     } else if (key == "escape" || key == "q") {
@@ -54,8 +54,8 @@ Response Interaction::handle_key(const InputEvent& event) {
     } else if (key == "c" && !event.modifiers.control) {
         next_colormap(event.position);
     } else if (key == "space") {
-        has_paused_ = !scene.sync()->is_paused;
-        scene.sync()->is_paused = has_paused_;
+        has_paused_ = !scene.is_paused();
+        scene.set_paused(has_paused_);
     } else {
         return Response::nothing;
     }
@@ -85,7 +85,7 @@ Response Interaction::handle_mouse(const InputEvent& event) {
     const MouseAction action = *event.action;
     const bool starts_drag = action == MouseAction::press && !drag_ && event.position;
     if (starts_drag) {
-        const auto lock = scene.lock(plot::Freshness::held);
+        const auto lock = scene.hold();
         drag_ = {event.button, overlay_.panel_at(*event.position), *event.position,
                  *event.position};
     }
@@ -97,7 +97,7 @@ Response Interaction::handle_mouse(const InputEvent& event) {
     const std::optional<Drag> ended = ends_drag ? std::exchange(drag_, std::nullopt) : std::nullopt;
     const bool is_taken = figure_.mouse_handler(told);
 
-    const auto lock = scene.lock(plot::Freshness::held);
+    const auto lock = scene.hold();
     overlay_.point_at(event.position);
     bool has_changed = overlay_.shows_value();
     if (starts_drag) {

@@ -103,7 +103,7 @@ void InputOverlay::draw(const plot::Surface& frame) {
     if (plot::Clock::now() >= notice_ends_) {
         wanted_.notice.clear();
     }
-    wanted_.is_paused = scene_.sync()->is_paused;
+    wanted_.is_paused = scene_.is_paused();
     wanted_.value = value_under_cursor(frame.queue);
     wanted_.frame = frame.canvas.bounds();
     wanted_.style = frame.style;

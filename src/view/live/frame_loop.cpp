@@ -53,7 +53,7 @@ void block_outside_signals() {
 }  // namespace
 
 FrameLoop::FrameLoop(const Figure& figure, const ViewerOptions& options)
-    : figure_(figure), options_(options), sync_(*FigureAccess::scene(figure).sync()) {
+    : figure_(figure), options_(options), scene_(FigureAccess::scene(figure)) {
     process_.start();
 }
 
@@ -91,8 +91,8 @@ void FrameLoop::run(const SinkFactory& make_sink) noexcept {
     block_outside_signals();
     pthread_setname_np(pthread_self(), "lightwell-view");
     std::exception_ptr failure;
-    ++sync_.viewers;
     try {
+        const auto viewer = scene_.add_viewer();
         show_until_closed(*make_sink());
     } catch (const std::exception& error) {
         failure = std::current_exception();
@@ -102,7 +102,6 @@ void FrameLoop::run(const SinkFactory& make_sink) noexcept {
     } catch (...) {
         failure = std::current_exception();
     }
-    --sync_.viewers;
     const std::scoped_lock lock(mutex_);
     failure_ = failure;
     is_open_ = false;
@@ -115,7 +114,6 @@ void FrameLoop::show_until_closed(Sink& sink) {
         update_period_ = sink.is_watched() ? sink.frame_period() : 1s;
     };
     follow_audience();
-    plot::Scene& scene = FigureAccess::scene(figure_);
     const bool is_paced = options_.vsync || options_.headless;
     bool ignores_captures = core::ignore_other_threads_captures();
     Pacer pacer;
@@ -126,16 +124,16 @@ void FrameLoop::show_until_closed(Sink& sink) {
         follow_audience();
         const auto advance = sink.is_urgent() ? sink.frame_period() : 0s;
         if (!serve_requests(sink) && (pacer.is_due(advance) || !is_paced)) {
-            (void)scene.lock_as_shown(plot::Freshness::finished);
+            sink.take_updates(FrameSource::Updates::finished);
             if (sink.is_outdated()) {
                 // From the frame's start, as a driver that is busy can make it take most of a
                 // period.
                 pacer.count_frame(sink.frame_period());
-                sink.present(sync_.as_shown(plot::Freshness::finished));
+                sink.present();
                 ++frames_;
             }
         }
-        const bool is_live = plot::Clock::now() - sync_.last_update.load() < 500ms;
+        const bool is_live = plot::Clock::now() - scene_.last_update() < 500ms;
         patience = is_live || sink.is_outdated() ? 1ms : 8ms;
     }
 }
@@ -148,9 +146,9 @@ bool FrameLoop::serve_requests(Sink& sink) {
         return false;
     }
     lock.unlock();
-    (void)FigureAccess::scene(figure_).lock_as_shown();
+    sink.take_updates(FrameSource::Updates::all);
     if (sink.is_outdated() || (frames_ == 0 && sink.is_watched())) {
-        sink.present(sync_.as_shown(plot::Freshness::latest));
+        sink.present();
         ++frames_;
     }
     std::optional<Array> frame;
@@ -184,8 +182,8 @@ bool FrameLoop::wait_for(std::unique_lock<std::mutex>& lock, Seconds timeout, Co
 }
 
 bool FrameLoop::is_due() const {
-    return is_open_ && !sync_.is_paused &&
-           is_update_due(plot::Clock::now(), sync_.last_update, update_period_);
+    return is_open_ && !scene_.is_paused() &&
+           is_update_due(plot::Clock::now(), scene_.last_update(), update_period_);
 }
 
 bool FrameLoop::is_open() const {

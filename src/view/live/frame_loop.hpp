@@ -51,7 +51,7 @@ private:
 
     Figure figure_;
     const ViewerOptions options_;
-    plot::SceneSync& sync_;
+    plot::Scene& scene_;
     /// A forked child has this object, and not its thread.
     core::ForkWatch process_;
     std::atomic<bool> wants_to_close_ = false;

@@ -12,7 +12,8 @@ namespace lightwell {
 Viewer::Viewer(const Figure& figure, const ViewerOptions& options)
     : Viewer(view::FrameLoop::start(figure, options, [&]() -> std::unique_ptr<view::Sink> {
           if (options.headless) {
-              return std::make_unique<view::OffscreenSink>(figure);
+              return std::make_unique<view::OffscreenSink>(figure,
+                                                           view::FrameSource::Pause::honoured);
           }
           return std::make_unique<view::WindowSink>(figure, WindowOptions{options.vsync});
       })) {}

@@ -12,21 +12,19 @@ std::int64_t bytes_of(Size size) {
 
 }  // namespace
 
-GlFrames::GlFrames(const gl::Context& context)
-    : ring_(Ring::create(context, 4, {.drop_when_full = true})) {}
+GlFrames::GlFrames(const gl::Context& context, FirstRow first_row)
+    : first_row_(first_row), ring_(Ring::create(context, 4, {.drop_when_full = true})) {}
 
-void GlFrames::draw(plot::Scene& scene, Size size, const plot::FrameOptions& options,
-                    FirstRow first_row) {
-    const core::Queue queue = queues_.for_drawing(scene);
+void GlFrames::fill(const core::Queue& queue, Size size, const Paint& paint) {
     ring_.resize(bytes_of(size));
     Mapping mapping = share::acquire(ring_, queue, {size.height, size.width, 4});
     plot::Canvas canvas{static_cast<plot::Pixel*>(mapping.data()), size.width, size.width,
                         size.height};
-    if (first_row == FirstRow::bottom) {
+    if (first_row_ == FirstRow::bottom) {
         canvas.pixels = &canvas.at(0, size.height - 1);
         canvas.pitch = -canvas.pitch;
     }
-    scene.draw(queue, canvas, options);
+    paint(canvas);
     mapping.unmap();
 }
 

@@ -2,7 +2,7 @@
 
 #include <lightwell/share/ring.hpp>
 
-#include "view/frame/frame_queue.hpp"
+#include "view/frame/frame_source.hpp"
 
 namespace lightwell::view {
 
@@ -11,13 +11,11 @@ enum class FirstRow : std::uint8_t { top, bottom };
 
 /// Takes frames to OpenGL: kernels draw RGBA8 straight into a ring of shared buffers. Its context
 /// must be current for every call.
-class GlFrames {
+class GlFrames final : public Target {
 public:
-    explicit GlFrames(const gl::Context& context);
+    explicit GlFrames(const gl::Context& context, FirstRow first_row = FirstRow::top);
 
-    /// The scene must be locked.
-    void draw(plot::Scene& scene, Size size, const plot::FrameOptions& options,
-              FirstRow first_row = FirstRow::top);
+    void fill(const core::Queue& queue, Size size, const Paint& paint) override;
 
     /// For pixels that someone else draws.
     Mapping acquire(Stream stream, Size size);
@@ -29,8 +27,7 @@ public:
     [[nodiscard]] Route route() const;
 
 private:
-    /// Declared first, as the ring's buffers may still have work on it.
-    FrameQueue queues_;
+    FirstRow first_row_;
     Ring ring_;
 };
 

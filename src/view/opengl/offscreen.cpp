@@ -6,7 +6,7 @@
 namespace lightwell {
 
 Offscreen::Offscreen(const Figure& figure)
-    : state_(std::make_unique<view::OffscreenSink>(figure)) {}
+    : state_(std::make_unique<view::OffscreenSink>(figure, view::FrameSource::Pause::ignored)) {}
 
 Offscreen::~Offscreen() = default;
 Offscreen::Offscreen(Offscreen&& other) noexcept = default;
@@ -20,7 +20,7 @@ view::OffscreenSink& Offscreen::state() const {
 }
 
 void Offscreen::present() {
-    state().present(plot::Freshness::latest);
+    state().present();
 }
 
 Array Offscreen::read() const {

@@ -9,8 +9,8 @@
 
 namespace lightwell::view {
 
-OffscreenSink::OffscreenSink(const Figure& figure)
-    : figure_(figure), context_(gl::Context::headless(figure.device())) {
+OffscreenSink::OffscreenSink(const Figure& figure, FrameSource::Pause pause)
+    : Sink(figure, pause), context_(gl::Context::headless(figure.device())) {
     const gl::CurrentScope scope(context_);
     frames_.emplace(context_);
     blitter_.emplace(context_);
@@ -21,10 +21,6 @@ OffscreenSink::OffscreenSink(const Figure& figure)
 bool OffscreenSink::handle_input(std::chrono::duration<double> patience) {
     std::this_thread::sleep_for(patience);
     return true;
-}
-
-bool OffscreenSink::is_outdated() const {
-    return shown_revision_ != FigureAccess::scene(figure_).sync()->revision;
 }
 
 plot::Clock::duration OffscreenSink::frame_period() const {
@@ -44,18 +40,16 @@ void OffscreenSink::resize(Size size) {
     size_ = size;
 }
 
-void OffscreenSink::present(plot::Freshness freshness) {
+void OffscreenSink::present() {
     const core::TraceRange trace("present");
     const gl::CurrentScope scope(context_);
     const gl::Bound bound(GL_DRAW_FRAMEBUFFER, framebuffer_.name());
     {
-        plot::Scene& scene = FigureAccess::scene(figure_);
-        const auto lock = scene.lock(freshness);
-        shown_revision_ = scene.sync()->revision;
-        if (scene.size() != size_) {
-            resize(scene.size());
+        FrameSource::Frame frame = source_.next_frame();
+        if (frame.size() != size_) {
+            resize(frame.size());
         }
-        frames_->draw(scene, size_, {.freshness = freshness});
+        frame.draw(size_, {}, *frames_);
     }
     blitter_->blit(frames_->take(), size_);
 }

@@ -2,7 +2,6 @@
 
 #include <optional>
 
-#include "view/figure/figure_state.hpp"
 #include "view/frame/sink.hpp"
 #include "view/opengl/blitter.hpp"
 #include "view/opengl/gl_frames.hpp"
@@ -12,11 +11,10 @@ namespace lightwell::view {
 /// What is behind an `Offscreen`, and a headless `Viewer`.
 class OffscreenSink final : public Sink {
 public:
-    explicit OffscreenSink(const Figure& figure);
+    OffscreenSink(const Figure& figure, FrameSource::Pause pause);
 
     bool handle_input(std::chrono::duration<double> patience) override;
-    [[nodiscard]] bool is_outdated() const override;
-    void present(plot::Freshness freshness) override;
+    void present() override;
     [[nodiscard]] plot::Clock::duration frame_period() const override;
     [[nodiscard]] std::optional<Array> read_back() const override { return read(); }
 
@@ -28,14 +26,12 @@ private:
     /// The framebuffer must be bound.
     void resize(Size size);
 
-    Figure figure_;
     gl::Context context_;
     gl::Object framebuffer_;
     gl::Object color_;
     std::optional<GlFrames> frames_;
     std::optional<Blitter> blitter_;
     Size size_;
-    std::uint64_t shown_revision_ = 0;
 };
 
 }  // namespace lightwell::view

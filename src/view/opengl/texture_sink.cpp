@@ -4,18 +4,17 @@
 #include "core/trace.hpp"
 #include "gl/guards.hpp"
 #include "share/route/rules.hpp"
-#include "view/figure/figure_state.hpp"
 #include "view/opengl/gl_frames.hpp"
 
 namespace lightwell {
 
 struct view::TextureSinkState {
-    Figure figure;
+    FrameSource source;
     GLuint texture;
     TextureSinkOptions options;
     std::string label = fmt::format("texture {}", texture);
     gl::Context context = gl::Context::current();
-    GlFrames frames{context};
+    GlFrames frames{context, options.flip ? FirstRow::bottom : FirstRow::top};
 };
 
 namespace {
@@ -48,7 +47,10 @@ Size checked_texture_size(std::string_view label) {
 
 TextureSink::TextureSink(const Figure& figure, std::uint32_t gl_texture,
                          const TextureSinkOptions& options)
-    : state_(new view::TextureSinkState{figure, gl_texture, options}) {
+    : state_(new view::TextureSinkState{
+          {figure, view::FrameSource::Pause::ignored, view::FrameSource::Streams::own_if_safer},
+          gl_texture,
+          options}) {
     set_scale(options.scale);
     if (glIsTexture(gl_texture) == GL_FALSE) {
         refuse(state_->label, "this OpenGL context has none of that name; bind it once first");
@@ -82,12 +84,8 @@ Size TextureSink::draw() {
         refuse(self.label, "it is not a GL_TEXTURE_2D");
     }
     const Size size = checked_texture_size(self.label);
-    {
-        plot::Scene& scene = view::FigureAccess::scene(self.figure);
-        const auto lock = scene.lock();
-        self.frames.draw(scene, size, {.scale = self.options.scale, .opaque = self.options.opaque},
-                         self.options.flip ? view::FirstRow::bottom : view::FirstRow::top);
-    }
+    self.source.next_frame().draw(
+        size, {.scale = self.options.scale, .opaque = self.options.opaque}, self.frames);
     const RingFrame frame = self.frames.take();
     const gl::PixelStore store(gl::PixelDirection::unpack, frame.gl_name());
     glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, size.width, size.height, GL_RGBA, GL_UNSIGNED_BYTE,

@@ -23,7 +23,7 @@ view::WindowSink& Window::state() const {
 
 void Window::present() {
     if (state().handle_input(0s)) {
-        state().present(plot::Freshness::latest);
+        state().present();
     }
 }
 
@@ -39,7 +39,7 @@ void Window::wait() {
     present();
     // Input ends the sleep at once; its end is for changes that other threads make.
     while (state().handle_input(state().frame_period())) {
-        (void)view::FigureAccess::scene(state().figure()).lock_as_shown();
+        state().take_updates(view::FrameSource::Updates::all);
         if (state().is_outdated()) {
             present();
         }

@@ -5,11 +5,12 @@
 #include "view/frame/screenshot.hpp"
 
 namespace lightwell::view {
+
 namespace {
 
-Dims natural_size(plot::Scene& scene) {
-    const auto lock = scene.lock();
-    return scene.natural_size();
+Dims first_size(const Figure& figure) {
+    FrameSource source(figure, FrameSource::Pause::ignored, FrameSource::Streams::users);
+    return source.next_frame().natural_size();
 }
 
 }  // namespace
@@ -22,8 +23,8 @@ WindowSink::Open::Open(FigureState& figure, const Dims& size)
 }
 
 WindowSink::WindowSink(const Figure& figure, const WindowOptions& options)
-    : figure_(figure),
-      open_(std::in_place, FigureAccess::state(figure), natural_size(scene())),
+    : Sink(figure, FrameSource::Pause::honoured),
+      open_(std::in_place, FigureAccess::state(figure), first_size(figure)),
       context_(open_->native.context()),
       period_(plot::Clock::duration(std::chrono::seconds(1)) / open_->native.refresh_rate()),
       size_(open_->native.framebuffer_size()),
@@ -56,8 +57,7 @@ void WindowSink::respond(Response response) {
     is_damaged_ |= response != Response::nothing;
     wants_to_close_ |= response == Response::close;
     if (response == Response::screenshot && !shows_users_pixels_) {
-        open_->interaction.overlay().notify(
-            save_screenshot(scene(), size_, frame_options(last_freshness_)));
+        open_->interaction.overlay().notify(save_screenshot(source_, size_, frame_options()));
     }
 }
 
@@ -69,14 +69,12 @@ void WindowSink::close() {
 }
 
 bool WindowSink::is_outdated() const {
-    return is_damaged_ || shown_revision_ != scene().sync()->revision ||
+    return is_damaged_ || source_.is_outdated() ||
            (open_ && open_->interaction.overlay().is_outdated());
 }
 
-plot::FrameOptions WindowSink::frame_options(plot::Freshness freshness) const {
-    return {.scale = open_->native.scale(),
-            .opaque = true,
-            .freshness = scene().sync()->as_shown(freshness)};
+plot::FrameOptions WindowSink::frame_options() const {
+    return {.scale = open_->native.scale(), .opaque = true};
 }
 
 bool WindowSink::update_size() {
@@ -88,20 +86,18 @@ bool WindowSink::update_size() {
     return false;
 }
 
-void WindowSink::present(plot::Freshness freshness) {
+void WindowSink::present() {
     const core::TraceRange trace("present");
-    last_freshness_ = freshness;
     const bool has_pixels = update_size();
-    plot::FrameOptions options = frame_options(freshness);
+    plot::FrameOptions options = frame_options();
     options.overlay = &open_->interaction.overlay();
     const gl::CurrentScope scope(context_);
     {
-        const auto lock = scene().lock(options.freshness);
-        shown_revision_ = scene().sync()->revision;
+        FrameSource::Frame frame = source_.next_frame();
         is_damaged_ = false;
-        open_->native.set_title(scene().title());
+        open_->native.set_title(frame.title());
         if (has_pixels && !shows_users_pixels_) {
-            open_->frames->draw(scene(), size_, options);
+            frame.draw(size_, options, *open_->frames);
         }
     }
     if (has_pixels) {

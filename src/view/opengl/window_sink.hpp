@@ -20,8 +20,7 @@ public:
 
     bool handle_input(std::chrono::duration<double> patience) override;
     [[nodiscard]] bool is_outdated() const override;
-    /// While the figure is paused, it holds the data whatever `freshness` says.
-    void present(plot::Freshness freshness) override;
+    void present() override;
     [[nodiscard]] plot::Clock::duration frame_period() const override { return period_; }
 
     Mapping next_frame(Stream stream);
@@ -30,7 +29,6 @@ public:
 
     [[nodiscard]] bool is_open() const { return open_.has_value(); }
     [[nodiscard]] bool is_due() const { return is_open() && pacer_.is_due(); }
-    [[nodiscard]] const Figure& figure() const { return figure_; }
     [[nodiscard]] Size size() const { return size_; }
     [[nodiscard]] std::optional<Route> route() const { return route_; }
     [[nodiscard]] const gl::Context& context() const { return context_; }
@@ -46,13 +44,11 @@ private:
         std::optional<Blitter> blitter;
     };
 
-    [[nodiscard]] plot::Scene& scene() const { return FigureAccess::scene(figure_); }
-    [[nodiscard]] plot::FrameOptions frame_options(plot::Freshness freshness) const;
+    [[nodiscard]] plot::FrameOptions frame_options() const;
     /// Returns false for a minimised window, which has no pixels.
     bool update_size();
     void respond(Response response);
 
-    Figure figure_;
     std::optional<Open> open_;
     gl::Context context_;
     plot::Clock::duration period_;
@@ -60,8 +56,6 @@ private:
     bool vsync_;
     Pacer pacer_;
     std::optional<Route> route_;
-    std::uint64_t shown_revision_ = 0;
-    plot::Freshness last_freshness_ = plot::Freshness::latest;
     bool is_damaged_ = true;
     bool shows_users_pixels_ = false;
     bool is_handling_input_ = false;

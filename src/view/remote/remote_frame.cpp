@@ -15,20 +15,20 @@ std::int64_t rgba_bytes(Size size) {
 
 }  // namespace
 
-void RemoteFrame::draw(plot::Scene& scene, Size size, const plot::FrameOptions& options) {
-    const core::Queue queue = queues_.for_drawing(scene);
+void RemoteFrame::draw(FrameSource::Frame& frame, Size size, const plot::FrameOptions& options) {
+    frame.draw(size, options, *this);
+    queue_ = frame.continue_on_own_queue();
+}
+
+void RemoteFrame::fill(const core::Queue& queue, Size size, const Paint& paint) {
     if (!queue.shares_memory_with(queue_)) {
         nvjpeg_.reset();
     }
-    queue_ = queues_.own(queue);
     // With room to spare, as a page that is being enlarged asks for one size after another.
     pixels_.reserve(queue,
                     static_cast<std::int64_t>(std::bit_ceil<std::uint64_t>(rgba_bytes(size))));
     canvas_ = {pixels_.as<plot::Pixel>(), size.width, size.width, size.height};
-    scene.draw(queue, canvas_, options);
-    if (queue != queue_) {
-        scene.sync()->timeline.order_before(queue_);
-    }
+    paint(canvas_);
 }
 
 std::optional<std::string> RemoteFrame::try_on_gpu() {

@@ -30,12 +30,15 @@ bool is_ready(const std::future<Audience::SharedPicture>& picture) {
 }  // namespace
 
 RemoteSink::RemoteSink(const Figure& figure, std::shared_ptr<Audience> audience, int quality)
-    : figure_(figure), audience_(std::move(audience)), frame_(quality) {
+    : Sink(figure, FrameSource::Pause::honoured),
+      figure_(FigureAccess::state(figure)),
+      audience_(std::move(audience)),
+      frame_(quality) {
     start_afresh();
 }
 
 void RemoteSink::start_afresh() {
-    interaction_.emplace(FigureAccess::state(figure_));
+    interaction_.emplace(figure_);
     interaction_->overlay().omit_closing_from_help();
     is_damaged_ = true;
 }
@@ -46,8 +49,7 @@ plot::Clock::duration RemoteSink::frame_period() const {
 }
 
 bool RemoteSink::has_changed() const {
-    return is_damaged_ || shown_revision_ != scene().sync()->revision ||
-           interaction_->overlay().is_outdated();
+    return is_damaged_ || source_.is_outdated() || interaction_->overlay().is_outdated();
 }
 
 bool RemoteSink::is_outdated() const {
@@ -85,25 +87,21 @@ bool RemoteSink::handle_input(std::chrono::duration<double> patience) {
         tend_lossless();
     } else if (!audience_->wants_picture()) {
         audience_->publish(nullptr);
-        shown_revision_.reset();
+        source_.forget_frame();
     }
     return true;
 }
 
-void RemoteSink::draw(plot::Freshness freshness, plot::Overlay* overlay) {
-    const auto lock = scene().lock(freshness);
-    shown_revision_ = scene().sync()->revision;
-    title_ = scene().title();
-    frame_.draw(scene(), screen_ ? screen_->size : size_within_limits(scene().natural_size()),
-                {.scale = screen_ ? screen_->scale : 1,
-                 .opaque = true,
-                 .freshness = freshness,
-                 .overlay = overlay});
+void RemoteSink::draw(plot::Overlay* overlay) {
+    FrameSource::Frame next = source_.next_frame();
+    title_ = next.title();
+    frame_.draw(next, screen_ ? screen_->size : size_within_limits(next.natural_size()),
+                {.scale = screen_ ? screen_->scale : 1, .opaque = true, .overlay = overlay});
 }
 
-void RemoteSink::present(plot::Freshness freshness) {
+void RemoteSink::present() {
     const core::TraceRange trace("present");
-    draw(freshness, &interaction_->overlay());
+    draw(&interaction_->overlay());
     is_damaged_ = false;
     audience_->publish(
         std::make_shared<Picture>(Picture{Picture::Kind::jpeg, title_, frame_.to_jpeg()}));
@@ -121,7 +119,8 @@ void RemoteSink::tend_file(bool is_wanted) {
     if (is_ready(file_)) {
         audience_->deliver_file(file_.get());
     } else if (is_wanted && !file_.valid()) {
-        draw(scene().sync()->as_shown(plot::Freshness::finished), nullptr);
+        take_updates(FrameSource::Updates::finished);
+        draw(nullptr);
         file_ = start_png(Picture::Kind::file);
         is_damaged_ = true;
     }

@@ -19,7 +19,7 @@ public:
     bool handle_input(std::chrono::duration<double> patience) override;
     /// Never while no page would take a picture.
     [[nodiscard]] bool is_outdated() const override;
-    void present(plot::Freshness freshness) override;
+    void present() override;
     [[nodiscard]] plot::Clock::duration frame_period() const override;
     [[nodiscard]] bool is_watched() const override { return audience_->is_watching(); }
     [[nodiscard]] bool is_urgent() const override { return is_damaged_; }
@@ -27,23 +27,21 @@ public:
 private:
     using PendingPicture = std::future<Audience::SharedPicture>;
 
-    [[nodiscard]] plot::Scene& scene() const { return FigureAccess::scene(figure_); }
     [[nodiscard]] bool has_changed() const;
     void act_on(Audience::Id sender, InputEvent event);
     void start_afresh();
-    void draw(plot::Freshness freshness, plot::Overlay* overlay);
+    void draw(plot::Overlay* overlay);
     /// A PNG takes several frames' time, so another thread makes it.
     [[nodiscard]] PendingPicture start_png(protocol::Picture::Kind kind) const;
     void tend_file(bool is_wanted);
     void tend_lossless();
 
-    Figure figure_;
+    FigureState& figure_;
     std::shared_ptr<Audience> audience_;
     std::optional<Interaction> interaction_;
     std::optional<protocol::Screen> screen_;
     RemoteFrame frame_;
     std::string title_;
-    std::optional<std::uint64_t> shown_revision_;
     bool is_damaged_ = true;  ///< By something that a user did.
     plot::Clock::time_point presented_;
 

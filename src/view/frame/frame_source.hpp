@@ -1,0 +1,101 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "view/figure/figure_state.hpp"
+
+namespace lightwell::view {
+
+/// Where a frame's pixels go.
+class Target {
+public:
+    using Paint = std::function<void(const plot::Canvas&)>;
+
+    Target() = default;
+    virtual ~Target() = default;
+    Target(const Target&) = delete;
+    Target& operator=(const Target&) = delete;
+
+    /// The stream that must carry the frame, if the target has one.
+    [[nodiscard]] virtual std::optional<core::Queue> queue() const { return std::nullopt; }
+
+    /// Calls `paint` with a canvas of that size, which kernels on `queue` may write.
+    virtual void fill(const core::Queue& queue, Size size, const Paint& paint) = 0;
+};
+
+/// Turns a figure into pixels, for one sink or one call. It decides which updates a frame shows
+/// and which stream draws it, and knows whether the last frame is still right.
+class FrameSource {
+public:
+    /// Whether it keeps its data while the user has paused the figure.
+    enum class Pause : std::uint8_t { ignored, honoured };
+
+    enum class Streams : std::uint8_t {
+        users,  ///< That of a borrowed array, else the default stream.
+        /// As `users` where that is sure to exist and is this thread's to hold up; else its own.
+        own_if_safer,
+    };
+
+    enum class Updates : std::uint8_t {
+        all,       ///< Even if the GPU must first catch up with them.
+        finished,  ///< Only those that the GPU has finished, so that no frame waits for the user.
+    };
+
+    /// The figure, locked, with the data that its next picture shows.
+    class Frame {
+    public:
+        /// The size asked for, or that suits the data. It may be past a frame's limit.
+        [[nodiscard]] Dims natural_size() const { return scene().natural_size(); }
+        /// The same, but past that limit it throws.
+        [[nodiscard]] Size size() const { return scene().size(); }
+        [[nodiscard]] const std::string& title() const { return scene().title(); }
+        /// The stream that `draw` would choose, in the data's context.
+        [[nodiscard]] core::Queue queue();
+
+        void draw(Size size, const plot::FrameOptions& options, Target& target);
+
+        /// After `draw`: the source's own stream, whose later work follows the drawing.
+        [[nodiscard]] core::Queue continue_on_own_queue();
+
+    private:
+        friend class FrameSource;
+        explicit Frame(FrameSource& source);
+
+        [[nodiscard]] plot::Scene& scene() const { return source_.scene(); }
+
+        FrameSource& source_;
+        plot::Freshness freshness_;
+        plot::SceneSync::Lock lock_;
+        core::Queue drawn_on_;
+    };
+
+    FrameSource(const Figure& figure, Pause pause, Streams streams)
+        : figure_(figure), pause_(pause), streams_(streams) {}
+
+    /// Takes in updates that wait. Later frames take the same kind; before any call, all.
+    void take_updates(Updates which);
+
+    /// Whether the figure has changed since `next_frame`, leaving aside updates that wait.
+    [[nodiscard]] bool is_outdated() const;
+    /// For when the last frame is no longer to be had.
+    void forget_frame() { shown_revision_.reset(); }
+
+    [[nodiscard]] Frame next_frame() { return Frame(*this); }
+
+private:
+    [[nodiscard]] plot::Scene& scene() const { return FigureAccess::scene(figure_); }
+    [[nodiscard]] plot::Freshness freshness() const;
+    [[nodiscard]] core::Queue own_queue(const core::Queue& beside);
+
+    Figure figure_;
+    Pause pause_;
+    Streams streams_;
+    Updates updates_ = Updates::all;
+    std::optional<std::uint64_t> shown_revision_;
+    std::optional<core::OwnedQueue> own_queue_;
+};
+
+}  // namespace lightwell::view

@@ -1,0 +1,129 @@
+// A figure's frames as arrays and files.
+
+#include <cstdlib>
+#include <utility>
+
+#include <lightwell/io/png.hpp>
+
+#include "core/array_layout.hpp"
+#include "core/errors.hpp"
+#include "kernel/for_each.hpp"
+#include "plot/canvas/half_frame.hpp"
+#include "view/frame/frame_source.hpp"
+
+namespace lightwell {
+namespace {
+
+using view::FrameSource;
+
+/// A frame that the user has let go of. Whatever they queued on it comes first on the same stream.
+std::shared_ptr<core::ArrayStorage> free_frame(view::FigureState& state, const core::Queue& queue) {
+    for (const auto& frame : state.frames) {
+        if (frame.use_count() == 1 && frame->queue == queue) {
+            return frame;
+        }
+    }
+    state.frames[1] = std::exchange(state.frames[0], std::make_shared<core::ArrayStorage>());
+    state.frames[0]->queue = queue;
+    return state.frames[0];
+}
+
+/// `frame` is `checked`.
+void check_frame(const ArrayView& frame) {
+    const Dims& shape = frame.shape;
+    if ((frame.dtype != DType::uint8 && frame.dtype != DType::float16) || shape.rank() != 3 ||
+        shape[2] != 4) {
+        core::fail(ErrorKind::invalid_argument,
+                   "a frame is uint8 or float16 of shape (height, width, 4), and this is {} of "
+                   "shape {}",
+                   to_string(frame.dtype), to_string(shape));
+    }
+    const Size size = plot::checked_size(shape[1], shape[0]);
+    const Dims& strides = frame.strides;
+    const std::int64_t pixel = 4 * size_of(frame.dtype);
+    if (strides[2] * 4 != pixel || (strides[1] != pixel && size.width > 1) ||
+        strides[0] % pixel != 0 || (std::abs(strides[0]) < pixel * shape[1] && size.height > 1) ||
+        reinterpret_cast<std::uintptr_t>(frame.data) % pixel != 0) {
+        core::fail(ErrorKind::invalid_argument,
+                   "a frame's rows must be contiguous, separate and aligned to a pixel, and its "
+                   "strides are {}",
+                   to_string(strides));
+    }
+}
+
+/// An array that `check_frame` has passed. One of float16 is drawn in bytes, and then widened as
+/// the frame's last step, while nothing else can be using those.
+class ArrayTarget final : public view::Target, public plot::Overlay {
+public:
+    ArrayTarget(const MutableArrayView& array, const core::Queue& queue, core::Memory& bytes)
+        : array_(array), queue_(queue), bytes_(bytes) {}
+
+    void take(FrameSource::Frame& frame) {
+        frame.draw({static_cast<int>(array_.shape[1]), static_cast<int>(array_.shape[0])},
+                   {.overlay = is_half() ? this : nullptr}, *this);
+    }
+
+private:
+    [[nodiscard]] bool is_half() const { return array_.dtype == DType::float16; }
+    [[nodiscard]] std::optional<core::Queue> queue() const override { return queue_; }
+
+    void fill(const core::Queue& queue, Size size, const Paint& paint) override {
+        if (is_half()) {
+            bytes_.reserve(queue, std::int64_t{size.width} * size.height * 4);
+            paint({bytes_.as<plot::Pixel>(), size.width, size.width, size.height});
+        } else {
+            paint({static_cast<plot::Pixel*>(array_.data), array_.strides[0] / 4, size.width,
+                   size.height});
+        }
+    }
+
+    void draw(const plot::Surface& frame) override {
+        kernel::for_each(frame.queue, {frame.canvas.width, frame.canvas.height},
+                         plot::ToHalfFrame{frame.canvas, static_cast<std::uint64_t*>(array_.data),
+                                           array_.strides[0] / 8});
+    }
+
+    MutableArrayView array_;
+    core::Queue queue_;
+    core::Memory& bytes_;
+};
+
+}  // namespace
+
+Array Figure::render(DType dtype) {
+    if (dtype != DType::uint8 && dtype != DType::float16) {
+        core::fail(ErrorKind::invalid_argument, "a frame is uint8 or float16, not {}",
+                   to_string(dtype));
+    }
+    FrameSource source(*this, FrameSource::Pause::ignored, FrameSource::Streams::users);
+    FrameSource::Frame next = source.next_frame();
+    const auto [width, height] = next.size();
+    const core::Queue queue = next.queue();
+    auto storage = free_frame(*state_, queue);
+    storage->memory.reserve(queue, std::int64_t{width} * height * 4 * size_of(dtype));
+    Array frame = core::ArrayAccess::make(std::move(storage), dtype, {height, width, 4});
+    ArrayTarget(frame.view(), queue, state_->byte_frame).take(next);
+    return frame;
+}
+
+void Figure::render(const MutableArrayView& frame) {
+    const ArrayView view = core::checked(frame);
+    check_frame(view);
+    const core::Queue queue = core::Queue::of(view);
+    FrameSource source(*this, FrameSource::Pause::ignored, FrameSource::Streams::users);
+    FrameSource::Frame next = source.next_frame();
+    if (const core::Queue data = next.queue(); !queue.shares_memory_with(data)) {
+        core::fail(ErrorKind::invalid_argument,
+                   "a frame must be on the device, and in the CUDA context, of the figure's data: "
+                   "the frame is on {} and the data on {}",
+                   to_string(queue.device), to_string(data.device));
+    }
+    ArrayTarget({frame.data, view.dtype, view.shape, view.strides}, queue, state_->byte_frame)
+        .take(next);
+}
+
+void Figure::save(const std::filesystem::path& path) {
+    write_png(path, render().to(Device::cpu()));
+}
+
+}  // namespace lightwell
