@@ -13,9 +13,39 @@ MAY_USE: dict[str, set[str]] = {
     "io": {"core"},
     "view": {"core", "kernel", "gl", "share", "plot", "io"},
 }
+# The parts of a layer, lowest first: its folders, and its files that are in none. A part may
+# include those of earlier rows, and no other of its own row. Each folder in plot/layers is a part.
+ORDER: dict[str, list[set[str]]] = {
+    "plot": [
+        {"data", "canvas"},
+        {"color"},
+        {"reduce", "layer"},
+        {"xy"},
+        {"decor", "layers"},
+        {"space"},
+        {"axes2d"},
+        {"panel"},
+        {"scene"},
+    ],
+    "view": [{"figure"}, {"frame", "input"}, {"opengl"}, {"live"}, {"remote"}],
+    "share": [
+        {"memory"},
+        {"route"},
+        {"transfer"},
+        {"cuda", "opencl", "host"},
+        {"object"},
+        {"export"},
+        {"process", "doctor"},
+    ],
+}
+# A panel asks its scene whether a new layer suits the others.
+ALLOWED_UPWARDS = {("src/plot/panel.cpp", "src/plot/scene.hpp")}
 CLIENT_FOLDERS = {"apps", "examples", "python"}
-# The C interface is a client too, though it lies in src/.
+# These are clients too, though they lie in src/.
 C_INTERFACE = ("src", "capi")
+OPTIONS = ("src", "options")
+# The clients that may also read the tables of options.
+FRONT_ENDS = {C_INTERFACE, ("apps", "command"), ("python", "native")}
 # Clients that write kernels of their own, and so may also use that layer's private headers.
 KERNEL_CLIENTS = {("apps", "soliton")}
 
@@ -43,10 +73,32 @@ def _layer(path: tuple[str, ...]) -> str | None:
     return None
 
 
+def _part(path: tuple[str, ...]) -> str:
+    return "/".join(path[2:4]) if path[2] == "layers" else path[2].partition(".")[0]
+
+
+def _row(path: tuple[str, ...]) -> int | None:
+    name = _part(path).partition("/")[0]
+    return next((row for row, names in enumerate(ORDER[path[1]]) if name in names), None)
+
+
+def _objection_within_layer(source: tuple[str, ...], target: tuple[str, ...]) -> str | None:
+    if source[0] != "src" or target[0] != "src" or source[1] not in ORDER:
+        return None
+    ours, theirs = _row(source), _row(target)
+    if ours is None or theirs is None or theirs < ours or _part(source) == _part(target):
+        return None
+    if ("/".join(source), "/".join(target)) in ALLOWED_UPWARDS:
+        return None
+    return f"{source[1]}/{_part(source)} may not use {target[1]}/{_part(target)}"
+
+
 def _objection(source: tuple[str, ...], name: str, target: tuple[str, ...] | None) -> str | None:
-    if source[:2] == C_INTERFACE:
-        if target and target[0] != "include" and target[:2] != C_INTERFACE:
-            return "capi may use public headers only"
+    if target and target[:2] == OPTIONS and source[:2] in FRONT_ENDS:
+        return None
+    if source[:2] in {C_INTERFACE, OPTIONS}:
+        if target and target[0] != "include" and target[:2] != source[:2]:
+            return f"{source[1]} may use public headers only"
         return None
     layer = _layer(source)
     if layer is None:
@@ -65,6 +117,8 @@ def _objection(source: tuple[str, ...], name: str, target: tuple[str, ...] | Non
             return f"{layer} may not use graphics headers"
         return None
     used = _layer(target) or target[0]
+    if used == layer:
+        return _objection_within_layer(source, target)
     return None if used in allowed else f"{layer} may not use {used}"
 
 
@@ -74,9 +128,11 @@ def violations(path: Path, root: Path) -> Iterator[str]:
     layer = _layer(relative.parts)
     if layer is None and relative.parts[0] not in CLIENT_FOLDERS:
         return
-    if layer is not None and layer not in MAY_USE and relative.parts[:2] != C_INTERFACE:
+    if layer is not None and layer not in {*MAY_USE, C_INTERFACE[1], OPTIONS[1]}:
         yield f"{relative}: {layer} is not a layer; add it to scripts/lib/layers.py"
         return
+    if relative.parts[0] == "src" and layer in ORDER and _row(relative.parts) is None:
+        yield f"{relative}: it is in no part of {layer}; add one to scripts/lib/layers.py"
     for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), start=1):
         if match := _INCLUDE.match(line):
             target = _resolve(match[2], match[1] == '"', path, root)
