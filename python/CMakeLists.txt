@@ -30,11 +30,14 @@ nanobind_add_module(
   native/module.cpp
   native/opencl.cpp
   native/options.cpp
+  native/plotting.cpp
   native/processes.cpp
+  native/tables.cpp
   native/sharing.cpp
   native/textures.cpp
   native/viewers.cpp)
 lightwell_configure_target(lightwell_python)
+target_include_directories(lightwell_python PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(lightwell_python PRIVATE lightwell::lightwell)
 
 set(package ${CMAKE_CURRENT_BINARY_DIR}/lightwell)

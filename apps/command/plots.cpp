@@ -1,39 +1,30 @@
 #include "plots.hpp"
 
 #include <algorithm>
-#include <array>
+#include <span>
 #include <utility>
 
 #include <fmt/core.h>
 
 #include <lightwell/core/error.hpp>
 
+#include "options/text.hpp"
+
 namespace lightwell::command {
 namespace {
 
-/// With fewer rows, two columns are more likely a small matrix than points.
-constexpr std::int64_t fewest_points = 32;
+using options::name_of;
+
 /// With more points, markers hide each other.
 constexpr std::int64_t most_markers = 100000;
-
-const char* name_of(Kind kind) {
-    constexpr std::array names{"image", "line", "scatter", "histogram", "direction", "complex"};
-    return names.at(static_cast<std::size_t>(kind));
-}
 
 [[noreturn]] void refuse(const std::string& reason) {
     throw Error(ErrorKind::invalid_argument, reason);
 }
 
 Kind guess(const ArrayInfo& info) {
-    const Dims& shape = info.shape;
-    if (info.is_complex) {
-        return shape.rank() == 2 ? Kind::line : Kind::complex;
-    }
-    if (shape.rank() == 2 && shape[1] == 2 && shape[0] >= fewest_points) {
-        return Kind::scatter;
-    }
-    return shape.rank() == 1 ? Kind::line : Kind::image;
+    const int rank = info.shape.rank() - (info.is_complex ? 1 : 0);
+    return options::guess_kind(Dims(std::span(info.shape.begin(), rank)), info.is_complex);
 }
 
 void check_complex(const ArrayInfo& info, Kind kind) {
@@ -41,11 +32,11 @@ void check_complex(const ArrayInfo& info, Kind kind) {
     if (kind == Kind::histogram || kind == Kind::direction) {
         refuse(fmt::format("--kind {} needs real numbers, and these are complex", name_of(kind)));
     }
-    if (const int needed = kind == Kind::complex ? 2 : 1; rank != needed) {
+    if (const int needed = kind == Kind::complex || kind == Kind::arrows ? 2 : 1; rank != needed) {
         refuse(fmt::format(
-            "complex numbers make an image in 2 dimensions, and a line or a scatter plot in 1; "
+            "complex numbers make {} in 2 dimensions, and a line or a scatter plot in 1; "
             "these have {}",
-            rank));
+            kind == Kind::arrows ? "arrows" : "an image", rank));
     }
 }
 
@@ -58,23 +49,59 @@ void move_first_axis_last(ArrayView& array) {
 
 }  // namespace
 
+PlotRequest::PlotRequest() {
+    options::for_each_kind(of_kinds, [](Kind /*kind*/, auto& each) { each.copy = false; });
+    get<ScatterOptions>().size = 4;
+}
+
+std::vector<Kind> PlotRequest::kinds_with(std::string_view option) {
+    std::vector<Kind> kinds;
+    options::for_each_kind(of_kinds, [&]<class Options>(Kind layer, const Options& /*type*/) {
+        for (const auto& [name, each] : options::names<Kind>) {
+            if (options::layer_of(each) == layer && options::has_option<Options>(option)) {
+                kinds.push_back(each);
+            }
+        }
+    });
+    return kinds;
+}
+
+void PlotRequest::set(std::string_view option, std::string_view text) {
+    if (kinds_with(option).empty()) {
+        refuse(fmt::format("no kind of plot has an option '{}'", option));
+    }
+    options::for_each_kind(of_kinds, [&]<class Options>(Kind /*kind*/, Options& each) {
+        if (options::has_option<Options>(option)) {
+            options::set_option(each, option, text);
+        }
+    });
+}
+
+bool PlotRequest::gives_any(std::initializer_list<std::string_view> names) const {
+    return std::ranges::find_first_of(restrictions, names, {}, &Restriction::option) !=
+           restrictions.end();
+}
+
 Plot::Plot(PlotRequest request, const ArrayInfo& info)
     : request_(std::move(request)), info_(info), kind_(request_.kind.value_or(guess(info))) {
     if (info.is_complex) {
         kind_ = kind_ == Kind::image ? Kind::complex : kind_;
         check_complex(info, kind_);
-        request_.image.channel_axis = ChannelAxis::last;
+        request_.get<ImageOptions>().channel_axis = ChannelAxis::last;
+        if (!request_.gives_any({"label"})) {
+            request_.get<LineOptions>().labels = {"real", "imaginary"};
+        }
     }
-    for (const auto& [option, kinds] : request_.restrictions) {
+    for (const auto& [flag, option, kinds] : request_.restrictions) {
         if (std::find(kinds.begin(), kinds.end(), kind_) == kinds.end()) {
-            refuse(fmt::format("{} does not apply to --kind {}{}", option, name_of(kind_),
+            refuse(fmt::format("{} does not apply to --kind {}{}", flag, name_of(kind_),
                                request_.kind ? "" : ", which was guessed from the array"));
         }
     }
     if (kind_ == Kind::direction || kind_ == Kind::complex) {
-        request_.image.kind = kind_ == Kind::complex ? ImageKind::complex : ImageKind::direction;
+        request_.get<ImageOptions>().kind =
+            kind_ == Kind::complex ? ImageKind::complex : ImageKind::direction;
     }
-    request_.histogram.density = request_.density.value_or(false);
     if (kind_ != Kind::scatter) {
         return;
     }
@@ -85,12 +112,11 @@ Plot::Plot(PlotRequest request, const ArrayInfo& info)
             "shape is " +
             to_string(info.shape));
     }
-    // Of the options that a scatter plot takes, all the others are about colours.
     const bool asks_for_colors =
-        std::any_of(request_.restrictions.begin(), request_.restrictions.end(),
-                    [](const auto& each) { return each.option != "--density"; });
-    if (!request_.density) {
-        request_.density = shape[1] == 2 && (shape[0] > most_markers || asks_for_colors);
+        request_.gives_any({"cmap", "vmin", "vmax", "norm", "linear_width"});
+    if (!request_.gives_any({"mode"}) && shape[1] == 2 &&
+        (shape[0] > most_markers || asks_for_colors)) {
+        request_.get<ScatterOptions>().mode = ScatterMode::density;
     }
 }
 
@@ -123,18 +149,15 @@ void Plot::add_stand_in_to(Axes& axes) const {
 }
 
 void Plot::add_arranged(Axes& axes, const ArrayView& array) const {
-    if (kind_ == Kind::line) {
-        LineOptions options{.copy = false};
-        if (info_.is_complex) {
-            options.labels = {"real", "imaginary"};
-        }
-        axes.line(array, options);
-    } else if (kind_ == Kind::scatter) {
-        add_scatter(axes, array);
-    } else if (kind_ == Kind::histogram) {
-        axes.histogram(array, request_.histogram);
-    } else {
-        axes.image(array, request_.image);
+    const options::PlotOptions& all = request_.of_kinds;
+    switch (kind_) {
+        case Kind::line: axes.line(array, std::get<LineOptions>(all)); break;
+        case Kind::scatter: add_scatter(axes, array); break;
+        case Kind::histogram: axes.histogram(array, std::get<HistogramOptions>(all)); break;
+        case Kind::arrows: axes.arrows(array, std::get<ArrowsOptions>(all)); break;
+        case Kind::image:
+        case Kind::direction:
+        case Kind::complex: axes.image(array, std::get<ImageOptions>(all)); break;
     }
 }
 
@@ -144,20 +167,12 @@ void Plot::add_scatter(Axes& axes, const ArrayView& points) const {
         return ArrayView{static_cast<const std::byte*>(points.data) + offset, points.dtype,
                          Dims{points.shape[0]}, Dims{points.strides[0]}, points.stream};
     };
-    const bool is_density = request_.density.value_or(false);
-    const bool has_values = points.shape[1] == 3 && !is_density;
-    const ImageOptions& colors = request_.image;
+    const auto& options = std::get<ScatterOptions>(request_.of_kinds);
+    const bool has_values = points.shape[1] == 3 && options.mode != ScatterMode::density;
     axes.scatter(Points{.x = column(0),
                         .y = column(1),
                         .values = has_values ? std::optional(column(2)) : std::nullopt},
-                 {.mode = is_density ? ScatterMode::density : ScatterMode::markers,
-                  .size = 4,
-                  .colormap = colors.colormap,
-                  .vmin = colors.vmin,
-                  .vmax = colors.vmax,
-                  .norm = colors.norm,
-                  .linear_width = colors.linear_width,
-                  .copy = false});
+                 options);
 }
 
 }  // namespace lightwell::command

@@ -1,29 +1,44 @@
 #pragma once
 
-#include <cstdint>
+#include <initializer_list>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include <lightwell/io/array_file.hpp>
-#include <lightwell/view/axes.hpp>
+
+#include "options/plots.hpp"
 
 namespace lightwell::command {
 
-enum class Kind : std::uint8_t { image, line, scatter, histogram, direction, complex };
+using options::Kind;
 
 /// How the user asked for an array to be drawn.
 struct PlotRequest {
     /// An option on the command line that only some kinds have a use for.
     struct Restriction {
-        std::string option;
+        std::string flag;
+        std::string option;  ///< Its name in the tables.
         std::vector<Kind> kinds;
     };
 
+    PlotRequest();
+
+    /// The kinds that have an option of that name.
+    [[nodiscard]] std::vector<Kind> kinds_with(std::string_view option);
+    /// Sets it for each of those. Throws `invalid_argument` for a bad name or value.
+    void set(std::string_view option, std::string_view text);
+    [[nodiscard]] bool gives_any(std::initializer_list<std::string_view> names) const;
+
+    template <class Options>
+    [[nodiscard]] Options& get() {
+        return std::get<Options>(of_kinds);
+    }
+
     std::optional<Kind> kind;
-    ImageOptions image{.copy = false};  ///< Its colours serve a scatter plot too.
-    HistogramOptions histogram{.copy = false};
-    std::optional<bool> density;
+    /// Those of every kind, as the kind may be known only once the file is open.
+    options::PlotOptions of_kinds;
     std::vector<Restriction> restrictions;
 };
 

@@ -84,11 +84,11 @@ struct Outlets {
             check_not_input("--record", *request.recording, input);
             recorder = figure.record(*request.recording, request.fps);
         }
-        if (request.port) {
+        if (request.serves) {
             figure.clear();  // A page that is open already must not see the stand-in.
-            server = figure.serve({.port = *request.port,
-                                   .host = request.host.value_or(ServerOptions().host),
-                                   .quiet = true});
+            ServerOptions options = request.server;
+            options.quiet = true;  // The address is printed once there is something to see.
+            server = figure.serve(options);
         } else if (!request.output && !is_stack && (!recorder || has_display())) {
             window = open_window(figure, request);
         }
@@ -124,8 +124,10 @@ void record_stack(Figure& figure, const Plot& plot, const Stack& stack, const Ar
 void show_one(Outlets& outlets, const Request& request) {
     auto& [recorder, server, window] = outlets;
     if (server) {
-        (void)std::fputs(server->instructions().c_str(), stdout);
-        (void)std::fflush(stdout);
+        if (!request.server.quiet) {
+            (void)std::fputs(server->instructions().c_str(), stdout);
+            (void)std::fflush(stdout);
+        }
         watch(*server, recorder ? &*recorder : nullptr, request.fps);
     } else if (window && recorder) {
         watch(*window, *recorder, request.fps);
@@ -143,7 +145,7 @@ void show(const Request& request) {
     const ArrayFile file(path);
     const ArrayInfo info = file.info(key);
     std::optional<Stack> stack;
-    if (request.recording && !request.port && Stack::suits(info, request.plot)) {
+    if (request.recording && !request.serves && Stack::suits(info, request.plot)) {
         stack.emplace(info);
         if (stack->frames() == 0) {
             throw Error(ErrorKind::invalid_argument,

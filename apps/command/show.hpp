@@ -5,7 +5,7 @@
 #include <string>
 #include <utility>
 
-#include <lightwell/plot/figure_options.hpp>
+#include <lightwell/view/server.hpp>
 
 #include "plots.hpp"
 
@@ -14,8 +14,8 @@ namespace lightwell::command {
 struct Request {
     std::string input;
     std::optional<std::filesystem::path> output;
-    std::optional<int> port;  ///< Set to serve.
-    std::optional<std::string> host;
+    bool serves = false;
+    ServerOptions server;
     std::optional<std::filesystem::path> recording;
     double fps = 30;
     std::optional<Device> device;  ///< Empty for the best that works.

@@ -1,6 +1,5 @@
 #include "stack.hpp"
 
-#include <algorithm>
 #include <vector>
 
 namespace lightwell::command {
@@ -18,11 +17,11 @@ bool Stack::suits(const ArrayInfo& info, const PlotRequest& request) {
     const int rank = info.shape.rank() - (info.is_complex ? 1 : 0);
     const Kind kind = request.kind.value_or(Kind::image);
     if (rank != 3 || info.is_complex || kind != Kind::image) {
-        return rank >= (kind == Kind::direction ? 4 : 3);
+        const bool has_components =
+            kind == Kind::direction || (kind == Kind::arrows && !info.is_complex);
+        return rank >= (has_components ? 4 : 3);
     }
-    const bool names_channels =
-        std::any_of(request.restrictions.begin(), request.restrictions.end(),
-                    [](const auto& each) { return each.option == "--channels"; });
+    const bool names_channels = request.gives_any({"channel_axis", "channel_order"});
     return !names_channels && info.shape[2] != 3 && info.shape[2] != 4;
 }
 

@@ -22,6 +22,7 @@ from ._layers import (
 
 Interval: TypeAlias = tuple[float, float]
 Extent: TypeAlias = tuple[float, float, float, float]
+Kind: TypeAlias = Literal["image", "line", "scatter", "histogram", "arrows", "direction", "complex"]
 Norm: TypeAlias = Literal["linear", "log", "symmetric", "symlog", "equalize"]
 Scale: TypeAlias = Literal["linear", "log"]
 AnyLayer = TypeVar("AnyLayer", bound=Layer)

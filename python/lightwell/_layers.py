@@ -68,7 +68,7 @@ class _Colored(Layer):
 class Image(_Colored):
     """From `Axes.image`."""
 
-    _native_type = _native.Image
+    _native_type = _native.layer_types["image"]
 
     def __init__(self, axes: _native.Axes, arrays: Arrays, options: dict[str, Any]) -> None:
         if is_complex(arrays[0]) and options["kind"] == "auto":
@@ -99,7 +99,7 @@ class Image(_Colored):
 class Scatter(_Colored):
     """From `Axes.scatter`."""
 
-    _native_type = _native.Scatter
+    _native_type = _native.layer_types["scatter"]
 
     def update(
         self, x: ArrayLike, y: ArrayLike = None, *, c: ArrayLike = None, size: ArrayLike = None
@@ -111,7 +111,7 @@ class Scatter(_Colored):
 class Line(Layer):
     """From `Axes.line`."""
 
-    _native_type = _native.Line
+    _native_type = _native.layer_types["line"]
 
     def update(self, x: ArrayLike, y: ArrayLike = None) -> None:
         """Shows other samples: `update(y)` or `update(x, y)`."""
@@ -121,7 +121,7 @@ class Line(Layer):
 class Arrows(Layer):
     """From `Axes.arrows`."""
 
-    _native_type = _native.Arrows
+    _native_type = _native.layer_types["arrows"]
 
     def update(self, u: ArrayLike, v: ArrayLike = None) -> None:
         """Shows another field."""
@@ -131,7 +131,7 @@ class Arrows(Layer):
 class Histogram(Layer):
     """From `Axes.histogram`."""
 
-    _native_type = _native.Histogram
+    _native_type = _native.layer_types["histogram"]
 
     def update(self, x: ArrayLike) -> None:
         """Counts another array."""

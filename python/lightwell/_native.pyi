@@ -78,11 +78,11 @@ class Figure:
     def listen_to_keys(self, token: int, /) -> None: ...
     def listen_to_mouse(self, token: int, /) -> None: ...
 
-Image: Any
-Scatter: Any
-Line: Any
-Arrows: Any
-Histogram: Any
+layer_types: dict[str, Any]
+layer_of_kind: dict[str, str]
+
+def guess_kind(shape: tuple[int, ...], is_complex: bool, /) -> str: ...
+def defaults_kept(arguments: dict[str, _Options], /) -> dict[str, dict[str, bool]]: ...
 
 class _Live:
     def due(self) -> bool: ...

@@ -36,7 +36,8 @@ class Server(View):
 
     def __init__(self, figure: "Figure", options: dict[str, Any], quiet: bool) -> None:
         load_nvjpeg_from_wheels()
-        super().__init__(figure, _native.Server.open(figure._figure, options))
+        # Python prints, so that the lines reach a notebook or a redirected sys.stdout.
+        super().__init__(figure, _native.Server.open(figure._figure, options | {"quiet": True}))
         if not quiet:
             print(self._native.instructions(), end="", flush=True)
 

@@ -1,29 +1,17 @@
 """An array to the screen, or to pixels, in one call."""
 
-from typing import Any, Literal
+from typing import Any
 
 from ._array import Array, allocate
+from ._axes import Kind
 from ._colors import Colormap
 from ._errors import ArgumentError
 from ._figure import Figure, Theme
 from ._intake import ArrayLike, borrow
 from ._layers import Image, is_complex
-from ._native import Memory
+from ._native import guess_kind, layer_of_kind
 from ._places import Place
 from ._view import View
-
-Kind = Literal["image", "line", "scatter", "histogram", "arrows", "direction", "complex"]
-
-_FEWEST_POINTS = 32
-_LAYERS = ("image", "line", "scatter", "histogram", "arrows")
-_IMAGE_KINDS = ("direction", "complex")
-
-
-def _guess(memory: Memory) -> str:
-    shape = memory.shape
-    if len(shape) == 2 and shape[1] == 2 and shape[0] >= _FEWEST_POINTS and not is_complex(memory):
-        return "scatter"
-    return "line" if len(shape) == 1 else "image"
 
 
 def show(
@@ -57,13 +45,11 @@ def show(
                 view.update(field)
     """
     memory = borrow(x)
-    name = _guess(memory) if kind is None else kind
-    if name in _IMAGE_KINDS:
-        name, options["kind"] = "image", name
-    elif name not in _LAYERS:
-        raise ArgumentError(
-            f"kind must be one of {', '.join(_LAYERS + _IMAGE_KINDS)}, not {kind!r}"
-        )
+    name = guess_kind(memory.shape, is_complex(memory)) if kind is None else kind
+    if not isinstance(name, str) or name not in layer_of_kind:
+        raise ArgumentError(f"kind must be one of {', '.join(layer_of_kind)}, not {kind!r}")
+    if layer_of_kind[name] != name:
+        name, options["kind"] = layer_of_kind[name], name
     colors = {"cmap": cmap, "vmin": vmin, "vmax": vmax}
     colors = {key: value for key, value in colors.items() if value is not None}
     if colors and name in ("line", "histogram"):

@@ -6,53 +6,6 @@
 
 namespace lightwell::python {
 
-template <>
-Interval from_python(Argument argument) {
-    const nb::tuple ends = items_of(argument, 2, "a pair of numbers");
-    return {from_python<double>({ends[0], argument.name}),
-            from_python<double>({ends[1], argument.name})};
-}
-
-template <>
-Size from_python(Argument argument) {
-    const nb::tuple sides = items_of(argument, 2, "(width, height) in pixels");
-    return {from_python<int>({sides[0], "a width in pixels"}),
-            from_python<int>({sides[1], "a height in pixels"})};
-}
-
-template <>
-Theme from_python(Argument argument) {
-    return choose<Theme>(argument, {{"light", Theme::light}, {"dark", Theme::dark}});
-}
-
-template <>
-AxisScale from_python(Argument argument) {
-    return choose<AxisScale>(argument, {{"linear", AxisScale::linear}, {"log", AxisScale::log}});
-}
-
-template <>
-Aspect from_python(Argument argument) {
-    using enum Aspect;
-    // "auto" is matplotlib's word for free.
-    return choose<Aspect>(argument, {{"equal", equal}, {"auto", free}, {"default", automatic}});
-}
-
-template <>
-Corner from_python(Argument argument) {
-    using enum Corner;
-    return choose<Corner>(argument, {{"upper right", top_right},
-                                     {"upper left", top_left},
-                                     {"lower left", bottom_left},
-                                     {"lower right", bottom_right},
-                                     {"none", none}});
-}
-
-template <>
-Align from_python(Argument argument) {
-    using enum Align;
-    return choose<Align>(argument, {{"left", left}, {"center", center}, {"right", right}});
-}
-
 namespace {
 
 /// Converts one argument, which the user knows as `name`, and passes it on without the GIL.
@@ -65,15 +18,7 @@ auto setter(void (Object::*set)(Value), const char* name) {
 }
 
 Held<Text> add_text(Held<Axes>& self, nb::handle text, nb::handle dictionary) {
-    const Options given(dictionary);
-    TextOptions options;
-    given.read("x", options.x);
-    given.read("y", options.y);
-    given.read("in_data_coordinates", options.in_data_coordinates);
-    given.read("align", options.align);
-    given.read("size", options.size);
-    given.read("color", options.color);
-    given.read("backing", options.has_backing);
+    const auto options = Options(dictionary).read_all<TextOptions>();
     const auto words = from_python<std::string>({text, "text"});
     return Held(unlocked([&] { return self->text(words, options); }));
 }
@@ -157,15 +102,7 @@ void listen_to_mouse(Held<Figure>& self, std::uint64_t token) {
 }
 
 Held<Figure> create_figure(nb::handle dictionary) {
-    const Options given(dictionary);
-    FigureOptions options;
-    given.read("size", options.size);
-    given.read("bare", options.bare);
-    given.read("title", options.title);
-    given.read("rows", options.rows);
-    given.read("columns", options.columns);
-    given.read("theme", options.theme);
-    given.read("scale", options.scale);
+    const auto options = Options(dictionary).read_all<FigureOptions>();
     return Held(unlocked([&] { return Figure(options); }));
 }
 
@@ -210,10 +147,7 @@ void bind_texture_sink(nb::module_& module) {
     nb::class_<Held<TextureSink>>(module, "TextureSink")
         .def_static("create",
                     [](Held<Figure>& figure, std::uint32_t name, nb::handle dictionary) {
-                        TextureSinkOptions options;
-                        Options(dictionary).read("flip", options.flip);
-                        Options(dictionary).read("scale", options.scale);
-                        Options(dictionary).read("opaque", options.opaque);
+                        const auto options = Options(dictionary).read_all<TextureSinkOptions>();
                         return Held(unlocked([&] { return TextureSink(*figure, name, options); }));
                     })
         .def(

@@ -90,5 +90,6 @@ NB_MODULE(_native, module) {  // NOLINT(performance-unnecessary-value-param)
     bind_figures(module);
     bind_viewers(module);
     bind_layers(module);
+    bind_tables(module);
     bind_status(module);
 }

@@ -125,36 +125,6 @@ Dims from_python(Argument argument) {
 }
 
 template <>
-DType from_python(Argument argument) {
-    using enum DType;
-    return choose<DType>(argument, {{"bool", boolean},
-                                    {"int8", int8},
-                                    {"uint8", uint8},
-                                    {"int16", int16},
-                                    {"uint16", uint16},
-                                    {"int32", int32},
-                                    {"uint32", uint32},
-                                    {"int64", int64},
-                                    {"uint64", uint64},
-                                    {"float16", float16},
-                                    {"bfloat16", bfloat16},
-                                    {"float32", float32},
-                                    {"float64", float64}});
-}
-
-template <>
-ChannelOrder from_python(Argument argument) {
-    return choose<ChannelOrder>(argument, {{"rgb", ChannelOrder::rgb}, {"bgr", ChannelOrder::bgr}});
-}
-
-template <>
-ChannelAxis from_python(Argument argument) {
-    using enum ChannelAxis;
-    return choose<ChannelAxis>(
-        argument, {{"auto", automatic}, {"first", first}, {"last", last}, {"none", none}});
-}
-
-template <>
 Stream from_python(Argument argument) {
     if (argument.value.is_none()) {
         return Stream::cpu();

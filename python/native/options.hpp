@@ -17,6 +17,9 @@
 #include <lightwell/core/dtype.hpp>
 #include <lightwell/core/stream.hpp>
 
+#include "options/names.hpp"
+#include "options/table.hpp"
+
 /// Turns Python's values into Lightwell's, with errors that name the argument.
 namespace lightwell::python {
 
@@ -38,17 +41,28 @@ struct Argument {
 
 template <class Enum, std::size_t count>
 [[nodiscard]] Enum choose(Argument argument,
-                          const std::pair<std::string_view, Enum> (&choices)[count]) {
+                          const std::array<options::Name<Enum>, count>& choices) {
     std::array<std::string_view, count> names;
     for (std::size_t index = 0; index < count; ++index) {
-        names[index] = choices[index].first;
+        names[index] = choices[index].text;
     }
-    return choices[position_in(argument, names)].second;
+    return choices[position_in(argument, names)].value;
 }
 
-/// Each type that Python can give has a specialisation of this.
+/// For an enumeration that only Python names.
+template <class Enum, std::size_t count>
+[[nodiscard]] Enum choose(Argument argument, const options::Name<Enum> (&choices)[count]) {
+    return choose(argument, std::to_array(choices));
+}
+
+/// Each type that Python can give has a specialisation of this, or a table of names.
 template <class T>
 [[nodiscard]] T from_python(Argument argument);
+
+template <options::Named Enum>
+[[nodiscard]] Enum from_python(Argument argument) {
+    return choose(argument, options::names<Enum>);
+}
 
 // clang-format off
 template <> bool from_python(Argument argument);
@@ -57,9 +71,6 @@ template <> std::int64_t from_python(Argument argument);
 template <> double from_python(Argument argument);
 template <> std::string from_python(Argument argument);
 template <> Dims from_python(Argument argument);
-template <> DType from_python(Argument argument);
-template <> ChannelOrder from_python(Argument argument);
-template <> ChannelAxis from_python(Argument argument);
 /// A CUDA stream's handle, a tuple of an OpenCL queue's, or None for the CPU.
 template <> Stream from_python(Argument argument);
 /// A CUDA ordinal, or -1 for the CPU.
@@ -88,6 +99,15 @@ public:
         if (const nb::handle value = find(name)) {
             target = from_python<T>({value, name});
         }
+    }
+
+    /// Every option in the struct's table.
+    template <class Struct>
+    [[nodiscard]] Struct read_all() const {
+        Struct all;
+        options::for_each_option<Struct>(
+            [&](const char* name, auto member) { read(name, all.*member); });
+        return all;
     }
 
 private:

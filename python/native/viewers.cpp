@@ -30,12 +30,7 @@ nb::class_<Held<Kind>> bind_viewer(nb::module_& module, const char* name) {
 }
 
 Held<Server> open_server(Held<Figure>& figure, nb::handle dictionary) {
-    const Options given(dictionary);
-    ServerOptions options{.quiet = true};
-    given.read("port", options.port);
-    given.read("host", options.host);
-    given.read("token", options.token);
-    given.read("quality", options.quality);
+    const auto options = Options(dictionary).read_all<ServerOptions>();
     return Held(unlocked([&] { return Server(*figure, options); }));
 }
 

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <lightwell/view/figure.hpp>
+#include <lightwell/view/server.hpp>
+#include <lightwell/view/texture_sink.hpp>
+
+#include "options/table.hpp"
+
+// The options of figures, of their text, and of what shows them.
+namespace lightwell::options {
+
+template <>
+inline constexpr auto table<FigureOptions> = std::tuple{
+    Option{"size", &FigureOptions::size},       Option{"bare", &FigureOptions::bare},
+    Option{"title", &FigureOptions::title},     Option{"rows", &FigureOptions::rows},
+    Option{"columns", &FigureOptions::columns}, Option{"theme", &FigureOptions::theme},
+    Option{"scale", &FigureOptions::scale},
+};
+
+template <>
+inline constexpr auto table<TextOptions> = std::tuple{
+    Option{"x", &TextOptions::x},
+    Option{"y", &TextOptions::y},
+    Option{"in_data_coordinates", &TextOptions::in_data_coordinates},
+    Option{"align", &TextOptions::align},
+    Option{"size", &TextOptions::size},
+    Option{"color", &TextOptions::color},
+    Option{"backing", &TextOptions::has_backing},
+};
+
+template <>
+inline constexpr auto table<ServerOptions> = std::tuple{
+    Option{"port", &ServerOptions::port},   Option{"host", &ServerOptions::host},
+    Option{"token", &ServerOptions::token}, Option{"quality", &ServerOptions::quality},
+    Option{"quiet", &ServerOptions::quiet},
+};
+
+template <>
+inline constexpr auto table<TextureSinkOptions> = std::tuple{
+    Option{"flip", &TextureSinkOptions::flip},
+    Option{"scale", &TextureSinkOptions::scale},
+    Option{"opaque", &TextureSinkOptions::opaque},
+};
+
+}  // namespace lightwell::options

@@ -1,0 +1,110 @@
+#pragma once
+
+#include <cstdint>
+#include <tuple>
+
+#include <lightwell/view/axes.hpp>
+
+#include "options/names.hpp"
+#include "options/table.hpp"
+
+// The kinds of plot, and their options.
+namespace lightwell::options {
+
+/// How one array can be shown.
+enum class Kind : std::uint8_t { image, line, scatter, histogram, arrows, direction, complex };
+
+template <>
+inline constexpr auto names<Kind> = names_of<Kind>({{"image", Kind::image},
+                                                    {"line", Kind::line},
+                                                    {"scatter", Kind::scatter},
+                                                    {"histogram", Kind::histogram},
+                                                    {"arrows", Kind::arrows},
+                                                    {"direction", Kind::direction},
+                                                    {"complex", Kind::complex}});
+
+/// The options of each kind, in the order of `Kind`. The kinds past these are images.
+using PlotOptions =
+    std::tuple<ImageOptions, LineOptions, ScatterOptions, HistogramOptions, ArrowsOptions>;
+
+[[nodiscard]] constexpr Kind layer_of(Kind kind) {
+    return static_cast<std::size_t>(kind) < std::tuple_size_v<PlotOptions> ? kind : Kind::image;
+}
+
+/// Calls `visit(kind, options)` for each kind of layer.
+template <class Visit>
+void for_each_kind(PlotOptions& all, const Visit& visit) {
+    int index = 0;
+    std::apply([&](auto&... each) { (visit(static_cast<Kind>(index++), each), ...); }, all);
+}
+
+/// The shape counts complex elements, and not their parts.
+[[nodiscard]] inline Kind guess_kind(const Dims& shape, bool is_complex) {
+    // With fewer rows, two columns are more likely a small matrix than points.
+    constexpr std::int64_t fewest_points = 32;
+    if (!is_complex && shape.rank() == 2 && shape[1] == 2 && shape[0] >= fewest_points) {
+        return Kind::scatter;
+    }
+    return shape.rank() == 1 ? Kind::line : Kind::image;
+}
+
+template <>
+inline constexpr auto table<ImageOptions> = std::tuple{
+    Option{"cmap", &ImageOptions::colormap},
+    Option{"vmin", &ImageOptions::vmin},
+    Option{"vmax", &ImageOptions::vmax},
+    Option{"percentiles", &ImageOptions::percentiles},
+    Option{"norm", &ImageOptions::norm},
+    Option{"linear_width", &ImageOptions::linear_width},
+    Option{"nan_color", &ImageOptions::nan_color},
+    Option{"reduce", &ImageOptions::reduction},
+    Option{"interpolation", &ImageOptions::interpolation},
+    Option{"extent", &ImageOptions::extent},
+    Option{"origin", &ImageOptions::origin},
+    Option{"kind", &ImageOptions::kind},
+    Option{"channel_order", &ImageOptions::channel_order},
+    Option{"channel_axis", &ImageOptions::channel_axis},
+    Option{"copy", &ImageOptions::copy},
+};
+
+template <>
+inline constexpr auto table<LineOptions> = std::tuple{
+    Option{"width", &LineOptions::width},   Option{"color", &LineOptions::colors},
+    Option{"alpha", &LineOptions::opacity}, Option{"label", &LineOptions::labels},
+    Option{"copy", &LineOptions::copy},
+};
+
+template <>
+inline constexpr auto table<ScatterOptions> = std::tuple{
+    Option{"cmap", &ScatterOptions::colormap},
+    Option{"vmin", &ScatterOptions::vmin},
+    Option{"vmax", &ScatterOptions::vmax},
+    Option{"color", &ScatterOptions::color},
+    Option{"alpha", &ScatterOptions::opacity},
+    Option{"label", &ScatterOptions::label},
+    Option{"mode", &ScatterOptions::mode},
+    Option{"size", &ScatterOptions::size},
+    Option{"norm", &ScatterOptions::norm},
+    Option{"linear_width", &ScatterOptions::linear_width},
+    Option{"copy", &ScatterOptions::copy},
+};
+
+template <>
+inline constexpr auto table<HistogramOptions> = std::tuple{
+    Option{"color", &HistogramOptions::color}, Option{"alpha", &HistogramOptions::opacity},
+    Option{"label", &HistogramOptions::label}, Option{"bins", &HistogramOptions::bins},
+    Option{"range", &HistogramOptions::range}, Option{"density", &HistogramOptions::density},
+    Option{"copy", &HistogramOptions::copy},
+};
+
+template <>
+inline constexpr auto table<ArrowsOptions> = std::tuple{
+    Option{"cmap", &ArrowsOptions::colormap},   Option{"vmin", &ArrowsOptions::vmin},
+    Option{"vmax", &ArrowsOptions::vmax},       Option{"color", &ArrowsOptions::color},
+    Option{"alpha", &ArrowsOptions::opacity},   Option{"label", &ArrowsOptions::label},
+    Option{"extent", &ArrowsOptions::extent},   Option{"origin", &ArrowsOptions::origin},
+    Option{"spacing", &ArrowsOptions::spacing}, Option{"scale", &ArrowsOptions::scale},
+    Option{"width", &ArrowsOptions::width},     Option{"copy", &ArrowsOptions::copy},
+};
+
+}  // namespace lightwell::options
