@@ -1,4 +1,4 @@
-// Makes the pictures of docs/gallery.md, in the folder that is its argument.
+// Makes the pictures of docs/guide/gallery.md, in the folder that is its argument.
 
 #include <cmath>
 #include <complex>

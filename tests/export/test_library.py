@@ -26,7 +26,7 @@ def test_its_soname():
 
 
 def test_the_manuals_programs_are_c99(tmp_path):
-    programs = re.findall(r"```c\n(.*?)```", (ROOT / "docs/c-abi.md").read_text(), re.DOTALL)
+    programs = re.findall(r"```c\n(.*?)```", (ROOT / "docs/guide/c.md").read_text(), re.DOTALL)
     assert programs
     for program in programs:
         (tmp_path / "main.c").write_text(program)

@@ -49,7 +49,7 @@ def test_an_outside_program_builds_and_runs(prefix, tmp_path):
 
 
 def test_the_manuals_c_program_builds_with_pkg_config_and_with_cmake(moved, tmp_path):
-    program = re.search(r"```c\n(.*?)```", (SOURCE / "docs/c-abi.md").read_text(), re.DOTALL)[1]
+    program = re.search(r"```c\n(.*?)```", (SOURCE / "docs/guide/c.md").read_text(), re.DOTALL)[1]
     (tmp_path / "main.c").write_text(program)
     [description] = moved.rglob("lightwell.pc")
     environment = {**os.environ, "PKG_CONFIG_PATH": description.parent}

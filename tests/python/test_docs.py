@@ -1,21 +1,34 @@
-"""Runs each Python example of the README and the docs, as a program of its own."""
+"""Runs each Python example of the README and the docs, as a program of its own.
 
+A picture that an example saves must be the one that its page shows under that name. With
+LIGHTWELL_UPDATE_PICTURES=1 it replaces that one.
+"""
+
+import os
 import re
 import textwrap
 from pathlib import Path
 
+import numpy as np
 import pytest
+from PIL import Image
 from support import gpu_library, run_python
 
 ROOT = Path(__file__).parents[2]
 BLOCK = re.compile(r"^ *```(?:python|py)\n(.*?)^ *```", re.MULTILINE | re.DOTALL)
 GPU_IMPORT = re.compile(r"^(?:import|from) (torch|cupy|jax|pycuda)\b", re.MULTILINE)
+SHOWN = re.compile(r"\]\([./]*(?:docs/)?images/([\w-]+\.png)\)")
+PICTURES = ROOT / "docs/images"
+SCREENSHOTS = {"demo.png", "page.png", "soliton.png"}
 
-# Nobody is there to close a window, so it closes once it has shown the last update.
+# Nobody is there to close a window, so it closes once it has shown the last update. A loop that
+# polls it gets a few turns first.
 WITH_NO_USER = """
 import runpy, lightwell
 def wait(view, timeout=None):
     assert view.flush(60) or not view.is_open
+    if timeout is not None and view.is_open and view.frames < 3:
+        return False
     view.close()
     return True
 lightwell.View.wait = wait
@@ -28,15 +41,30 @@ def examples():
         text = page.read_text()
         for block in BLOCK.finditer(text):
             line = text.count("\n", 0, block.start()) + 1
-            yield pytest.param(textwrap.dedent(block[1]), id=f"{page.name}:{line}")
+            code = textwrap.dedent(block[1])
+            pictures = [name for name in SHOWN.findall(text) if f'"{name}"' in code]
+            yield pytest.param(code, pictures, id=f"{page.name}:{line}")
+
+
+def check_picture(path):
+    with Image.open(path) as file:
+        drawn = file.convert("RGB")
+    if os.environ.get("LIGHTWELL_UPDATE_PICTURES") == "1":
+        drawn.quantize(256, kmeans=1).save(PICTURES / path.name, optimize=True)
+    with Image.open(PICTURES / path.name) as file:
+        shown = file.convert("RGB")
+    assert drawn.size == shown.size, path.name
+    difference = np.abs(np.asarray(drawn, int) - np.asarray(shown, int)).max(axis=2)
+    # The stored picture has fewer colours, and another FreeType moves some pixels of its text.
+    assert (difference > 32).mean() < 0.01, f"{path.name} is not what its example draws"
 
 
 def test_there_are_examples():
     assert len(list(examples())) >= 5
 
 
-@pytest.mark.parametrize("code", list(examples()))
-def test_example(code, tmp_path, request):
+@pytest.mark.parametrize(("code", "pictures"), list(examples()))
+def test_example(code, pictures, tmp_path, request):
     compile(code, "example.py", "exec")
     for library in GPU_IMPORT.findall(code):
         gpu_library(library)
@@ -44,3 +72,11 @@ def test_example(code, tmp_path, request):
     (tmp_path / "vortex.npz").symlink_to(ROOT / "tests/soliton/version-1.npz")
     display = request.getfixturevalue("display") if "show(" in code else None
     run_python(WITH_NO_USER, cwd=tmp_path, DISPLAY=display)
+    for name in pictures:
+        check_picture(tmp_path / name)
+
+
+def test_each_picture_is_drawn_by_an_example_or_is_a_screenshot():
+    drawn = {name for example in examples() for name in example.values[1]}
+    gallery = re.findall(r'"(\w+\.png)"', (ROOT / "examples/gallery.cpp").read_text())
+    assert {path.name for path in PICTURES.iterdir()} == drawn | SCREENSHOTS | set(gallery)
