@@ -1,4 +1,4 @@
-/* Lightwell's C interface: C99, in liblightwell.so.1. docs/c-abi.md is its manual.
+/* Lightwell's C interface: C99, in liblightwell.so.1. docs/guide/c.md is its manual.
  *
  * Structs. Zero one, set `struct_size` to its sizeof, then set what you need: 0 is every field's
  * default. Structs only ever grow, and the library never goes past your size. In one that it fills,
@@ -8,7 +8,11 @@
  * twice, so a stale one is always LIGHTWELL_INVALID_HANDLE.
  *
  * Devices. `device_kind` and `stream` go together: the CPU and null, CUDA and a cudaStream_t or
- * CUstream (null is the default stream), or OpenCL and a cl_command_queue. */
+ * CUstream (null is the default stream), or OpenCL and a cl_command_queue.
+ *
+ * Named options. `named` is null, or a list of "name=value" strings that ends in a null pointer.
+ * It reaches every option by its name in Python, as in "reduce=max", "bins=40" or "color=#ff8000",
+ * and overrides the fields beside it. */
 
 #ifndef LIGHTWELL_LIGHTWELL_H
 #define LIGHTWELL_LIGHTWELL_H
@@ -52,6 +56,7 @@ typedef lightwell_handle lightwell_mapping;
 typedef lightwell_handle lightwell_figure;
 typedef lightwell_handle lightwell_layer;
 typedef lightwell_handle lightwell_viewer;
+typedef lightwell_handle lightwell_recorder;
 
 /* "major.minor.patch". */
 const char* lightwell_version(void);
@@ -336,11 +341,21 @@ typedef struct lightwell_figure_options {
     const char* title; /* UTF-8, as is all text. */
     const char* x_label;
     const char* y_label;
-    double scale; /* Enlarges text, lines and markers. By default 1. */
+    double scale;             /* Enlarges text, lines and markers. By default 1. */
+    const char* const* named; /* Such as "rows=2" and "columns=3", for a grid of panels. */
 } lightwell_figure_options;
 
 lightwell_status lightwell_figure_create(const lightwell_figure_options* options,
                                          lightwell_figure* figure);
+
+/* Gives the same figure again, with its plots, text, limits and title going to that panel, counted
+ * from 0 at the top left. The named options are title, xlabel, ylabel, colorbar_label, xscale,
+ * yscale, aspect and legend. Naming a label or a scale of one axis resets that of the other. */
+lightwell_status lightwell_figure_panel(lightwell_figure figure, int32_t row, int32_t column,
+                                        const char* const* named, lightwell_figure* panel);
+
+/* It appears with the updates made before it. */
+lightwell_status lightwell_figure_set_title(lightwell_figure figure, const char* title);
 
 enum {
     LIGHTWELL_PLOT_HAS_VMIN = 1,
@@ -351,7 +366,7 @@ enum {
     LIGHTWELL_PLOT_BORROW = 16,
     LIGHTWELL_PLOT_LOG_COLORS = 32,
     LIGHTWELL_PLOT_ORIGIN_LOWER = 64, /* An image's row 0 is at the bottom. */
-    LIGHTWELL_PLOT_DENSITY = 128      /* Points are counted in each pixel. */
+    LIGHTWELL_PLOT_DENSITY = 128 /* Points are counted in each pixel; a histogram has area 1. */
 };
 
 /* A kind of plot passes over what does not apply to it. */
@@ -362,10 +377,13 @@ typedef struct lightwell_plot_options {
     double vmin;
     double vmax;
     const char* label; /* In the legend. */
-    double size;       /* A marker's diameter or a line's width, in pixels. By default 6 and 1.5. */
-    uint8_t color[4];  /* Red, green, blue and alpha. */
+    /* In pixels: a marker's diameter, by default 6; or a line's or arrow's width, by default 1.5.
+     */
+    double size;
+    uint8_t color[4]; /* Red, green, blue and alpha. */
     uint32_t reserved;
-    double extent[4]; /* An image's left, right, bottom and top edge. */
+    double extent[4];         /* The left, right, bottom and top edge of an image or of arrows. */
+    const char* const* named; /* A name that the kind of plot lacks is an error. */
 } lightwell_plot_options;
 
 /* Each adds a layer, on the arrays' own device and without waiting for it. `layer` may be null.
@@ -386,12 +404,31 @@ lightwell_status lightwell_figure_line(lightwell_figure figure, const lightwell_
                                        const lightwell_plot_options* options,
                                        lightwell_layer* layer);
 
+/* Bars that count the finite elements of an array of any shape. */
+lightwell_status lightwell_figure_histogram(lightwell_figure figure, const lightwell_array* values,
+                                            const lightwell_plot_options* options,
+                                            lightwell_layer* layer);
+
+/* u and v of (H, W), or u of (H, W, 2) or (2, H, W) and no v. A colormap colours them by length. */
+lightwell_status lightwell_figure_arrows(lightwell_figure figure, const lightwell_array* u,
+                                         const lightwell_array* v,
+                                         const lightwell_plot_options* options,
+                                         lightwell_layer* layer);
+
+/* Text over the data, by default at the top left. */
+lightwell_status lightwell_figure_text(lightwell_figure figure, const char* text,
+                                       const char* const* named, lightwell_layer* layer);
+
 /* Each shows other data in a layer of its kind. */
 lightwell_status lightwell_image_update(lightwell_layer layer, const lightwell_array* array);
 lightwell_status lightwell_scatter_update(lightwell_layer layer, const lightwell_array* x,
                                           const lightwell_array* y, const lightwell_array* values);
 lightwell_status lightwell_line_update(lightwell_layer layer, const lightwell_array* x,
                                        const lightwell_array* y);
+lightwell_status lightwell_histogram_update(lightwell_layer layer, const lightwell_array* values);
+lightwell_status lightwell_arrows_update(lightwell_layer layer, const lightwell_array* u,
+                                         const lightwell_array* v);
+lightwell_status lightwell_text_update(lightwell_layer layer, const char* text);
 
 /* Each is two numbers, from and to; or null, to fit the data. */
 lightwell_status lightwell_figure_set_limits(lightwell_figure figure, const double* x,
@@ -413,6 +450,14 @@ enum { LIGHTWELL_VIEWER_HEADLESS = 1 };
 lightwell_status lightwell_viewer_open(lightwell_figure figure, uint32_t flags,
                                        lightwell_viewer* viewer);
 
+/* The same in a web page, with no display and no OpenGL. It prints the page's address unless
+ * "quiet=true". The other named options are port, host, token and quality. */
+lightwell_status lightwell_viewer_serve(lightwell_figure figure, const char* const* named,
+                                        lightwell_viewer* viewer);
+
+/* The address of a served page, with its token. It lasts as long as the handle. */
+lightwell_status lightwell_viewer_url(lightwell_viewer viewer, const char** url);
+
 typedef struct lightwell_viewer_state {
     uint32_t struct_size;
     uint32_t is_open;
@@ -424,6 +469,18 @@ typedef struct lightwell_viewer_state {
 /* Waits until the viewer has closed, for at most `seconds`, which may be 0 or infinity. */
 lightwell_status lightwell_viewer_poll(lightwell_viewer viewer, double seconds,
                                        lightwell_viewer_state* state);
+
+/* Starts a video that plays at `fps`, or with 0 at 30: .mp4, .webm or .gif, which need the ffmpeg
+ * program, or numbered .png files. */
+lightwell_status lightwell_recorder_open(lightwell_figure figure, const char* path, double fps,
+                                         lightwell_recorder* recorder);
+
+/* Adds the figure as it is now, at the size of the first frame. It waits, and drops no frame. */
+lightwell_status lightwell_recorder_add_frame(lightwell_recorder recorder);
+
+/* Waits until the file is complete. Releasing the handle does so too, but can only warn of a
+ * failure. */
+lightwell_status lightwell_recorder_close(lightwell_recorder recorder);
 
 #ifdef __cplusplus
 }

@@ -21,7 +21,7 @@ class MisuseError(Error, RuntimeError):
 
 
 class RuleError(MisuseError):
-    """A rule of sharing was broken. `rule` is its name, as in docs/sharing-rules.md."""
+    """A rule of sharing was broken. `rule` is its name, as in docs/sharing/rules.md."""
 
     def __init__(self, message: str, rule: str = "") -> None:
         super().__init__(message)

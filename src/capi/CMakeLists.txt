@@ -1,12 +1,13 @@
 # liblightwell.so.1, the C interface. Its SONAME does not follow the project's version.
-lightwell_add_layer(c SOURCES arrays.cpp boundary.cpp exports.cpp figures.cpp sharing.cpp)
+lightwell_add_layer(c SOURCES arrays.cpp boundary.cpp exports.cpp figures.cpp layers.cpp sharing.cpp
+                              viewers.cpp)
 target_link_libraries(lightwell_c PRIVATE lightwell::view)
 target_link_options(lightwell_c PRIVATE
                     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 set_target_properties(
   lightwell_c
   PROPERTIES OUTPUT_NAME lightwell
-             VERSION 1.0
+             VERSION 1.1
              SOVERSION 1
              LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map
              # A project that links to it needs no C++ compiler.

@@ -15,10 +15,15 @@ def run(*command):
 
 def test_it_exports_the_headers_functions_and_nothing_else():
     header = (ROOT / "include/lightwell/lightwell.h").read_text()
-    declared = {f"{name}@@LIGHTWELL_1" for name in re.findall(r"\b(lightwell_\w+)\(", header)}
+    declared = set(re.findall(r"\b(lightwell_\w+)\(", header))
     symbols = run("nm", "--dynamic", "--defined-only", "--format=just-symbols", LIBRARY).split()
     assert len(declared) > 30
-    assert set(symbols) == declared | {"LIGHTWELL_1"}
+    nodes = {"LIGHTWELL_1", "LIGHTWELL_1.1"}
+    versions = dict(symbol.split("@@") for symbol in set(symbols) - nodes)
+    assert versions.keys() == declared
+    assert set(versions.values()) == nodes
+    assert versions["lightwell_figure_image"] == "LIGHTWELL_1"
+    assert versions["lightwell_figure_arrows"] == "LIGHTWELL_1.1"
 
 
 def test_its_soname():

@@ -8,7 +8,7 @@
 
 #include "solver/lattice.hpp"
 
-// What a theory is written with. docs/soliton-theories.md lists what it must supply.
+// What a theory is written with. docs/solitons/adding-a-theory.md lists what it must supply.
 
 namespace lightwell::soliton {
 

@@ -10,7 +10,7 @@
 
 namespace lightwell {
 
-/// What a descriptor stands for. docs/export.md lists the importers that take each.
+/// What a descriptor stands for. docs/sharing/export.md lists the importers that take each.
 enum class DescriptorKind : std::uint8_t {
     dma_buf = 1,
     opaque = 2,  ///< NVIDIA's device memory, for CUDA, OpenGL and OpenCL on the same GPU.

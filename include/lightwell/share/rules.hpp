@@ -8,7 +8,7 @@
 
 namespace lightwell {
 
-/// The rules of sharing, which every build checks. docs/sharing-rules.md explains each.
+/// The rules of sharing, which every build checks. docs/sharing/rules.md explains each.
 enum class Rule : std::uint8_t {
     use_after_unmap,
     already_mapped,
