@@ -123,7 +123,7 @@ class Figure(Axes):
         if stream := frame.stream:
             # It is a borrowed array's stream, which must last as long as the frame.
             owner = stream_owner(stream, frame.device)
-            frame.keep(owner or [layer._loans for layer in self._layers()])
+            frame.keep(owner or [layer._borrowed for layer in self._layers()])
         return Array(frame)
 
     def render_into(self, out: ArrayLike) -> None:

@@ -39,7 +39,7 @@ class Layer:
         self._native = self._native_type.add(axes, arrays, options)
         self._copies = options["copy"] is None or bool(options["copy"])
         #: The arrays that it reads for each frame.
-        self._loans: Arrays = () if self._copies else arrays
+        self._borrowed: Arrays = () if self._copies else arrays
         self._lock = threading.RLock()
 
     def _set(self, arrays: Arrays) -> None:
@@ -49,7 +49,7 @@ class Layer:
         # With two threads, the arrays that are held must be those that were set last.
         with self._lock:
             self._native.update(arrays)
-            self._loans = arrays
+            self._borrowed = arrays
 
     def __repr__(self) -> str:
         return f"<lightwell.{type(self).__name__}, {'copied' if self._copies else 'borrowed'}>"

@@ -98,7 +98,7 @@ def colorize(
     frame = figure.render()
     if is_plain and len(memory.shape) == 2 and frame.nbytes <= _MOST_IDLE_BYTES:
         # The layer's pointer goes stale, and the next call replaces it before anything is drawn.
-        image._loans = ()
+        image._borrowed = ()
         _idle[context] = figure, image
         for oldest in list(_idle)[:-_MOST_IDLE_FIGURES]:
             _idle.pop(oldest, None)

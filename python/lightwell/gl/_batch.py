@@ -1,78 +1,19 @@
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any
 
 from .. import _native
-from .._errors import ArgumentError, MisuseError, RuleError
+from .._errors import ArgumentError
 from .._opencl import stream_of
-from .._streams import current_stream
 from ._buffer import Buffer
+from ._life import ManyMappings
 from ._mapping import Mapping, TextureMapping
 from ._opencl import OpenClBatchMapping, OpenClMapping
 from ._shared import Access
 from ._texture import Texture
 
 
-class _Member:
-    """A batch's mappings end together."""
-
-    __slots__ = ()
-
-    def _end(self, keep_changes: bool) -> None:
-        raise MisuseError("this object was mapped in a batch; unmap the batch")
-
-
-class _BufferMember(_Member, Mapping):
-    __slots__ = ()
-
-
-class _TextureMember(_Member, TextureMapping):
-    __slots__ = ()
-
-
-class BatchMapping:
+class BatchMapping(ManyMappings[Mapping]):
     """The mappings of a batch's objects, in its order: `with batch.map() as (a, b): ...`."""
-
-    def __init__(self, native: _native.BatchMapping, members: list[Mapping]) -> None:
-        self._members = members
-        self._native: _native.BatchMapping | None = native
-
-    def _end(self, keep_changes: bool) -> None:
-        native, first = self._native, self._members[0]
-        if native is None:
-            raise RuleError("this batch's mapping has ended [use_after_unmap]", "use_after_unmap")
-        if not first._owner._context.is_current():
-            native.unmap()  # Raises the rule that says why, and leaves the mapping as it is.
-        try:
-            stream = current_stream(first._device)
-            for member in self._members:
-                if stream is not None and stream != member._stream:
-                    member._others.setdefault(stream, None)
-                member._settle(keep_changes)
-        finally:
-            for member in self._members:
-                member._mapped = member._real = None
-            self._native = None
-            native.unmap()
-
-    def unmap(self) -> None:
-        """Gives all the objects back to OpenGL."""
-        self._end(keep_changes=True)
-
-    def __getitem__(self, index: int) -> Mapping:
-        return self._members[index]
-
-    def __iter__(self) -> Iterator[Mapping]:
-        return iter(self._members)
-
-    def __len__(self) -> int:
-        return len(self._members)
-
-    def __enter__(self) -> "BatchMapping":
-        return self
-
-    def __exit__(self, kind: object, *details: object) -> None:
-        if self._native is not None:
-            self._end(keep_changes=kind is None)
 
     def __repr__(self) -> str:
         return f"<lightwell.gl.BatchMapping of {self._members}>"
@@ -122,17 +63,15 @@ class Batch:
             for index, (shared, access, _) in enumerate(self._members):
                 member: Any
                 if isinstance(shared, Buffer):
-                    member = _BufferMember(shared, native.buffer(index), order, access)
+                    member = Mapping(shared, native.buffer(index), order, access)
                     member._open_buffer(*layouts[index], 0, direct)
                 else:
-                    member = _TextureMember(shared, native.image(index), order, access)
+                    member = TextureMapping(shared, native.image(index), order, access)
                     member._open_texture(*layouts[index], direct)
-                # Each keeps the batch mapped, for `a, b = batch.map()`.
-                member._origin = member._origin, native
                 members.append(member)
         except BaseException:
             for member in members:
-                member._real = None
+                member._forget()
             native.unmap()
             raise
         return BatchMapping(native, members)

@@ -1,16 +1,14 @@
 """An object's time with compute."""
 
 import sys
-from typing import Any, TypeVar
+from typing import Any
 
 from .. import _native
-from .._array import Array
-from .._errors import MisuseError, RuleError
+from .._errors import MisuseError
 from .._status import count_copy
 from .._streams import CPU, current_stream, device_name, stream_owner
+from ._life import HeldArray, ObjectMapping
 from ._shared import Access, Routed
-
-AnyMapping = TypeVar("AnyMapping", bound="Mapping")
 
 
 def _take_unheld(
@@ -24,40 +22,31 @@ def _take_unheld(
     return None
 
 
-class Mapping(Array):
+class Mapping(ObjectMapping, HeldArray):
     """A mapped buffer, as an array. Use it in a `with` block, or call `unmap`.
 
     A tensor made from it stays valid memory after the block, unless the mapping is direct. It is
     ordered with OpenGL only during a mapping.
     """
 
-    __slots__ = (
-        "_access",
-        "_device",
-        "_mapped",
-        "_origin",
-        "_others",
-        "_owner",
-        "_real",
-        "_stream",
-    )
+    __slots__ = ("_access", "_batch", "_device", "_origin", "_owner", "_real", "_stream")
 
     def __init__(self, owner: Routed, mapped: Any, stream: int | None, access: Access) -> None:
-        self._mapped = mapped
+        self._held = mapped
         self._owner = owner
         self._stream = stream
         self._access = access
         self._device: int = mapped.device()
         #: What a copy was made of; None if this is no copy.
         self._real: Any = None
-        #: The other streams that were given the memory, and what keeps each valid.
-        self._others: dict[int, object] = {}
+        self._others = {}
+        self._batch = None
         self._origin = stream_owner(stream, self._device) if stream else None
 
     def _open_buffer(self, dtype: str, shape: tuple[int, ...], offset: int, direct: bool) -> None:
-        memory = self._mapped.memory(dtype, shape, offset, not direct)
+        memory = self._held.memory(dtype, shape, offset, not direct)
         if memory is None:
-            self._open_copy(self._mapped.memory(dtype, shape, offset, False), dtype, shape)
+            self._open_copy(self._held.memory(dtype, shape, offset, False), dtype, shape)
         else:
             self._memory = memory
             if direct:
@@ -79,28 +68,23 @@ class Mapping(Array):
         _native.copy(self._real, self._memory)
 
     def _write_back(self) -> None:
-        self._mapped.check_intact()
+        self._held.check_intact()
         _native.copy(self._memory, self._real)
 
-    def _live(self) -> Any:
-        if self._mapped is None:
-            raise RuleError(
-                "this mapping has ended; map the object again [use_after_unmap]", "use_after_unmap"
-            )
-        return self._mapped
-
-    def _contents(self) -> _native.Memory:
-        self._live()
-        return self._memory
-
-    def _lend(self, memory: _native.Memory, stream: int) -> object:
-        memory.order_after(stream)
-        if memory is self._memory:
-            self._others[stream] = stream_owner(stream, self._device)
-        return memory
-
     def _settle(self, keep_changes: bool) -> None:
-        """All that comes before the object goes back to OpenGL."""
+        # A tensor from an earlier mapping may have been used on the stream that is current now.
+        stream = current_stream(self._device)
+        if stream is not None and stream != self._stream:
+            self._others.setdefault(stream, None)
+        if self._others or self._real is not None:
+            self._collect(keep_changes)
+
+    def _settle_dropped(self, is_current: bool) -> None:
+        if self._real is not None:
+            self._collect(keep_changes=is_current and self._access != "overwrite")
+
+    def _collect(self, keep_changes: bool) -> None:
+        """Waits, in stream order, for the work on it, and writes a copy back."""
         memory = getattr(self, "_memory", None)
         if memory is None:
             return
@@ -114,27 +98,8 @@ class Mapping(Array):
             layout = memory.dtype, memory.shape, self._device, self._stream
             self._owner._spares = [*self._owner._spares[-1:], (layout, memory)]
 
-    def _end(self, keep_changes: bool) -> None:
-        mapped = self._live()
-        if not self._owner._context.is_current():
-            mapped.unmap()  # Raises the rule that says why, and leaves the mapping as it is.
-        try:
-            # A tensor from an earlier mapping may have been used on the stream that is current now.
-            stream = current_stream(self._device)
-            if stream is not None and stream != self._stream:
-                self._others.setdefault(stream, None)
-            if self._others or self._real is not None:
-                self._settle(keep_changes)
-        finally:
-            self._mapped = self._real = None
-            self._give_back(mapped, keep_changes)
-
-    def _give_back(self, mapped: Any, keep_changes: bool) -> None:
-        mapped.unmap() if keep_changes else mapped.abandon()
-
-    @property
-    def is_mapped(self) -> bool:
-        return self._mapped is not None
+    def _forget(self) -> None:
+        self._held = self._real = None
 
     @property
     def is_copy(self) -> bool:
@@ -156,35 +121,9 @@ class Mapping(Array):
         """Its first element, for your own kernel."""
         return self._contents().address
 
-    def unmap(self) -> None:
-        """Gives the object back to OpenGL, after the work that is queued on it so far."""
-        self._end(keep_changes=True)
-
-    def __enter__(self: AnyMapping) -> AnyMapping:
-        self._live()
-        return self
-
-    def __exit__(self, kind: object, *details: object) -> None:
-        if self._mapped is not None:
-            self._end(keep_changes=kind is None)
-
-    def __del__(self) -> None:
-        # The extension gives the object back, on whichever thread this is.
-        if getattr(self, "_mapped", None) is None:
-            return
-        try:
-            is_current = self._owner._context.is_current()
-            if self._access == "overwrite" and is_current:
-                # Nothing says that it was written: an exception may have cut its use short.
-                self._end(keep_changes=False)
-            elif self._real is not None:
-                self._settle(keep_changes=is_current)
-        except Exception:
-            pass  # The context has ended, and the object with it.
-
     def __repr__(self) -> str:
         name = f"lightwell.gl.{type(self).__name__}"
-        if self._mapped is None:
+        if self._held is None:
             return f"<{name}, ended>"
         layout = f"{self.dtype} {self.shape} " if hasattr(self, "_memory") else ""
         return f"<{name} {layout}on {self.device}, {self._access}>"
@@ -201,9 +140,9 @@ class TextureMapping(Mapping):
 
     def _open_texture(self, dtype: str, shape: tuple[int, ...], direct: bool) -> None:
         if not direct:
-            self._open_copy(self._mapped, dtype, shape)
+            self._open_copy(self._held, dtype, shape)
         elif self._device == CPU:
-            self._memory = self._mapped.pixels(shape)
+            self._memory = self._held.pixels(shape)
             self._memory.keep(self._owner)
 
     def _fetch(self) -> None:
@@ -211,9 +150,6 @@ class TextureMapping(Mapping):
 
     def _write_back(self) -> None:
         self._real.copy_from(self._memory)
-
-    def _give_back(self, mapped: Any, keep_changes: bool) -> None:
-        mapped.unmap()
 
     def _contents(self) -> _native.Memory:
         self._live()
@@ -224,7 +160,7 @@ class TextureMapping(Mapping):
     def _direct(self) -> Any:
         if self.is_copy:
             raise MisuseError("this mapping is a copy of the texture; map it with direct=True")
-        return self._mapped
+        return self._held
 
     @property
     def cuda_array(self) -> int:

@@ -6,12 +6,12 @@ from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 
 from .. import _native
-from .._array import Array
 from .._dtypes import parse_dtype
 from .._errors import ArgumentError, MisuseError, brief
 from .._intake import ArrayLike, borrow
 from .._streams import CPU, current_stream, device_name, parse_device, parse_stream, stream_owner
 from ._context import Context, native_context
+from ._life import HeldArray
 from ._shared import Shape, parse_shape, size_in_bytes
 
 Path = str | os.PathLike[str]
@@ -36,47 +36,31 @@ def _within(
             return result
 
 
-class OutgoingFrame(Array):
+class OutgoingFrame(HeldArray):
     """A slot to fill, as an array. Unless it raises, a `with` block sends it."""
 
-    __slots__ = ("_frame", "_others")
+    __slots__ = ()
 
     def __init__(self, frame: _native.OutgoingFrame, memory: _native.Memory) -> None:
         super().__init__(memory)
-        self._frame: _native.OutgoingFrame | None = frame
-        #: The other streams that were given the memory, and what keeps each valid.
-        self._others: dict[int, object] = {}
+        self._held = frame
+        self._others = {}
 
-    def _live(self) -> _native.OutgoingFrame:
-        if self._frame is None:
-            raise MisuseError("this frame was sent or given up; acquire another")
-        return self._frame
+    def _ended(self) -> Exception:
+        return MisuseError("this frame was sent or given up; acquire another")
 
-    def _contents(self) -> _native.Memory:
-        self._live()
-        return self._memory
-
-    def _lend(self, memory: _native.Memory, stream: int) -> object:
-        memory.order_after(stream)
-        if memory is self._memory:
-            self._others[stream] = stream_owner(stream, memory.device)
-        return memory
+    def _end(self, keep_changes: bool) -> None:
+        if keep_changes:
+            self.send()
+        self._held = None
 
     def send(self) -> int:
         """The viewer gets it once the work queued on it is done. Returns its number."""
         frame, memory = self._live(), self._memory
         for stream in {*self._others, current_stream(memory.device)} - {memory.stream}:
             memory.order_before(stream)
-        self._frame = None
-        return frame.send(memory.shape)
-
-    def __enter__(self) -> "OutgoingFrame":
-        return self
-
-    def __exit__(self, kind: object, *details: object) -> None:
-        if kind is None and self._frame is not None:
-            self.send()
-        self._frame = None
+        self._held = None
+        return int(frame.send(memory.shape))
 
     def __repr__(self) -> str:
         return f"<lightwell.gl.OutgoingFrame {self._memory.dtype} {self._memory.shape}>"
