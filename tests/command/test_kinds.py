@@ -85,6 +85,33 @@ def test_complex_signal_is_two_lines(lightwell):
     assert_same(lightwell.bare(signal), lightwell.bare(POINTS, "--kind", "line"))
 
 
+@both_devices
+def test_arrows_in_any_layout(lightwell):
+    def picture(array, *options):
+        return lightwell.bare(array, "--kind", "arrows", "--size", "120x80", *options)
+
+    field = noise("float32", (8, 12, 2))
+    expected = picture(field)
+    assert expected.any()
+    as_complex = field.view("complex64")[..., 0]
+    for array in np.moveaxis(field, 2, 0), as_complex, np.asfortranarray(as_complex):
+        assert_same(picture(array), expected)
+    assert (picture(field, "--cmap", "magma") != expected).any()
+
+
+def test_level_arrows_keep_to_the_middle_of_their_row(lightwell):
+    picture = lightwell.bare(np.array([[[1.0, 0]]]), "--kind", "arrows", "--size", "60x60")
+    rows, columns = np.nonzero(picture[..., 3])
+    assert np.ptp(columns) > 2 * np.ptp(rows) and abs(rows.mean() - 29.5) < 1
+
+
+def test_a_stack_of_arrows_is_recorded(lightwell):
+    for shape, frames in ((3, 8, 12, 2), 3), ((8, 12, 2), 1):
+        options = "--kind", "arrows", "--record", f"{frames}-%d.png"
+        assert lightwell.show(noise("float32", shape), *options, out=None).returncode == 0
+        assert len(list(lightwell.directory.glob(f"{frames}-*.png"))) == frames
+
+
 @pytest.mark.parametrize("kind", ["line", "scatter", "histogram"])
 @pytest.mark.parametrize("array", [np.zeros((0, 2)), np.full((5, 2), np.nan)], ids=["none", "nan"])
 def test_nothing_to_draw(lightwell, kind, array):
@@ -112,6 +139,14 @@ def test_title_theme_and_log_axis(lightwell):
         (POINTS, "--kind histogram --bins 0", "1 to 1048576 bins"),
         (POINTS, "--kind histogram --bins 1.5", "a whole number"),
         (POINTS, "--kind histogram --range 2,1", "in order"),
+        (POINTS, "--set bins=5", "--set bins does not apply to --kind scatter"),
+        (POINTS, "--set bons=5", "no kind of plot has an option 'bons'"),
+        (POINTS, "--set alpha", "NAME=VALUE"),
+        (POINTS, "--set alpha=half", "--set alpha: expected a finite number"),
+        (POINTS, "--set figure.scale=99", "from 0.25 to 16"),
+        (POINTS, "--set server.speed=1", "port, host, token, quality, quiet"),
+        (POINTS, "--kind arrows", "2 components"),
+        (np.ones(5, complex), "--kind arrows", "arrows in 2 dimensions"),
         (np.ones(5), "--kind image", "shape (5,)"),
         (np.ones((5, 5)), "--kind scatter", "shape is (5, 5)"),
         (np.ones((5, 5, 5)), "--kind line", "(5, 5, 5)"),

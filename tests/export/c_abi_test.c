@@ -50,7 +50,9 @@ PINNED(lightwell_gl_object, route, 12);
 PINNED(lightwell_share_request, levels, 40);
 PINNED(lightwell_map_request, layer, 24);
 PINNED(lightwell_figure_options, scale, 40);
+PINNED(lightwell_figure_options, named, 48);
 PINNED(lightwell_plot_options, extent, 56);
+PINNED(lightwell_plot_options, named, 88);
 PINNED(lightwell_viewer_state, frames, 16);
 
 static lightwell_context context;

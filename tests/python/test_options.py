@@ -1,0 +1,173 @@
+"""Python, the command and C take every option of the tables, with the same default and effect."""
+
+import inspect
+import typing
+
+import lightwell as lw
+import numpy as np
+import pytest
+from front_ends import C, by_c, by_command, by_python, c_named
+from lightwell import _axes, _native
+from support import noise, same
+
+TABLES = _native.defaults_kept({})
+LAYERS = sorted(set(_native.layer_of_kind.values()))
+FUNCTIONS = {kind: getattr(lw.Axes, kind) for kind in LAYERS} | {
+    "figure": lw.Figure,
+    "text": lw.Axes.text,
+    "server": lw.Figure.serve,
+    "texture": lw.Figure.render_to_texture,
+}
+NOT_OPTIONS = {"self", "x", "y", "u", "v", "c", "texture"}
+
+FIELD = noise((500, 700))
+FIELD[100:200, 100:300] = np.nan
+ARRAYS = {
+    "image": FIELD,
+    "line": noise((50,)),
+    "scatter": noise((3000, 2)),
+    "histogram": noise((3000,)),
+    "arrows": noise((20, 30, 2)),
+}
+# A value that is not the default. Where it needs them to show, other options and another array.
+SAMPLES = {
+    "alpha": [0.5],
+    "bins": [7],
+    "channel_axis": ["first", {}, noise((3, 9, 3))],
+    "channel_order": ["bgr", {}, noise((9, 9, 3))],
+    "cmap": ["magma"],
+    "color": ["#ff800080"],
+    "density": [True],
+    "extent": [(1, 3, 5, 6)],
+    "interpolation": ["bilinear", {}, noise((5, 7))],
+    "kind": ["direction", {}, noise((9, 9, 3))],
+    "label": ["a=b, c"],
+    "linear_width": [0.1, {"norm": "symlog"}],
+    "mode": ["density"],
+    "nan_color": ["#00ff00"],
+    "norm": ["symlog"],
+    "origin": ["lower"],
+    "percentiles": [(10, 80)],
+    "range": [(-1, 2.5)],
+    "reduce": ["max"],
+    "scale": [40],
+    "size": [9],
+    "spacing": [40],
+    "vmax": [1.5],
+    "vmin": [0.5],
+    "width": [4],
+}
+COLOURED = {"scatter": {"mode": "density"}, "arrows": {"cmap": "gray"}}
+FIGURE_SAMPLES = {
+    "size": (210, 310),
+    "bare": True,
+    "title": "Größe",
+    "rows": 2,
+    "columns": 2,
+    "theme": "dark",
+    "scale": 0.5,
+}
+TEXT_SAMPLES = {
+    "x": 0.5,
+    "y": 0.5,
+    "in_data_coordinates": True,
+    "align": "right",
+    "size": 30,
+    "color": "#ff0000",
+    "backing": False,
+}
+# The command draws smaller markers than the library does.
+COMMANDS_OWN = {"scatter": {"size": 4}}
+
+
+def defaults(title):
+    parameters = inspect.signature(FUNCTIONS[title]).parameters
+    ignored = {"self", "text"} if title == "text" else NOT_OPTIONS
+    return {name: each.default for name, each in parameters.items() if name not in ignored}
+
+
+@pytest.mark.parametrize("title", TABLES)
+def test_python_has_each_option_with_its_default(title):
+    assert defaults(title).keys() == TABLES[title].keys()
+    kept = _native.defaults_kept({title: defaults(title)})[title]
+    assert [name for name, is_kept in kept.items() if not is_kept] == []
+
+
+def test_a_default_that_differs_is_seen():
+    changes = {"cmap": "magma", "vmin": 0, "reduce": "max", "copy": False}
+    kept = _native.defaults_kept({"image": changes})["image"]
+    assert {name for name, is_kept in kept.items() if not is_kept} == changes.keys()
+
+
+def test_python_names_every_kind():
+    assert typing.get_args(_axes.Kind) == tuple(_native.layer_of_kind)
+    assert sorted(_native.layer_types) == LAYERS
+
+
+@pytest.mark.parametrize("kind", LAYERS)
+def test_defaults_draw_the_same(kind, tmp_path):
+    def picture(front_end, options):
+        return front_end(kind, ARRAYS[kind], options, {}, tmp_path)
+
+    same(picture(by_c, {}), picture(by_python, {}))
+    same(picture(by_command, {}), picture(by_python, COMMANDS_OWN.get(kind, {})))
+
+
+@pytest.mark.parametrize(
+    ("kind", "name"), [(kind, name) for kind in LAYERS for name in TABLES[kind] if name != "copy"]
+)
+def test_an_option_has_one_effect(kind, name, tmp_path):
+    sample = SAMPLES[name]
+    value, others, array = *sample, *[{}, ARRAYS[kind]][len(sample) - 1 :]
+    if name in ("cmap", "vmin", "vmax", "norm", "linear_width"):
+        others = COLOURED.get(kind, {}) | others
+    if kind == "scatter":
+        others = {"size": 5, "mode": "markers"} | others
+        value = 2.5 if name == "vmin" else value
+
+    def picture(front_end, options):
+        return front_end(kind, array, others | options, {}, tmp_path)
+
+    expected = picture(by_python, {name: value})
+    assert (expected != picture(by_python, {})).any()
+    same(picture(by_c, {name: value}), expected)
+    same(picture(by_command, {name: value}), expected)
+
+
+@pytest.mark.parametrize("kind", LAYERS)
+@pytest.mark.parametrize("copy", [True, False])
+def test_c_copies_or_borrows(kind, copy, tmp_path):
+    c, array = C(), ARRAYS[kind].copy()
+    figure = c.figure()
+    c.plot(figure, kind, array, copy=copy)
+    before = c.picture(figure, tmp_path)
+    array[: len(array) // 2] *= 3
+    assert (c.picture(figure, tmp_path) == before).all() == copy
+
+
+@pytest.mark.parametrize("name", TABLES["figure"])
+def test_a_figures_option_has_one_effect(name, tmp_path):
+    def picture(front_end, options):
+        return front_end("image", FIELD, {}, options, tmp_path)
+
+    options = {name: FIGURE_SAMPLES[name]}
+    expected = picture(by_python, options)
+    assert not np.array_equal(expected, picture(by_python, {}))
+    same(picture(by_c, options), expected)
+    same(picture(by_command, options), expected)
+
+
+@pytest.mark.parametrize("name", TABLES["text"])
+def test_an_option_of_text_has_one_effect(name, tmp_path):
+    def python_picture(options):
+        figure = lw.Figure((300, 220))
+        figure.image(FIELD)
+        figure.text("Some words", **options)
+        return figure.render().numpy()
+
+    c, options = C(), {name: TEXT_SAMPLES[name]}
+    figure = c.figure()
+    c.plot(figure, "image", FIELD)
+    c.make("figure_text", figure, b"Some words", c_named(options))
+    assert (python_picture(options) != python_picture({})).any()
+    same(c.picture(figure, tmp_path), python_picture(options))
