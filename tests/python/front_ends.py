@@ -72,7 +72,7 @@ class C:
     def figure(self, **options):
         return self.make("figure_create", c_options(48, {"size": SIZE} | options))
 
-    def plot(self, figure, kind, array, **options):
+    def plot(self, figure, kind, array, /, **options):
         arrays = {"line": [None, c_array(array)], "scatter": [c_array(array), None, None]}
         arrays["arrows"] = [c_array(array), None]
         given = arrays.get(kind, [c_array(array)])

@@ -25,7 +25,7 @@ FIELD[100:200, 100:300] = np.nan
 ARRAYS = {
     "image": FIELD,
     "line": noise((50,)),
-    "scatter": noise((3000, 2)),
+    "scatter": noise((30000, 2)),
     "histogram": noise((3000,)),
     "arrows": noise((20, 30, 2)),
 }
@@ -42,7 +42,7 @@ SAMPLES = {
     "interpolation": ["bilinear", {}, noise((5, 7))],
     "kind": ["direction", {}, noise((9, 9, 3))],
     "label": ["a=b, c"],
-    "linear_width": [0.1, {"norm": "symlog"}],
+    "linear_width": [2.5, {"norm": "symlog"}],
     "mode": ["density"],
     "nan_color": ["#00ff00"],
     "norm": ["symlog"],
@@ -53,8 +53,8 @@ SAMPLES = {
     "scale": [40],
     "size": [9],
     "spacing": [40],
-    "vmax": [1.5],
-    "vmin": [0.5],
+    "vmax": [2.5],
+    "vmin": [1.5],
     "width": [4],
 }
 COLOURED = {"scatter": {"mode": "density"}, "arrows": {"cmap": "gray"}}
@@ -122,8 +122,8 @@ def test_an_option_has_one_effect(kind, name, tmp_path):
     if name in ("cmap", "vmin", "vmax", "norm", "linear_width"):
         others = COLOURED.get(kind, {}) | others
     if kind == "scatter":
+        # The command would choose these two for itself.
         others = {"size": 5, "mode": "markers"} | others
-        value = 2.5 if name == "vmin" else value
 
     def picture(front_end, options):
         return front_end(kind, array, others | options, {}, tmp_path)

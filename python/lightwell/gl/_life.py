@@ -140,6 +140,7 @@ class ObjectMapping(Mapped):
                 self._settle_dropped(is_current)
         except Exception:
             pass  # The context has ended, and the object with it.
+        self._held = None  # Before the owner, which may be all that keeps the object.
 
 
 class ManyMappings(Mapped, Generic[Member]):
