@@ -1,61 +1,71 @@
-"""Sums up a folder of ctest's JUnit reports, with the reason for each skipped test."""
+"""Sums up a folder of ctest's JUnit reports by case, and holds the skips against a list."""
 
-import re
+import argparse
 import sys
 from collections import Counter
 from pathlib import Path
 from xml.etree import ElementTree
 
-_GTEST_SKIP = re.compile(r": Skipped\n(.+)")
-_PYTEST_SKIP = re.compile(r"^SKIPPED \[(\d+)\] \S+ (.+)", re.MULTILINE)
+import cases
+from expected_skips import ExpectedSkips
 
 
 class Summary:
     def __init__(self) -> None:
         self.passed = 0
         self.failed: list[str] = []
-        self.skipped: Counter[str] = Counter()
+        #: Each one's full name and reason.
+        self.skipped: list[tuple[str, str]] = []
 
-    def add(self, folder: str, case: ElementTree.Element) -> None:
-        output = case.findtext("system-out", "")
-        name = f"{case.get('name')} in {folder}/"
-        status = case.get("status")
+    def add(self, folder: str, test: ElementTree.Element) -> None:
+        output = test.findtext("system-out", "")
+        name = f"{folder}/{test.get('name')}"
+        status = test.get("status")
         # ctest also files a test whose program is missing as skipped.
-        asked_to_skip = any(
-            skip.get("message", "").startswith("SKIP_") for skip in case.iter("skipped")
+        was_skipped = status == "disabled" or any(
+            skip.get("message", "").startswith("SKIP_") for skip in test.iter("skipped")
         )
-        inner_skips = _PYTEST_SKIP.findall(output)
-        for count, reason in inner_skips:
-            self.skipped[reason] += int(count)
-
-        if status == "run":
-            if not inner_skips or re.search(r"\d+ passed", output):
-                self.passed += 1
-        elif status == "disabled":
-            self.skipped["disabled"] += 1
-        elif not asked_to_skip:
+        inner = cases.read(output)
+        if (status != "run" and not was_skipped) or (inner and inner.failed):
             self.failed.append(name)
-        elif not inner_skips:
-            match = _GTEST_SKIP.search(output)
+        elif was_skipped and not (inner and inner.skipped):
             last_line = output.strip().rpartition("\n")[2]
-            self.skipped[match[1] if match else last_line or f"{name} gives no reason"] += 1
+            self.skipped.append((name, last_line or "gives no reason"))
+        elif inner is None:
+            self.passed += 1
+        if inner:
+            self.passed += inner.passed
+            for case, reason in inner.skipped:
+                self.skipped.append(
+                    (name if case == test.get("name") else f"{name}/{case}", reason)
+                )
 
 
-def main(reports: Path) -> int:
+def main(reports: Path, expected: ExpectedSkips, is_strict: bool) -> int:
     summary = Summary()
     for report in sorted(reports.glob("*.xml")):
-        for case in ElementTree.parse(report).iter("testcase"):
-            summary.add(report.stem, case)
-    for reason, count in summary.skipped.most_common():
+        for test in ElementTree.parse(report).iter("testcase"):
+            summary.add(report.stem, test)
+    unexpected = [skip for skip in summary.skipped if not expected.allows(*skip)]
+
+    for reason, count in Counter(reason for _, reason in summary.skipped).most_common():
         print(f"skipped {count}: {reason}")
+    for name, reason in unexpected:
+        print(f"{'FAILED: ' if is_strict else ''}unexpected skip of {name}: {reason}")
     for name in summary.failed:
         print(f"FAILED: {name}")
     if summary.passed == 0 and not summary.failed:
         print("FAILED: no test ran")
-    skipped = summary.skipped.total()
-    print(f"{summary.passed} passed, {len(summary.failed)} failed, {skipped} skipped")
-    return 0 if summary.passed and not summary.failed else 1
+    forbidden = len(unexpected) if is_strict else 0
+    failed, skipped = len(summary.failed) + forbidden, len(summary.skipped) - forbidden
+    print(f"{summary.passed} passed, {failed} failed, {skipped} skipped")
+    return 0 if summary.passed and not failed else 1
 
 
 if __name__ == "__main__":
-    sys.exit(main(Path(sys.argv[1])))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("reports", type=Path)
+    parser.add_argument("expected", type=Path)
+    parser.add_argument("--strict", action="store_true", help="fail on any other skip")
+    arguments = parser.parse_args()
+    sys.exit(main(arguments.reports, ExpectedSkips(arguments.expected), arguments.strict))

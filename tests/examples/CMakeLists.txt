@@ -1,4 +1,3 @@
 if(LIGHTWELL_BUILD_APPS)
-  lightwell_add_pytest(examples test_examples.py
-                       ENVIRONMENT LIGHTWELL_BIN_DIR=${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+  lightwell_add_pytests(examples)
 endif()

@@ -1,3 +1,5 @@
+set_property(DIRECTORY PROPERTY LABELS share)
+
 find_package(glfw3 REQUIRED)
 lightwell_add_test(
   export
@@ -23,18 +25,20 @@ lightwell_add_pytest(export test_library.py ENVIRONMENT LIGHTWELL_C_LIBRARY=$<TA
 
 # Where the system's Mesa is too old to have the interop interface, scripts/setup unpacks a newer.
 set(newer_mesa ${PROJECT_SOURCE_DIR}/.deps/mesa/lib)
-find_program(XVFB_RUN xvfb-run)
-if(EXISTS ${newer_mesa})
-  set(environment LD_LIBRARY_PATH=${newer_mesa} LIGHTWELL_TEST_NEW_MESA=1 CUDA_VISIBLE_DEVICES=
-                  __GLX_VENDOR_LIBRARY_NAME=mesa LIBGL_ALWAYS_SOFTWARE=1
-                  __EGL_VENDOR_LIBRARY_FILENAMES=/usr/share/glvnd/egl_vendor.d/50_mesa.json)
-  set(command $<TARGET_FILE:test-export> --gtest_brief=1)
-  add_test(NAME export-on-newer-mesa COMMAND ${command} --gtest_filter=-Nvidia*)
-  set_tests_properties(export-on-newer-mesa PROPERTIES LABELS export ENVIRONMENT "${environment}")
-  if(XVFB_RUN)
-    add_test(NAME export-on-newer-mesa-under-glx
-             COMMAND ${XVFB_RUN} --auto-servernum ${command} --gtest_filter=RealMesa.*-*DmaBuf)
-    set_tests_properties(export-on-newer-mesa-under-glx
-                         PROPERTIES LABELS export ENVIRONMENT "${environment};LIGHTWELL_TEST_GLX=1")
-  endif()
+set(environment LD_LIBRARY_PATH=${newer_mesa} LIGHTWELL_TEST_NEW_MESA=1 CUDA_VISIBLE_DEVICES=
+                __GLX_VENDOR_LIBRARY_NAME=mesa LIBGL_ALWAYS_SOFTWARE=1
+                __EGL_VENDOR_LIBRARY_FILENAMES=/usr/share/glvnd/egl_vendor.d/50_mesa.json)
+set(command $<TARGET_FILE:test-export> --gtest_brief=1)
+if(NOT EXISTS ${newer_mesa})
+  set(command sh -c "echo scripts/setup has unpacked no newer Mesa && exit 77")
 endif()
+lightwell_add_group(
+  export-on-newer-mesa
+  COMMAND ${command} --gtest_filter=-Nvidia*
+  LABELS export
+  ENVIRONMENT ${environment})
+lightwell_add_group(
+  export-on-newer-mesa-under-glx
+  COMMAND xvfb-run --auto-servernum ${command} --gtest_filter=RealMesa.*-*DmaBuf
+  LABELS export
+  ENVIRONMENT ${environment} LIGHTWELL_TEST_GLX=1)

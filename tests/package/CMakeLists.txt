@@ -2,10 +2,11 @@ if(LIGHTWELL_SANITIZERS)
   return()
 endif()
 
-# Each public header must compile alone, with nothing but include/ on the path.
+# Each public header must compile alone, with nothing but include/ on the path. The stage `alone`
+# of scripts/test checks them.
 set(include_folder ${PROJECT_SOURCE_DIR}/include)
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${include_folder} ${include_folder}/*.hpp)
-add_library(lightwell_headers_alone OBJECT)
+add_library(lightwell_headers_alone OBJECT EXCLUDE_FROM_ALL)
 foreach(header IN LISTS headers)
   file(CONFIGURE OUTPUT ${header}.cpp CONTENT "#include <${header}>\n")
   target_sources(lightwell_headers_alone PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${header}.cpp)

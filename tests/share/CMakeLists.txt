@@ -1,3 +1,5 @@
+set_property(DIRECTORY PROPERTY LABELS share)
+
 find_package(glfw3 REQUIRED)
 lightwell_add_test(
   share
@@ -19,17 +21,13 @@ target_include_directories(test-share SYSTEM PRIVATE ${LIGHTWELL_OPENCL_INCLUDE_
 
 # OpenCL takes longer to start than most tests to run, so each back end's tests share a process.
 foreach(back_end mapped pinned staged imported fences registered)
-  add_test(NAME opencl.${back_end} COMMAND test-share --gtest_filter=*/opencl_${back_end})
-  set_tests_properties(
-    opencl.${back_end} PROPERTIES LABELS opencl TIMEOUT 300 SKIP_REGULAR_EXPRESSION
-                                  "Skipped\n(needs a GPU|under EGL|OpenCL has no CPU)")
+  lightwell_add_group(opencl.${back_end} COMMAND test-share --gtest_filter=*/opencl_${back_end}
+                      LABELS opencl)
 endforeach()
-add_test(NAME opencl.own COMMAND test-share --gtest_filter=OpenCl*)
-set_tests_properties(opencl.own PROPERTIES LABELS opencl TIMEOUT 300)
+lightwell_add_group(opencl.own COMMAND test-share --gtest_filter=OpenCl* LABELS opencl)
 
-find_program(XVFB_RUN xvfb-run)
-if(XVFB_RUN)
-  add_test(NAME share-under-glx COMMAND ${XVFB_RUN} --auto-servernum $<TARGET_FILE:test-share>
-                                        --gtest_brief=1 --gtest_filter=-*/cuda_*:*Cuda*:*/opencl_*:OpenCl*)
-  set_tests_properties(share-under-glx PROPERTIES LABELS share ENVIRONMENT LIGHTWELL_TEST_GLX=1)
-endif()
+lightwell_add_group(
+  share-under-glx
+  COMMAND xvfb-run --auto-servernum $<TARGET_FILE:test-share> --gtest_brief=1
+          --gtest_filter=-*/cuda_*:*Cuda*:*/opencl_*:OpenCl*
+  ENVIRONMENT LIGHTWELL_TEST_GLX=1)

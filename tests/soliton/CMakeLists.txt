@@ -1,9 +1,3 @@
-if(NOT LIGHTWELL_BUILD_APPS)
-  return()
+if(LIGHTWELL_BUILD_APPS)
+  lightwell_add_pytests(soliton)
 endif()
-
-foreach(suite answers flow state arguments live remote)
-  lightwell_add_pytest(
-    soliton test_${suite}.py ENVIRONMENT LIGHTWELL_BIN_DIR=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}
-                                         LIGHTWELL_SANITIZERS=${LIGHTWELL_SANITIZERS})
-endforeach()

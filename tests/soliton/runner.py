@@ -68,7 +68,7 @@ class Soliton:
         if "--device cuda needs a GPU" in err:
             if os.environ.get("LIGHTWELL_REQUIRE_GPU") == "1":
                 pytest.fail(f"LIGHTWELL_REQUIRE_GPU is set, but {err}")
-            pytest.skip(err.strip())
+            pytest.skip(next(line for line in err.splitlines() if "needs a GPU" in line))
         return subprocess.CompletedProcess(arguments, process.returncode, out, err)
 
     def result(self, arguments, status=0):
