@@ -2,11 +2,12 @@ import os
 import shutil
 import subprocess
 
+import numpy as np
 import pytest
 
 pytest.register_assert_rewrite("support")
 
-from support import gpu_library  # noqa: E402
+from support import gpu_library, library  # noqa: E402
 
 os.environ["PYOPENGL_PLATFORM"] = "egl"
 os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
@@ -19,33 +20,68 @@ class Cpu:
         return array
 
     def take(self, array):
-        import numpy as np
-
         return np.from_dlpack(array)
 
     def get(self, array):
         return array.copy()
 
 
-class Cuda:
-    name = "cuda:0"
+class Torch:
+    name = "cpu"
 
     def __init__(self):
-        self.torch = gpu_library("torch")
+        self.torch = library("torch")
 
     def put(self, array):
-        return self.torch.from_numpy(array).cuda()
+        return self.torch.from_numpy(array).to(self.name)
 
     def take(self, array):
         return self.torch.from_dlpack(array)
 
     def get(self, array):
-        return array.cpu().numpy()
+        return array.to("cpu", copy=True).numpy()
 
 
-@pytest.fixture(params=[Cpu, Cuda], ids=["cpu", "cuda"])
+class Cuda(Torch):
+    name = "cuda:0"
+
+    def __init__(self):
+        self.torch = gpu_library("torch")
+
+
+class Jax:
+    name = "cpu"
+
+    def __init__(self):
+        self.jax = library("jax")
+
+    def put(self, array):
+        with self.jax.enable_x64():
+            return self.jax.device_put(array, self.jax.devices("cpu")[0])
+
+    def take(self, array):
+        return self.jax.numpy.from_dlpack(array)
+
+    def get(self, array):
+        return np.array(array)
+
+
+WRITABLE = [
+    pytest.param(Cpu, id="cpu"),
+    pytest.param(Cuda, id="cuda"),
+    pytest.param(Torch, id="torch", marks=pytest.mark.frameworks),
+]
+
+
+@pytest.fixture(params=WRITABLE)
 def device(request):
     """Moves NumPy's arrays to a library on the device and back, and takes Lightwell's."""
+    return request.param()
+
+
+@pytest.fixture(params=[*WRITABLE, pytest.param(Jax, id="jax", marks=pytest.mark.frameworks)])
+def source(request):
+    """Like `device`, for a test that writes into no array, and so can have JAX's too."""
     return request.param()
 
 

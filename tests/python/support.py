@@ -25,13 +25,17 @@ def has_gpu():
     return _native.best_device() >= 0
 
 
+def library(name):
+    try:
+        return importlib.import_module(name)
+    except ImportError as error:
+        missing(f"needs {name}: {error}")
+
+
 def gpu_library(name):
     if not has_gpu():
         missing("needs a GPU")
-    try:
-        return importlib.import_module(name)
-    except ImportError:
-        missing(f"needs {name}")
+    return library(name)
 
 
 def colours(array, vmin=None, vmax=None, cmap="viridis"):

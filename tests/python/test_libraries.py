@@ -1,4 +1,4 @@
-"""torch, CuPy, JAX and Numba on a GPU, and their streams."""
+"""torch, CuPy and Numba on a GPU, and their streams."""
 
 import lightwell as lw
 import numpy as np
@@ -28,26 +28,8 @@ def image_of(array, **options):
     return figure, figure.image(array, vmin=-8, vmax=8, **options)
 
 
-@pytest.mark.parametrize("dtype", ["bool", "int8", "int64", "float16", "bfloat16", "float64"])
-@pytest.mark.parametrize("place", ["cuda", "cpu"])
-def test_torch_types_and_strides(torch, dtype, place):
-    tensor = torch.from_numpy(noise()).to(place, getattr(torch, dtype))[1::2, ::3].T
-    pixels = torch.from_dlpack(lw.colorize(tensor, vmin=-8, vmax=8))
-    assert pixels.device == tensor.device
-    values = (tensor.float() if dtype == "bfloat16" else tensor).cpu().numpy()
-    same(pixels.cpu(), colours(values, -8, 8))
-
-
-def test_torchs_special_tensors(torch):
-    field = torch.from_numpy(noise())
-    for tensor in (torch.nn.Parameter(field.cuda()) * 1, field.pin_memory()):
-        same(lw.colorize(tensor), colours(noise()))
-    wave = torch.complex(field, -field).cuda()
-    same(lw.colorize(wave.conj().imag), colours(noise()))
-    same(lw.colorize(wave.conj()), lw.colorize(torch.complex(field, field).cuda()).numpy())
-    for tensor in (field.to_sparse(), field.to("meta"), field.to(torch.float8_e4m3fn)):
-        with pytest.raises(TypeError):
-            lw.colorize(tensor)
+def test_a_pinned_tensor(torch):
+    same(lw.colorize(torch.from_numpy(noise()).pin_memory()), colours(noise()))
 
 
 def test_a_steady_loop_never_touches_the_host(torch, cupy):
@@ -150,23 +132,6 @@ def test_a_cupy_kernel_writes_a_surface(cupy, context):
     with texture.map("overwrite", direct=True) as mapping:
         cupy.RawKernel(source, "fill")((1,), (7, 5), (np.uint64(mapping.surface_object),))
     same(texture.read(), np.add.outer(10 * np.arange(5), np.arange(7)))
-
-
-def test_jax_with_donation():
-    jax = gpu_library("jax")
-    negate = jax.jit(lambda x: -x, donate_argnums=0)
-    field = jax.device_put(noise())
-    figure, image = image_of(field)
-    for _ in range(3):
-        field = negate(field)
-        image.update(field)
-    field = negate(field)
-    frame = jax.numpy.from_dlpack(figure.render())
-    assert frame.device == field.device and figure.device == "cuda:0"
-    same(np.asarray(frame), colours(-noise(), -8, 8))
-    halves = jax.device_put(noise().astype(jax.numpy.bfloat16))
-    for array in (halves, np.asarray(halves)):
-        same(lw.colorize(array, vmin=-8, vmax=8), colours(np.asarray(halves, "float32"), -8, 8))
 
 
 def test_numba(monkeypatch):
