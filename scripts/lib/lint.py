@@ -14,6 +14,8 @@ import sources
 from tidy import Tidy
 
 ROOT = Path(__file__).resolve().parents[2]
+# Copies that must stay as they were released.
+FROZEN = ROOT / "tests/released/examples"
 
 Check = Callable[[list[Path]], bool]
 
@@ -78,7 +80,8 @@ def main() -> int:
     for top in tops:
         if not (top.exists() and top.is_relative_to(ROOT)):
             parser.error(f"{top} is not a file of the project")
-    files = [path for top in tops for path in sources.files_under(top, ROOT)]
+    found = [path for top in tops for path in sources.files_under(top, ROOT)]
+    files = [path for path in found if not path.is_relative_to(FROZEN)]
 
     all_passed = True
     for name, check, paths in checks(files, arguments.fix):

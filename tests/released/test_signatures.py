@@ -1,0 +1,12 @@
+"""A Python program that was written for the release still finds what it calls."""
+
+import json
+from pathlib import Path
+
+import released_python
+
+
+def test_the_released_signatures_hold():
+    released = json.loads(Path(__file__).with_name("python.json").read_text())
+    assert "lightwell.show" in released
+    assert list(released_python.breaks(released, released_python.describe_package())) == []
