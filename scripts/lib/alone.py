@@ -20,7 +20,7 @@ def findings(entry: dict[str, str]) -> str:
     words = shlex.split(entry["command"])
     output = words.index("-o")
     del words[output : output + 2]
-    command = [*words, "-fsyntax-only", "-Wshadow", "-Werror"]
+    command = ["ccache", *words, "-fsyntax-only", "-Wshadow", "-Werror"]
     result = subprocess.run(
         command, cwd=entry["directory"], capture_output=True, text=True, check=False
     )
@@ -32,7 +32,8 @@ def main(folders: list[Path]) -> int:
     entries: dict[str, dict[str, str]] = {}
     for folder in folders:
         for entry in json.loads((folder / "compile_commands.json").read_text()):
-            if entry["file"].endswith((".c", ".cpp")):
+            # The build also compiles nanobind's own sources.
+            if entry["file"].endswith((".c", ".cpp")) and "site-packages" not in entry["file"]:
                 entries.setdefault(entry["file"].removeprefix(f"{folder.resolve()}/"), entry)
     failures = 0
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
