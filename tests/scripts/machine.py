@@ -6,7 +6,9 @@ import subprocess
 from pathlib import Path
 
 SCRIPTS = Path(__file__).parents[2] / "scripts"
-REAL_TOOLS = "bash cat cmp cp dirname env grep ln mkdir mktemp nice nproc paste rm sed sort touch tr"
+REAL_TOOLS = (
+    "bash cat cmp cp dirname env grep ln mkdir mktemp nice nproc paste rm sed sort touch tr"
+)
 EVERY_WORD = sorted(set(re.findall(r"[\w+.-]+", (SCRIPTS / "setup").read_text())))
 
 
