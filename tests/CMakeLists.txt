@@ -15,8 +15,9 @@ target_precompile_headers(lightwell_test_support PRIVATE <filesystem> <functiona
                           <thread> <fmt/format.h> <gtest/gtest.h>)
 
 if(LIGHTWELL_SANITIZERS MATCHES thread)
-  set_property(TARGET lightwell_kernel PROPERTY SOURCES
-                                                ${CMAKE_CURRENT_SOURCE_DIR}/support/plain_threads.cpp)
+  set_source_files_properties(${PROJECT_SOURCE_DIR}/src/kernel/parallel.cpp TARGET_DIRECTORY
+                              lightwell_kernel PROPERTIES HEADER_FILE_ONLY ON)
+  target_sources(lightwell_kernel PRIVATE support/plain_threads.cpp)
   # Asio has fences, which the sanitizer passes over. That could add a report, but not hide one.
   target_compile_options(lightwell_view PRIVATE -Wno-tsan)
 endif()

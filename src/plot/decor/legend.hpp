@@ -2,6 +2,8 @@
 
 #include <span>
 
+#include <lightwell/plot/axes_options.hpp>
+
 #include "plot/decor/mark_list.hpp"
 #include "plot/layer.hpp"
 
