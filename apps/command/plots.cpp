@@ -40,6 +40,14 @@ void check_complex(const ArrayInfo& info, Kind kind) {
     }
 }
 
+/// Whether a further kind of image has no use for an option of images.
+bool ignores(Kind kind, std::string_view option) {
+    const bool is_of_range = option == "vmin" || option == "vmax" || option == "percentiles" ||
+                             option == "norm" || option == "linear_width";
+    return options::layer_of(kind) != kind &&
+           (option == "cmap" || option == "kind" || (is_of_range && kind == Kind::direction));
+}
+
 void move_first_axis_last(ArrayView& array) {
     for (int axis = 1; axis < array.shape.rank(); ++axis) {
         std::swap(array.shape[axis - 1], array.shape[axis]);
@@ -48,6 +56,10 @@ void move_first_axis_last(ArrayView& array) {
 }
 
 }  // namespace
+
+int most_axes(Kind kind, bool is_complex) {
+    return kind == Kind::direction || (kind == Kind::arrows && !is_complex) ? 3 : 2;
+}
 
 PlotRequest::PlotRequest() {
     options::for_each_kind(of_kinds, [](Kind /*kind*/, auto& each) { each.copy = false; });
@@ -58,7 +70,8 @@ std::vector<Kind> PlotRequest::kinds_with(std::string_view option) {
     std::vector<Kind> kinds;
     options::for_each_kind(of_kinds, [&]<class Options>(Kind layer, const Options& /*type*/) {
         for (const auto& [name, each] : options::names<Kind>) {
-            if (options::layer_of(each) == layer && options::has_option<Options>(option)) {
+            if (options::layer_of(each) == layer && options::has_option<Options>(option) &&
+                !ignores(each, option)) {
                 kinds.push_back(each);
             }
         }

@@ -14,6 +14,9 @@ namespace lightwell::command {
 
 using options::Kind;
 
+/// The axes that one picture can show, leaving aside an image's channels and complex parts.
+[[nodiscard]] int most_axes(Kind kind, bool is_complex);
+
 /// How the user asked for an array to be drawn.
 struct PlotRequest {
     /// An option on the command line that only some kinds have a use for.

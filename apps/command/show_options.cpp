@@ -1,6 +1,6 @@
-#include <algorithm>
 #include <functional>
 #include <memory>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -54,16 +54,13 @@ struct OptionGroup {
             ->group(title);
     }
 
-    /// A flag for the kinds that have `option`, less those in `except`. Without `store`, its value
+    /// A flag for the kinds that have `option`. Without `store`, its value
     /// is read as the option's.
     void for_option(Text option, Text flag, Text value_name, Text help,
-                    const std::vector<Kind>& except = {},
                     const std::function<void(Text)>& store = {}) const {
         (*this)(flag, value_name, help, [=, request = plot](Text text) {
             store ? store(text) : request->set(option, text);
-            std::vector<Kind> kinds = request->kinds_with(option);
-            std::erase_if(kinds, [&](Kind kind) { return std::ranges::count(except, kind) > 0; });
-            request->restrictions.push_back({flag, option, kinds});
+            request->restrictions.push_back({flag, option, request->kinds_with(option)});
         });
     }
 };
@@ -77,6 +74,9 @@ void apply_setting(Request& request, std::string_view setting) {
         options::set_option(request.figure, within, text);
     } else if (name.starts_with("server.")) {
         options::set_option(request.server, within, text);
+        if (!request.serves) {
+            throw std::invalid_argument("it requires --serve");
+        }
     } else {
         request.plot.set(name, text);
         const std::string option(name);
@@ -132,23 +132,19 @@ void add_watching_options(CLI::App* command, Request* request) {
 
 void add_color_options(CLI::App* command, PlotRequest* plot) {
     const OptionGroup group{command, plot, "Colours"};
-    const std::vector without_range{Kind::direction};
-    group.for_option("cmap", "--cmap", "NAME", colormap_help(), {Kind::direction, Kind::complex});
+    group.for_option("cmap", "--cmap", "NAME", colormap_help());
     group.for_option("vmin", "--vmin", "X",
-                     "The value of the first colour (default: the least finite value)",
-                     without_range);
+                     "The value of the first colour (default: the least finite value)");
     group.for_option("vmax", "--vmax", "X",
-                     "The value of the last colour (default: the greatest finite value)",
-                     without_range);
-    group.for_option(
-        "percentiles", "--percentile", "LOW,HIGH",
-        "Percentiles for those defaults; 2 alone is short for 2,98", without_range,
-        [=](Text text) { plot->get<ImageOptions>().percentiles = parse_percentiles(text); });
+                     "The value of the last colour (default: the greatest finite value)");
+    group.for_option("percentiles", "--percentile", "LOW,HIGH",
+                     "Percentiles for those defaults; 2 alone is short for 2,98", [=](Text text) {
+                         plot->get<ImageOptions>().percentiles = parse_percentiles(text);
+                     });
     group.for_option("norm", "--norm", "NAME",
-                     "linear (default), log, symmetric, symlog, or for a density equalize",
-                     without_range);
+                     "linear (default), log, symmetric, symlog, or for a density equalize");
     group.for_option("linear_width", "--linear-width", "X",
-                     "How far from zero symlog is linear (default: 1)", without_range);
+                     "How far from zero symlog is linear (default: 1)");
 }
 
 void add_image_options(CLI::App* command, PlotRequest* plot) {
@@ -161,7 +157,7 @@ void add_image_options(CLI::App* command, PlotRequest* plot) {
     group.for_option("extent", "--extent", "L,R,B,T",
                      "The coordinates of the left, right, bottom and top edges");
     group.for_option("channel_axis", "--channels", "LAYOUT",
-                     "For a colour image: rgb or bgr, first or last, as in bgr,first", {},
+                     "For a colour image: rgb or bgr, first or last, as in bgr,first",
                      [=](Text text) { parse_channels(text, plot->get<ImageOptions>()); });
 }
 

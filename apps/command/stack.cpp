@@ -17,9 +17,7 @@ bool Stack::suits(const ArrayInfo& info, const PlotRequest& request) {
     const int rank = info.shape.rank() - (info.is_complex ? 1 : 0);
     const Kind kind = request.kind.value_or(Kind::image);
     if (rank != 3 || info.is_complex || kind != Kind::image) {
-        const bool has_components =
-            kind == Kind::direction || (kind == Kind::arrows && !info.is_complex);
-        return rank >= (has_components ? 4 : 3);
+        return rank > most_axes(kind, info.is_complex);
     }
     const bool names_channels = request.gives_any({"channel_axis", "channel_order"});
     return !names_channels && info.shape[2] != 3 && info.shape[2] != 4;

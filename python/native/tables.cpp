@@ -16,10 +16,14 @@ bool is_same(const Colormap& one, const Colormap& other) {
     return std::ranges::equal(one.colors(), other.colors());
 }
 
-/// Every such option is empty by default.
+bool is_same(const ImageExtent& one, const ImageExtent& other) {
+    return one.left == other.left && one.right == other.right && one.bottom == other.bottom &&
+           one.top == other.top;
+}
+
 template <class Value>
 bool is_same(const std::optional<Value>& one, const std::optional<Value>& other) {
-    return !one && !other;
+    return one && other ? is_same(*one, *other) : !one && !other;
 }
 
 /// Each option's name, and whether the keyword arguments leave it at its default.

@@ -11,20 +11,21 @@ using namespace lightwell::capi;
 
 namespace {
 
+/// For messages. A kind that lacks one does not compile.
 template <class Layer>
-constexpr std::string_view noun_of{};
+constexpr auto noun_of = false;
 template <>
-constexpr std::string_view noun_of<Image> = "an image";
+constexpr auto noun_of<Image> = "an image";
 template <>
-constexpr std::string_view noun_of<Line> = "a line";
+constexpr auto noun_of<Line> = "a line";
 template <>
-constexpr std::string_view noun_of<Scatter> = "a scatter plot";
+constexpr auto noun_of<Scatter> = "a scatter plot";
 template <>
-constexpr std::string_view noun_of<Histogram> = "a histogram";
+constexpr auto noun_of<Histogram> = "a histogram";
 template <>
-constexpr std::string_view noun_of<Arrows> = "a field of arrows";
+constexpr auto noun_of<Arrows> = "a field of arrows";
 template <>
-constexpr std::string_view noun_of<Text> = "a text";
+constexpr auto noun_of<Text> = "a text";
 
 template <class Layer>
 struct LayerObject {
@@ -99,10 +100,6 @@ Options options_from(const lightwell_plot_options& theirs) {
         ours.color = has(LIGHTWELL_PLOT_HAS_COLOR) ? std::optional(color) : std::nullopt;
         ours.label = text_or_empty(theirs.label);
     }
-    if constexpr (requires { ours.colors; }) {
-        ours.colors.assign(has(LIGHTWELL_PLOT_HAS_COLOR) ? 1 : 0, color);
-        ours.labels.assign(theirs.label != nullptr ? 1 : 0, text_or_empty(theirs.label));
-    }
     if constexpr (requires { ours.width; }) {
         ours.width = theirs.size != 0 ? theirs.size : ours.width;
     }
@@ -115,7 +112,17 @@ Options options_from(const lightwell_plot_options& theirs) {
     if constexpr (requires { ours.density; }) {
         ours.density = has(LIGHTWELL_PLOT_DENSITY);
     }
-    return with_named(theirs.named, std::move(ours));
+    ours = with_named(theirs.named, std::move(ours));
+    // Last, since a named option adds to a list, and must not follow the field's item there.
+    if constexpr (requires { ours.colors; }) {
+        if (ours.colors.empty() && has(LIGHTWELL_PLOT_HAS_COLOR)) {
+            ours.colors = {color};
+        }
+        if (ours.labels.empty() && theirs.label != nullptr) {
+            ours.labels = {theirs.label};
+        }
+    }
+    return ours;
 }
 
 /// The caller may want no handle.

@@ -8,6 +8,22 @@
 #include "kernel/for_each.hpp"
 
 namespace lightwell::kernel {
+namespace {
+
+/// In runs that are long enough to repay finding their row, and short enough to stay in the cache
+/// from one channel to the next.
+void copy_on_host(Grid grid, const CopyElements& copy) {
+    const std::int64_t run = std::min<std::int64_t>(grid.width, 1024);
+    const std::int64_t runs = ceil_div(grid.width, run);
+    parallel_for(runs * grid.height, run, [&](std::int64_t begin, std::int64_t end) {
+        for (std::int64_t index = begin; index < end; ++index) {
+            const std::int64_t x = index % runs * run;
+            copy.copy_run(x, std::min(run, grid.width - x), index / runs);
+        }
+    });
+}
+
+}  // namespace
 
 void copy_elements(const core::Queue& queue, const ArrayView& from, std::byte* to,
                    const Dims& to_strides) {
@@ -36,7 +52,8 @@ void copy_elements(const core::Queue& queue, const ArrayView& from, std::byte* t
     copy.across = axes.front();
     std::copy(axes.begin() + 1, axes.end(), copy.down.begin());
     copy.last_down = std::max(rank - 2, 0);
-    for_each(queue, {copy.across.count, count / copy.across.count / copy.channels.count}, copy);
+    const Grid grid{copy.across.count, count / copy.across.count / copy.channels.count};
+    queue.is_cuda() ? for_each(queue, grid, copy) : copy_on_host(grid, copy);
 }
 
 }  // namespace lightwell::kernel

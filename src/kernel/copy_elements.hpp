@@ -33,7 +33,10 @@ struct CopyElements {
     std::array<Axis, Dims::max_rank> down{};
     int last_down = 0;
 
-    LIGHTWELL_PORTABLE void operator()(std::int64_t x, std::int64_t y) const {
+    LIGHTWELL_PORTABLE void operator()(std::int64_t x, std::int64_t y) const { copy_run(x, 1, y); }
+
+    /// Copies `count` neighbours in a row, from `x` on.
+    LIGHTWELL_PORTABLE void copy_run(std::int64_t x, std::int64_t count, std::int64_t y) const {
         const std::byte* source = from + x * across.from_stride;
         std::byte* target = to + x * across.to_stride;
         for (int axis = 0; axis <= last_down; ++axis) {
@@ -42,27 +45,32 @@ struct CopyElements {
             target += (y - rest * down[axis].count) * down[axis].to_stride;
             y = rest;
         }
-        for (std::int64_t channel = 0; channel < channels.count; ++channel) {
-            move(target + channel * channels.to_stride, source + channel * channels.from_stride);
-        }
-    }
-
-private:
-    LIGHTWELL_PORTABLE void move(std::byte* target, const std::byte* source) const {
-        switch (is_aligned ? element_size : 0) {
-            case 2: move_word<std::uint16_t>(target, source); break;
-            case 4: move_word<std::uint32_t>(target, source); break;
-            case 8: move_word<std::uint64_t>(target, source); break;
+        switch (is_aligned ? element_size : 1) {
+            case 2: move<std::uint16_t>(target, source, count); break;
+            case 4: move<std::uint32_t>(target, source, count); break;
+            case 8: move<std::uint64_t>(target, source, count); break;
             default:
                 for (int offset = 0; offset < element_size; ++offset) {
-                    target[offset] = source[offset];
+                    move<std::uint8_t>(target + offset, source + offset, count);
                 }
         }
     }
 
+private:
     template <class Word>
-    LIGHTWELL_PORTABLE static void move_word(std::byte* target, const std::byte* source) {
-        *reinterpret_cast<Word*>(target) = load<Word>(source);
+    LIGHTWELL_PORTABLE void move(std::byte* target, const std::byte* source,
+                                 std::int64_t count) const {
+        // Copies, which the stores cannot alias.
+        const Axis row = across;
+        const Axis depth = channels;
+        for (std::int64_t channel = 0; channel < depth.count; ++channel) {
+            for (std::int64_t x = 0; x < count; ++x) {
+                *reinterpret_cast<Word*>(target + x * row.to_stride) =
+                    load<Word>(source + x * row.from_stride);
+            }
+            source += depth.from_stride;
+            target += depth.to_stride;
+        }
     }
 };
 

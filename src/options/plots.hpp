@@ -11,7 +11,7 @@
 // The kinds of plot, and their options.
 namespace lightwell::options {
 
-/// How one array can be shown.
+/// How one array can be shown: the kinds of layer, and then the further kinds of image.
 enum class Kind : std::uint8_t { image, line, scatter, histogram, arrows, direction, complex };
 
 template <>
@@ -23,9 +23,12 @@ inline constexpr auto names<Kind> = names_of<Kind>({{"image", Kind::image},
                                                     {"direction", Kind::direction},
                                                     {"complex", Kind::complex}});
 
-/// The options of each kind, in the order of `Kind`. The kinds past these are images.
+/// The options of each kind of layer, in the order of `Kind`.
 using PlotOptions =
     std::tuple<ImageOptions, LineOptions, ScatterOptions, HistogramOptions, ArrowsOptions>;
+
+static_assert(std::tuple_size_v<PlotOptions> == static_cast<std::size_t>(Kind::direction),
+              "a kind of layer goes before `direction`, and has its options here");
 
 [[nodiscard]] constexpr Kind layer_of(Kind kind) {
     return static_cast<std::size_t>(kind) < std::tuple_size_v<PlotOptions> ? kind : Kind::image;

@@ -1,11 +1,12 @@
 """Panels, updates, serving and recording through the C library, against Python's pictures."""
 
 import ctypes
+import struct
 import urllib.request
 
 import lightwell as lw
 import pytest
-from front_ends import SIZE, C, c_array, c_named, read_png
+from front_ends import SIZE, C, c_array, c_named, c_options, read_png
 from support import noise, same
 
 U, V = noise((20, 30)), noise((20, 30), seed=1)
@@ -100,6 +101,21 @@ def test_a_bad_option_is_named_and_adds_nothing(c, options, cause, tmp_path):
     with pytest.raises(RuntimeError, match=f"{INVALID_ARGUMENT}.*{cause}"):
         c.plot(ours, "image", U, **options)
     same(c.picture(ours, tmp_path), before)
+
+
+@pytest.mark.parametrize("kind", ["line", "histogram"])
+def test_a_named_option_overrides_its_field(c, kind, tmp_path):
+    named = {"label": "named", "color": "#0000ff"}
+    options = c_options(88, named)
+    has_color, label = 4, ctypes.create_string_buffer(b"field")
+    struct.pack_into("I", options._obj, 4, has_color)
+    struct.pack_into("P", options._obj, 32, ctypes.addressof(label))
+    struct.pack_into("4B", options._obj, 48, 255, 0, 0, 255)
+    ours = c.figure()
+    c.make(f"figure_{kind}", ours, *[None] * (kind == "line"), c_array(U[0]), options)
+    figure = lw.Figure(SIZE)
+    getattr(figure, kind)(U[0], **named)
+    same(c.picture(ours, tmp_path), figure.render().numpy())
 
 
 def test_misuse(c):

@@ -61,14 +61,14 @@ class Batch:
         members: list[Mapping] = []
         try:
             for index, (shared, access, _) in enumerate(self._members):
-                member: Any
                 if isinstance(shared, Buffer):
-                    member = Mapping(shared, native.buffer(index), order, access)
+                    members.append(member := Mapping(shared, native.buffer(index), order, access))
                     member._open_buffer(*layouts[index], 0, direct)
                 else:
-                    member = TextureMapping(shared, native.image(index), order, access)
-                    member._open_texture(*layouts[index], direct)
-                members.append(member)
+                    members.append(
+                        part := TextureMapping(shared, native.image(index), order, access)
+                    )
+                    part._open_texture(*layouts[index], direct)
         except BaseException:
             for member in members:
                 member._forget()

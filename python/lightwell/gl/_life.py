@@ -88,7 +88,7 @@ class Mapped(Held):
             mapped.abandon() if can_abandon and not keep_changes else mapped.unmap()
 
     def unmap(self) -> None:
-        """Gives it back to OpenGL, after the work that is queued on it so far."""
+        """Gives all that is mapped back to OpenGL, after the work that is queued on it so far."""
         self._end(keep_changes=True)
 
 

@@ -67,11 +67,10 @@ private:
     std::uint64_t high_;
 };
 
-/// The extremes of a panel's data along each axis that it has, in the device's memory.
+/// The extremes of a panel's data, in the device's memory.
 struct SharedBounds {
     SharedRange x;
     SharedRange y;
-    SharedRange z;
 };
 
 }  // namespace lightwell::plot

@@ -13,8 +13,8 @@ class HostFrame final : public Target {
 public:
     void fill(const core::Queue& queue, Size size, const Paint& paint) override;
 
-    /// The last frame, as (height, width, 4). From a GPU it is downloaded, counted, so let go of
-    /// the figure first.
+    /// The last frame, as (height, width, 4). From a GPU it is downloaded, counted, on the stream
+    /// that drew it.
     [[nodiscard]] const Array& fetch();
 
 private:

@@ -25,14 +25,20 @@ std::string unused_name() {
     return name;
 }
 
+Array draw(FrameSource& source, Size size, const plot::FrameOptions& options) {
+    HostFrame pixels;
+    // Held to the end, as a borrowed array's stream may go with the next update.
+    FrameSource::Frame frame = source.next_frame();
+    frame.draw(size, options, pixels);
+    return pixels.fetch();
+}
+
 }  // namespace
 
 std::string save_screenshot(FrameSource& source, Size size, const plot::FrameOptions& options) {
     try {
         const std::string name = unused_name();
-        HostFrame frame;
-        source.next_frame().draw(size, options, frame);
-        write_png(name, frame.fetch());
+        write_png(name, draw(source, size, options));
         return "Saved " + name;
     } catch (const std::exception& error) {
         // A full disk is no reason to close the window.

@@ -17,9 +17,9 @@ bool is_control(unsigned char letter) {
     return letter < ' ' || letter == 0x7F;
 }
 
-class LiveText {
+class Words {
 public:
-    explicit LiveText(std::string_view text) : rest_(text) {}
+    explicit Words(std::string_view text) : rest_(text) {}
 
     [[nodiscard]] bool empty() const { return rest_.empty(); }
 
@@ -47,7 +47,7 @@ private:
     std::string_view rest_;
 };
 
-Screen parse_screen(LiveText& words) {
+Screen parse_screen(Words& words) {
     constexpr int vast = 1 << 30;
     const Size size{words.number(1, vast), words.number(1, vast)};
     if (std::max(size.width, size.height) > longest_side ||
@@ -59,7 +59,7 @@ Screen parse_screen(LiveText& words) {
     return {size, words.number(0.25, 8.0)};
 }
 
-InputEvent parse_input(std::string_view verb, LiveText& words) {
+InputEvent parse_input(std::string_view verb, Words& words) {
     InputEvent event;
     if (verb == "key") {
         constexpr std::size_t longest_name = 16;
@@ -99,7 +99,7 @@ Message parse(std::string_view text) {
     if (std::any_of(text.begin(), text.end(), is_control)) {
         malformed();
     }
-    LiveText words(text);
+    Words words(text);
     const std::string_view verb = words.word();
     Message message;
     if (verb == "save") {

@@ -137,6 +137,7 @@ double ArrowsLayer::spacing(const Style& style) const {
 }
 
 void ArrowsLayer::aggregate(const Surface& surface) {
+    const core::TraceRange trace("measure arrows");
     const core::Queue& queue = surface.queue;
     const Rect& area = viewport().area;
     const Raster raster = source().raster();
