@@ -51,6 +51,6 @@ def test_the_parents_settings_stay(repository, tmp_path, cuda_enabled):
     configure(tmp_path / "without", WITHOUT_LIGHTWELL="ON", CUDA_ENABLED=cuda_enabled)
     assert bystander_commands(tmp_path / "with") == bystander_commands(tmp_path / "without")
 
-    # A dry run: the main build has compiled the kernels already.
-    steps = run("ninja", "-C", tmp_path / "with", "-n")
-    assert "Building CUDA object" in steps or not has_nvcc
+    # Only the commands: the main build has compiled the kernels already.
+    commands = run("ninja", "-C", tmp_path / "with", "-t", "commands")
+    assert "aggregate_cuda.cu" in commands or not has_nvcc

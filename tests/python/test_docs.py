@@ -6,6 +6,7 @@ LIGHTWELL_UPDATE_PICTURES=1 it replaces that one.
 
 import os
 import re
+import shutil
 import textwrap
 from pathlib import Path
 
@@ -68,6 +69,8 @@ def test_example(code, pictures, tmp_path, request):
     compile(code, "example.py", "exec")
     for library in GPU_IMPORT.findall(code):
         gpu_library(library)
+    if '.mp4"' in code and not shutil.which("ffmpeg"):
+        pytest.skip("ffmpeg is not installed")
     (tmp_path / "example.py").write_text(code)
     (tmp_path / "vortex.npz").symlink_to(ROOT / "tests/soliton/version-1.npz")
     display = request.getfixturevalue("display") if "show(" in code else None
