@@ -34,6 +34,7 @@ nanobind_add_module(
   native/processes.cpp
   native/tables.cpp
   native/sharing.cpp
+  native/storage.cpp
   native/textures.cpp
   native/viewers.cpp)
 lightwell_configure_target(lightwell_python)

@@ -88,6 +88,7 @@ struct Outlets {
             figure.clear();  // A page that is open already must not see the stand-in.
             ServerOptions options = request.server;
             options.quiet = true;  // The address is printed once there is something to see.
+            options.budget = 1;    // There is no job to spare.
             server = figure.serve(options);
         } else if (!request.output && !is_stack && (!recorder || has_display())) {
             window = open_window(figure, request);

@@ -122,7 +122,8 @@ private:
             recorder_ = figure.record(*options_.record, options_.fps.value_or(30));
         }
         if (options_.serve) {
-            ServerOptions settings{.port = *options_.serve, .quiet = options_.json};
+            // The laboratory paces its own frames, and is there to be watched.
+            ServerOptions settings{.port = *options_.serve, .quiet = options_.json, .budget = 1};
             settings.host = options_.host.value_or(settings.host);
             Server server = figure.serve(settings);
             if (settings.quiet) {
@@ -132,7 +133,7 @@ private:
             viewer_.emplace(static_cast<Viewer&&>(server));
         } else if (!last_step_) {
             try {
-                viewer_.emplace(figure);
+                viewer_.emplace(figure, ViewerOptions{.budget = 1});
             } catch (const Error& error) {
                 throw Error(error.kind(),
                             fmt::format("{}; --serve and --relax need no window", error.what()));

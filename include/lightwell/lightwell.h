@@ -366,7 +366,9 @@ enum {
     LIGHTWELL_PLOT_BORROW = 16,
     LIGHTWELL_PLOT_LOG_COLORS = 32,
     LIGHTWELL_PLOT_ORIGIN_LOWER = 64, /* An image's row 0 is at the bottom. */
-    LIGHTWELL_PLOT_DENSITY = 128 /* Points are counted in each pixel; a histogram has area 1. */
+    LIGHTWELL_PLOT_DENSITY = 128, /* Points are counted in each pixel; a histogram has area 1. */
+    /* Takes no snapshot, but keeps only the arrays' picture, as "copy=picture" does. */
+    LIGHTWELL_PLOT_PICTURE_ONLY = 256
 };
 
 /* A kind of plot passes over what does not apply to it. */
@@ -450,8 +452,12 @@ enum { LIGHTWELL_VIEWER_HEADLESS = 1 };
 lightwell_status lightwell_viewer_open(lightwell_figure figure, uint32_t flags,
                                        lightwell_viewer* viewer);
 
+/* The same with named options: vsync, headless, budget and fps. */
+lightwell_status lightwell_viewer_open_with(lightwell_figure figure, const char* const* named,
+                                            lightwell_viewer* viewer);
+
 /* The same in a web page, with no display and no OpenGL. It prints the page's address unless
- * "quiet=true". The other named options are port, host, token and quality. */
+ * "quiet=true". The other named options are port, host, token, quality, budget and fps. */
 lightwell_status lightwell_viewer_serve(lightwell_figure figure, const char* const* named,
                                         lightwell_viewer* viewer);
 

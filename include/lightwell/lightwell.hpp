@@ -11,6 +11,7 @@
 #include <lightwell/io/npz.hpp>
 #include <lightwell/io/output.hpp>
 #include <lightwell/io/png.hpp>
+#include <lightwell/plot/borrow_tracker.hpp>
 #include <lightwell/share.hpp>
 #include <lightwell/view/figure.hpp>
 #include <lightwell/view/offscreen.hpp>

@@ -1,5 +1,6 @@
 """One panel of a figure."""
 
+import threading
 from collections.abc import Sequence
 from typing import Any, Literal, TypeAlias, TypeVar
 
@@ -24,6 +25,7 @@ Interval: TypeAlias = tuple[float, float]
 Extent: TypeAlias = tuple[float, float, float, float]
 Kind: TypeAlias = Literal["image", "line", "scatter", "histogram", "arrows", "direction", "complex"]
 Norm: TypeAlias = Literal["linear", "log", "symmetric", "symlog", "equalize"]
+Copy: TypeAlias = bool | Literal["picture"]
 Scale: TypeAlias = Literal["linear", "log"]
 AnyLayer = TypeVar("AnyLayer", bound=Layer)
 
@@ -34,6 +36,10 @@ class PanelState:
     def __init__(self, native: _native.Axes) -> None:
         self.native = native
         self.layers: list[Layer] = []
+        #: Keeps `layers` the same as the panel's own, whichever threads add and clear.
+        self.lock = threading.RLock()
+        #: Arrays that a layer without a handle may have borrowed.
+        self.orphans: list[Arrays] = []
         self.pairs: dict[str, tuple[Any, Any]] = {
             "limits": (None, None),
             "scales": ("linear", "linear"),
@@ -53,6 +59,8 @@ class Axes:
 
     Every layer takes `copy`. True takes a snapshot on the device, so that the arrays may change or
     go at once. False borrows them, keeps them alive, and reads them afresh for each frame.
+    "picture" keeps only what the view then shows, and a coarse overview: the arrays may go at once,
+    and after a pan, zoom or resize the picture is approximate until the next update.
     Sizes and widths are in pixels, times the figure's `scale`.
     """
 
@@ -63,8 +71,15 @@ class Axes:
         options = {**arguments, "cmap": parse_colormap(arguments.get("cmap"))}
         options["nan_color"] = parse_color(arguments.get("nan_color"))
         options["color"] = (parse_colors if kind is Line else parse_color)(arguments.get("color"))
-        layer = kind(self._state.native, arrays, options)
-        self._state.layers.append(layer)
+        with self._state.lock:
+            try:
+                layer = kind(self._state.native, arrays, options)
+            except BaseException as error:
+                # Ctrl-C, or a warning that is an error, may come after the layer has been added.
+                if isinstance(error, (KeyboardInterrupt, Warning)):
+                    self._state.orphans.append(arrays)
+                raise
+            self._state.layers.append(layer)
         return layer
 
     def image(
@@ -85,7 +100,7 @@ class Axes:
         kind: Literal["auto", "direction", "complex"] = "auto",
         channel_order: Literal["rgb", "bgr"] = "rgb",
         channel_axis: Literal["auto", "first", "last"] = "auto",
-        copy: bool = True,
+        copy: Copy = True,
     ) -> Image:
         """Adds a field of shape (H, W), or a colour image with 3 or 4 channels first or last.
 
@@ -112,7 +127,7 @@ class Axes:
         norm: Norm = "linear",
         linear_width: float = 1,
         label: str = "",
-        copy: bool = True,
+        copy: Copy = True,
     ) -> Scatter:
         """Adds points: x and y of shape (N,), one array of shape (N, 2), or a complex one.
 
@@ -134,7 +149,7 @@ class Axes:
         color: Color | Sequence[Color] | None = None,
         alpha: float = 1,
         label: str | Sequence[str] = "",
-        copy: bool = True,
+        copy: Copy = True,
     ) -> Line:
         """Adds `line(y)` or `line(x, y)`. x need not be sorted, and a NaN makes a gap.
 
@@ -153,7 +168,7 @@ class Axes:
         color: Color | None = None,
         alpha: float = 1,
         label: str = "",
-        copy: bool = True,
+        copy: Copy = True,
     ) -> Histogram:
         """Adds bars that count the finite elements of any array, as `numpy.histogram` does."""
         return self._add(Histogram, (borrow(x),), locals())
@@ -174,7 +189,7 @@ class Axes:
         vmax: float | None = None,
         alpha: float = 1,
         label: str = "",
-        copy: bool = True,
+        copy: Copy = True,
     ) -> Arrows:
         """Adds a vector field: u and v of shape (H, W), or one array of (H, W, 2) or (2, H, W).
 
@@ -201,8 +216,10 @@ class Axes:
 
     def clear(self) -> None:
         """Removes every layer and text. Their handles then change nothing."""
-        self._state.native.clear()
-        self._state.layers.clear()
+        with self._state.lock:
+            self._state.native.clear()
+            self._state.layers.clear()
+            self._state.orphans.clear()
 
     def limits(
         self,

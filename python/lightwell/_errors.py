@@ -53,7 +53,7 @@ class GraphicsError(Error, RuntimeError):
 
 
 class FallbackWarning(RuntimeWarning):
-    """Something works, but more slowly than it could; or a clean-up failed."""
+    """Something works, but more slowly or less exactly than it could; or a clean-up failed."""
 
 
 def brief(value: object) -> str:

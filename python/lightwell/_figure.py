@@ -161,13 +161,24 @@ class Figure(Axes):
             raise ArgumentError(f"a figure is saved as PNG, not {suffix}; end the name in .png")
         self._figure.save(name)
 
-    def show(self, *, where: Place = "auto", vsync: bool = True, headless: bool = False) -> View:
+    def show(
+        self,
+        *,
+        where: Place = "auto",
+        vsync: bool = True,
+        headless: bool = False,
+        budget: float = 0.02,
+        fps: float = 60,
+    ) -> View:
         """Opens a live view and returns at once; `figure.show().wait()` blocks.
 
         `where` is "notebook", "window" or "browser", by default the first of them that there is.
         A `headless` view draws into an OpenGL framebuffer instead, and needs no display.
+        `budget` is the share of the job's time that watching may take, up to 1 for no limit, and
+        `fps` is the most updates a second that it wants.
         """
-        return open_view(self, where, vsync, headless)
+        pace = {"budget": budget, "fps": fps}
+        return open_view(self, where, bool(vsync), bool(headless), pace)
 
     def serve(
         self,
@@ -177,6 +188,8 @@ class Figure(Axes):
         token: str | None = None,
         quality: int = 85,
         quiet: bool = False,
+        budget: float = 0.02,
+        fps: float = 60,
     ) -> Server:
         """Shows the figure in a web page, and returns at once. It needs no display and no OpenGL.
 
@@ -184,8 +197,10 @@ class Figure(Axes):
         one. A `host` other than loopback draws a warning, as nothing is encrypted. The `token` in
         the URL defaults to LIGHTWELL_TOKEN, else to a random one; with a fixed port and token, an
         open page finds a restarted program. `quality` is that of the JPEG frames, up to 100.
+        `budget` and `fps` are as for `show`.
         """
-        return Server(self, {"port": port, "host": host, "token": token, "quality": quality}, quiet)
+        options = {"port": port, "host": host, "token": token, "quality": quality}
+        return Server(self, options | {"budget": budget, "fps": fps}, quiet)
 
     def record(self, path: str | os.PathLike[str], fps: float = 30) -> Recorder:
         """Starts a video, which plays at `fps` the frames that you add to it.

@@ -1,7 +1,9 @@
 """Reads other libraries' arrays in place, each on the stream that produces it."""
 
+import contextlib
 import functools
 import sys
+import warnings
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
@@ -18,7 +20,7 @@ ArrayLike: TypeAlias = Any
 
 _DLPACK_CUDA_DEVICES = (2, 13)
 _LEGACY_STREAM = 1
-_COMPLEX_PARTS = {"complex64": "float32", "complex128": "float64"}
+COMPLEX_PARTS = {"complex64": "float32", "complex128": "float64"}
 _BUFFER_KINDS = {"?": "b", "Zf": "c", "Zd": "c"}
 _BUFFER_KINDS.update(dict.fromkeys("bhilqn", "i") | dict.fromkeys("BHILQN", "u"))
 _BUFFER_KINDS.update(dict.fromkeys("efd", "f"))
@@ -27,7 +29,7 @@ _BUFFER_KINDS.update(dict.fromkeys("efd", "f"))
 def _at(
     address: int, dtype: str, layout: tuple[Any, Any], stream: int | None, writable: bool, x: Any
 ) -> Memory:
-    part = _COMPLEX_PARTS.get(dtype)
+    part = COMPLEX_PARTS.get(dtype)
     return _native.from_address(address, part or dtype, bool(part), *layout, stream, writable, x)
 
 
@@ -73,12 +75,29 @@ def _from_sequence(x: Any) -> Memory:
 @functools.cache
 def _torch_stream_to_record(handle: int, device: int) -> Any:
     cuda = sys.modules["torch"].cuda
-    return cuda.current_stream(device) if cuda.get_allocator_backend() == "native" else None
+    backend = cuda.get_allocator_backend()
+    if backend == "cudaMallocAsync":
+        # There is no way to ask which stream made a tensor, and so when the call is needless.
+        warnings.filterwarnings(
+            "ignore", "Called record_stream on tensor whose original", module=__name__
+        )
+    return cuda.current_stream(device) if backend in ("native", "cudaMallocAsync") else None
+
+
+def _torch_stream_for(x: Any) -> int:
+    device = x.get_device()
+    stream = torch_stream_getter()(device)
+    # Without this, a tensor from another stream could be freed and reused before it is read.
+    if (recorded := _torch_stream_to_record(stream, device)) is not None:
+        # The cudaMallocAsync back end refuses memory that is another library's.
+        with contextlib.suppress(RuntimeError):
+            x.record_stream(recorded)
+    return stream
 
 
 def _from_torch(x: Any) -> Memory:
-    if x.requires_grad:
-        x = x.detach()
+    # A tensor of our own keeps the storage, though `model.half()` gives the user's another.
+    x = x.detach()
     if x.is_conj() or x.is_neg():
         return _as_temporary(_from_torch(x.resolve_conj().resolve_neg()))
     try:
@@ -88,14 +107,9 @@ def _from_torch(x: Any) -> Memory:
             f"cannot use a {x.layout} tensor of {x.dtype} on {x.device}; Lightwell takes dense "
             "tensors on the CPU or CUDA"
         ) from error
-    if not x.is_cuda:
-        return _native.from_capsule(capsule, 0)
-    device = x.get_device()
-    stream = torch_stream_getter()(device)
-    # Without this, a tensor from another stream could be freed and reused before it is read.
-    if (recorded := _torch_stream_to_record(stream, device)) is not None:
-        x.record_stream(recorded)
-    return _native.from_capsule(capsule, stream)
+    memory = _native.from_capsule(capsule, _torch_stream_for(x) if x.is_cuda else 0)
+    memory.tensor = x
+    return memory
 
 
 def _export(x: Any, stream: int | None) -> Any:
@@ -141,7 +155,7 @@ def _from_cupy(x: Any) -> Memory:
 
 
 def _from_opencl(x: Any) -> Memory:
-    return _opencl.fetch(x, _COMPLEX_PARTS)
+    return _opencl.fetch(x, COMPLEX_PARTS)
 
 
 def _from_opencl_memory(x: Any) -> Memory:
@@ -206,3 +220,10 @@ def borrow(x: ArrayLike) -> Memory:
     """The array's memory, which stays valid while the result is held."""
     kind: type = type(x)
     return _reader_for(kind)(x)
+
+
+def follow_owner(memory: Memory) -> None:
+    """For memory that is read later: lets the layer find it again if its owner moves it."""
+    if memory.tensor is not None:
+        storage = memory.tensor.untyped_storage()
+        memory.follow_storage(storage._cdata, storage.data_ptr(), storage.nbytes())

@@ -6,8 +6,8 @@ from typing import Any
 
 from . import _native
 from ._colors import Colormap, parse_colormap
-from ._errors import ArgumentError
-from ._intake import ArrayLike, borrow
+from ._errors import ArgumentError, Error
+from ._intake import ArrayLike, borrow, follow_owner
 
 Arrays = tuple[_native.Memory | None, ...]
 
@@ -36,23 +36,44 @@ class Layer:
     _native_type: Any
 
     def __init__(self, axes: _native.Axes, arrays: Arrays, options: dict[str, Any]) -> None:
+        copy = options["copy"]
+        self._keeps_picture = isinstance(copy, str)
+        self._copies = copy is None or bool(copy)
+        self._prepare(arrays)
         self._native = self._native_type.add(axes, arrays, options)
-        self._copies = options["copy"] is None or bool(options["copy"])
         #: The arrays that it reads for each frame.
         self._borrowed: Arrays = () if self._copies else arrays
         self._lock = threading.RLock()
 
+    def _prepare(self, arrays: Arrays) -> None:
+        first: Any = arrays[0]
+        #: Its last array came by DLPack, which hides the stream that the job works on.
+        self._hides_stream: bool = first.waits_on_release
+        #: Or it came on a stream that is not CUDA's default.
+        self._has_own_stream: bool = (first.stream or 0) > 1
+        if not self._copies:
+            for memory in filter(None, arrays):
+                follow_owner(memory)
+
     def _set(self, arrays: Arrays) -> None:
+        self._prepare(arrays)
         if self._copies:
             self._native.update(arrays)
             return
         # With two threads, the arrays that are held must be those that were set last.
         with self._lock:
-            self._native.update(arrays)
+            # Ctrl-C may come just after the layer has taken the new ones.
+            old, self._borrowed = self._borrowed, self._borrowed + arrays
+            try:
+                self._native.update(arrays)
+            except (Error, TypeError):
+                self._borrowed = old
+                raise
             self._borrowed = arrays
 
     def __repr__(self) -> str:
-        return f"<lightwell.{type(self).__name__}, {'copied' if self._copies else 'borrowed'}>"
+        keeping = "picture" if self._keeps_picture else "copied" if self._copies else "borrowed"
+        return f"<lightwell.{type(self).__name__}, {keeping}>"
 
 
 class _Colored(Layer):

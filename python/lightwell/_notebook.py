@@ -86,11 +86,11 @@ class NotebookView(View):
 
     _native: _native.Relay
 
-    def __init__(self, figure: "Figure", shell: Any) -> None:
+    def __init__(self, figure: "Figure", shell: Any, pace: dict[str, Any]) -> None:
         load_nvjpeg_from_wheels()
         widget_class = _widget_class()
         picture = figure._repr_png_()
-        super().__init__(figure, _native.Relay.open(figure._figure))
+        super().__init__(figure, _native.Relay.open(figure._figure, pace))
         self._cells = _cells_of(shell)
         self._cells.adopt(self)
         self._shown_in = shell.execution_count

@@ -22,7 +22,9 @@ def _notebook_shell() -> Any:
     return shell if is_notebook else None
 
 
-def open_view(figure: "Figure", where: Place, vsync: bool, headless: bool) -> View:
+def open_view(
+    figure: "Figure", where: Place, vsync: bool, headless: bool, pace: dict[str, Any]
+) -> View:
     if where not in get_args(Place):
         raise ArgumentError(
             f"where must be one of {', '.join(get_args(Place))}, not {brief(where)}"
@@ -32,17 +34,18 @@ def open_view(figure: "Figure", where: Place, vsync: bool, headless: bool) -> Vi
     if where in ("auto", "notebook") and not headless and (shell := _notebook_shell()):
         from ._notebook import NotebookView
 
-        return NotebookView(figure, shell)
+        return NotebookView(figure, shell, pace)
     if where == "notebook":
         raise UnavailableError("this program is not the kernel of a notebook")
 
     has_display = os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
     if headless or where == "window" or (where == "auto" and has_display):
         try:
-            return View(figure, _native.Viewer.open(figure._figure, bool(vsync), bool(headless)))
+            options = pace | {"vsync": vsync, "headless": headless}
+            return View(figure, _native.Viewer.open(figure._figure, options))
         except UnavailableError as error:
             if headless or where == "window":
                 remedy = "Figure.serve shows it in a browser, and Figure.save writes a picture"
                 raise UnavailableError(f"{error}; {remedy}") from None
             warn(f"the figure is shown in a browser, as no window opens: {error}")
-    return figure.serve()
+    return figure.serve(**pace)

@@ -1,17 +1,30 @@
 """An array to the screen, or to pixels, in one call."""
 
+import math
 from typing import Any
 
 from ._array import Array, allocate
 from ._axes import Kind
 from ._colors import Colormap
-from ._errors import ArgumentError
+from ._dtypes import item_size
+from ._errors import ArgumentError, warn
 from ._figure import Figure, Theme
-from ._intake import ArrayLike, borrow
+from ._intake import COMPLEX_PARTS, ArrayLike, borrow
 from ._layers import Image, is_complex
-from ._native import guess_kind, layer_of_kind
+from ._native import Memory, device_memory, guess_kind, layer_of_kind
 from ._places import Place
 from ._view import View
+
+
+def _is_vast(memory: Memory) -> bool:
+    # A snapshot holds a broadcast element only once.
+    sizes = (size for size, step in zip(memory.shape, memory.strides, strict=True) if step)
+    element = (
+        2 * item_size(COMPLEX_PARTS[memory.dtype])
+        if is_complex(memory)
+        else item_size(memory.dtype)
+    )
+    return element * math.prod(sizes) > device_memory(memory.device) // 16
 
 
 def show(
@@ -28,6 +41,8 @@ def show(
     where: Place = "auto",
     vsync: bool = True,
     headless: bool = False,
+    budget: float = 0.02,
+    fps: float = 60,
     **options: Any,
 ) -> View:
     """Shows an array live, and returns at once.
@@ -36,7 +51,9 @@ def show(
     page whose address is printed. `where` chooses: "notebook", "window" or "browser".
 
     Without a `kind`, shape (N,) is a line, (N, 2) with N from 32 a scatter plot, and the rest an
-    image. `size` is the window's. Other options go to the `Axes` method of that kind.
+    image. `size` is the window's. `budget` and `fps` are as for `Figure.show`. Other options go to
+    the `Axes` method of that kind; `copy` is "picture" for an array that takes over a sixteenth of
+    its device's memory.
 
         view = lightwell.show(field)
         for step in range(steps):
@@ -57,9 +74,16 @@ def show(
             f"an array of shape {memory.shape} is shown as a {name}, which takes no "
             f"{' or '.join(colors)}"
         )
+    if "copy" not in options and _is_vast(memory):
+        options["copy"] = "picture"
+        warn(
+            "the array takes over a sixteenth of its device's memory, so only its picture is kept, "
+            "which is approximate from a pan, zoom or resize until the next update; pass "
+            "copy='picture' to accept that, or copy=True for a snapshot"
+        )
     figure = Figure(size, bare, title=title, theme=theme)
     getattr(figure, name)(Array(memory), **colors, **options)
-    return figure.show(where=where, vsync=vsync, headless=headless)
+    return figure.show(where=where, vsync=vsync, headless=headless, budget=budget, fps=fps)
 
 
 # One idle figure for each of the latest CUDA contexts, so that a loop allocates nothing.

@@ -77,6 +77,13 @@ def current_stream(device: int) -> int | None:
     )
 
 
+def job_stream() -> int:
+    """As `current_stream`, on the GPU that torch or CuPy has current."""
+    current_device = -1
+    stream = _torch_stream(current_device)
+    return stream or getattr(_cupy_stream(current_device), "ptr", 0)
+
+
 def stream_owner(stream: int, device: int) -> object | None:
     """What to hold so that the stream stays valid; None if nobody is known to own it."""
     # CUDA's default streams and torch's last as long as the process.

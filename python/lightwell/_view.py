@@ -11,6 +11,7 @@ from . import _native
 from ._array import Array
 from ._errors import ArgumentError
 from ._intake import ArrayLike
+from ._streams import job_stream
 
 if TYPE_CHECKING:
     from ._figure import Figure
@@ -26,6 +27,7 @@ def _close_all() -> None:
     # A viewer's thread must not call a handler, or read an array, once Python is shutting down.
     for view in list(_open_views):
         view.close()
+    _native.close_all_for_exit()
 
 
 def _protect_forked_child() -> None:
@@ -80,8 +82,29 @@ class View:
 
     @property
     def due(self) -> bool:
-        """Whether a new frame is wanted: about 60 times a second, and never when closed."""
-        return self._native.due()
+        """Whether a new frame is wanted, within the view's `budget` and `fps`. Never when closed.
+
+        All that you do from a true answer to your last update counts towards the budget.
+        """
+        return self._native.due() and self._is_due_on_jobs_stream()
+
+    def _is_due_on_jobs_stream(self) -> bool:
+        layers = self.figure._layers()
+        if any(layer._hides_stream for layer in layers):
+            return self._native.due_on(None)
+        if any(layer._has_own_stream for layer in layers):
+            return self._native.due_on(job_stream())
+        return True
+
+    @property
+    def cost(self) -> float:
+        """The share of the job's time that watching has lately taken, by its own measure."""
+        return self._native.cost()
+
+    @property
+    def trouble(self) -> str:
+        """Why the picture is missing, old or small just now; empty if all is well."""
+        return self._native.trouble()
 
     @property
     def is_open(self) -> bool:
@@ -98,21 +121,33 @@ class View:
         return _wait_interruptibly(self._native.wait, timeout)
 
     def flush(self, timeout: float | None = 10) -> bool:
-        """Waits until the figure as it is now is on the screen; returns whether it is."""
+        """Waits until the figure as it is now is on the screen; returns whether it is.
+
+        It is False at once if memory or a graph capture is in the way; `trouble` says which.
+        """
+        is_shown = False
 
         def is_over(seconds: float) -> bool:
-            return self._native.flush(seconds) or not self.is_open
+            nonlocal is_shown
+            start = time.monotonic()
+            is_shown = self._native.flush(seconds)
+            return is_shown or time.monotonic() - start < seconds
 
         # Each step asks anew, so it must be long enough for a slow frame.
-        return _wait_interruptibly(is_over, timeout, step=1) and self.is_open
+        _wait_interruptibly(is_over, timeout, step=0.8)
+        return is_shown and self.is_open
 
     def read(self) -> Array:
         """What a headless view shows: uint8 of shape (H, W, 4) on the CPU, row 0 at the top."""
+        self.flush(None)  # Ctrl-C can end this wait.
         return Array(self._native.read())
 
     def close(self) -> None:
-        """Closes the window. The figure can still be updated, saved or shown again."""
-        self._native.close()
+        """Closes the window. The figure can still be updated, saved or shown again.
+
+        It waits only a moment for a handler that is running.
+        """
+        _wait_interruptibly(self._native.close_within, None, step=0.4)
         if not self.is_open:
             _open_views.discard(self)
 

@@ -70,19 +70,10 @@ void bind_axes(nb::module_& module) {
 template <class... Details>
 bool dispatch(const char* function, std::uint64_t token, const Cursor& cursor, Modifiers modifiers,
               const Details&... details) {
-    if (!python_is_alive()) {
-        return false;
-    }
-    const nb::gil_scoped_acquire gil;
-    try {
-        return nb::module_::import_("lightwell._events")
-            .attr(function)(token, details..., cursor.x, cursor.y, cursor.row, cursor.column,
-                            modifiers.shift, modifiers.control, modifiers.alt)
-            .is(Py_True);
-    } catch (nb::python_error& error) {
-        error.discard_as_unraisable("a handler of a Lightwell figure");
-        return false;
-    }
+    return call_from_own_thread(function, [&] {
+        return nb::make_tuple(token, details..., cursor.x, cursor.y, cursor.row, cursor.column,
+                              modifiers.shift, modifiers.control, modifiers.alt);
+    });
 }
 
 void listen_to_keys(Held<Figure>& self, std::uint64_t token) {

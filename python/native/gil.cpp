@@ -23,14 +23,19 @@ void print_warning(std::string_view message) {
 
 /// Python ends a daemon thread that wants the GIL during shutdown by unwinding it, which would
 /// abort the process in a destructor. The thread sleeps until the exit instead.
-void relock(PyThreadState* state) {
+template <class Call>
+auto unless_python_ends(const Call& call) {
     try {
-        PyEval_RestoreThread(state);
+        return call();
     } catch (const abi::__forced_unwind&) {
         for (;;) {
             pause();
         }
     }
+}
+
+void relock(PyThreadState* state) {
+    unless_python_ends([&] { PyEval_RestoreThread(state); });
     is_unlocked = false;
 }
 
@@ -79,6 +84,28 @@ void unlocked_quietly(void (*work)(void*), void* argument) noexcept {
     if (state != nullptr) {
         relock(state);
     }
+}
+
+bool call_from_own_thread(const char* function, const std::function<nb::tuple()>& arguments) {
+    if (!python_is_alive()) {
+        return false;
+    }
+    const PyGILState_STATE state = unless_python_ends(PyGILState_Ensure);
+    bool is_true = false;
+    try {
+        const nb::object callable = nb::module_::import_("lightwell._events").attr(function);
+        const nb::tuple given = arguments();
+        const nb::object result = nb::steal(
+            unless_python_ends([&] { return PyObject_CallObject(callable.ptr(), given.ptr()); }));
+        if (!result.is_valid()) {
+            throw nb::python_error();
+        }
+        is_true = result.is(Py_True);
+    } catch (nb::python_error& error) {
+        error.discard_as_unraisable("a handler of a Lightwell figure");
+    }
+    PyGILState_Release(state);
+    return is_true;
 }
 
 bool python_is_alive() noexcept {

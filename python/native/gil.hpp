@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <utility>
@@ -40,6 +41,11 @@ auto unlocked(const Work& work) {
 
 /// For destructors: runs `work` without the GIL, and prints what it throws or warns of.
 void unlocked_quietly(void (*work)(void*), void* argument) noexcept;
+
+/// Takes the GIL, calls `lightwell._events.<function>(*arguments())`, and returns whether that gave
+/// True. It prints an exception. A thread that Python ends meanwhile, as it shuts down, sleeps
+/// until the exit instead.
+bool call_from_own_thread(const char* function, const std::function<nb::tuple()>& arguments);
 
 /// Whether a thread may still take the GIL: false once the interpreter is shutting down.
 [[nodiscard]] bool python_is_alive() noexcept;

@@ -1,6 +1,10 @@
 // `layer_types` holds a class for each kind. Each has `add(axes, arrays, options)` and
 // `update(arrays)`.
 
+#include <algorithm>
+
+#include <lightwell/plot/borrow_tracker.hpp>
+
 #include "plotting.hpp"
 
 namespace lightwell::python {
@@ -24,6 +28,26 @@ Arrays arrays_of(const nb::tuple& given, bool takes_pairs) {
     return arrays;
 }
 
+/// For a layer that borrows the arrays. Empty if none of them can move.
+BorrowTracker::Locate locator_of(const nb::tuple& given) {
+    std::vector<MovableStorage> storages;
+    for (const nb::handle array : given) {
+        if (!array.is_none()) {
+            if (const auto& storage = nb::cast<const Memory&>(array).storage) {
+                storages.push_back(*storage);
+            }
+        }
+    }
+    if (storages.empty()) {
+        return nullptr;
+    }
+    return [storages](const void* address) {
+        const auto owner = std::ranges::find_if(
+            storages, [&](const MovableStorage& storage) { return storage.held(address); });
+        return owner == storages.end() ? address : owner->locate(address);
+    };
+}
+
 /// `spread(arrays, call)` calls `call` with the arguments that the layer's functions take.
 template <class Layer, class LayerOptions, class Spread, class Add>
 nb::class_<Held<Layer>> bind_layer(nb::module_& module, options::Kind kind, Spread spread,
@@ -35,6 +59,7 @@ nb::class_<Held<Layer>> bind_layer(nb::module_& module, options::Kind kind, Spre
     type.def_static("add", [=](Held<Axes>& axes, const nb::tuple& given, nb::handle dictionary) {
         const Arrays arrays = arrays_of(given, takes_pairs);
         const auto options = Options(dictionary).read_all<LayerOptions>();
+        const BorrowTracker tracker(locator_of(given));
         return Held(unlocked([&] {
             return spread(arrays,
                           [&](const auto&... data) { return add(*axes, data..., options); });
@@ -42,6 +67,7 @@ nb::class_<Held<Layer>> bind_layer(nb::module_& module, options::Kind kind, Spre
     });
     type.def("update", [=](Held<Layer>& self, const nb::tuple& given) {
         const Arrays arrays = arrays_of(given, takes_pairs);
+        const BorrowTracker tracker(locator_of(given));
         unlocked([&] { spread(arrays, [&](const auto&... data) { self->update(data...); }); });
     });
     return type;

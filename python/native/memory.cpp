@@ -157,6 +157,13 @@ void bind_memory(nb::module_& module) {
                      [](Self self) { return reinterpret_cast<std::uintptr_t>(self.view.data); })
         .def_rw("is_writable", &Memory::is_writable)
         .def_rw("waits_on_release", &Memory::waits_on_release)
+        .def_prop_rw(
+            "tensor", [](Self self) { return self.tensor ? self.tensor : nb::none(); },
+            [](Memory& self, nb::object tensor) { self.tensor = std::move(tensor); })
+        .def("follow_storage",
+             [](Memory& self, std::uintptr_t object, std::uintptr_t data, std::size_t size) {
+                 self.storage = MovableStorage::find(object, data, size);
+             })
         .def("keep",
              [](Memory& self, nb::handle object) {
                  self.keeper = nb::make_tuple(self.keeper ? self.keeper : nb::none(), object);

@@ -6,6 +6,7 @@
 #include <lightwell/core/array.hpp>
 
 #include "gil.hpp"
+#include "storage.hpp"
 
 namespace lightwell::python {
 
@@ -20,6 +21,9 @@ struct Memory {
     std::optional<Device> known_device{};
     std::shared_ptr<const void> owner{};
     nb::object keeper{};
+    /// The torch tensor that it is from, if any; and once it is borrowed, that tensor's storage.
+    nb::object tensor{};
+    std::optional<MovableStorage> storage{};
 
     Memory() = default;
     explicit Memory(const Array& array);

@@ -72,6 +72,9 @@ void bind_status(nb::module_& module) {
             return nb::make_tuple(to_python(to_string(found)), to_python(to_json(found)));
         },
         nb::arg().none());
+    module.def("device_memory", [](nb::handle device) {
+        return device_memory(from_python<Device>({device, "device"}));
+    });
     module.def(
         "best_device", [] { return ordinal_of(Device::best()); }, without_gil);
 }

@@ -143,6 +143,17 @@ Device from_python(Argument argument) {
     return ordinal < 0 ? Device::cpu() : Device::cuda(ordinal);
 }
 
+bool Options::asks_for_picture() const {
+    const nb::handle copy = find("copy");
+    if (!copy || !nb::isinstance<nb::str>(copy)) {
+        return false;
+    }
+    if (from_python<std::string>({copy, "copy"}) != "picture") {
+        wrong_value({copy, "copy"}, "True, False or 'picture'");
+    }
+    return true;
+}
+
 nb::handle Options::find(const char* name) const {
     PyObject* value = PyDict_GetItemString(values_.ptr(), name);
     return value == Py_None ? nullptr : value;

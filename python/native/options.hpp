@@ -105,12 +105,21 @@ public:
     template <class Struct>
     [[nodiscard]] Struct read_all() const {
         Struct all;
-        options::for_each_option<Struct>(
-            [&](const char* name, auto member) { read(name, all.*member); });
+        options::for_each_option<Struct>([&](const char* name, auto member) {
+            if constexpr (options::HasPictureOnly<Struct>) {
+                if (std::string_view(name) == "copy" && asks_for_picture()) {
+                    all.picture_only = true;
+                    return;
+                }
+            }
+            read(name, all.*member);
+        });
         return all;
     }
 
 private:
+    /// Whether "copy" is "picture". Throws ValueError for any other text.
+    [[nodiscard]] bool asks_for_picture() const;
     [[nodiscard]] nb::handle find(const char* name) const;
 
     nb::handle values_;

@@ -49,6 +49,7 @@ nb::dict all_defaults_kept(const nb::dict& arguments) {
     add("figure", FigureOptions());
     add("text", TextOptions());
     add("server", ServerOptions());
+    add("viewer", ViewerOptions());
     add("texture", TextureSinkOptions());
     return tables;
 }

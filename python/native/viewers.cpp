@@ -16,6 +16,14 @@ nb::class_<Held<Kind>> bind_viewer(nb::module_& module, const char* name) {
     using Self = Held<Kind>&;
     return nb::class_<Held<Kind>>(module, name)
         .def("due", [](Self self) { return self->due(); })
+        .def(
+            "due_on",
+            [](Self self, nb::handle stream) {
+                return self->due_on(from_python<Stream>({stream, "stream"}));
+            },
+            nb::arg().none())
+        .def("cost", [](Self self) { return self->cost(); })
+        .def("trouble", [](Self self) { return to_python(self->trouble()); })
         .def("is_open", [](Self self) { return self->is_open(); })
         .def("frames", [](Self self) { return self->frames(); })
         .def(
@@ -25,19 +33,22 @@ nb::class_<Held<Kind>> bind_viewer(nb::module_& module, const char* name) {
             "flush", [](Self self, double seconds) { return self->flush(Seconds(seconds)); },
             without_gil)
         .def(
-            "close", [](Self self) { self->close(); }, without_gil)
+            "close_within",
+            [](Self self, double seconds) { return self->close_within(Seconds(seconds)); },
+            without_gil)
         .def("read", [](Self self) { return Memory(unlocked([&] { return self->read(); })); });
 }
 
-Held<Server> open_server(Held<Figure>& figure, nb::handle dictionary) {
-    const auto options = Options(dictionary).read_all<ServerOptions>();
-    return Held(unlocked([&] { return Server(*figure, options); }));
+template <class Kind, class ItsOptions>
+Held<Kind> open_viewer(Held<Figure>& figure, nb::handle dictionary) {
+    const auto options = Options(dictionary).read_all<ItsOptions>();
+    return Held(unlocked([&] { return Kind(*figure, options); }));
 }
 
 void bind_server(nb::module_& module) {
     using Self = Held<Server>&;
     bind_viewer<Server>(module, "Server")
-        .def_static("open", open_server)
+        .def_static("open", open_viewer<Server, ServerOptions>)
         .def("url", [](Self self) { return to_python(self->url()); })
         .def("port", [](Self self) { return self->port(); })
         .def("instructions", [](Self self) { return to_python(self->instructions()); })
@@ -47,8 +58,7 @@ void bind_server(nb::module_& module) {
 void bind_relay(nb::module_& module) {
     using Self = Held<Relay>&;
     bind_viewer<Relay>(module, "Relay")
-        .def_static(
-            "open", [](Held<Figure>& figure) { return Held(Relay(*figure)); }, without_gil)
+        .def_static("open", open_viewer<Relay, ViewerOptions>)
         .def_static("script", [] { return to_python(Relay::script()); })
         .def("send",
              [](Self self, nb::handle message) {
@@ -84,13 +94,8 @@ void bind_recorder(nb::module_& module) {
 }  // namespace
 
 void bind_viewers(nb::module_& module) {
-    bind_viewer<Viewer>(module, "Viewer")
-        .def_static(
-            "open",
-            [](Held<Figure>& figure, bool vsync, bool headless) {
-                return Held(Viewer(*figure, {.vsync = vsync, .headless = headless}));
-            },
-            without_gil);
+    bind_viewer<Viewer>(module, "Viewer").def_static("open", open_viewer<Viewer, ViewerOptions>);
+    module.def("close_all_for_exit", &Viewer::close_all_for_exit, without_gil);
     bind_server(module);
     bind_relay(module);
     bind_recorder(module);

@@ -79,7 +79,8 @@ template <class Options>
 Options options_from(const lightwell_plot_options& theirs) {
     const auto has = [&](std::uint32_t flag) { return (theirs.flags & flag) != 0; };
     const Color color{theirs.color[0], theirs.color[1], theirs.color[2], theirs.color[3]};
-    Options ours{.copy = !has(LIGHTWELL_PLOT_BORROW)};
+    Options ours{.copy = !has(LIGHTWELL_PLOT_BORROW),
+                 .picture_only = has(LIGHTWELL_PLOT_PICTURE_ONLY)};
     if constexpr (requires { ours.colormap; }) {
         if (theirs.colormap != nullptr) {
             ours.colormap = Colormap(theirs.colormap);
@@ -148,7 +149,7 @@ lightwell_status add_layer(lightwell_figure figure, const lightwell_plot_options
         clear_handle(layer);
         const auto object = find<FigureObject>(figure);
         const auto asked = read_or_default(theirs, "options");
-        require_known_flags(asked.flags, LIGHTWELL_PLOT_DENSITY, "options.flags");
+        require_known_flags(asked.flags, LIGHTWELL_PLOT_PICTURE_ONLY, "options.flags");
         const auto ours = options_from<Options>(asked);
         Inputs inputs(object->bridge, !ours.copy);
         hand_out(layer, plot(object->panel, inputs, ours), *object, !ours.copy);

@@ -38,6 +38,16 @@ lightwell_status lightwell_viewer_open(lightwell_figure figure, uint32_t flags,
     });
 }
 
+lightwell_status lightwell_viewer_open_with(lightwell_figure figure, const char* const* named,
+                                            lightwell_viewer* viewer) {
+    return guarded([&] {
+        lightwell_handle& handle = new_handle(viewer, "viewer");
+        const auto object = find<FigureObject>(figure);
+        handle = add_new<ViewerObject>(
+            std::make_shared<Viewer>(object->figure, with_named<ViewerOptions>(named)), "");
+    });
+}
+
 lightwell_status lightwell_viewer_serve(lightwell_figure figure, const char* const* named,
                                         lightwell_viewer* viewer) {
     return guarded([&] {

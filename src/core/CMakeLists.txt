@@ -19,9 +19,11 @@ lightwell_add_layer(
           opencl/operations.cpp
           queue.cpp
           shared_library.cpp
+          stopwatch.cpp
           streams.cpp
           trace.cpp
           version.cpp
+          work_memory.cpp
   CUDA_SOURCES cuda/driver.cpp cuda/operations.cpp cuda/queues.cpp)
 if(NOT LIGHTWELL_WITH_CUDA)
   target_sources(lightwell_core PRIVATE cuda/absent.cpp)

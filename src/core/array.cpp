@@ -13,6 +13,12 @@ std::shared_ptr<core::ArrayStorage> allocate(Device device, std::int64_t bytes) 
     return storage;
 }
 
+core::Queue outside_captures(const core::Queue& queue) {
+    const core::Queue usable = queue.beside_captures();
+    usable.require_no_capture();
+    return usable;
+}
+
 }  // namespace
 
 Array core::ArrayAccess::make(std::shared_ptr<ArrayStorage> storage, DType dtype, const Dims& shape,
@@ -48,9 +54,9 @@ Array Array::to(Device device) const {
     const std::int64_t bytes = size_in_bytes();
     auto target = allocate(device, bytes);
     if (source.is_cuda()) {
-        core::download(source, target->memory.data(), data(), bytes);
+        core::download(outside_captures(source), target->memory.data(), data(), bytes);
     } else {
-        core::upload(target->queue, target->memory.data(), data(), bytes);
+        core::upload(outside_captures(target->queue), target->memory.data(), data(), bytes);
     }
     const MutableArrayView view{target->memory.data(), dtype(), shape(), strides(),
                                 target->queue.stream()};

@@ -1,8 +1,11 @@
 #include <lightwell/core/device.hpp>
 
+#include <unistd.h>
+
 #include <fstream>
 
 #include "core/cuda/operations.hpp"
+#include "core/errors.hpp"
 #include "core/opencl/operations.hpp"
 
 namespace lightwell {
@@ -39,6 +42,14 @@ std::string device_name(Device device) {
         case DeviceKind::opencl: return core::opencl::device_name(device.index);
         default: return cpu_name();
     }
+}
+
+std::int64_t device_memory(Device device) {
+    if (device.kind == DeviceKind::opencl) {
+        core::fail(ErrorKind::invalid_argument, "only the CPU's and CUDA's memory can be measured");
+    }
+    return device.kind == DeviceKind::cuda ? core::cuda::device_memory(device.index)
+                                           : sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
 }
 
 }  // namespace lightwell

@@ -1,5 +1,7 @@
 #include "core/errors.hpp"
 
+#include <pthread.h>
+
 #include <array>
 #include <cstdio>
 #include <mutex>
@@ -19,6 +21,11 @@ Warnings& warnings() {
     static auto* instance = new Warnings;
     return *instance;
 }
+
+/// A forked child must not inherit the lock from a thread that it lacks.
+[[maybe_unused]] const int at_fork =
+    pthread_atfork([] { warnings().mutex.lock(); }, [] { warnings().mutex.unlock(); },
+                   [] { warnings().mutex.unlock(); });
 
 void print_warning(std::string_view message) noexcept {
     (void)std::fprintf(stderr, "lightwell: warning: %.*s\n", static_cast<int>(message.size()),

@@ -23,7 +23,7 @@ void Event::record(const Queue& queue) {
         return;
     }
     if (handle_ == nullptr) {
-        handle_ = cuda::create_event(queue.context);
+        handle_ = cuda::create_event(queue.context, timing_ == Timing::on);
         context_ = queue.context;
     }
     cuda::record_event(queue, handle_);
@@ -51,6 +51,10 @@ bool Event::is_done() const {
         return opencl::is_done(opencl_);
     }
     return handle_ == nullptr || cuda::is_event_done(context_, handle_);
+}
+
+double Event::seconds_since(const Event& earlier) const {
+    return cuda::seconds_between(context_, earlier.handle_, handle_);
 }
 
 void Event::destroy() noexcept {

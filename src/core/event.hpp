@@ -11,7 +11,10 @@ namespace lightwell::core {
 /// On the CPU, where work is already done, it does nothing.
 class Event {
 public:
+    enum class Timing : std::uint8_t { off, on };
+
     Event() = default;
+    explicit Event(Timing timing) : timing_(timing) {}
     ~Event();
     Event(const Event&) = delete;
     Event& operator=(const Event&) = delete;
@@ -26,9 +29,13 @@ public:
     /// Whether the marked work has finished. It does not wait.
     [[nodiscard]] bool is_done() const;
 
+    /// Both have `Timing::on`, were recorded in one CUDA context, and are done.
+    [[nodiscard]] double seconds_since(const Event& earlier) const;
+
 private:
     void destroy() noexcept;
 
+    Timing timing_ = Timing::off;
     CudaContext context_;
     CUevent_st* handle_ = nullptr;
     _cl_event* opencl_ = nullptr;

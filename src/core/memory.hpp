@@ -7,7 +7,8 @@
 
 namespace lightwell::core {
 
-/// Owns bytes on the host or a device. Freeing device memory waits, counted, for the device.
+/// Owns bytes on the host or a device, which any stream may use. So freeing device memory waits,
+/// counted, for the device.
 class Memory {
 public:
     Memory() = default;

@@ -1,5 +1,7 @@
 #include "core/queue.hpp"
 
+#include <utility>
+
 #include "core/counting.hpp"
 #include "core/cuda/operations.hpp"
 #include "core/errors.hpp"
@@ -7,6 +9,16 @@
 
 namespace lightwell::core {
 namespace {
+
+// CU_STREAM_LEGACY and CU_STREAM_PER_THREAD.
+constexpr std::uintptr_t legacy_default = 1;
+constexpr std::uintptr_t per_thread_default = 2;
+
+thread_local bool is_background = false;
+
+std::uintptr_t number_of(const CUstream_st* stream) {
+    return reinterpret_cast<std::uintptr_t>(stream);
+}
 
 void refuse_opencl(DeviceKind kind) {
     if (kind == DeviceKind::opencl) {
@@ -49,21 +61,40 @@ Queue Queue::of(const ArrayView& view) {
 }
 
 Queue Queue::for_any_thread() const {
-    constexpr std::uintptr_t per_thread_default = 2;
-    const bool is_per_thread = reinterpret_cast<std::uintptr_t>(handle) == per_thread_default;
-    return {device, context, is_per_thread ? nullptr : handle, opencl};
+    if (number_of(handle) != legacy_default && number_of(handle) != per_thread_default) {
+        return *this;
+    }
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    auto* legacy = reinterpret_cast<CUstream_st*>(legacy_default);
+    return {device, context, number_of(handle) == per_thread_default ? legacy : nullptr};
+}
+
+Queue Queue::beside_captures() const {
+    const bool needs_stand_in =
+        is_cuda() && number_of(handle) <= legacy_default &&
+        ((is_background && handle == nullptr) || cuda::capture_of(*this) == cuda::Capture::bars_it);
+    return needs_stand_in ? Queue{device, context, cuda::stand_in_for_default(context)} : *this;
 }
 
 void Queue::require_no_capture() const {
-    if (is_cuda() && handle != nullptr && cuda::is_capturing(*this)) {
-        fail(ErrorKind::misuse,
-             "the array's stream is being captured into a CUDA graph; update the figure outside "
-             "the capture");
+    if (is_cuda() && cuda::capture_of(*this) != cuda::Capture::none) {
+        throw Capturing();
     }
 }
 
-bool ignore_other_threads_captures() {
-    return cuda::relax_capture_mode();
+Capturing::Capturing()
+    : Error(ErrorKind::misuse,
+            "the array's stream is being captured into a CUDA graph; update the figure outside "
+            "the capture") {}
+
+BackgroundThread::BackgroundThread(bool is_one) : was_one_(std::exchange(is_background, is_one)) {}
+
+BackgroundThread::~BackgroundThread() {
+    is_background = was_one_;
+}
+
+bool BackgroundThread::is_this_one() {
+    return is_background;
 }
 
 void Queue::synchronize() const {
@@ -91,6 +122,16 @@ OwnedQueue::~OwnedQueue() {
     } else if (queue_.is_opencl()) {
         opencl::release(queue_.opencl.handle);
     }
+}
+
+Queue QueueOnDemand::in(const Queue& beside) {
+    if (!beside.is_cuda()) {
+        return beside;
+    }
+    if (!owned_ || !owned_->get().shares_memory_with(beside)) {
+        owned_.emplace(beside);
+    }
+    return owned_->get();
 }
 
 }  // namespace lightwell::core

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include <lightwell/core/array_view.hpp>
 #include <lightwell/core/device.hpp>
+#include <lightwell/core/error.hpp>
 
 struct CUctx_st;
 struct _cl_context;    // NOLINT(bugprone-reserved-identifier)
@@ -61,10 +63,16 @@ struct Queue {
     }
 
     /// A thread's default stream is another stream on another thread. This gives, in its place, the
-    /// legacy default stream, which is in order with them all.
+    /// legacy default stream, which is in order with them all: by its own handle, for which a
+    /// `BackgroundThread` takes no stand-in.
     [[nodiscard]] Queue for_any_thread() const;
 
-    /// Throws `misuse` while the stream is being captured into a CUDA graph.
+    /// CUDA bars the legacy default stream while a stream that waits for it is being captured. This
+    /// then gives a stand-in that is in order with it; and always on a `BackgroundThread`, which
+    /// cannot know when a capture will begin. Any other queue stays as it is.
+    [[nodiscard]] Queue beside_captures() const;
+
+    /// Throws `Capturing` while work on the stream would enter a CUDA graph, or spoil one.
     void require_no_capture() const;
 
     /// Waits, counted, until the work queued so far is done.
@@ -73,9 +81,25 @@ struct Queue {
     friend bool operator==(const Queue&, const Queue&) = default;
 };
 
-/// Keeps the calling thread's CUDA calls from spoiling a graph that another thread is capturing.
-/// Returns false, having done nothing, until Lightwell has started CUDA.
-bool ignore_other_threads_captures();
+/// A `misuse` that passes by itself, when the capture ends.
+class Capturing : public Error {
+public:
+    Capturing();
+};
+
+/// Marks, while it lives, a thread that uses the user's streams at moments of its own choosing.
+class BackgroundThread {
+public:
+    explicit BackgroundThread(bool is_one = true);
+    ~BackgroundThread();
+    BackgroundThread(const BackgroundThread&) = delete;
+    BackgroundThread& operator=(const BackgroundThread&) = delete;
+
+    [[nodiscard]] static bool is_this_one();
+
+private:
+    bool was_one_;
+};
 
 /// A new stream in another queue's context, which no other stream waits for implicitly.
 class OwnedQueue {
@@ -89,6 +113,16 @@ public:
 
 private:
     Queue queue_;
+};
+
+/// An `OwnedQueue` that is made at need, and follows its user from one context to another.
+class QueueOnDemand {
+public:
+    /// Gives the CPU's queue back as it is.
+    [[nodiscard]] Queue in(const Queue& beside);
+
+private:
+    std::optional<OwnedQueue> owned_;
 };
 
 }  // namespace lightwell::core

@@ -17,8 +17,8 @@ core::Queue queue_near(Device device, Stream stream) {
 void join(const core::Queue& earlier, const core::Queue& later) {
     if (earlier != later) {
         core::Event event;
-        event.record(earlier);
-        event.order_before(later);
+        event.record(earlier.beside_captures());
+        event.order_before(later.beside_captures());
     }
 }
 

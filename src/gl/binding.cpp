@@ -60,10 +60,17 @@ bool bind(const Binding& binding) {
     static std::mutex handler_mutex;
     const std::scoped_lock lock(handler_mutex);
     const Glx& glx = *glx_if_loaded();
-    Glx::ErrorHandler* previous = glx.set_error_handler([](void*, void*) { return 0; });
+    static std::atomic<Glx::ErrorHandler*> previous;
+    thread_local bool is_binding = false;
+    is_binding = true;
+    previous = glx.set_error_handler([](void* display, void* event) {
+        Glx::ErrorHandler* users = previous;
+        return is_binding || users == nullptr ? 0 : users(display, event);
+    });
     const int bound =
         glx.make_current(binding.display, binding.draw, binding.read, binding.context);
     glx.set_error_handler(previous);
+    is_binding = false;
     return bound != 0;
 }
 

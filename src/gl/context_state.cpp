@@ -229,7 +229,6 @@ void ContextState::shut_down() noexcept {
     if (closed_ || drivers_are_gone()) {
         return;
     }
-    std::shared_ptr<ContextState> kept;
     warn_on_failure([&] {
         const std::scoped_lock lock(mutex_);
         const Binding previous = current_binding();
@@ -242,7 +241,12 @@ void ContextState::shut_down() noexcept {
         }
         closed_ = true;
     });
+    abandon();
+}
+
+void ContextState::abandon() noexcept {
     closed_ = true;
+    std::shared_ptr<ContextState> kept;
     const std::scoped_lock lock(registry().mutex);
     const auto entry = registry().entries.find({api_, handle_});
     if (entry != registry().entries.end() && entry->second.kept.get() == this) {

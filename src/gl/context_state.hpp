@@ -96,6 +96,10 @@ public:
     /// the context current for the purpose. Later destructors do no harm.
     void shut_down() noexcept;
 
+    /// As `shut_down`, for a context that cannot be made current any more: what it holds in OpenGL
+    /// goes with it.
+    void abandon() noexcept;
+
     /// True only the first time for each topic, so that a warning is not repeated.
     [[nodiscard]] bool is_first(const std::string& topic);
 

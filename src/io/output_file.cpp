@@ -82,6 +82,16 @@ Destination inspect(const fs::path& path) {
     return destination;
 }
 
+fs::path temporary_beside(const fs::path& target) {
+    // Not derived from the target's name, which may already be as long as a name can be.
+    std::random_device random;
+    return target.parent_path() / fmt::format(".lightwell-{:08x}{:08x}.tmp", random(), random());
+}
+
+std::string path_of(const FileDescriptor& descriptor) {
+    return fmt::format("/proc/self/fd/{}", descriptor.get());
+}
+
 }  // namespace
 
 io::OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
@@ -113,16 +123,28 @@ io::OutputFile::~OutputFile() {
 }
 
 void io::OutputFile::create_temporary(mode_t mode) {
-    // Not derived from the target's name, which may already be as long as a name can be.
-    std::random_device random;
-    fs::path name =
-        target_.parent_path() / fmt::format(".lightwell-{:08x}{:08x}.tmp", random(), random());
+    // With no name it goes with the process, however that ends. Not every file system has such.
+    const fs::path folder = target_.has_parent_path() ? target_.parent_path() : ".";
+    descriptor_ = FileDescriptor(::open(folder.c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, mode));
+    if (descriptor_ && ::access(path_of(descriptor_).c_str(), F_OK) == 0) {
+        return;
+    }
+    fs::path name = temporary_beside(target_);
     descriptor_ =
         FileDescriptor(::open(name.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode));
     if (!descriptor_) {
         refuse(path_, errno == ENOENT
                           ? "its directory does not exist"
                           : "its directory takes no new file: " + core::system_reason());
+    }
+    temporary_ = std::move(name);
+}
+
+void io::OutputFile::name_temporary() {
+    fs::path name = temporary_beside(target_);
+    if (::linkat(AT_FDCWD, path_of(descriptor_).c_str(), AT_FDCWD, name.c_str(),
+                 AT_SYMLINK_FOLLOW) != 0) {
+        refuse(path_);
     }
     temporary_ = std::move(name);
 }
@@ -143,8 +165,14 @@ void io::OutputFile::write(std::span<const std::byte> bytes) {
 }
 
 void io::OutputFile::commit() {
-    const bool replaces = !temporary_.empty();
-    if ((replaces && ::fsync(descriptor_.get()) != 0) || ::close(descriptor_.release()) != 0 ||
+    const bool replaces = !target_.empty();
+    if (replaces && ::fsync(descriptor_.get()) != 0) {
+        refuse(path_);
+    }
+    if (replaces && temporary_.empty()) {
+        name_temporary();
+    }
+    if (::close(descriptor_.release()) != 0 ||
         (replaces && ::rename(temporary_.c_str(), target_.c_str()) != 0)) {
         refuse(path_);
     }

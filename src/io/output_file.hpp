@@ -24,9 +24,10 @@ public:
 
 private:
     void create_temporary(mode_t mode);
+    void name_temporary();
 
     std::filesystem::path path_;       ///< As the user spelled it, for messages.
-    std::filesystem::path target_;     ///< What the symbolic links lead to.
+    std::filesystem::path target_;     ///< What the symbolic links lead to; empty if in place.
     std::filesystem::path temporary_;  ///< Empty when there is nothing to remove.
     FileDescriptor descriptor_;
 };

@@ -27,7 +27,7 @@ struct Blocks {
 template <class... Parameters>
 void launch(const core::Queue& queue, void (*function)(Parameters...), Blocks blocks, dim3 threads,
             std::type_identity_t<Parameters>... arguments) {
-    const core::cuda::ContextScope scope(queue.context);
+    const core::cuda::ContextScope scope(queue);
     void* pointers[] = {&arguments...};
     const cudaError_t result = cudaLaunchKernel(function, blocks.count, threads, pointers,
                                                 blocks.shared_bytes, queue.handle);

@@ -32,7 +32,16 @@ template <>
 inline constexpr auto table<ServerOptions> = std::tuple{
     Option{"port", &ServerOptions::port},   Option{"host", &ServerOptions::host},
     Option{"token", &ServerOptions::token}, Option{"quality", &ServerOptions::quality},
-    Option{"quiet", &ServerOptions::quiet},
+    Option{"quiet", &ServerOptions::quiet}, Option{"budget", &ServerOptions::budget},
+    Option{"fps", &ServerOptions::fps},
+};
+
+template <>
+inline constexpr auto table<ViewerOptions> = std::tuple{
+    Option{"vsync", &ViewerOptions::vsync},
+    Option{"headless", &ViewerOptions::headless},
+    Option{"budget", &ViewerOptions::budget},
+    Option{"fps", &ViewerOptions::fps},
 };
 
 template <>

@@ -33,10 +33,17 @@ constexpr bool takes_members(std::index_sequence<index...> /*count*/) {
     };
 }
 
+/// A layer's option "copy" stands for this member too, which it sets when it is "picture".
+template <class Options>
+concept HasPictureOnly = requires(Options options) {
+    options.picture_only;
+};
+
 /// Calls `visit(name, member)` for each option, with a pointer to its member.
 template <class Options, class Visit>
 void for_each_option(const Visit& visit) {
-    constexpr std::size_t count = std::tuple_size_v<decltype(table<Options>)>;
+    constexpr std::size_t count =
+        std::tuple_size_v<decltype(table<Options>)> + (HasPictureOnly<Options> ? 1 : 0);
     static_assert(takes_members<Options>(std::make_index_sequence<count>()) &&
                       !takes_members<Options>(std::make_index_sequence<count + 1>()),
                   "the table must list every member of the struct");

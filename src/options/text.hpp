@@ -160,6 +160,15 @@ void parse(std::string_view text, std::vector<Value>& values) {
 /// Throws `invalid_argument`, listing the options, if there is none of that name.
 template <class Options>
 void set_option(Options& options, std::string_view name, std::string_view text) {
+    if constexpr (HasPictureOnly<Options>) {
+        if (name == "copy") {
+            if (text != "true" && text != "false" && text != "picture") {
+                expected("true, false or picture", text);
+            }
+            options.picture_only = text == "picture";
+            text = options.picture_only ? "true" : text;
+        }
+    }
     std::string listed;
     for_each_option<Options>([&](const char* known, auto member) {
         listed.append(listed.empty() ? "" : ", ").append(known);

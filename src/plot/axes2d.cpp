@@ -10,7 +10,7 @@
 namespace lightwell::plot {
 namespace {
 
-void check_limits(const char* axis, const std::optional<Interval>& limits, AxisScale scale) {
+void check_axis(const char* axis, const std::optional<Interval>& limits, AxisScale scale) {
     if (limits && !is_usable(*limits, scale)) {
         core::fail(
             ErrorKind::invalid_argument,
@@ -41,6 +41,11 @@ void Axes2d::add(Layer2d& layer) {
     bounded_.forget();
 }
 
+void Axes2d::remove_last() {
+    layers_.pop_back();
+    bounded_.forget();
+}
+
 void Axes2d::clear() {
     layers_.clear();
     bounds_ = {};
@@ -56,9 +61,15 @@ std::optional<Dims> Axes2d::resolution() const {
     return std::nullopt;
 }
 
+void Axes2d::check_limits(const std::optional<Interval>& x,
+                          const std::optional<Interval>& y) const {
+    const Scales scales = scales_for_checks_;
+    check_axis("x", x, scales.x);
+    check_axis("y", y, scales.y);
+}
+
 void Axes2d::set_limits(std::optional<Interval> x, std::optional<Interval> y) {
-    check_limits("x", x, scales_.x);
-    check_limits("y", y, scales_.y);
+    check_limits(x, y);
     const bool changes_x = std::exchange(x_limits_, x) != x;
     const bool changes_y = std::exchange(y_limits_, y) != y;
     if (!moved_view_ || (!x && !y) || (changes_x && !x) || (changes_y && !y)) {
@@ -75,12 +86,12 @@ void Axes2d::set_limits(std::optional<Interval> x, std::optional<Interval> y) {
 }
 
 void Axes2d::set_scales(Scales scales) {
-    check_limits("x", x_limits_, scales.x);
-    check_limits("y", y_limits_, scales.y);
+    check_axis("x", x_limits_, scales.x);
+    check_axis("y", y_limits_, scales.y);
     for (const Layer2d* layer : layers_) {
         layer->check_scales(scales);
     }
-    scales_ = scales;
+    scales_for_checks_ = scales_ = scales;
     drawn_ = {};
     bounds_ = {};
     bounded_.forget();
@@ -124,8 +135,18 @@ void Axes2d::find_bounds(const core::Queue& queue, SharedBounds* bounds) {
     }
 }
 
+/// While a viewer is open, an update is digested for the limits of the last frame, as finding its
+/// own would make the job wait. So those stay for as long as they suit the data.
+bool Axes2d::keeps_bounds_for(const SharedBounds& found) const {
+    const bool lags = std::any_of(layers_.begin(), layers_.end(), [](const Layer2d* layer) {
+        return layer->source().has_digest() && layer->sync().viewers.any();
+    });
+    return lags && still_fits(bounds_.x.get(), found.x.get(), scales_.x, !is_bare_) &&
+           still_fits(bounds_.y.get(), found.y.get(), scales_.y, !is_bare_);
+}
+
 void Axes2d::set_bounds(const SharedBounds& bounds) {
-    bounded_.update(data_stamp(), [&] { bounds_ = bounds; });
+    bounded_.update(data_stamp(), [&] { bounds_ = keeps_bounds_for(bounds) ? bounds_ : bounds; });
 }
 
 bool Axes2d::lay_out(const Surface& frame, const PanelLayout& panel, const Captions& captions,
@@ -138,7 +159,11 @@ bool Axes2d::lay_out(const Surface& frame, const PanelLayout& panel, const Capti
     drawn_ = {decoration_.lay_out(layout, captions, layers), layout.limits, scales_};
     for (Layer2d* layer : layers_) {
         layer->set_viewport(drawn_);
+        if (frame.guides_digests) {
+            layer->set_plan({drawn_, frame.style, !x_limits_ || !y_limits_});
+        }
     }
+    is_bare_ = panel.is_bare;
     return drawn_.area == layout.cell && !layers_.empty() && !drawn_.area.empty() &&
            layers_.front()->covers(frame);
 }

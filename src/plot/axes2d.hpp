@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <optional>
 #include <span>
 #include <vector>
@@ -19,9 +20,13 @@ public:
     void check(const Layer2d& layer) const { layer.check_scales(scales_); }
     /// The layer must live until `clear`.
     void add(Layer2d& layer);
+    /// Undoes the last `add`.
+    void remove_last();
     void clear();
     [[nodiscard]] std::span<Layer2d* const> layers() const { return layers_; }
 
+    /// Throws what `set_limits` would. It needs no lock.
+    void check_limits(const std::optional<Interval>& x, const std::optional<Interval>& y) const;
     void set_limits(std::optional<Interval> x, std::optional<Interval> y);
     void set_scales(Scales scales);
     void set_aspect(Aspect aspect) { aspect_ = aspect; }
@@ -35,6 +40,7 @@ public:
     [[nodiscard]] bool needs_bounds() const override;
     void find_bounds(const core::Queue& queue, SharedBounds* bounds) override;
     void set_bounds(const SharedBounds& bounds) override;
+    void forget_bounds() override { bounded_.forget(); }
     bool lay_out(const Surface& frame, const PanelLayout& panel, const Captions& captions,
                  const Layers& layers) override;
     [[nodiscard]] Rect area() const override { return drawn_.area; }
@@ -47,10 +53,13 @@ private:
     /// The last frame's limits, with any movement since.
     [[nodiscard]] Viewport viewport_in(const Rect& seen) const;
     [[nodiscard]] std::uint64_t data_stamp() const;
+    [[nodiscard]] bool keeps_bounds_for(const SharedBounds& found) const;
     std::optional<Rect> follow(const Viewport& viewport, const Drag& drag);
 
     std::vector<Layer2d*> layers_;
     Scales scales_;
+    std::atomic<Scales> scales_for_checks_{};
+    bool is_bare_ = false;
     Aspect aspect_ = Aspect::automatic;
     std::optional<Interval> x_limits_;
     std::optional<Interval> y_limits_;

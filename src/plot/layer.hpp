@@ -21,6 +21,8 @@ struct Surface {
     bool has_background = false;
     /// Nothing is under the layer but a transparent frame, so it need not blend.
     bool is_blank = false;
+    /// Later updates are digested for a frame like this one.
+    bool guides_digests = false;
 };
 
 struct LegendEntry {
@@ -38,16 +40,14 @@ struct LegendEntry {
 ///
 /// A layer's `update` checks its arguments and calls `source().set`, from any thread and without
 /// the scene's lock, so it may read only members that never change. Everything else runs under the
-/// lock, which a handle takes with `edit()`, and sees one consistent set of `source().operands()`.
-class Layer {
+/// lock, which a handle takes through `sync()`, and sees one consistent set of
+/// `source().operands()`.
+class Layer : public Digester {
 public:
-    Layer(std::shared_ptr<SceneSync> sync, bool copy)
-        : sync_(std::move(sync)), source_(*sync_, copy) {}
-    virtual ~Layer() = default;
-    Layer(const Layer&) = delete;
-    Layer& operator=(const Layer&) = delete;
+    Layer(std::shared_ptr<SceneSync> sync, Keeping keeping)
+        : sync_(std::move(sync)), source_(*sync_, keeping, *this) {}
 
-    [[nodiscard]] SceneSync::Lock edit() const { return sync_->edit(); }
+    [[nodiscard]] SceneSync& sync() const { return *sync_; }
     [[nodiscard]] Source& source() { return source_; }
     [[nodiscard]] const Source& source() const { return source_; }
 
@@ -60,11 +60,14 @@ public:
     /// few for each pixel. Returns the scale for the colour bar, if there is a `color_mapping`.
     virtual std::optional<ColorScale> shade(const Surface& surface) = 0;
 
+    /// After `aggregate`: whether it draws from a digest that was made for another view.
+    [[nodiscard]] virtual bool is_approximate() const = 0;
+
     /// Null unless the layer colours by value, and so wants a colour bar.
     [[nodiscard]] virtual ColorMapping* color_mapping() { return nullptr; }
 
     /// Appends an entry for each series that has a label. It is called only after a change made
-    /// under `edit()`, or of an array's shape.
+    /// as an edit, or of an array's shape.
     virtual void add_to_legend(const Style& /*style*/,
                                std::vector<LegendEntry>& /*entries*/) const {}
 
@@ -74,8 +77,9 @@ protected:
     void read_now(const Work& work) {
         const auto lock = sync_->hold();
         source_.refresh(Freshness::latest);
-        core::Queue queue = source_.queue();
-        queue.handle = source_.is_borrowed() ? queue.handle : nullptr;
+        const core::Queue queue = source_.is_borrowed() ? source_.queue().beside_captures()
+                                                        : sync_->own_queue(source_.queue());
+        queue.require_no_capture();
         sync_->timeline.append(queue, [&] {
             source_.begin_reading(queue, Freshness::latest);
             work(queue);

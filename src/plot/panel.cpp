@@ -25,6 +25,39 @@ void Panel::add(const std::shared_ptr<Layer2d>& layer) {
     }
 }
 
+void Panel::preview(Layer2d& layer, const core::Queue& queue, std::span<const Input> inputs,
+                    bool may_wait) {
+    if (may_wait) {
+        scene_.refresh(sync()->as_shown(Freshness::latest));
+    }
+    const Source::Pose pose(layer.source(), inputs, may_wait);
+    if (layer.source().has_data()) {
+        scene_.preview(queue, may_wait);
+        return;
+    }
+    axes_.check(layer);
+    layers_.emplace_back(std::shared_ptr<Layer>(), &layer);
+    axes_.add(layer);
+    const auto withdraw = [&] {
+        axes_.remove_last();
+        layers_.pop_back();
+        ++sync()->layout_revision;
+    };
+    try {
+        ++sync()->layout_revision;
+        scene_.preview(queue, may_wait);
+    } catch (...) {
+        withdraw();
+        throw;
+    }
+    withdraw();
+}
+
+std::int64_t Panel::next_series_color() const {
+    const auto lock = sync()->hold();
+    return series_count_;
+}
+
 std::int64_t Panel::claim_series_colors(std::int64_t count) {
     const auto lock = edit();
     return std::exchange(series_count_, series_count_ + count);
@@ -52,7 +85,7 @@ bool Panel::has_color_bar() const {
 std::uint64_t Panel::shape_stamp() const {
     std::uint64_t stamp = 0;
     for (const auto& layer : layers_) {
-        for (const Operand& operand : layer->source().operands()) {
+        for (const Operand& operand : layer->source().originals()) {
             stamp = stamp * 1000003 + operand.shape.rank();
             for (const std::int64_t extent : operand.shape) {
                 stamp = stamp * 1000003 + extent;
@@ -75,6 +108,12 @@ void Panel::aggregate(const Surface& frame) {
     for (const auto& layer : layers_) {
         layer->aggregate(frame);
     }
+}
+
+bool Panel::is_approximate() const {
+    return !space().area().empty() &&
+           std::any_of(layers_.begin(), layers_.end(),
+                       [](const auto& layer) { return layer->is_approximate(); });
 }
 
 void Panel::shade(const Surface& frame) {

@@ -16,7 +16,6 @@ public:
     Panel(Scene& scene, Font& font) : scene_(scene), axes_(font) {}
 
     [[nodiscard]] Scene& scene() const { return scene_; }
-    /// What a new layer is made with.
     [[nodiscard]] const std::shared_ptr<SceneSync>& sync() const;
     [[nodiscard]] SceneSync::Lock edit() const { return sync()->edit(); }
 
@@ -28,6 +27,8 @@ public:
                                                        const TextOptions& options);
     /// Takes the lock itself. The index of the first of `count` new `Style::series_color`s.
     [[nodiscard]] std::int64_t claim_series_colors(std::int64_t count);
+    /// Takes the lock itself. What `claim_series_colors` would give.
+    [[nodiscard]] std::int64_t next_series_color() const;
     /// From any thread, without the lock.
     void set_title(std::string title) { captions_.title.set(*sync(), std::move(title)); }
     void clear();
@@ -42,9 +43,14 @@ public:
     [[nodiscard]] Space& space() { return axes_; }
     [[nodiscard]] const Space& space() const { return axes_; }
 
+    /// As `Layer2d::Preview`.
+    void preview(Layer2d& layer, const core::Queue& queue, std::span<const Input> inputs,
+                 bool may_wait);
     /// Returns whether the first layer hides the whole cell.
     bool lay_out(const Surface& frame, PanelLayout layout);
     void aggregate(const Surface& frame);
+    /// After `aggregate`.
+    [[nodiscard]] bool is_approximate() const;
     /// Shades the layers, and decorates them.
     void shade(const Surface& frame);
 
@@ -57,5 +63,18 @@ private:
     Captions captions_;
     Axes2d axes_;
 };
+
+/// A layer for the panel, to be given its data and then added. It needs no lock.
+template <class Kind, class Options>
+[[nodiscard]] std::shared_ptr<Kind> make_layer(const std::shared_ptr<Panel>& panel,
+                                               const Options& options) {
+    auto layer = std::make_shared<Kind>(panel->sync(), options);
+    layer->set_preview([weak = std::weak_ptr(panel), its = layer.get()](const auto&... how) {
+        if (const auto alive = weak.lock()) {
+            alive->preview(*its, how...);
+        }
+    });
+    return layer;
+}
 
 }  // namespace lightwell::plot

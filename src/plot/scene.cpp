@@ -23,6 +23,16 @@ Size checked_size(std::int64_t width, std::int64_t height) {
     return {static_cast<int>(width), static_cast<int>(height)};
 }
 
+Size size_within(const Dims& size, std::int64_t most_pixels, int longest_side) {
+    const auto width = static_cast<double>(size[0]);
+    const auto height = static_cast<double>(size[1]);
+    const double shrink =
+        std::min({1.0, longest_side / std::max(width, height),
+                  std::sqrt(static_cast<double>(most_pixels) / (width * height))});
+    return {std::max(1, static_cast<int>(width * shrink)),
+            std::max(1, static_cast<int>(height * shrink))};
+}
+
 Scene::Scene(const FigureOptions& options) : options_(options) {
     constexpr int most_panels = 16;
     if (options.size) {
@@ -42,6 +52,31 @@ Scene::Scene(const FigureOptions& options) : options_(options) {
         panels_.emplace_back(*this, font_);
     }
     bounds_.resize(panels_.size());
+}
+
+void Scene::tidy_after_viewer() noexcept {
+    // A thread that holds the scene for longer may be waiting for the viewer to close.
+    const SceneSync::Lock lock(sync_->mutex, std::chrono::milliseconds(100));
+    if (!lock || sync_->viewers.any()) {
+        return;
+    }
+    likely_frame_.reset();
+    for (Panel& panel : panels_) {
+        panel.space().forget_bounds();
+    }
+    try {
+        refresh(sync_->as_shown(Freshness::latest));
+    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
+        // The update stays where it is, and whoever next wants it will hear of the failure.
+    }
+    for_each_source([](Source& source) { source.release_spares(); });
+}
+
+std::string Scene::why_outdated() const {
+    std::string reason;
+    for_each_source(
+        [&](const Source& source) { reason = reason.empty() ? source.why_skipped() : reason; });
+    return reason;
 }
 
 SceneSync::Lock Scene::lock(Freshness freshness) {
@@ -64,6 +99,7 @@ void Scene::refresh(Freshness freshness) {
         source.refresh(freshness);
         first_unshown = std::min(first_unshown, source.waiting_epoch().value_or(first_unshown));
     });
+    sync_->first_unshown_epoch = first_unshown;
     title_text_.refresh(*sync_, first_unshown);
     for (Panel& panel : panels_) {
         panel.captions().title.refresh(*sync_, first_unshown);
@@ -119,7 +155,7 @@ core::Queue Scene::queue() const {
             found = {queue.device, queue.context, is_borrowed ? queue.handle : nullptr};
         }
     });
-    return found.value_or(core::Queue{});
+    return found.value_or(core::Queue{}).beside_captures();
 }
 
 bool Scene::borrows() const {
@@ -138,9 +174,13 @@ bool Scene::uses_only_default_stream() const {
     return all;
 }
 
+bool Scene::needs_bounds() const {
+    return std::any_of(panels_.begin(), panels_.end(),
+                       [](const Panel& panel) { return panel.space().needs_bounds(); });
+}
+
 void Scene::update_bounds(const core::Queue& queue) {
-    const auto needs_bounds = [](const Panel& panel) { return panel.space().needs_bounds(); };
-    if (std::none_of(panels_.begin(), panels_.end(), needs_bounds)) {
+    if (!needs_bounds()) {
         return;
     }
     const core::TraceRange trace("find limits");
@@ -228,25 +268,85 @@ bool Scene::lay_out(const Surface& frame) {
     return is_covered;
 }
 
+Surface Scene::surface(const core::Queue& queue, const Canvas& canvas,
+                       const FrameOptions& options) const {
+    const bool has_background = !options_.bare || options.opaque;
+    return {queue, canvas, style(options), has_background, !has_background};
+}
+
+void Scene::preview(const core::Queue& queue, bool may_wait) {
+    bool is_on_one_device = true;
+    for_each_source([&](const Source& source) {
+        is_on_one_device &= source.queue().shares_memory_with(queue);
+    });
+    if (may_wait && is_on_one_device && needs_bounds()) {
+        read(queue, sync_->as_shown(Freshness::latest), [&] { update_bounds(queue); });
+    }
+    // A bare figure's natural size is that of its array, whose picture would save no memory.
+    const LikelyFrame likely =
+        likely_frame_.value_or(LikelyFrame{size_within(natural_size(), 1 << 24, 65535)});
+    const Size size = likely.size.value_or(size_within(natural_size(), 1 << 30, 65535));
+    Surface frame = surface(queue, {nullptr, 0, size.width, size.height}, {.scale = likely.scale});
+    frame.guides_digests = true;
+    lay_out(frame);
+}
+
+void Scene::tell_of_flaws(const Surface& frame, bool in_the_picture) {
+    was_approximate_ = std::any_of(panels_.begin(), panels_.end(),
+                                   [](const Panel& panel) { return panel.is_approximate(); });
+    const std::string outdated = why_outdated();
+    if (in_the_picture) {
+        if (was_approximate_ || !outdated.empty()) {
+            flaw_mark_.draw(frame, outdated.empty() ? "Approximate" : "Out of date");
+        }
+    } else if (!outdated.empty()) {
+        core::warn("the picture is out of date, as " + outdated);
+    } else if (was_approximate_) {
+        core::warn(
+            std::string("the picture is approximate, as a layer kept only its picture for another "
+                        "size or other limits; ") +
+            (frame.guides_digests ? "update the layer again first"
+                                  : "draw it at the live view's size, or close that and update"));
+    }
+}
+
 void Scene::draw(const core::Queue& queue, const Canvas& canvas, const FrameOptions& options,
                  Freshness freshness) {
     const core::TraceRange trace("draw frame");
-    const bool has_background = !options_.bare || options.opaque;
-    const Surface frame{queue, canvas, style(options), has_background, !has_background};
+    Surface frame = surface(queue, canvas, options);
+    frame.guides_digests = core::BackgroundThread::is_this_one() || sync_->watched_viewers == 0;
+    if (frame.guides_digests) {
+        const Size size{canvas.width, canvas.height};
+        const bool is_natural = natural_size() == Dims{size.width, size.height};
+        likely_frame_ = {is_natural ? std::nullopt : std::optional(size), options.scale};
+    }
     read(queue, freshness, [&] {
+        // The device is free for the job while the host lays out.
+        const bool starts_on_device = needs_bounds();
+        if (options.stopwatch != nullptr && starts_on_device) {
+            options.stopwatch->start(queue);
+        }
         update_bounds(queue);
         const bool is_covered = lay_out(frame);
+        if (options.stopwatch != nullptr && !starts_on_device) {
+            options.stopwatch->start(queue);
+        }
         for (Panel& panel : panels_) {
             panel.aggregate(frame);
         }
+        if (options.stopwatch != nullptr) {
+            options.stopwatch->stop(queue);
+        }
         if (!is_covered) {
-            kernel::for_each(queue, {canvas.width, canvas.height},
-                             FillCanvas{canvas, has_background ? frame.style.background() : 0});
+            kernel::for_each(
+                queue, {canvas.width, canvas.height},
+                FillCanvas{canvas, frame.has_background ? frame.style.background() : 0});
         }
         for (Panel& panel : panels_) {
             panel.shade(frame);
         }
         title_.draw(queue, canvas);
+        tell_of_flaws(frame, options.marks_flaws);
         if (options.overlay != nullptr) {
             options.overlay->draw(frame);
         }

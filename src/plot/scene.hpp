@@ -7,12 +7,16 @@
 
 #include <lightwell/plot/figure_options.hpp>
 
+#include "plot/decor/flaw_mark.hpp"
 #include "plot/panel.hpp"
 
 namespace lightwell::plot {
 
 /// Throws `invalid_argument` or `too_large` for a size that no frame can have.
 Size checked_size(std::int64_t width, std::int64_t height);
+
+/// The size, made smaller in proportion if it has more pixels or a longer side than these.
+[[nodiscard]] Size size_within(const Dims& size, std::int64_t most_pixels, int longest_side);
 
 class Overlay {
 public:
@@ -31,6 +35,10 @@ struct FrameOptions {
         false;  ///< A screen cannot show transparency, so a bare figure gets a background.
     /// Adds a window's own marks, once the panels are laid out. They cover everything else.
     Overlay* overlay = nullptr;
+    /// A picture that is not exact says so in a corner, as one on a screen must. Else it warns.
+    bool marks_flaws = false;
+    /// Times the work that reads the data, without what it waits for.
+    core::Stopwatch* stopwatch = nullptr;
 };
 
 /// Panels, their layers and their decoration: everything that makes a frame. Hold a `lock` or an
@@ -55,6 +63,8 @@ public:
     [[nodiscard]] Clock::time_point last_update() const { return sync_->last_update; }
     /// While the result lives, another thread draws, and updates never wait for the lock.
     [[nodiscard]] ViewerCount::Share add_viewer() { return ViewerCount::Share(sync_->viewers); }
+    /// Call when that has gone. The last viewer gives back the memory that only viewers need.
+    void tidy_after_viewer() noexcept;
 
     [[nodiscard]] const FigureOptions& options() const { return options_; }
     [[nodiscard]] const std::string& title() const { return title_text_.shown(); }
@@ -84,6 +94,15 @@ public:
     void draw(const core::Queue& queue, const Canvas& canvas, const FrameOptions& options,
               Freshness freshness = Freshness::latest);
 
+    /// Lays it out, without drawing, for the frame that is likely to come next. With `may_wait`, it
+    /// first finds the limits that follow the data, on `queue`.
+    void preview(const core::Queue& queue, bool may_wait);
+
+    /// Whether the last frame drew a digest in another view than its own.
+    [[nodiscard]] bool was_approximate() const { return was_approximate_; }
+    /// Why a layer lacks its last update; empty if none does.
+    [[nodiscard]] std::string why_outdated() const;
+
     [[nodiscard]] Font& font() { return font_; }
 
 private:
@@ -99,12 +118,26 @@ private:
     /// Runs `work`, whose kernels on `queue` read the layers' data, in order with all else.
     template <class Work>
     void read(const core::Queue& queue, Freshness freshness, const Work& work) {
-        sync_->timeline.append(queue, [&] {
-            for_each_source([&](Source& source) { source.begin_reading(queue, freshness); });
-            work();
-        });
-        for_each_source([&](const Source& source) { source.end_reading(queue); });
+        const auto finish = [&] {
+            for_each_source([&](const Source& source) { source.end_reading(queue); });
+        };
+        queue.require_no_capture();
+        try {
+            sync_->timeline.append(queue, [&] {
+                for_each_source([&](Source& source) { source.begin_reading(queue, freshness); });
+                work();
+            });
+        } catch (const core::Capturing&) {
+            throw;
+        } catch (...) {
+            // Kernels that were queued before the failure still read the user's arrays.
+            finish();
+            throw;
+        }
+        finish();
     }
+
+    [[nodiscard]] bool needs_bounds() const;
 
     /// Within `read`: the work of `fetch_bounds`.
     void update_bounds(const core::Queue& queue);
@@ -113,6 +146,15 @@ private:
     bool lay_out(const Surface& frame);
     /// Returns the height that it takes.
     int lay_out_title(const Surface& frame);
+    [[nodiscard]] Surface surface(const core::Queue& queue, const Canvas& canvas,
+                                  const FrameOptions& options) const;
+    void tell_of_flaws(const Surface& frame, bool in_the_picture);
+
+    /// The last frame that guided digests.
+    struct LikelyFrame {
+        std::optional<Size> size;  ///< Empty for the natural size, whatever that comes to be.
+        double scale = 1;
+    };
 
     std::shared_ptr<SceneSync> sync_ = std::make_shared<SceneSync>();
     FigureOptions options_;
@@ -121,8 +163,11 @@ private:
     std::deque<Panel> panels_;
     MarkList title_{font_};
     Cached<PanelLayout> title_layout_;
-    core::Memory device_bounds_;
+    core::WorkMemory device_bounds_;
     std::vector<SharedBounds> bounds_;
+    std::optional<LikelyFrame> likely_frame_;
+    bool was_approximate_ = false;
+    FlawMark flaw_mark_{font_};
 };
 
 }  // namespace lightwell::plot

@@ -44,6 +44,8 @@ public:
     [[nodiscard]] virtual bool needs_bounds() const = 0;
     virtual void find_bounds(const core::Queue& queue, SharedBounds* bounds) = 0;
     virtual void set_bounds(const SharedBounds& bounds) = 0;
+    /// It may have kept older ones for a viewer's sake.
+    virtual void forget_bounds() = 0;
 
     /// Decides where the data goes, and tells the layers. Returns whether the first layer hides the
     /// whole cell.

@@ -303,3 +303,30 @@ def test_a_forked_child_leaves_the_server_alone(leave):
     """)
     assert (result.returncode, result.stderr) == (0, "")
     assert result.stdout.endswith("the port is free\n")
+
+
+def test_a_slow_link_gets_smaller_moving_frames_and_a_whole_one_at_rest():
+    fields = np.random.default_rng(0).random((2, 240, 320))
+    figure = lw.Figure((320, 240), bare=True)
+    figure.image(fields[0])
+    with figure.serve(quiet=True, budget=1) as server, Client(server.url, (320, 240)) as client:
+        client.say("report", "ready", "ready")
+        sizes = []
+
+        def carry_one():
+            while (picture := client.receive()).kind == "status":
+                pass
+            sizes.append(len(picture.data))
+            for step in range(len(picture.data) // 1500):
+                server.update(fields[step % 2])
+                time.sleep(0.005)
+            client.say("ready")
+            return picture.pixels.shape == (120, 160, 3)
+
+        deadline = time.monotonic() + 60
+        while not carry_one():
+            assert time.monotonic() < deadline
+        assert sizes[-1] < sizes[-2] < sizes[0] / 2
+        while (picture := client.picture()).kind != "png":
+            pass
+        assert distance(picture.pixels, rendered(figure)) == 0

@@ -2,6 +2,7 @@
 
 import base64
 import re
+import time
 
 import lightwell as lw
 import numpy as np
@@ -141,6 +142,27 @@ def test_a_title_stays_text_and_the_page_saves_a_png(visit):
         assert distance(decode(download.value.path().read_bytes()), figure.render().numpy()) == 0
 
 
+def test_the_bar_shows_the_cost_and_any_trouble(visit):
+    figure = bare_figure()
+    with figure.serve(quiet=True, budget=0.2) as server:
+        page = visit(server.url)
+
+        def shows_a_cost():
+            if server.due:
+                time.sleep(0.01)
+                server.update(waves(shape=(100, 160)))
+            rate = page.locator(".lightwell-rate").inner_text()
+            return re.search(r" · costs the job [1-9]\d*\.\d%$", rate)
+
+        eventually(shows_a_cost)
+        cloud = np.random.default_rng(0).random((2_000_000, 2)) * 100
+        points = figure.scatter(cloud, size=300, alpha=0.001, copy=False)
+        status = page.get_by_role("status")
+        eventually(lambda: points.update(cloud) or "only when due" in status.inner_text())
+        figure.clear()
+        expect(status).to_have_text("Connected", timeout=30000)
+
+
 def test_the_frame_rate_shows_and_a_restart_reconnects(visit):
     figure = bare_figure()
     with figure.serve(token=TOKEN, quiet=True) as server:
@@ -148,7 +170,8 @@ def test_the_frame_rate_shows_and_a_restart_reconnects(visit):
 
         def shows_a_rate():
             server.update(waves(np.random.default_rng().random(), (100, 160)))
-            return re.fullmatch(r"([3-9]|\d\d) fps", page.locator(".lightwell-rate").inner_text())
+            rate = page.locator(".lightwell-rate").inner_text()
+            return re.fullmatch(r"([3-9]|\d\d) fps( · costs.*)?", rate)
 
         eventually(shows_a_rate)
     expect(page.get_by_role("status")).to_contain_text("Disconnected")

@@ -128,3 +128,12 @@ def test_misuse(c):
         c.call("histogram_update", c.plot(ours, "image", U), c_array(U))
     with pytest.raises(RuntimeError, match=f"{INVALID_OPERATION}.*no address"):
         c.call("viewer_url", c.make("viewer_open", ours, 1), ctypes.byref(ctypes.c_char_p()))
+
+
+def test_a_viewer_takes_named_options(c):
+    ours = c.figure()
+    c.call(
+        "handle_release", c.make("viewer_open_with", ours, c_named({"headless": True, "fps": 5}))
+    )
+    with pytest.raises(RuntimeError, match=INVALID_ARGUMENT + ".*budget"):
+        c.make("viewer_open_with", ours, c_named({"headless": True, "budget": 2}))

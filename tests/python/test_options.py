@@ -16,9 +16,10 @@ FUNCTIONS = {kind: getattr(lw.Axes, kind) for kind in LAYERS} | {
     "figure": lw.Figure,
     "text": lw.Axes.text,
     "server": lw.Figure.serve,
+    "viewer": lw.Figure.show,
     "texture": lw.Figure.render_to_texture,
 }
-NOT_OPTIONS = {"self", "x", "y", "u", "v", "c", "texture"}
+NOT_OPTIONS = {"self", "x", "y", "u", "v", "c", "texture", "where"}
 
 FIELD = noise((500, 700))
 FIELD[100:200, 100:300] = np.nan
@@ -135,14 +136,14 @@ def test_an_option_has_one_effect(kind, name, tmp_path):
 
 
 @pytest.mark.parametrize("kind", LAYERS)
-@pytest.mark.parametrize("copy", [True, False])
+@pytest.mark.parametrize("copy", [True, False, "picture"])
 def test_c_copies_or_borrows(kind, copy, tmp_path):
     c, array = C(), ARRAYS[kind].copy()
     figure = c.figure()
     c.plot(figure, kind, array, copy=copy)
     before = c.picture(figure, tmp_path)
     array[: len(array) // 2] *= 3
-    assert (c.picture(figure, tmp_path) == before).all() == copy
+    assert (c.picture(figure, tmp_path) == before).all() == bool(copy)
 
 
 @pytest.mark.parametrize("name", TABLES["figure"])

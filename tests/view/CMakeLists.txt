@@ -2,7 +2,7 @@ set_property(DIRECTORY PROPERTY LABELS view)
 
 lightwell_add_test(
   view
-  SOURCES figure_test.cpp texture_sink_test.cpp viewer_test.cpp
+  SOURCES budget_test.cpp fault_test.cpp faults.cpp figure_test.cpp texture_sink_test.cpp viewer_test.cpp
   CUDA_SOURCES streams_test.cpp busy_kernels.cu
   LINKS lightwell::view PkgConfig::epoxy)
 

@@ -94,7 +94,7 @@ TEST_P(Viewers, AskAHotLoopOnceInEachFrame) {
     using Clock = std::chrono::steady_clock;
     const Array data = flat(1);
     Image image = figure_.image(data);
-    const Viewer viewer(figure_, {.headless = true});
+    const Viewer viewer(figure_, {.headless = true, .budget = 1});
     const Clock::time_point start = Clock::now();
     Clock::time_point updated = start;
     constexpr int updates = 16;

@@ -24,8 +24,9 @@ struct ArrowsOptions {
     std::optional<double> vmin{};
     std::optional<double> vmax{};
     double opacity = 1;
-    std::string label{};  ///< For the legend.
-    bool copy = true;     ///< As `ImageOptions::copy`.
+    std::string label{};        ///< For the legend.
+    bool copy = true;           ///< As `ImageOptions::copy`.
+    bool picture_only = false;  ///< As `ImageOptions::picture_only`.
 };
 
 }  // namespace lightwell

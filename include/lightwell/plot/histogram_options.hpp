@@ -19,8 +19,9 @@ struct HistogramOptions {
     bool density = false;
     std::optional<Color> color{};  ///< Defaults to the panel's next colour.
     double opacity = 1;
-    std::string label{};  ///< For the legend.
-    bool copy = true;     ///< As `ImageOptions::copy`.
+    std::string label{};        ///< For the legend.
+    bool copy = true;           ///< As `ImageOptions::copy`.
+    bool picture_only = false;  ///< As `ImageOptions::picture_only`.
 };
 
 }  // namespace lightwell

@@ -69,6 +69,9 @@ struct ImageOptions {
     /// True takes a snapshot, so that the array may change or go at once. False borrows the array
     /// and reads it afresh for each frame: it and its stream must live while frames are drawn.
     bool copy = true;
+    /// In place of a snapshot, each update keeps only the array's aggregate for the view as it then
+    /// is, and a coarse overview. Other views are approximate until the next update.
+    bool picture_only = false;
 };
 
 /// Throws what `Figure::image` would throw for an array of this type and shape, without the array.

@@ -50,6 +50,7 @@ struct ScatterOptions {
     /// True takes a snapshot, so that the arrays may change or go at once. False borrows them and
     /// reads them afresh for each frame: they and their streams must live while frames are drawn.
     bool copy = true;
+    bool picture_only = false;  ///< As `ImageOptions::picture_only`.
 };
 
 }  // namespace lightwell

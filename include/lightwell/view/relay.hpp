@@ -19,6 +19,8 @@ class RelayLine;
 class Relay : public Viewer {
 public:
     explicit Relay(const Figure& figure);
+    /// Of the options it takes `budget` and `fps`.
+    Relay(const Figure& figure, const ViewerOptions& options);
 
     /// The page's side, as a JavaScript module for anywidget.
     [[nodiscard]] static std::string script();
@@ -31,7 +33,8 @@ public:
     [[nodiscard]] std::optional<std::string> receive(std::chrono::duration<double> timeout);
 
 private:
-    Relay(const Figure& figure, std::shared_ptr<view::RelayLine> line);
+    Relay(const Figure& figure, const ViewerOptions& options,
+          std::shared_ptr<view::RelayLine> line);
 
     std::shared_ptr<view::RelayLine> line_;
 };

@@ -22,6 +22,8 @@ struct ServerOptions {
     /// Of the JPEG frames, from 1 to 100. Below 90, colour has half the resolution of brightness.
     int quality = 85;
     bool quiet = false;  ///< Does not print `instructions()` on standard output.
+    double budget = ViewerOptions().budget;  ///< As in `ViewerOptions`.
+    double fps = ViewerOptions().fps;        ///< As in `ViewerOptions`.
 };
 
 /// A `Viewer` whose window is a web page. It needs no display and no OpenGL.

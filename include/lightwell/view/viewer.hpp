@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cstdint>
 #include <memory>
+#include <string>
 
 #include <lightwell/view/figure.hpp>
 
@@ -14,13 +15,17 @@ class FrameLoop;
 
 struct ViewerOptions {
     bool vsync = true;
-    /// Draws into a framebuffer of a headless EGL context, 60 times a second at most.
+    /// Draws into a framebuffer of a headless EGL context.
     bool headless = false;
+    /// The share of the job's time that watching may take, up to 1 for no limit.
+    double budget = 0.02;
+    double fps = 60;  ///< The most updates a second that it wants.
 };
 
 /// A live window on a thread of its own, which stays responsive whatever the program does.
-/// While it is open, a layer's `update` never waits for it: the latest data wins, and the last
-/// update always shows. Any thread may use it. Destroying it closes it.
+/// While it is open, an `update` that copies never waits for it: the latest data wins, and the last
+/// update always shows. A frame that fails is skipped, with a warning, and tried again.
+/// Any thread may use it. Destroying it closes it.
 class Viewer {
 public:
     /// Returns once the window is open, or throws as `Window` or `Offscreen` does.
@@ -29,9 +34,20 @@ public:
     Viewer(Viewer&& other) noexcept;
     Viewer& operator=(Viewer&& other) noexcept;
 
-    /// Whether a new frame is wanted: the viewer is open and not paused, and the last
-    /// `update` was for an earlier frame. It costs a reading of the clock.
+    /// Whether a new frame is wanted: the viewer is open and not paused, and another keeps within
+    /// `budget` and `fps`. All that the program does from a true answer to its last `update` before
+    /// the next question counts as a cost. It never waits.
     [[nodiscard]] bool due() const;
+
+    /// As `due`, for a job that works on another CUDA stream than the default: what it queues there
+    /// for the updates then counts too.
+    [[nodiscard]] bool due_on(Stream stream) const;
+
+    /// The share of the job's time that it has lately taken, by its own measure.
+    [[nodiscard]] double cost() const;
+
+    /// Why its picture is missing, old or small just now; empty if all is well.
+    [[nodiscard]] std::string trouble() const;
 
     [[nodiscard]] bool is_open() const;
 
@@ -40,11 +56,20 @@ public:
     bool wait(std::chrono::duration<double> timeout = std::chrono::duration<double>::max()) const;
 
     /// Waits until the figure as it is now has been presented, or at most `timeout`; returns
-    /// whether it has. Throws as `wait` does.
+    /// whether it has. It is false at once if memory or a graph capture is in the way. Throws any
+    /// other failure of that frame, and as `wait` does.
     bool flush(std::chrono::duration<double> timeout = std::chrono::seconds(10)) const;
 
     /// Returns when the viewer's thread has ended; from one of the figure's handlers, at once.
     void close();
+
+    /// As `close`, but it waits at most `timeout`, and returns whether it has closed. A viewer that
+    /// is then in a handler counts as closed: it ends when that returns, and nothing waits for it.
+    bool close_within(std::chrono::duration<double> timeout);
+
+    /// Closes every viewer, without waiting for handlers, and lets no other thread open one. It
+    /// runs at exit; call it earlier if their arrays or handlers go before that.
+    static void close_all_for_exit();
 
     /// How many frames it has presented.
     [[nodiscard]] std::uint64_t frames() const;

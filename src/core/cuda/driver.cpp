@@ -112,6 +112,18 @@ void check(CUresult result, std::string_view action) {
     }
 }
 
+void warn_unless_success(const CudaContext& context, CUresult result, std::string_view action) {
+    static std::atomic<CUcontext> last_ruined = nullptr;
+    const bool ruins =
+        result == CUDA_ERROR_ILLEGAL_ADDRESS || result == CUDA_ERROR_ASSERT ||
+        result == CUDA_ERROR_LAUNCH_TIMEOUT || result == CUDA_ERROR_ECC_UNCORRECTABLE ||
+        (result >= CUDA_ERROR_HARDWARE_STACK_ERROR && result <= CUDA_ERROR_LAUNCH_FAILED);
+    if (result != CUDA_SUCCESS &&
+        !(ruins && last_ruined.exchange(context.handle) == context.handle)) {
+        warn(fmt::format("cannot {}: {}", action, describe(result)));
+    }
+}
+
 ContextScope::ContextScope(const CudaContext& context) {
     if (!is_alive(context)) {
         fail(ErrorKind::misuse,
@@ -124,9 +136,23 @@ ContextScope::ContextScope(const CudaContext& context) {
         check(driver().cuCtxPushCurrent(context.handle), "make a CUDA context current");
         pushed_ = true;
     }
+    CUstreamCaptureMode mode = CU_STREAM_CAPTURE_MODE_RELAXED;
+    if (driver().cuThreadExchangeStreamCaptureMode(&mode) == CUDA_SUCCESS &&
+        mode != CU_STREAM_CAPTURE_MODE_RELAXED) {
+        users_capture_mode_ = mode;
+    }
+}
+
+ContextScope::ContextScope(const Queue& queue) : ContextScope(queue.context) {
+    if (BackgroundThread::is_this_one()) {
+        queue.require_no_capture();
+    }
 }
 
 ContextScope::~ContextScope() {
+    if (users_capture_mode_) {
+        (void)loaded_driver().functions.cuThreadExchangeStreamCaptureMode(&*users_capture_mode_);
+    }
     CUcontext popped = nullptr;
     if (pushed_ && loaded_driver().functions.cuCtxPopCurrent(&popped) != CUDA_SUCCESS) {
         warn("cannot restore the thread's CUDA context");

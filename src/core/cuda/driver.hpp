@@ -2,6 +2,7 @@
 
 #include <cuda.h>
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -19,6 +20,7 @@
     X(cuDeviceGetCount)                  \
     X(cuDeviceGetName)                   \
     X(cuDeviceGetUuid)                   \
+    X(cuDeviceTotalMem)                  \
     X(cuDevicePrimaryCtxRetain)          \
     X(cuCtxGetCurrent)                   \
     X(cuCtxGetDevice)                    \
@@ -28,6 +30,8 @@
     X(cuPointerGetAttributes)            \
     X(cuMemAlloc)                        \
     X(cuMemFree)                         \
+    X(cuMemFreeAsync)                    \
+    X(cuMemAllocHost)                    \
     X(cuMemGetInfo)                      \
     X(cuMemcpyAsync)                     \
     X(cuMemsetD8Async)                   \
@@ -40,6 +44,7 @@
     X(cuStreamWaitEvent)                 \
     X(cuEventCreate)                     \
     X(cuEventDestroy)                    \
+    X(cuEventElapsedTime)                \
     X(cuEventQuery)                      \
     X(cuEventRecord)                     \
     X(cuEventSynchronize)
@@ -66,17 +71,25 @@ struct Driver {
 /// Throws "cannot <action>: <description>" unless `result` is success.
 void check(CUresult result, std::string_view action);
 
-/// Makes a context current, and on leaving restores the thread's context stack.
+/// Makes a context current, and lets the thread's calls pass by any graph capture under way. On
+/// leaving it restores both.
 class ContextScope {
 public:
     explicit ContextScope(const CudaContext& context);
+    /// For a call that puts work on the queue. On a `BackgroundThread` it throws `Capturing`
+    /// rather than add to a capture.
+    explicit ContextScope(const Queue& queue);
     ~ContextScope();
     ContextScope(const ContextScope&) = delete;
     ContextScope& operator=(const ContextScope&) = delete;
 
 private:
     bool pushed_ = false;
+    std::optional<CUstreamCaptureMode> users_capture_mode_;
 };
+
+/// Warns of a failure. One that has ruined the context, and so fails every call, is told once.
+void warn_unless_success(const CudaContext& context, CUresult result, std::string_view action);
 
 /// For destructors: runs `release`, which returns a `CUresult`, in the context if that still
 /// lives. A failure becomes a warning.
@@ -85,7 +98,7 @@ void clean_up(const CudaContext& context, std::string_view action, Release relea
     try {
         if (is_alive(context)) {
             const ContextScope scope(context);
-            check(release(), action);
+            warn_unless_success(context, release(), action);
         }
     } catch (const std::exception& error) {
         warn(error.what());

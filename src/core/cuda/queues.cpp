@@ -108,6 +108,12 @@ std::string device_name(int ordinal) {
     return name.data();
 }
 
+std::int64_t device_memory(int ordinal) {
+    std::size_t bytes = 0;
+    check(driver().cuDeviceTotalMem(&bytes, device_at(ordinal)), "measure a CUDA device's memory");
+    return static_cast<std::int64_t>(bytes);
+}
+
 Queue default_queue(int ordinal) {
     return {Device::cuda(ordinal), primary_context(ordinal), nullptr};
 }

@@ -94,6 +94,11 @@ SharedRange* ColorMapping::reset_found_range(const core::Queue& queue) {
     return found_range_.as<SharedRange>();
 }
 
+void ColorMapping::copy_found_range(const core::Queue& queue, const SharedRange* range) {
+    found_range_.reserve(queue, sizeof(SharedRange));
+    core::copy(queue, found_range_.data(), range, sizeof(SharedRange));
+}
+
 ColorScale ColorMapping::scale(const core::Queue& queue, DType dtype, bool has_background) {
     const auto colors = colormap_.colors();
     table_is_in_.update(queue.context, [&] {

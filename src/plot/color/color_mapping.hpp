@@ -5,7 +5,7 @@
 #include <lightwell/core/dtype.hpp>
 #include <lightwell/plot/colormap.hpp>
 
-#include "core/memory.hpp"
+#include "core/work_memory.hpp"
 #include "plot/color/color_scale.hpp"
 #include "plot/data/cached.hpp"
 
@@ -44,6 +44,10 @@ public:
     /// Empties the data's range on the device, for kernels to fill.
     [[nodiscard]] SharedRange* reset_found_range(const core::Queue& queue);
 
+    /// Takes the data's range from elsewhere on the device.
+    void copy_found_range(const core::Queue& queue, const SharedRange* range);
+    [[nodiscard]] const SharedRange* found_range() const { return found_range_.as<SharedRange>(); }
+
     /// For `Norm::equalize`, the caller adds the thresholds.
     [[nodiscard]] ColorScale scale(const core::Queue& queue, DType dtype, bool has_background);
 
@@ -53,8 +57,8 @@ private:
     std::optional<double> vmax_;
     std::optional<Color> nan_color_;
     Spacing spacing_;
-    core::Memory found_range_;
-    core::Memory table_;
+    core::WorkMemory found_range_;
+    core::WorkMemory table_;
     Cached<core::CudaContext> table_is_in_;
 };
 

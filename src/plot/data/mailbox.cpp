@@ -1,9 +1,12 @@
 #include "plot/data/mailbox.hpp"
 
 #include <algorithm>
+#include <thread>
 
 namespace lightwell::plot {
 namespace {
+
+using namespace std::chrono_literals;
 
 std::unique_ptr<Parcel> pop(std::vector<std::unique_ptr<Parcel>>& parcels) {
     std::unique_ptr<Parcel> last = std::move(parcels.back());
@@ -11,62 +14,73 @@ std::unique_ptr<Parcel> pop(std::vector<std::unique_ptr<Parcel>>& parcels) {
     return last;
 }
 
-/// At least two, or the newest would be written over for ever and none would finish.
-std::int64_t most_posted(std::int64_t parcel_bytes) {
+/// How many like it there may be, besides the one on show.
+std::int64_t room_for(const Parcel& parcel) {
     constexpr std::int64_t budget = std::int64_t{512} << 20;
-    return std::clamp<std::int64_t>(budget / std::max<std::int64_t>(parcel_bytes, 1), 2, 8);
+    constexpr std::int64_t digests = 3;
+    const std::int64_t bytes = std::max<std::int64_t>(parcel.arrays.memory.size(), 1);
+    return parcel.digest ? digests : std::clamp<std::int64_t>(budget / bytes, 1, 8);
+}
+
+/// A condition variable would not survive a fork, and these waits are rare.
+template <class Condition>
+void wait_until(std::unique_lock<std::mutex>& lock, const Condition& condition) {
+    while (!condition()) {
+        lock.unlock();
+        std::this_thread::sleep_for(50us);
+        lock.lock();
+    }
 }
 
 }  // namespace
 
 std::unique_ptr<Parcel> Mailbox::parcel_to_fill() {
-    constexpr auto short_frame = std::chrono::milliseconds(12);
-    const std::scoped_lock lock(mutex_);
+    constexpr auto short_frame = 12ms;
+    std::unique_lock lock(mutex_);
+    wait_until(lock, [&] { return !is_awaited_; });
     const Clock::time_point now = Clock::now();
-    if (!posted_.empty() &&
-        (now - posted_.back()->opened < short_frame ||
-         std::ssize(posted_) >= most_posted(posted_.back()->arrays.memory.size()))) {
-        being_filled_.push_back(posted_.back()->epoch);
-        return pop(posted_);
+    if (!posted_.empty()) {
+        const Parcel& newest = *posted_.back();
+        // If nobody is taking them and a newer one is ready, the oldest can go.
+        const bool can_drop = posted_.size() > 1 && posted_[1]->last_use.is_done();
+        if (now - newest.opened < short_frame ||
+            (std::ssize(posted_) >= room_for(newest) && !can_drop)) {
+            starved_since_ = room_for(newest) == 1 ? std::optional(newest.opened) : std::nullopt;
+            being_filled_.push_back(newest.epoch);
+            return pop(posted_);
+        }
+        if (can_drop) {
+            spare_.push_back(std::move(posted_.front()));
+            posted_.erase(posted_.begin());
+        }
     }
-    std::unique_ptr<Parcel> parcel;
-    if (posted_.size() > 1 && posted_[1]->last_use.is_done()) {
-        // Nobody is taking them, and a newer one is ready.
-        parcel = std::move(posted_.front());
-        posted_.erase(posted_.begin());
-    } else {
-        parcel = spare_.empty() ? std::make_unique<Parcel>() : pop(spare_);
-    }
+    auto parcel = spare_.empty() ? std::make_unique<Parcel>() : pop(spare_);
     parcel->epoch = ++epoch_;
     being_filled_.push_back(parcel->epoch);
     parcel->opened = now;
-    parcel->is_filled = false;
+    parcel->fills = 0;
     return parcel;
 }
 
-void Mailbox::post(const core::Queue& queue, std::span<const Input> inputs) {
-    std::unique_ptr<Parcel> parcel = parcel_to_fill();
-    const bool holds_an_update = parcel->is_filled;
-    const auto put_in = [&](std::vector<std::unique_ptr<Parcel>>& parcels) {
-        const std::scoped_lock lock(mutex_);
-        std::erase(being_filled_, parcel->epoch);
-        parcels.push_back(std::move(parcel));
-    };
-    try {
-        parcel->last_use.order_before(queue);
-        parcel->arrays.take(queue, inputs);
-        parcel->queue = queue;
-        parcel->last_use.record(queue);
-    } catch (...) {
-        put_in(holds_an_update ? posted_ : spare_);
-        throw;
+void Mailbox::put_back(std::unique_ptr<Parcel> parcel) {
+    const std::scoped_lock lock(mutex_);
+    std::erase(being_filled_, parcel->epoch);
+    if (parcel->fills > 0 && room_for(*parcel) == 1) {
+        // Left from smaller arrays, or from another thread's update.
+        posted_.clear();
+        spare_.clear();
     }
-    parcel->is_filled = true;
-    put_in(posted_);
+    (parcel->fills > 0 ? posted_ : spare_).push_back(std::move(parcel));
 }
 
 std::unique_ptr<Parcel> Mailbox::take(bool only_finished) {
-    const std::scoped_lock lock(mutex_);
+    std::unique_lock lock(mutex_);
+    if (!only_finished) {
+        // A parcel that is being filled may have held an update that has returned.
+        is_awaited_ = true;
+        wait_until(lock, [&] { return being_filled_.empty(); });
+        is_awaited_ = false;
+    }
     auto past = posted_.end();
     while (past != posted_.begin() && only_finished && !(*(past - 1))->last_use.is_done()) {
         --past;
@@ -77,12 +91,26 @@ std::unique_ptr<Parcel> Mailbox::take(bool only_finished) {
     std::unique_ptr<Parcel> taken = std::move(*(past - 1));
     std::move(posted_.begin(), past - 1, std::back_inserter(spare_));
     posted_.erase(posted_.begin(), past);
+    starved_since_.reset();
     return taken;
+}
+
+void Mailbox::restore(std::unique_ptr<Parcel> parcel) {
+    const std::scoped_lock lock(mutex_);
+    posted_.insert(posted_.begin(), std::move(parcel));
+}
+
+bool Mailbox::is_starved() const {
+    const std::scoped_lock lock(mutex_);
+    return starved_since_ && Clock::now() - *starved_since_ > 50ms;
 }
 
 void Mailbox::give_back(std::unique_ptr<Parcel> parcel) {
     const std::scoped_lock lock(mutex_);
-    spare_.push_back(std::move(parcel));
+    const std::size_t others = posted_.size() + spare_.size() + being_filled_.size();
+    if (others == 0 || room_for(*parcel) > 1) {
+        spare_.push_back(std::move(parcel));
+    }
 }
 
 std::optional<std::uint64_t> Mailbox::oldest_epoch() const {

@@ -5,33 +5,44 @@
 #include <optional>
 #include <vector>
 
-#include "plot/data/scene_sync.hpp"
-#include "plot/data/snapshot.hpp"
+#include "plot/data/parcel.hpp"
 
 namespace lightwell::plot {
 
-/// A snapshot on its way to a frame.
-struct Parcel {
-    Snapshot arrays;
-    core::Queue queue;
-    core::Event last_use;
-    Clock::time_point opened;
-    std::uint64_t epoch = 0;
-    bool is_filled = false;
-};
-
-/// Carries snapshots from the user's thread to one that draws, so that neither waits for the other.
+/// Carries updates from the user's thread to one that draws, so that neither waits for the other.
 ///
-/// The host may be many frames ahead of the GPU, and a viewer takes only snapshots that the GPU has
+/// The host may be many frames ahead of the GPU, and a viewer takes only parcels that the GPU has
 /// finished, so a few can be on their way. Updates within one frame's time share a parcel.
 class Mailbox {
 public:
     explicit Mailbox(std::atomic<std::uint64_t>& epoch) : epoch_(epoch) {}
 
-    void post(const core::Queue& queue, std::span<const Input> inputs);
+    /// Calls `fill(parcel)`, which queues its work on `queue`. Before a step whose failure would
+    /// spoil what the parcel holds, it must set its `fills` to 0.
+    template <class Fill>
+    void post(const core::Queue& queue, const Fill& fill) {
+        std::unique_ptr<Parcel> parcel = parcel_to_fill();
+        const int fills = parcel->fills;
+        try {
+            parcel->last_use.append(queue, [&] { fill(*parcel); });
+        } catch (...) {
+            put_back(std::move(parcel));
+            throw;
+        }
+        parcel->queue = queue;
+        parcel->fills = fills + 1;
+        put_back(std::move(parcel));
+    }
 
     /// The newest parcel, or the newest that is finished; null if there is none. Older ones go.
+    /// For the newest it may wait for another thread's `post`.
     [[nodiscard]] std::unique_ptr<Parcel> take(bool only_finished);
+
+    /// Undoes `take`.
+    void restore(std::unique_ptr<Parcel> parcel);
+
+    /// Whether there is room for only one parcel, and updates keep it from ever being finished.
+    [[nodiscard]] bool is_starved() const;
 
     /// Its `last_use` must cover every read of it.
     void give_back(std::unique_ptr<Parcel> parcel);
@@ -44,12 +55,17 @@ public:
 
 private:
     [[nodiscard]] std::unique_ptr<Parcel> parcel_to_fill();
+    void put_back(std::unique_ptr<Parcel> parcel);
 
     std::atomic<std::uint64_t>& epoch_;
     mutable std::mutex mutex_;
     std::vector<std::unique_ptr<Parcel>> posted_;  ///< Oldest first.
     std::vector<std::unique_ptr<Parcel>> spare_;
     std::vector<std::uint64_t> being_filled_;  ///< Their epochs.
+    /// When the only parcel that there is room for was opened, if it has been written over since.
+    std::optional<Clock::time_point> starved_since_;
+    /// A `take` waits for the parcels being filled, so no other may be opened.
+    bool is_awaited_ = false;
 };
 
 }  // namespace lightwell::plot

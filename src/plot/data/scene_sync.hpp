@@ -1,16 +1,16 @@
 #pragma once
 
 #include <atomic>
-#include <chrono>
 #include <cstdint>
+#include <memory>
 #include <mutex>
 
-#include "plot/data/timeline.hpp"
+#include "core/work_memory.hpp"
+#include "plot/data/scene_mutex.hpp"
+#include "plot/data/update_meter.hpp"
 #include "plot/data/viewer_count.hpp"
 
 namespace lightwell::plot {
-
-using Clock = std::chrono::steady_clock;
 
 /// Which data a frame shows.
 enum class Freshness : std::uint8_t {
@@ -21,23 +21,32 @@ enum class Freshness : std::uint8_t {
 
 /// What a scene shares with its panels and layers, whose handles may outlive it.
 struct SceneSync {
-    using Lock = std::unique_lock<std::recursive_mutex>;
+    using Lock = std::unique_lock<SceneMutex>;
 
     /// Guards all of the scene but the updates that wait in its sources.
-    std::recursive_mutex mutex;
-    Timeline timeline;
+    SceneMutex mutex;
+    /// Keeps all work on the scene's memory in the order of the calls, whichever streams carry it.
+    core::LastUse timeline;
+    UpdateMeter meter;
 
     /// Rises with every change that the picture may show.
     std::atomic<std::uint64_t> revision = 0;
     /// Rises with every change to titles, labels and the like.
-    std::uint64_t layout_revision = 0;
+    std::atomic<std::uint64_t> layout_revision = 0;
     /// Rises whenever a layer's mailbox opens a parcel.
     std::atomic<std::uint64_t> epoch = 0;
+    /// That of the oldest parcel that is not on show yet, or the next to be opened.
+    std::atomic<std::uint64_t> first_unshown_epoch = 1;
     std::atomic<Clock::time_point> last_update{};
+    /// Of the last update that followed a viewer's `due`.
+    std::atomic<Clock::time_point> last_asked_update{};
+    std::atomic<std::uint64_t> last_asked_epoch = 0;
 
     /// Threads that draw on their own schedule. While there is one, or the windows are paused,
     /// updates wait in their sources and leave alone the data on show.
     ViewerCount viewers;
+    /// How many of them someone is looking at.
+    std::atomic<int> watched_viewers = 0;
     std::atomic<bool> is_paused = false;
 
     /// What a window shows in place of `wanted`: a paused one holds its data.
@@ -57,6 +66,32 @@ struct SceneSync {
         ++layout_revision;
         return lock;
     }
+
+    /// Calls `apply(*object)` as an edit. While a viewer is drawing it returns at once, and the
+    /// change is made before anyone next looks at the scene; so check its arguments first.
+    template <class Object, class Apply>
+    void change(const std::shared_ptr<Object>& object, const Apply& apply) {
+        viewers.require_own_process();
+        const auto if_it_lives = [this, weak = std::weak_ptr(object), apply] {
+            const Lock lock = edit();
+            if (const auto alive = weak.lock()) {
+                apply(*alive);
+            }
+        };
+        if (const Lock lock(mutex, std::try_to_lock);
+            lock || !viewers.any() || !mutex.defer(if_it_lives)) {
+            if_it_lives();
+        } else {
+            ++revision;
+            ++layout_revision;
+        }
+    }
+
+    /// A stream of the scene's own, for work that belongs to no frame. It must be locked.
+    [[nodiscard]] core::Queue own_queue(const core::Queue& beside) { return own_queue_.in(beside); }
+
+private:
+    core::QueueOnDemand own_queue_;
 };
 
 }  // namespace lightwell::plot

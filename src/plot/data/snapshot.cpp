@@ -85,12 +85,17 @@ void copy_to(const core::Queue& queue, const Operand& array, std::byte* to) {
 
 }  // namespace
 
-void Snapshot::take(const core::Queue& queue, std::span<const Input> inputs) {
-    const core::TraceRange trace("snapshot");
+std::int64_t Snapshot::bytes_for(std::span<const Input> inputs) {
     std::int64_t bytes = 0;
     for (const Input& input : inputs) {
         bytes += room_for(input.operand);
     }
+    return bytes;
+}
+
+void Snapshot::take(const core::Queue& queue, std::span<const Input> inputs) {
+    const core::TraceRange trace("snapshot");
+    const std::int64_t bytes = bytes_for(inputs);
     // A series that grows with every update must not allocate for each.
     const bool grows_a_little = bytes > memory.size() && bytes < memory.size() + memory.size() / 8;
     operands.reserve(inputs.size());
@@ -115,6 +120,12 @@ void Snapshot::take(const core::Queue& queue, std::span<const Input> inputs) {
 void Snapshot::point_at(std::span<const Input> inputs) {
     operands.resize(inputs.size());
     std::ranges::transform(inputs, operands.begin(), &Input::operand);
+}
+
+bool can_read_in_place(const core::Queue& queue, std::span<const Input> inputs) {
+    return !queue.is_cuda() || std::ranges::all_of(inputs, [](const Input& input) {
+        return core::is_aligned(input.operand.view());
+    });
 }
 
 }  // namespace lightwell::plot

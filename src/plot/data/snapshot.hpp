@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "core/memory.hpp"
+#include "core/work_memory.hpp"
 #include "plot/data/operand.hpp"
 
 namespace lightwell::plot {
@@ -11,7 +11,10 @@ namespace lightwell::plot {
 /// A layer's arrays, and the memory that holds those which are copies.
 struct Snapshot {
     std::vector<Operand> operands;
-    core::Memory memory;
+    core::WorkMemory memory;
+
+    /// What `take` needs for them.
+    [[nodiscard]] static std::int64_t bytes_for(std::span<const Input> inputs);
 
     /// Copies the arrays, in `queue`'s order, with aligned elements and no gaps. If the allocation
     /// fails, it is as it was.
@@ -20,5 +23,8 @@ struct Snapshot {
     /// Refers to the arrays where they are.
     void point_at(std::span<const Input> inputs);
 };
+
+/// A GPU faults on a misaligned element, so such arrays are read through a copy.
+[[nodiscard]] bool can_read_in_place(const core::Queue& queue, std::span<const Input> inputs);
 
 }  // namespace lightwell::plot

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/memory.hpp"
+#include "core/work_memory.hpp"
 #include "plot/canvas/style.hpp"
 #include "plot/decor/color_bar_kernels.hpp"
 #include "plot/decor/mark_list.hpp"
@@ -22,7 +22,7 @@ public:
 private:
     LabelColorBar labels_{};
     MarkList caption_;
-    core::Memory label_marks_;
+    core::WorkMemory label_marks_;
 };
 
 }  // namespace lightwell::plot

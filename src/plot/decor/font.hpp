@@ -6,7 +6,7 @@
 #include <tuple>
 #include <vector>
 
-#include "core/memory.hpp"
+#include "core/work_memory.hpp"
 #include "plot/data/cached.hpp"
 #include "plot/decor/mark.hpp"
 
@@ -45,7 +45,7 @@ private:
     int generation_ = 0;
     std::map<std::tuple<char32_t, int, int>, Glyph> glyphs_;
     std::vector<std::uint8_t> atlas_;
-    core::Memory device_atlas_;
+    core::WorkMemory device_atlas_;
     Cached<core::CudaContext> atlas_is_in_;
 };
 

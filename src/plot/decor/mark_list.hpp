@@ -6,7 +6,7 @@
 
 #include <lightwell/plot/size.hpp>
 
-#include "core/memory.hpp"
+#include "core/work_memory.hpp"
 #include "plot/data/cached.hpp"
 #include "plot/decor/font.hpp"
 
@@ -66,7 +66,7 @@ private:
     /// No two marks of a pass overlap, so a kernel can draw them all at once.
     std::vector<std::vector<Mark>> passes_;
     std::vector<Mark> in_order_;
-    core::Memory device_marks_;
+    core::WorkMemory device_marks_;
     Cached<core::CudaContext> marks_are_in_;
 };
 

@@ -2,7 +2,7 @@
 
 #include <lightwell/plot/image_options.hpp>
 
-#include "core/memory.hpp"
+#include "core/work_memory.hpp"
 #include "plot/data/raster.hpp"
 #include "plot/data/value_range.hpp"
 #include "plot/reduce/axis_map.hpp"
@@ -33,8 +33,8 @@ public:
     [[nodiscard]] const Raster& result() const { return result_; }
 
 private:
-    core::Memory values_;
-    core::Memory parts_;
+    core::WorkMemory values_;
+    core::WorkMemory parts_;
     Raster result_;
 };
 

@@ -50,7 +50,7 @@ Raster Flattened::raster() const {
             .channel_stride = axes[2].stride};
 }
 
-Raster Flattened::gather(const core::Queue& queue, core::Memory& memory) const {
+Raster Flattened::gather(const core::Queue& queue, core::WorkMemory& memory) const {
     const std::int64_t size = size_of(dtype_);
     ArrayView from{data_, dtype_, {1, 1, 1, 1, 1, 1, 1, 1}, {0, 0, 0, 0, 0, 0, 0, 0}};
     Dims dense = from.strides;

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "core/memory.hpp"
+#include "core/work_memory.hpp"
 #include "plot/data/raster.hpp"
 
 namespace lightwell::plot {
@@ -24,7 +24,7 @@ public:
     [[nodiscard]] bool fits_a_raster() const { return rank_ <= 3; }
     [[nodiscard]] Raster raster() const;
     /// Copies the elements into one row, for when they do not fit a raster.
-    [[nodiscard]] Raster gather(const core::Queue& queue, core::Memory& memory) const;
+    [[nodiscard]] Raster gather(const core::Queue& queue, core::WorkMemory& memory) const;
 
 private:
     const std::byte* data_;

@@ -2,7 +2,7 @@
 
 #include <lightwell/plot/axes_options.hpp>
 
-#include "core/memory.hpp"
+#include "core/work_memory.hpp"
 #include "plot/reduce/samples.hpp"
 
 namespace lightwell::plot {
@@ -16,7 +16,7 @@ public:
              SharedRange* range);
 
 private:
-    core::Memory passes_;
+    core::WorkMemory passes_;
 };
 
 }  // namespace lightwell::plot

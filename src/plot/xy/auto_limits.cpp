@@ -94,6 +94,19 @@ bool can_tell_apart(Interval limits, AxisScale scale) {
            std::abs(limits.to - limits.from) > least_relative_span * std::abs(limits.to);
 }
 
+bool still_fits(const Extremes<double>& old, const Extremes<double>& now, AxisScale scale,
+                bool margins) {
+    if (old.empty() || now.empty()) {
+        return old.empty() && now.empty();
+    }
+    const double span = spaced(old.high, scale) - spaced(old.low, scale);
+    const auto is_near = [&](double outwards) {
+        return outwards <= (margins ? 0.8 * margin * span : 0) && outwards >= -2 * margin * span;
+    };
+    return is_near(spaced(old.low, scale) - spaced(now.low, scale)) &&
+           is_near(spaced(now.high, scale) - spaced(old.high, scale));
+}
+
 Limits fit_limits(std::span<Layer2d* const> layers, const SharedBounds& found, Scales scales,
                   bool margins) {
     AxisFit x;

@@ -13,6 +13,10 @@ namespace lightwell::plot {
 /// Whether they are usable, and far enough apart that neighbouring pixels are different doubles.
 [[nodiscard]] bool can_tell_apart(Interval limits, AxisScale scale);
 
+/// Whether the limits fitted to `old` show all of `now`, with little more room than it needs.
+[[nodiscard]] bool still_fits(const Extremes<double>& old, const Extremes<double>& now,
+                              AxisScale scale, bool margins);
+
 /// Limits that fit the layers, given the extremes that they found on the device. With `margins`,
 /// points and lines get some room around them.
 [[nodiscard]] Limits fit_limits(std::span<Layer2d* const> layers, const SharedBounds& found,

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/errors.hpp"
+#include "kernel/for_each.hpp"
 #include "kernel/reduce.hpp"
 
 namespace lightwell::plot {
@@ -11,6 +12,23 @@ void widen_bounds(const core::Queue& queue, const Coordinates& coordinates, Scal
                   SharedBounds* bounds) {
     kernel::reduce(queue, {coordinates.y.columns, coordinates.y.rows},
                    FindBounds{coordinates, scales, bounds});
+}
+
+void KeptBounds::find(const core::Queue& queue, const Coordinates& coordinates, const Plan& plan) {
+    scales_.reset();
+    if (plan.follows_data) {
+        memory_.reserve(queue, sizeof(SharedBounds));
+        core::fill_zero(queue, memory_.data(), sizeof(SharedBounds));
+        widen_bounds(queue, coordinates, plan.viewport.scales, memory_.as<SharedBounds>());
+        scales_ = plan.viewport.scales;
+    }
+}
+
+bool KeptBounds::widen(const core::Queue& queue, Scales scales, SharedBounds* bounds) const {
+    if (scales_ == scales) {
+        kernel::for_each(queue, {1}, MergeBounds{memory_.as<SharedBounds>(), bounds});
+    }
+    return scales_ == scales;
 }
 
 void Picker::set_frame(const Viewport& viewport, const Style& style, double marker_pixels) {

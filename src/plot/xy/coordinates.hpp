@@ -104,6 +104,29 @@ struct FindNearest {
 void widen_bounds(const core::Queue& queue, const Coordinates& coordinates, Scales scales,
                   SharedBounds* bounds);
 
+struct MergeBounds {
+    const SharedBounds* from;
+    SharedBounds* into;
+
+    LIGHTWELL_PORTABLE void operator()(std::int64_t /*x*/, std::int64_t /*y*/) const {
+        into->x.include(from->x.get());
+        into->y.include(from->y.get());
+    }
+};
+
+/// The bounds of digested points, on the device.
+class KeptBounds {
+public:
+    /// Finds them, if the plan has a use for them.
+    void find(const core::Queue& queue, const Coordinates& coordinates, const Plan& plan);
+    /// Widens `bounds`, and returns true, if they were found for these scales.
+    bool widen(const core::Queue& queue, Scales scales, SharedBounds* bounds) const;
+
+private:
+    core::WorkMemory memory_;
+    std::optional<Scales> scales_;
+};
+
 /// Finds the sample under the cursor, in the last frame.
 class Picker {
 public:
@@ -120,7 +143,7 @@ public:
 private:
     Viewport viewport_{};
     double reach_ = 0;
-    mutable core::Memory key_;
+    mutable core::WorkMemory key_;
 };
 
 /// Throws `invalid_argument` unless it is from 0 to `most`.

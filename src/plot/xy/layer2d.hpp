@@ -1,7 +1,10 @@
 #pragma once
 
+#include <functional>
+#include <mutex>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "plot/layer.hpp"
 #include "plot/xy/viewport.hpp"
@@ -24,10 +27,26 @@ struct Extent {
     bool counts_y = false;
 };
 
+/// The view that a digest is made for. Its area is empty if there is none.
+struct Plan {
+    Viewport viewport{};
+    Style style{};
+    bool follows_data = true;  ///< A limit does, or would after a reset.
+};
+
 /// A layer on a pair of axes.
 class Layer2d : public Layer {
 public:
+    /// Lays the scene out as if the layer had these arrays. With `may_wait`, limits follow them.
+    using Preview = std::function<void(const core::Queue&, std::span<const Input>, bool may_wait)>;
+
     using Layer::Layer;
+
+    /// Before its first update. It is called under the scene's lock.
+    void set_preview(Preview preview) { preview_ = std::move(preview); }
+    [[nodiscard]] Digesting plan_digest(const core::Queue& queue,
+                                        std::span<const Input> inputs) override;
+    [[nodiscard]] bool is_approximate() const final { return is_approximate_; }
 
     [[nodiscard]] virtual Extent extent() const = 0;
 
@@ -50,13 +69,30 @@ public:
 
     /// Where it draws from now on.
     void set_viewport(const Viewport& viewport) { viewport_ = viewport; }
+    /// Later updates are digested for this, with the layer's settings as they are now.
+    void set_plan(const Plan& plan);
 
 protected:
+    /// The scene is locked now, but not when the result runs: that may read only what it has taken
+    /// a copy of, and members that never change.
+    [[nodiscard]] virtual Digesting digesting(const Plan& plan) const = 0;
+
+    void set_approximate(bool is_approximate) { is_approximate_ = is_approximate; }
+
     /// While it draws, the area is never empty, and it must keep within that.
     [[nodiscard]] const Viewport& viewport() const { return viewport_; }
 
 private:
+    [[nodiscard]] bool has_plan_for(std::span<const Input> inputs);
+
     Viewport viewport_{};
+    bool is_approximate_ = false;
+    Preview preview_;
+
+    std::mutex plan_mutex_;
+    Digesting planned_;
+    std::uint64_t planned_revision_ = 0;
+    std::vector<Operand> planned_shapes_;
 };
 
 }  // namespace lightwell::plot

@@ -18,7 +18,7 @@ namespace {
 
 // clang-format off
 AttachmentPtr attach_registered(const BufferStorage&, const core::Queue&) { refuse(); }
-AttachmentPtr attach_imported(BufferStorage&, const core::Queue&, Ordering) { refuse(); }
+AttachmentPtr attach_imported(BufferStorage&, const core::Queue&, Ordering, Users) { refuse(); }
 AttachmentPtr attach_registered(const ImageStorage&, const core::Queue&) { refuse(); }
 AttachmentPtr with_cuda_array(AttachmentPtr, const ImageStorage&) { refuse(); }
 std::shared_ptr<Exportable> allocate_cuda_pages(const core::Queue&, std::int64_t) { refuse(); }

@@ -41,4 +41,33 @@ CUresult finish_cuda_work() {
     return interop().cuCtxSynchronize();
 }
 
+KnownUse::~KnownUse() {
+    if (event_ != nullptr) {
+        core::cuda::destroy_event(context_, event_);
+    }
+}
+
+void KnownUse::note(const core::Queue& queue) noexcept {
+    context_ = queue.context;
+    try {
+        if (event_ == nullptr) {
+            event_ = core::cuda::create_event(context_);
+        }
+        core::cuda::record_event(queue, event_);
+        has_lost_track_ = false;
+    } catch (const std::exception&) {
+        has_lost_track_ = true;
+    }
+}
+
+void KnownUse::finish(std::string_view action) const noexcept {
+    core::cuda::clean_up(context_, action, [&] {
+        if (has_lost_track_) {
+            return finish_cuda_work();
+        }
+        core::count_host_wait();
+        return core::cuda::driver().cuEventSynchronize(event_);
+    });
+}
+
 }  // namespace lightwell::share

@@ -61,4 +61,24 @@ void check_or_refuse(CUresult result, std::string_view action, const char* remed
 /// Waits, counted, for all work of the current context. For clean-up.
 [[nodiscard]] CUresult finish_cuda_work();
 
+/// The end of the work on something that only Lightwell's calls put on streams. Waiting for just
+/// that spares the user's graph captures, which `finish_cuda_work` would end.
+class KnownUse {
+public:
+    KnownUse() = default;
+    ~KnownUse();
+    KnownUse(const KnownUse&) = delete;
+    KnownUse& operator=(const KnownUse&) = delete;
+
+    /// Call after each piece of work, which must follow the one before.
+    void note(const core::Queue& queue) noexcept;
+    /// Waits, counted.
+    void finish(std::string_view action) const noexcept;
+
+private:
+    core::CudaContext context_;
+    CUevent event_ = nullptr;
+    bool has_lost_track_ = false;
+};
+
 }  // namespace lightwell::share

@@ -19,6 +19,7 @@ public:
     [[nodiscard]] std::byte* data() const override { return pages_.data(); }
     [[nodiscard]] std::int64_t size() const override { return pages_.size(); }
     [[nodiscard]] DescriptorKind kind() const override { return DescriptorKind::opaque; }
+    void declare_idle() override { pages_.declare_idle(); }
 
     FileDescriptor descriptor(DescriptorKind kind) override {
         const core::cuda::ContextScope scope(pages_.context());
@@ -93,7 +94,7 @@ CudaPages::~CudaPages() {
         }
     };
     // Unlike cuMemFree, unmapping does not wait for the kernels that use the memory.
-    step(mapped_, finish_cuda_work);
+    step(mapped_ && !is_idle_, finish_cuda_work);
     step(mapped_, [&] { return interop().cuMemUnmap(address_, size_); });
     step(address_ != 0, [&] { return interop().cuMemAddressFree(address_, size_); });
     step(handle_ != 0, [&] { return interop().cuMemRelease(handle_); });

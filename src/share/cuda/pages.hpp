@@ -19,6 +19,8 @@ public:
     [[nodiscard]] std::int64_t size() const { return static_cast<std::int64_t>(size_); }
     [[nodiscard]] CUmemGenericAllocationHandle handle() const { return handle_; }
     [[nodiscard]] const core::CudaContext& context() const { return context_; }
+    /// As `Exportable::declare_idle`.
+    void declare_idle() { is_idle_ = true; }
 
 private:
     /// Delegated to, so that the destructor runs when a later step throws.
@@ -30,6 +32,7 @@ private:
     CUdeviceptr address_ = 0;
     std::size_t size_ = 0;
     bool mapped_ = false;
+    bool is_idle_ = false;
 };
 
 }  // namespace lightwell::share

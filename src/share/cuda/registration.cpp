@@ -53,7 +53,7 @@ void Registration::set_mapped(Group group, const core::Queue& queue, bool mapped
                            [](Gate* gate) { return static_cast<Registration*>(gate)->resource_; });
     const auto call =
         mapped ? interop().cuGraphicsMapResources : interop().cuGraphicsUnmapResources;
-    const core::cuda::ContextScope scope(queue.context);
+    const core::cuda::ContextScope scope(queue);
     core::cuda::check(call(static_cast<unsigned>(group.size()), resources.data(), queue.handle),
                       mapped ? "map an OpenGL object" : "unmap an OpenGL object");
     for (Gate* gate : group) {

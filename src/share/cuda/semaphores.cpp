@@ -23,27 +23,28 @@ public:
     }
 
     void wait_on(const core::Queue& queue) override {
-        const core::cuda::ContextScope scope(context_);
+        const core::cuda::ContextScope scope(queue);
         const CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS none{};
         core::cuda::check(interop().cuWaitExternalSemaphoresAsync(&handle_, &none, 1, queue.handle),
                           "order CUDA after OpenGL");
+        last_use_.note(queue);
     }
 
     void signal_from(const core::Queue& queue) override {
-        const core::cuda::ContextScope scope(context_);
+        const core::cuda::ContextScope scope(queue);
         const CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS none{};
         core::cuda::check(
             interop().cuSignalExternalSemaphoresAsync(&handle_, &none, 1, queue.handle),
             "order OpenGL after CUDA");
+        last_use_.note(queue);
     }
 
-    void finish() noexcept override {
-        core::cuda::clean_up(context_, "finish with a semaphore", finish_cuda_work);
-    }
+    void finish() noexcept override { last_use_.finish("finish with a semaphore"); }
 
 private:
     core::CudaContext context_;
     CUexternalSemaphore handle_ = nullptr;
+    KnownUse last_use_;
 };
 
 }  // namespace

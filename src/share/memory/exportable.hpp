@@ -26,6 +26,8 @@ public:
     [[nodiscard]] virtual DescriptorKind kind() const = 0;
     /// A new close-on-exec descriptor. Throws `Refused` for a kind that it cannot have.
     [[nodiscard]] virtual FileDescriptor descriptor(DescriptorKind kind) = 0;
+    /// Says that no kernel uses it or will, so that freeing it need not wait for the device.
+    virtual void declare_idle() {}
 };
 
 /// Host pages, with a spare one after them, as Mesa's software drivers read a little past a

@@ -2,6 +2,9 @@
 
 #include "share/memory/refused.hpp"
 
+lightwell::share::VulkanFunction (*lightwell::share::tamper_with_vulkan)(const char*,
+                                                                         VulkanFunction) = nullptr;
+
 #if __has_include(<vulkan/vulkan_core.h>)
 
 #define VK_NO_PROTOTYPES
@@ -42,7 +45,12 @@ Struct tagged(VkStructureType type) {
     return value;
 }
 
-#define LIGHTWELL_VULKAN(name) reinterpret_cast<PFN_##name>(find_(instance_, #name))
+VulkanFunction as_tests_have_it(const char* name, VulkanFunction function) {
+    return tamper_with_vulkan != nullptr ? tamper_with_vulkan(name, function) : function;
+}
+
+#define LIGHTWELL_VULKAN(name) \
+    reinterpret_cast<PFN_##name>(as_tests_have_it(#name, find_(instance_, #name)))
 
 /// The descriptor alone keeps the memory alive.
 class VulkanMemory final : public Exportable {

@@ -19,4 +19,8 @@ namespace lightwell::share {
 [[nodiscard]] std::shared_ptr<Exportable> allocate_vulkan_memory(const gl::Uuid& gpu,
                                                                  std::int64_t bytes);
 
+/// Tests set this, to replace a function of Vulkan's as it is called and so inject failures.
+using VulkanFunction = void (*)();
+extern VulkanFunction (*tamper_with_vulkan)(const char* name, VulkanFunction function);
+
 }  // namespace lightwell::share

@@ -60,12 +60,13 @@ std::vector<share::Candidate> share::buffer_candidates(BufferStorage& storage,
                            [&] { return attach_pinned(storage); }};
     const Candidate registered{Route::registered, "CUDA maps OpenGL's buffer",
                                [&] { return attach_registered(storage, queue); }};
+    const Users users = role == BufferRole::ring_slot ? Users::those_that_mapped_it : Users::any;
     const Candidate with_semaphores{
         Route::imported, "OpenGL uses CUDA's memory, ordered by semaphores",
-        [&] { return attach_imported(storage, queue, Ordering::semaphores); }};
-    const Candidate with_fences{Route::imported,
-                                "OpenGL uses CUDA's memory, ordered by waits on the host",
-                                [&] { return attach_imported(storage, queue, Ordering::fences); }};
+        [&, users] { return attach_imported(storage, queue, Ordering::semaphores, users); }};
+    const Candidate with_fences{
+        Route::imported, "OpenGL uses CUDA's memory, ordered by waits on the host",
+        [&, users] { return attach_imported(storage, queue, Ordering::fences, users); }};
 
     if (!queue.is_cuda()) {
         return {role == BufferRole::lasting ? pinned : mapped, staged};

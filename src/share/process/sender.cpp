@@ -76,7 +76,7 @@ public:
             core::fail(ErrorKind::invalid_argument, "the ring is on {}, and the stream on {}",
                        to_string(device_), to_string(queue.device));
         }
-        queue.require_no_capture();
+        queue.beside_captures().require_no_capture();
         std::unique_lock lock(mutex_);
         const auto is_ready = [&] { return failure_ || free_slot(); };
         if (!is_ready() && Clock::now() < deadline) {
@@ -221,7 +221,6 @@ private:
     void serve() noexcept {
         std::unique_lock lock(mutex_);
         try {
-            (void)core::ignore_other_threads_captures();
             Clock::time_point listen_from;
             while (!is_closing_ || (viewer_ && !unfinished_.empty() && !gl::drivers_are_gone())) {
                 const bool listens = Clock::now() >= listen_from;

@@ -25,8 +25,11 @@ using AttachmentPtr = std::unique_ptr<Attachment>;
 
 enum class Ordering : std::uint8_t { semaphores, fences };
 
+/// Which streams may have work on the memory when it is given up.
+enum class Users : std::uint8_t { any, those_that_mapped_it };
+
 [[nodiscard]] AttachmentPtr attach_imported(BufferStorage& storage, const core::Queue& queue,
-                                            Ordering ordering);
+                                            Ordering ordering, Users users = Users::any);
 
 /// Orders both ways by waiting on the host, counted. It serves any queue.
 [[nodiscard]] std::unique_ptr<Gate> make_fence_gate(const gl::ContextState& context);

@@ -39,8 +39,8 @@ public:
           gl_done_(storage.context(), queue),
           compute_done_(storage.context(), queue) {}
 
-    /// Compute's last use of either semaphore is a signal.
     ~SemaphoreGate() override {
+        gl_done_.in_compute->finish();
         compute_done_.in_compute->finish();
         if (storage_.context().is_current()) {
             core::count_host_wait();

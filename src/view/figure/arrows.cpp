@@ -10,14 +10,14 @@
 namespace lightwell {
 
 Arrows Axes::arrows(const ArrayView& u, const ArrayView& v, const ArrowsOptions& options) {
-    auto layer = std::make_shared<plot::ArrowsLayer>(panel_->sync(), options);
+    auto layer = plot::make_layer<plot::ArrowsLayer>(panel_, options);
     layer->update(u, v);
     panel_->add(layer);
     return Arrows(std::move(layer));
 }
 
 Arrows Axes::arrows(const ArrayView& vectors, const ArrowsOptions& options) {
-    auto layer = std::make_shared<plot::ArrowsLayer>(panel_->sync(), options);
+    auto layer = plot::make_layer<plot::ArrowsLayer>(panel_, options);
     layer->update(vectors);
     panel_->add(layer);
     return Arrows(std::move(layer));

@@ -26,8 +26,8 @@ void Axes::clear() {
 }
 
 void Axes::limits(std::optional<Interval> x, std::optional<Interval> y) {
-    const auto lock = panel_->edit();
-    panel_->axes().set_limits(x, y);
+    panel_->axes().check_limits(x, y);
+    panel_->sync()->change(panel_, [=](plot::Panel& panel) { panel.axes().set_limits(x, y); });
 }
 
 std::pair<Interval, Interval> Axes::limits() const {
@@ -44,8 +44,7 @@ void Axes::set_scales(AxisScale x, AxisScale y) {
 }
 
 void Axes::set_aspect(Aspect aspect) {
-    const auto lock = panel_->edit();
-    panel_->axes().set_aspect(aspect);
+    panel_->sync()->change(panel_, [=](plot::Panel& panel) { panel.axes().set_aspect(aspect); });
 }
 
 void Axes::set_title(std::string title) {
@@ -53,19 +52,20 @@ void Axes::set_title(std::string title) {
 }
 
 void Axes::set_labels(std::string x, std::string y) {
-    const auto lock = panel_->edit();
-    panel_->captions().x_label = std::move(x);
-    panel_->captions().y_label = std::move(y);
+    panel_->sync()->change(panel_, [x = std::move(x), y = std::move(y)](plot::Panel& panel) {
+        panel.captions().x_label = x;
+        panel.captions().y_label = y;
+    });
 }
 
 void Axes::set_color_bar_label(std::string label) {
-    const auto lock = panel_->edit();
-    panel_->captions().color_bar_label = std::move(label);
+    panel_->sync()->change(panel_, [label = std::move(label)](plot::Panel& panel) {
+        panel.captions().color_bar_label = label;
+    });
 }
 
 void Axes::set_legend(Corner corner) {
-    const auto lock = panel_->edit();
-    panel_->captions().legend = corner;
+    panel_->sync()->change(panel_, [=](plot::Panel& panel) { panel.captions().legend = corner; });
 }
 
 Text::Text(std::shared_ptr<plot::Annotation> annotation) : annotation_(std::move(annotation)) {}

@@ -30,8 +30,8 @@ void Figure::set_title(std::string title) {
 }
 
 void Figure::set_theme(Theme theme) {
-    const auto lock = state_->scene.edit();
-    state_->scene.set_theme(theme);
+    state_->scene.sync()->change(state_,
+                                 [=](view::FigureState& state) { state.scene.set_theme(theme); });
 }
 
 Size Figure::size() const {

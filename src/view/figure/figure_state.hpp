@@ -7,7 +7,9 @@
 #include <lightwell/view/figure.hpp>
 
 #include "core/array_storage.hpp"
+#include "core/work_memory.hpp"
 #include "plot/scene.hpp"
+#include "view/figure/view_thread.hpp"
 
 namespace lightwell::view {
 
@@ -26,7 +28,7 @@ public:
         std::unique_lock lock(mutex_);
         const auto handler = handler_;
         lock.unlock();
-        return handler != nullptr && (*handler)(event);
+        return handler != nullptr && ViewThread::call_handler([&] { return (*handler)(event); });
     }
 
 private:
@@ -40,7 +42,7 @@ struct FigureState {
     plot::Scene scene;
     /// Two, since `frame = figure.render()` still holds the last frame while it draws the next.
     std::array<std::shared_ptr<core::ArrayStorage>, 2> frames;
-    core::Memory byte_frame;  ///< What a float16 frame is made from.
+    core::WorkMemory byte_frame;  ///< What a float16 frame is made from.
     HandlerSlot<KeyHandler> key_handler;
     HandlerSlot<MouseHandler> mouse_handler;
 };

@@ -10,7 +10,7 @@
 namespace lightwell {
 
 Histogram Axes::histogram(const ArrayView& values, const HistogramOptions& options) {
-    auto layer = std::make_shared<plot::HistogramLayer>(panel_->sync(), options);
+    auto layer = plot::make_layer<plot::HistogramLayer>(panel_, options);
     layer->update(values);
     const auto lock = panel_->edit();
     panel_->add(layer);

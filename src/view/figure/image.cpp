@@ -8,9 +8,18 @@
 #include "plot/panel.hpp"
 
 namespace lightwell {
+namespace {
+
+void change_options(const std::shared_ptr<plot::ImageLayer>& layer,
+                    const std::function<void(ImageOptions&)>& edit) {
+    layer->ask_for(edit);
+    layer->sync().change(layer, [](plot::ImageLayer& alive) { alive.take_asked_options(); });
+}
+
+}  // namespace
 
 Image Axes::image(const ArrayView& array, const ImageOptions& options) {
-    auto layer = std::make_shared<plot::ImageLayer>(panel_->sync(), options);
+    auto layer = plot::make_layer<plot::ImageLayer>(panel_, options);
     layer->update(array);
     panel_->add(layer);
     return Image(std::move(layer));
@@ -23,18 +32,18 @@ void Image::update(const ArrayView& array) {
 }
 
 void Image::set_colormap(const Colormap& colormap) {
-    const auto lock = layer_->edit();
-    layer_->set_colormap(colormap);
+    layer_->sync().change(layer_, [=](plot::ImageLayer& layer) { layer.set_colormap(colormap); });
 }
 
 void Image::set_range(std::optional<double> vmin, std::optional<double> vmax) {
-    const auto lock = layer_->edit();
-    layer_->set_range(vmin, vmax);
+    change_options(layer_, [&](ImageOptions& options) {
+        options.vmin = vmin;
+        options.vmax = vmax;
+    });
 }
 
 void Image::set_reduction(Reduction reduction) {
-    const auto lock = layer_->edit();
-    layer_->set_reduction(reduction);
+    change_options(layer_, [&](ImageOptions& options) { options.reduction = reduction; });
 }
 
 std::optional<Interval> Image::range() const {

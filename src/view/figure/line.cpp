@@ -10,28 +10,31 @@
 namespace lightwell {
 namespace {
 
-std::shared_ptr<plot::LineLayer> add_line(plot::Panel& panel, const ArrayView* x,
-                                          const ArrayView& y, const LineOptions& options) {
-    auto layer = std::make_shared<plot::LineLayer>(panel.sync(), options);
+std::shared_ptr<plot::LineLayer> add_line(const std::shared_ptr<plot::Panel>& panel,
+                                          const ArrayView* x, const ArrayView& y,
+                                          const LineOptions& options) {
+    auto layer = plot::make_layer<plot::LineLayer>(panel, options);
+    // A digest of many series has their colours in it.
+    layer->set_first_series(panel->next_series_color());
     layer->update(x, y);
     if (options.colors.empty()) {
         // Labels tell of series that a later update may bring.
         const std::int64_t series = y.shape.rank() == 2 ? y.shape[1] : 1;
-        layer->set_first_series(panel.claim_series_colors(
+        layer->set_first_series(panel->claim_series_colors(
             std::max<std::int64_t>({series, std::ssize(options.labels), 1})));
     }
-    panel.add(layer);
+    panel->add(layer);
     return layer;
 }
 
 }  // namespace
 
 Line Axes::line(const ArrayView& y, const LineOptions& options) {
-    return Line(add_line(*panel_, nullptr, y, options));
+    return Line(add_line(panel_, nullptr, y, options));
 }
 
 Line Axes::line(const ArrayView& x, const ArrayView& y, const LineOptions& options) {
-    return Line(add_line(*panel_, &x, y, options));
+    return Line(add_line(panel_, &x, y, options));
 }
 
 Line::Line(std::shared_ptr<plot::LineLayer> layer) : layer_(std::move(layer)) {}

@@ -10,7 +10,7 @@
 namespace lightwell {
 
 Scatter Axes::scatter(const Points& points, const ScatterOptions& options) {
-    auto layer = std::make_shared<plot::ScatterLayer>(panel_->sync(), options);
+    auto layer = plot::make_layer<plot::ScatterLayer>(panel_, options);
     layer->update(points);
     if (options.mode == ScatterMode::markers && !options.color && !points.values &&
         !points.colors) {
@@ -43,13 +43,14 @@ void Scatter::update(const ArrayView& xy) {
 }
 
 void Scatter::set_colormap(const Colormap& colormap) {
-    const auto lock = layer_->edit();
-    layer_->colors().set_colormap(colormap);
+    layer_->sync().change(
+        layer_, [=](plot::ScatterLayer& layer) { layer.colors().set_colormap(colormap); });
 }
 
 void Scatter::set_range(std::optional<double> vmin, std::optional<double> vmax) {
-    const auto lock = layer_->edit();
-    layer_->colors().set_range(vmin, vmax);
+    plot::check_range(vmin, vmax, layer_->colors().norm());
+    layer_->sync().change(layer_,
+                          [=](plot::ScatterLayer& layer) { layer.colors().set_range(vmin, vmax); });
 }
 
 }  // namespace lightwell

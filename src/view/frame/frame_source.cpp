@@ -18,14 +18,10 @@ bool FrameSource::is_outdated() const {
     return shown_revision_ != scene().sync()->revision.load();
 }
 
-core::Queue FrameSource::own_queue(const core::Queue& beside) {
-    if (!beside.is_cuda()) {
-        return beside;
-    }
-    if (!own_queue_ || !own_queue_->get().shares_memory_with(beside)) {
-        own_queue_.emplace(beside);
-    }
-    return own_queue_->get();
+std::optional<core::Seconds> FrameSource::take_gpu_time() {
+    const std::optional<core::Seconds> time = has_time_ ? stopwatch_.read() : std::nullopt;
+    has_time_ = has_time_ && !time;
+    return time;
 }
 
 FrameSource::Frame::Frame(FrameSource& source)
@@ -39,19 +35,31 @@ core::Queue FrameSource::Frame::queue() {
     // back, so it stays on the user's where it can.
     const bool stays = source_.streams_ == Streams::users || scene().borrows() ||
                        (scene().uses_only_default_stream() && !scene().sync()->viewers.any());
-    return stays ? users : source_.own_queue(users);
+    if (!stays) {
+        return source_.own_queue_.in(users);
+    }
+    users.require_no_capture();
+    return users;
 }
 
 void FrameSource::Frame::draw(Size size, const plot::FrameOptions& options, Target& target) {
     const std::optional<core::Queue> required = target.queue();
-    drawn_on_ = required ? *required : queue();
-    target.fill(drawn_on_, size, [this, &options](const plot::Canvas& canvas) {
-        scene().draw(drawn_on_, canvas, options, freshness_);
+    drawn_on_ = required ? required->beside_captures() : queue();
+    plot::FrameOptions timed = options;
+    timed.stopwatch = source_.is_timing_ ? &source_.stopwatch_ : nullptr;
+    source_.has_time_ = false;
+    source_.borrowed_on_cpu_ = !drawn_on_.is_cuda() && scene().borrows();
+    target.fill(drawn_on_, size, [this, &timed](const plot::Canvas& canvas) {
+        scene().draw(drawn_on_, canvas, timed, freshness_);
     });
+    source_.drew_on_gpu_ = drawn_on_.is_cuda();
+    source_.has_time_ = source_.is_timing_ && drawn_on_.is_cuda();
+    source_.was_approximate_ = scene().was_approximate();
+    source_.why_outdated_ = scene().why_outdated();
 }
 
 core::Queue FrameSource::Frame::continue_on_own_queue() {
-    const core::Queue own = source_.own_queue(drawn_on_);
+    const core::Queue own = source_.own_queue_.in(drawn_on_);
     if (own != drawn_on_) {
         scene().sync()->timeline.order_before(own);
     }

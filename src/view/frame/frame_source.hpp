@@ -52,7 +52,9 @@ public:
         /// The same, but past that limit it throws.
         [[nodiscard]] Size size() const { return scene().size(); }
         [[nodiscard]] const std::string& title() const { return scene().title(); }
-        /// The stream that `draw` would choose, in the data's context.
+        /// Only for its device and context.
+        [[nodiscard]] core::Queue data_queue() const { return scene().queue(); }
+        /// The stream that `draw` would choose, in the data's context. Throws `Capturing`.
         [[nodiscard]] core::Queue queue();
 
         void draw(Size size, const plot::FrameOptions& options, Target& target);
@@ -83,19 +85,38 @@ public:
     /// For when the last frame is no longer to be had.
     void forget_frame() { shown_revision_.reset(); }
 
+    /// From now on it times its frames.
+    void start_timing() { is_timing_ = true; }
+    /// Whether the last frame was drawn on a GPU.
+    [[nodiscard]] bool drew_on_gpu() const { return drew_on_gpu_; }
+    /// Whether the last frame that was begun read borrowed arrays on the CPU.
+    [[nodiscard]] bool borrowed_on_cpu() const { return borrowed_on_cpu_; }
+    /// Whether the last frame drew a digest in another view than its own.
+    [[nodiscard]] bool was_approximate() const { return was_approximate_; }
+    /// Why it lacked a layer's last update; empty if it did not.
+    [[nodiscard]] const std::string& why_outdated() const { return why_outdated_; }
+    /// The GPU's time for the last frame's data, once that has finished. Each is given only once.
+    [[nodiscard]] std::optional<core::Seconds> take_gpu_time();
+
     [[nodiscard]] Frame next_frame() { return Frame(*this); }
 
 private:
     [[nodiscard]] plot::Scene& scene() const { return FigureAccess::scene(figure_); }
     [[nodiscard]] plot::Freshness freshness() const;
-    [[nodiscard]] core::Queue own_queue(const core::Queue& beside);
 
     Figure figure_;
     Pause pause_;
     Streams streams_;
     Updates updates_ = Updates::all;
     std::optional<std::uint64_t> shown_revision_;
-    std::optional<core::OwnedQueue> own_queue_;
+    core::QueueOnDemand own_queue_;
+    bool is_timing_ = false;
+    bool has_time_ = false;
+    bool drew_on_gpu_ = false;
+    bool borrowed_on_cpu_ = false;
+    bool was_approximate_ = false;
+    std::string why_outdated_;
+    core::Stopwatch stopwatch_;
 };
 
 }  // namespace lightwell::view

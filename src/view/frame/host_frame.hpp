@@ -20,7 +20,7 @@ public:
 private:
     std::optional<Array> on_host_;
     core::Queue queue_;
-    core::Memory on_device_;
+    core::WorkMemory on_device_;
 };
 
 }  // namespace lightwell::view

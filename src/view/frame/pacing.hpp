@@ -26,8 +26,8 @@ public:
     [[nodiscard]] bool is_due(Clock::duration advance = {}) const {
         return Clock::now() + advance >= next_;
     }
-    void count_frame(Clock::duration period) {
-        next_ = std::max(next_ + period, Clock::now() + period / 2);
+    void count_frame(Clock::duration period, Clock::time_point start = Clock::now()) {
+        next_ = std::max(next_ + period, start + period / 2);
     }
 
 private:

@@ -55,7 +55,7 @@ void check_frame(const ArrayView& frame) {
 /// the frame's last step, while nothing else can be using those.
 class ArrayTarget final : public view::Target, public plot::Overlay {
 public:
-    ArrayTarget(const MutableArrayView& array, const core::Queue& queue, core::Memory& bytes)
+    ArrayTarget(const MutableArrayView& array, const core::Queue& queue, core::WorkMemory& bytes)
         : array_(array), queue_(queue), bytes_(bytes) {}
 
     void take(FrameSource::Frame& frame) {
@@ -85,7 +85,7 @@ private:
 
     MutableArrayView array_;
     core::Queue queue_;
-    core::Memory& bytes_;
+    core::WorkMemory& bytes_;
 };
 
 }  // namespace
@@ -112,7 +112,7 @@ void Figure::render(const MutableArrayView& frame) {
     const core::Queue queue = core::Queue::of(view);
     FrameSource source(*this, FrameSource::Pause::ignored, FrameSource::Streams::users);
     FrameSource::Frame next = source.next_frame();
-    if (const core::Queue data = next.queue(); !queue.shares_memory_with(data)) {
+    if (const core::Queue data = next.data_queue(); !queue.shares_memory_with(data)) {
         core::fail(ErrorKind::invalid_argument,
                    "a frame must be on the device, and in the CUDA context, of the figure's data: "
                    "the frame is on {} and the data on {}",

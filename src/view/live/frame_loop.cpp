@@ -1,59 +1,41 @@
 #include "view/live/frame_loop.hpp"
 
-#include <csignal>
-#include <cstdlib>
-#include <vector>
+#include <algorithm>
+#include <cmath>
 
 #include "core/errors.hpp"
 #include "view/figure/figure_state.hpp"
 #include "view/frame/pacing.hpp"
+#include "view/live/open_loops.hpp"
 
 namespace lightwell::view {
 namespace {
 
 using namespace std::chrono_literals;
+using plot::Clock;
 
-thread_local const FrameLoop* running_here = nullptr;
-
-struct OpenViewers {
-    std::mutex mutex;
-    std::vector<std::weak_ptr<FrameLoop>> states;
-};
-
-OpenViewers& open_viewers() {
-    static auto* viewers = new OpenViewers;
-    return *viewers;
-}
-
-/// A thread that draws while the drivers shut down would crash the process as it exits.
-void close_at_exit(const std::shared_ptr<FrameLoop>& state) {
-    const std::scoped_lock lock(open_viewers().mutex);
-    std::erase_if(open_viewers().states, [](const auto& other) { return other.expired(); });
-    open_viewers().states.push_back(state);
-    // Registered anew each time, so that it runs before the handlers of drivers loaded since.
-    (void)std::atexit([] {
-        for (const auto& weak : std::exchange(open_viewers().states, {})) {
-            if (const auto open = weak.lock()) {
-                open->close();
-            }
-        }
-    });
-}
-
-/// Ctrl-C and the like belong to the program's own threads.
-void block_outside_signals() {
-    sigset_t signals;
-    sigemptyset(&signals);
-    for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGALRM, SIGCHLD, SIGUSR1, SIGUSR2}) {
-        sigaddset(&signals, signal);
+ViewerOptions checked(const ViewerOptions& options) {
+    if (!(options.budget > 0 && options.budget <= 1)) {
+        core::fail(ErrorKind::invalid_argument,
+                   "a budget is a share of the job's time, above 0 and at most 1, not {}",
+                   options.budget);
     }
-    pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+    if (!(options.fps >= 0.001)) {
+        core::fail(ErrorKind::invalid_argument, "fps must be at least 0.001, and it is {}",
+                   options.fps);
+    }
+    return options;
 }
 
 }  // namespace
 
 FrameLoop::FrameLoop(const Figure& figure, const ViewerOptions& options)
-    : figure_(figure), options_(options), scene_(FigureAccess::scene(figure)) {
+    : figure_(figure),
+      options_(checked(options)),
+      scene_(FigureAccess::scene(figure)),
+      least_period_(std::chrono::duration_cast<Clock::duration>(Seconds(1 / options.fps))),
+      own_thread_(scene_.sync()->mutex),
+      budget_(options.budget, scene_.sync()->meter) {
     process_.start();
 }
 
@@ -62,83 +44,155 @@ FrameLoop::~FrameLoop() {
         [[maybe_unused]] const auto* parents_thread = thread_.release();
         [[maybe_unused]] const auto* parents_condition = changed_.release();
     } else if (thread_ && thread_->joinable()) {
-        // Only the thread itself can hold the last reference before it was joined.
+        // The thread holds a reference until its last step.
         thread_->detach();
     }
 }
 
 std::shared_ptr<FrameLoop> FrameLoop::start(const Figure& figure, const ViewerOptions& options,
                                             const SinkFactory& make_sink) {
+    FigureAccess::scene(figure).sync()->viewers.require_own_process();
     auto state = std::make_shared<FrameLoop>(figure, options);
-    {
+    close_at_exit(state);
+    try {
         const std::scoped_lock lock(state->joining_);
         state->thread_ =
             std::make_unique<std::thread>([state, &make_sink] { state->run(make_sink); });
+    } catch (...) {
+        state->is_open_ = false;
+        throw;
     }
     try {
         std::unique_lock lock(state->mutex_);
-        state->wait_for(lock, Seconds::max(), [&] { return state->served_ > 0; });
+        state->wait_for(lock, Seconds::max(), [&] { return state->has_sink_; });
+        state->wait_for(lock, 700ms, [&] { return state->served_ > 0; });
+        state->has_caller_returned_ = true;
+        lock.unlock();
+        close_at_exit(state);
     } catch (...) {
         state->close();
         throw;
     }
-    close_at_exit(state);
     return state;
 }
 
 void FrameLoop::run(const SinkFactory& make_sink) noexcept {
-    running_here = this;
-    block_outside_signals();
-    pthread_setname_np(pthread_self(), "lightwell-view");
+    const ViewThread::Scope scope(own_thread_);
     std::exception_ptr failure;
+    std::string reason;
     try {
-        const auto viewer = scene_.add_viewer();
-        show_until_closed(*make_sink());
+        if (!own_thread_.must_stop()) {
+            const auto viewer = scene_.add_viewer();
+            show_until_closed(*make_sink());
+        }
+    } catch (const kernel::Interrupted&) {  // NOLINT(bugprone-empty-catch): it was told to close
     } catch (const std::exception& error) {
         failure = std::current_exception();
-        if (served_ > 0) {
-            core::warn(fmt::format("a viewer has closed: {}", error.what()));
-        }
+        reason = error.what();
     } catch (...) {
         failure = std::current_exception();
     }
-    const std::scoped_lock lock(mutex_);
+    set_watched(false);
+    scene_.tidy_after_viewer();
+    std::unique_lock lock(mutex_);
+    if (has_caller_returned_ && !reason.empty()) {
+        lock.unlock();
+        core::warn("a viewer has closed: " + reason);
+        lock.lock();
+    }
     failure_ = failure;
+    status_ = {};
     is_open_ = false;
     changed_->notify_all();
 }
 
+void FrameLoop::set_watched(bool is_watched) {
+    if (std::exchange(is_watched_, is_watched) != is_watched) {
+        scene_.sync()->watched_viewers += is_watched ? 1 : -1;
+    }
+}
+
+void FrameLoop::follow_audience(const Sink& sink) {
+    set_watched(sink.is_watched());
+    // With nobody watching, a rare update still gives whoever comes a recent picture. The cap is
+    // made up for the haste of `is_update_due`.
+    update_period_ =
+        std::max<Clock::duration>(is_watched_ ? sink.frame_period() : 1s, least_period_ * 50 / 49);
+}
+
 void FrameLoop::show_until_closed(Sink& sink) {
-    // With nobody watching, a rare update still gives whoever comes a recent picture.
-    const auto follow_audience = [&] {
-        update_period_ = sink.is_watched() ? sink.frame_period() : 1s;
-    };
-    follow_audience();
+    FrameMaker maker(sink, own_thread_, budget_);
     const bool is_paced = options_.vsync || options_.headless;
-    bool ignores_captures = core::ignore_other_threads_captures();
+    // Frames are a little faster than updates, so that each has one.
+    const Clock::duration period = std::max(sink.frame_period(), least_period_ * 24 / 25);
+    // Input is answered at a screen's pace, whatever the cap.
+    const Clock::duration input_period =
+        std::max(sink.frame_period(), std::min<Clock::duration>(period, 16ms));
     Pacer pacer;
-    serve_requests(sink);
+    Pacer input_pacer;
+    follow_audience(sink);
+    {
+        const std::scoped_lock lock(mutex_);
+        has_sink_ = true;
+        changed_->notify_all();
+    }
+    serve_requests(sink, maker);
     // Looking for updates, where they could wake it, keeps system calls out of the user's `update`.
-    for (Seconds patience = 0s; !wants_to_close_ && sink.handle_input(patience);) {
-        ignores_captures = ignores_captures || core::ignore_other_threads_captures();
-        follow_audience();
-        const auto advance = sink.is_urgent() ? sink.frame_period() : 0s;
-        if (!serve_requests(sink) && (pacer.is_due(advance) || !is_paced)) {
-            sink.take_updates(FrameSource::Updates::finished);
-            if (sink.is_outdated()) {
-                // From the frame's start, as a driver that is busy can make it take most of a
-                // period.
-                pacer.count_frame(sink.frame_period());
-                sink.present();
-                ++frames_;
-            }
+    for (Seconds patience = 0s; !own_thread_.must_stop() && sink.handle_input(patience);) {
+        follow_audience(sink);
+        maker.tend();
+        const Clock::time_point now = Clock::now();
+        bool is_time = false;
+        if (sink.is_urgent()) {
+            is_time = !is_paced || input_pacer.is_due(input_period);
+        } else if (scene_.sync()->last_asked_update.load() != answered_update_) {
+            is_time = (!is_paced || input_pacer.is_due()) && !is_amid_updates(now);
+        } else {
+            is_time = (!is_paced || pacer.is_due()) && budget_.allows_frame(now);
         }
-        const bool is_live = plot::Clock::now() - scene_.last_update() < 500ms;
+        if (!serve_requests(sink, maker) && is_time && maker.setbacks().allows_attempt() &&
+            present(sink, maker, FrameSource::Updates::finished)) {
+            // From the frame's start, as a driver that is busy can make it take most of a period.
+            input_pacer.count_frame(input_period, now);
+            pacer.count_frame(pacer.is_due() ? period : 0s, now);
+        }
+        publish_status(sink, maker);
+        const bool is_live = Clock::now() - scene_.last_update() < 500ms;
         patience = is_live || sink.is_outdated() ? 1ms : 8ms;
     }
 }
 
-bool FrameLoop::serve_requests(Sink& sink) {
+bool FrameLoop::is_amid_updates(Clock::time_point now) const {
+    return scene_.sync()->meter.is_in_round() && now - scene_.last_update() < 2ms &&
+           now - was_due_at_.load() < 50ms;
+}
+
+bool FrameLoop::present(Sink& sink, FrameMaker& maker, FrameSource::Updates which) {
+    const bool answers_input = sink.is_urgent();
+    const Clock::time_point start = Clock::now();
+    const Clock::time_point last_update = scene_.last_update();
+    const plot::SceneSync& sync = *scene_.sync();
+    const Clock::time_point asked_update = sync.last_asked_update;
+    const std::uint64_t asked_epoch = sync.last_asked_epoch;
+    is_reading_borrowed_ = sink.source().borrowed_on_cpu();
+    const bool has_presented = maker.present(which, frames_ == 0 && sink.is_watched());
+    is_reading_borrowed_ = false;
+    if ((has_presented && sync.first_unshown_epoch > asked_epoch) || maker.was_interrupted()) {
+        answered_update_ = asked_update;
+    }
+    if (!has_presented) {
+        return false;
+    }
+    ++frames_;
+    const bool has_new_data = std::exchange(update_in_last_frame_, last_update) != last_update;
+    if (sink.source().was_approximate() && (answers_input || !has_new_data)) {
+        approximate_since_ = start;
+    }
+    why_outdated_ = sink.source().why_outdated();
+    return true;
+}
+
+bool FrameLoop::serve_requests(Sink& sink, FrameMaker& maker) {
     std::unique_lock lock(mutex_);
     const std::uint64_t requests = requests_;
     const bool reads = readers_ > 0;
@@ -146,30 +200,47 @@ bool FrameLoop::serve_requests(Sink& sink) {
         return false;
     }
     lock.unlock();
-    sink.take_updates(FrameSource::Updates::all);
-    if (sink.is_outdated() || (frames_ == 0 && sink.is_watched())) {
-        sink.present();
-        ++frames_;
+    present(sink, maker, FrameSource::Updates::all);
+    if (maker.was_interrupted()) {
+        return true;
     }
+    Answer answer{maker.setbacks().failure(), maker.setbacks().will_pass()};
     std::optional<Array> frame;
-    if (reads) {
-        frame = sink.read_back();
+    try {
+        frame = reads && !answer.failure ? sink.read_back() : std::nullopt;
+    } catch (const std::exception&) {
+        answer = {std::current_exception()};
     }
+    publish_status(sink, maker);
     lock.lock();
     if (frame) {
         read_frame_ = std::move(frame);
     }
+    answer_ = std::move(answer);
     served_ = requests;
     changed_->notify_all();
     return true;
 }
 
+void FrameLoop::publish_status(Sink& sink, const FrameMaker& maker) {
+    const Clock::time_point now = Clock::now();
+    const std::string& trouble = maker.trouble().empty() ? why_outdated_ : maker.trouble();
+    if (now < next_report_ && trouble == status_.trouble) {
+        return;
+    }
+    next_report_ = now + 500ms;
+    const Status status{budget_.recent_cost(now), trouble};
+    sink.report(status);
+    const std::scoped_lock lock(mutex_);
+    status_ = status;
+}
+
 template <class Condition>
 bool FrameLoop::wait_for(std::unique_lock<std::mutex>& lock, Seconds timeout, Condition condition) {
-    if (running_here == this) {
+    if (own_thread_.is_this_one()) {
         core::fail(ErrorKind::misuse, "a handler cannot wait for the viewer that runs it");
     }
-    const auto is_over = [&] { return !is_open_ || condition(); };
+    const auto is_over = [&] { return !is_open() || condition(); };
     if (timeout < 24h * 365) {
         changed_->wait_for(lock, timeout, is_over);
     } else {
@@ -181,13 +252,34 @@ bool FrameLoop::wait_for(std::unique_lock<std::mutex>& lock, Seconds timeout, Co
     return condition();
 }
 
-bool FrameLoop::is_due() const {
-    return is_open_ && !scene_.is_paused() &&
-           is_update_due(plot::Clock::now(), scene_.last_update(), update_period_);
+bool FrameLoop::is_due(std::optional<Stream> stream) {
+    if (!is_open() || scene_.is_paused()) {
+        return false;
+    }
+    plot::UpdateMeter& meter = scene_.sync()->meter;
+    meter.end_round();
+    const Clock::time_point now = Clock::now();
+    const Clock::time_point last_update =
+        std::max(scene_.sync()->last_asked_update.load(), first_update_);
+    const bool is_pressing = last_update < approximate_since_.load();
+    if (is_reading_borrowed_ || !(is_pressing || is_update_due(now, last_update, update_period_)) ||
+        !budget_.allows_update(now, last_update, is_pressing)) {
+        return false;
+    }
+    was_due_at_ = now;
+    return meter.begin_round(stream);
 }
 
 bool FrameLoop::is_open() const {
-    return is_open_ && !process_.is_in_child();
+    return is_open_ && !is_let_go_ && !process_.is_in_child();
+}
+
+Status FrameLoop::status() const {
+    if (!is_open()) {
+        return {};
+    }
+    const std::scoped_lock lock(mutex_);
+    return status_;
 }
 
 bool FrameLoop::wait(Seconds timeout) {
@@ -195,7 +287,7 @@ bool FrameLoop::wait(Seconds timeout) {
         return true;
     }
     std::unique_lock lock(mutex_);
-    return wait_for(lock, timeout, [&] { return !is_open_; });
+    return wait_for(lock, timeout, [&] { return !is_open(); });
 }
 
 bool FrameLoop::flush(Seconds timeout) {
@@ -204,7 +296,13 @@ bool FrameLoop::flush(Seconds timeout) {
     }
     std::unique_lock lock(mutex_);
     const std::uint64_t request = ++requests_;
-    return wait_for(lock, timeout, [&] { return served_ >= request; });
+    if (!wait_for(lock, timeout, [&] { return served_ >= request; })) {
+        return false;
+    }
+    if (answer_.failure && !answer_.will_pass) {
+        std::rethrow_exception(answer_.failure);
+    }
+    return !answer_.failure;
 }
 
 Array FrameLoop::read() {
@@ -218,22 +316,58 @@ Array FrameLoop::read() {
         ++readers_;
         const bool is_served = wait_for(lock, Seconds::max(), [&] { return served_ >= request; });
         --readers_;
-        if (is_served) {
+        if (is_served && answer_.failure) {
+            std::rethrow_exception(answer_.failure);
+        }
+        if (is_served && read_frame_) {
             return *read_frame_;
         }
     }
     core::fail(ErrorKind::misuse, "the viewer is closed, so it has no frame to read");
 }
 
+bool FrameLoop::has_ended_within(Seconds timeout) {
+    std::unique_lock lock(mutex_);
+    return changed_->wait_for(lock, std::min<Seconds>(timeout, 24h * 365),
+                              [&] { return !is_open_; });
+}
+
 void FrameLoop::close() noexcept {
-    wants_to_close_ = true;
-    if (running_here == this || process_.is_in_child()) {
+    own_thread_.ask_to_stop();
+    if (own_thread_.is_this_one() || process_.is_in_child() || (is_let_go_ && is_open_)) {
         return;
     }
     const std::scoped_lock lock(joining_);
-    if (thread_->joinable()) {
+    if (thread_ && thread_->joinable()) {
         thread_->join();
     }
+}
+
+bool FrameLoop::close_within(Seconds timeout) noexcept {
+    own_thread_.ask_to_stop();
+    if (own_thread_.is_this_one() || process_.is_in_child() || is_let_go_ ||
+        has_ended_within(timeout)) {
+        close();
+        return true;
+    }
+    if (own_thread_.is_in_handler()) {
+        const std::scoped_lock lock(mutex_);
+        is_let_go_ = true;
+        changed_->notify_all();
+    }
+    return is_let_go_;
+}
+
+void FrameLoop::close_for_exit() noexcept {
+    if (own_thread_.is_this_one() || process_.is_in_child()) {
+        return;
+    }
+    while (!close_within(250ms)) {
+    }
+    while (is_open_ && !own_thread_.strand()) {
+        has_ended_within(1ms);
+    }
+    close();
 }
 
 }  // namespace lightwell::view

@@ -12,17 +12,17 @@
 #include <lightwell/view/viewer.hpp>
 
 #include "core/fork_watch.hpp"
-#include "view/frame/sink.hpp"
+#include "view/live/frame_maker.hpp"
 
 namespace lightwell::view {
 
 /// A thread that shows a figure whenever it changes, and what other threads may ask of it.
 class FrameLoop {
 public:
-    using Seconds = std::chrono::duration<double>;
+    using Seconds = core::Seconds;
     using SinkFactory = std::function<std::unique_ptr<Sink>()>;
 
-    /// Returns after the first frame, which is after the new thread has called `make_sink`.
+    /// Returns once the new thread has called `make_sink`, and unless it is slow has drawn a frame.
     [[nodiscard]] static std::shared_ptr<FrameLoop> start(const Figure& figure,
                                                           const ViewerOptions& options,
                                                           const SinkFactory& make_sink);
@@ -32,41 +32,83 @@ public:
     FrameLoop(const FrameLoop&) = delete;
     FrameLoop& operator=(const FrameLoop&) = delete;
 
-    [[nodiscard]] bool is_due() const;
+    [[nodiscard]] bool is_due(std::optional<Stream> stream = std::nullopt);
     [[nodiscard]] bool is_open() const;
     [[nodiscard]] std::uint64_t frames() const { return frames_; }
+    [[nodiscard]] Status status() const;
     bool wait(Seconds timeout);
     bool flush(Seconds timeout);
     [[nodiscard]] Array read();
     void close() noexcept;
+    bool close_within(Seconds timeout) noexcept;
+    void close_for_exit() noexcept;
 
 private:
+    /// What came of the last request.
+    struct Answer {
+        std::exception_ptr failure;
+        bool will_pass = false;
+    };
+
     void run(const SinkFactory& make_sink) noexcept;
     void show_until_closed(Sink& sink);
+    void follow_audience(const Sink& sink);
+    void set_watched(bool is_watched);
+    /// Whether more layers are likely to be updated in a moment, and one frame can show them all.
+    [[nodiscard]] bool is_amid_updates(plot::Clock::time_point now) const;
+    /// Returns whether it has.
+    bool present(Sink& sink, FrameMaker& maker, FrameSource::Updates which);
     /// Presents the latest data if a `flush` or a `read` is waiting for that.
-    bool serve_requests(Sink& sink);
+    bool serve_requests(Sink& sink, FrameMaker& maker);
+    void publish_status(Sink& sink, const FrameMaker& maker);
+
     /// Throws the failure that closed it. Returns `condition()`.
     template <class Condition>
     bool wait_for(std::unique_lock<std::mutex>& lock, Seconds timeout, Condition condition);
+    bool has_ended_within(Seconds timeout);
 
     Figure figure_;
     const ViewerOptions options_;
     plot::Scene& scene_;
+    /// The shortest time between frames that `fps` allows.
+    const plot::Clock::duration least_period_;
+    ViewThread own_thread_;
+    Budget budget_;
     /// A forked child has this object, and not its thread.
     core::ForkWatch process_;
-    std::atomic<bool> wants_to_close_ = false;
     std::atomic<bool> is_open_ = true;
+    /// Its thread is in a handler, after which it will end, and nobody waits for that.
+    std::atomic<bool> is_let_go_ = false;
     std::atomic<std::uint64_t> frames_ = 0;
     /// How often an update is wanted.
     std::atomic<plot::Clock::duration> update_period_{};
+    /// The last update before it opened.
+    const plot::Clock::time_point first_update_ = scene_.last_update();
+    std::atomic<plot::Clock::time_point> was_due_at_{};
+    /// An update now would cut a frame on the CPU short, or wait for it.
+    std::atomic<bool> is_reading_borrowed_ = false;
+    /// A picture has been approximate since then, for no reason but that the view has changed.
+    std::atomic<plot::Clock::time_point> approximate_since_{};
 
-    std::mutex mutex_;
+    // Only for its own thread.
+    plot::Clock::time_point update_in_last_frame_{};
+    /// The last update that was asked for and has had its frame.
+    plot::Clock::time_point answered_update_{};
+    bool is_watched_ = false;
+    plot::Clock::time_point next_report_{};
+    std::string why_outdated_;
+
+    mutable std::mutex mutex_;
     /// On the heap, as a forked child must not destroy one that had waiters.
     std::unique_ptr<std::condition_variable> changed_ = std::make_unique<std::condition_variable>();
     std::uint64_t requests_ = 1;  ///< The first is for the first frame.
     std::uint64_t served_ = 0;
+    bool has_sink_ = false;
+    bool has_caller_returned_ = false;  ///< From `start`, so that a failure needs a warning.
+    Answer answer_;
     int readers_ = 0;
     std::optional<Array> read_frame_;
+    Status status_;
     std::exception_ptr failure_;
 
     std::mutex joining_;

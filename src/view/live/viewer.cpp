@@ -4,6 +4,7 @@
 
 #include "core/errors.hpp"
 #include "view/live/frame_loop.hpp"
+#include "view/live/open_loops.hpp"
 #include "view/opengl/offscreen_sink.hpp"
 #include "view/opengl/window_sink.hpp"
 
@@ -43,6 +44,18 @@ bool Viewer::due() const {
     return state_ && state_->is_due();
 }
 
+bool Viewer::due_on(Stream stream) const {
+    return state_ && state_->is_due(stream);
+}
+
+double Viewer::cost() const {
+    return state().status().cost;
+}
+
+std::string Viewer::trouble() const {
+    return state().status().trouble;
+}
+
 bool Viewer::is_open() const {
     return state_ && state_->is_open();
 }
@@ -59,6 +72,14 @@ void Viewer::close() {
     if (state_) {
         state_->close();
     }
+}
+
+bool Viewer::close_within(std::chrono::duration<double> timeout) {
+    return !state_ || state_->close_within(timeout);
+}
+
+void Viewer::close_all_for_exit() {
+    view::close_open_loops();
 }
 
 std::uint64_t Viewer::frames() const {

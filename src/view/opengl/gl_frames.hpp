@@ -1,5 +1,7 @@
 #pragma once
 
+#include <chrono>
+
 #include <lightwell/share/ring.hpp>
 
 #include "view/frame/frame_source.hpp"
@@ -8,6 +10,10 @@ namespace lightwell::view {
 
 /// Which of a frame's rows comes first in memory.
 enum class FirstRow : std::uint8_t { top, bottom };
+
+/// What a frame's way from CUDA to OpenGL and back takes from the job. The GPU changes hands
+/// between the two, which no event can time; this is the figure that lightwell-bench gives.
+inline constexpr std::chrono::microseconds handoff_cost{330};
 
 /// Takes frames to OpenGL: kernels draw RGBA8 straight into a ring of shared buffers. Its context
 /// must be current for every call.

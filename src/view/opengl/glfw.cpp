@@ -61,12 +61,17 @@ Glfw load() {
     if (copy == nullptr) {
         core::warn("cannot load a private copy of GLFW; the window shares the program's own");
     }
-    const auto find = [&]<class Function>(const char* name, Function*& function) {
+    const auto look_for = [&]<class Function>(const char* name, Function*& function) {
         if (copy != nullptr) {
             function = reinterpret_cast<Function*>(dlsym(copy, name));
         } else {
             shared.load(name, function);
         }
+    };
+    look_for("glfwGetX11Display", functions.x11_display);
+    look_for("glfwGetX11Window", functions.x11_window);
+    const auto find = [&](const char* name, auto& function) {
+        look_for(name, function);
         if (function == nullptr) {
             core::fail(ErrorKind::unavailable,
                        "cannot open a window: GLFW lacks {}; install 3.3 or later", name);
@@ -102,19 +107,33 @@ std::shared_ptr<const Glfw> lease_glfw() {
                    "cannot open a window: there is no display (DISPLAY is not set)");
     }
     // Copies are used again and never stopped: some GL drivers crash if their display closes.
-    static auto* idle = new std::vector<const Glfw*>;
+    static auto* idle = new std::vector<Glfw*>;
+    static auto* disconnected = new std::vector<Glfw*>;
     const std::scoped_lock lock(window_system_mutex());
+    const DisplayGuard::Calls calls;
+    // The server may have gone while nobody was listening.
+    for (; !idle->empty() && idle->back()->guard != nullptr; idle->pop_back()) {
+        DisplayGuard::renew();
+        idle->back()->glfwPollEvents();
+        if (!idle->back()->is_disconnected()) {
+            break;
+        }
+        disconnected->push_back(idle->back());
+    }
     if (idle->empty()) {
         idle->push_back(new Glfw(load()));
     }
-    const Glfw* glfw = idle->back();
+    Glfw* glfw = idle->back();
     if (glfw->glfwInit() == GLFW_FALSE) {
         core::fail(ErrorKind::unavailable, "cannot open a window: {}", glfw->last_error());
     }
+    if (glfw->x11_display != nullptr) {
+        glfw->guard = DisplayGuard::of(glfw->x11_display());
+    }
     idle->pop_back();
-    return {glfw, [](const Glfw* returned) {
+    return {glfw, [](Glfw* returned) {
                 const std::scoped_lock held(window_system_mutex());
-                idle->push_back(returned);
+                (returned->is_disconnected() ? disconnected : idle)->push_back(returned);
             }};
 }
 

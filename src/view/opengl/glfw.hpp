@@ -7,6 +7,8 @@
 #include <mutex>
 #include <string>
 
+#include "view/opengl/display_guard.hpp"
+
 #define LIGHTWELL_GLFW_FUNCTIONS(X)   \
     X(glfwInit)                       \
     X(glfwGetError)                   \
@@ -47,6 +49,15 @@ struct Glfw {
     LIGHTWELL_GLFW_FUNCTIONS(LIGHTWELL_DECLARE)
 #undef LIGHTWELL_DECLARE
 
+    // Null in a GLFW without X11.
+    void* (*x11_display)() = nullptr;
+    unsigned long (*x11_window)(GLFWwindow*) = nullptr;
+    /// Null unless it is connected to an X server.
+    DisplayGuard* guard = nullptr;
+
+    [[nodiscard]] bool is_disconnected() const {
+        return guard != nullptr && guard->is_broken();
+    }
     [[nodiscard]] std::string last_error() const;
 };
 

@@ -104,6 +104,7 @@ Size fit_to_screen(const Glfw& glfw, std::int64_t width, std::int64_t height) {
 
 NativeWindow::NativeWindow(std::int64_t width, std::int64_t height)
     : lease_(lease_glfw()), glfw_(*lease_) {
+    const DisplayGuard::Calls calls;
     try {
         create(width, height);
         listen();
@@ -134,6 +135,9 @@ void NativeWindow::create(std::int64_t width, std::int64_t height) {
     if (window_ == nullptr) {
         core::fail(ErrorKind::unavailable, "cannot open a window with OpenGL 3.3: {}",
                    glfw_.last_error());
+    }
+    if (glfw_.guard != nullptr) {
+        glfw_.guard->watch_window(glfw_.x11_window(window_));
     }
     glfw_.glfwMakeContextCurrent(window_);
     context_ = gl::Context::current();
@@ -199,9 +203,15 @@ void NativeWindow::destroy() noexcept {
     if (window_ == nullptr || gl::drivers_are_gone()) {
         return;
     }
+    const DisplayGuard::Calls calls;
     try {
-        if (context_) {
+        if (context_ && loss() != nullptr) {
+            gl::ContextState::of(*context_).abandon();
+        } else if (context_) {
             gl::ContextState::of(*context_).shut_down();
+        }
+        if (glfw_.is_disconnected()) {
+            return;
         }
         const std::scoped_lock lock(window_system_mutex());
         const NoContextScope scope;
@@ -214,6 +224,17 @@ void NativeWindow::destroy() noexcept {
 }
 
 void NativeWindow::poll(std::chrono::duration<double> patience) {
+    const DisplayGuard::Calls calls;
+    // Nothing tells a window that another program has destroyed it, but asking about it fails.
+    if (const auto now = std::chrono::steady_clock::now();
+        now >= next_check_ && loss() == nullptr) {
+        next_check_ = now + std::chrono::milliseconds(500);
+        DisplayGuard::renew();
+        (void)framebuffer_size();
+    }
+    if (loss() != nullptr) {
+        return;
+    }
     polled = this;
     if (patience.count() > 0 && inputs_.empty()) {
         glfw_.glfwWaitEventsTimeout(patience.count());
@@ -234,6 +255,15 @@ std::optional<InputEvent> NativeWindow::next_input() {
 
 bool NativeWindow::should_close() const {
     return glfw_.glfwWindowShouldClose(window_) != GLFW_FALSE;
+}
+
+const char* NativeWindow::loss() const {
+    if (glfw_.is_disconnected()) {
+        return "its connection to the display has broken";
+    }
+    return glfw_.guard != nullptr && glfw_.guard->has_lost_window()
+               ? "another program has destroyed it"
+               : nullptr;
 }
 
 Size NativeWindow::framebuffer_size() const {
@@ -262,6 +292,9 @@ void NativeWindow::set_title(const std::string& title) {
 }
 
 void NativeWindow::swap(bool vsync) {
+    if (loss() != nullptr) {
+        return;
+    }
     if (vsync_ != vsync || context_->api() == gl::Api::egl) {
         // For these, GLFW goes by the window that it last made current itself.
         glfw_.glfwMakeContextCurrent(window_);

@@ -32,6 +32,8 @@ public:
     [[nodiscard]] std::optional<InputEvent> next_input();
 
     [[nodiscard]] bool should_close() const;
+    /// Why the window is no more, as far as the calls so far have shown; null while it is there.
+    [[nodiscard]] const char* loss() const;
     /// Whether the picture must be drawn again, since this was last asked.
     [[nodiscard]] bool take_damage() { return std::exchange(damaged_, false); }
 
@@ -65,6 +67,7 @@ private:
     std::optional<bool> vsync_;
     std::string title_;
     bool damaged_ = true;
+    std::chrono::steady_clock::time_point next_check_;
 };
 
 }  // namespace lightwell::view

@@ -10,7 +10,9 @@
 namespace lightwell::view {
 
 OffscreenSink::OffscreenSink(const Figure& figure, FrameSource::Pause pause)
-    : Sink(figure, pause), context_(gl::Context::headless(figure.device())) {
+    : Sink(figure, pause),
+      context_(gl::Context::headless(figure.device())),
+      is_live_(pause == FrameSource::Pause::honoured) {
     const gl::CurrentScope scope(context_);
     frames_.emplace(context_);
     blitter_.emplace(context_);
@@ -24,7 +26,7 @@ bool OffscreenSink::handle_input(std::chrono::duration<double> patience) {
 }
 
 plot::Clock::duration OffscreenSink::frame_period() const {
-    return plot::Clock::duration(std::chrono::seconds(1)) / 60;
+    return std::chrono::milliseconds(1);
 }
 
 void OffscreenSink::resize(Size size) {
@@ -49,7 +51,7 @@ void OffscreenSink::present() {
         if (frame.size() != size_) {
             resize(frame.size());
         }
-        frame.draw(size_, {}, *frames_);
+        frame.draw(size_, {.marks_flaws = is_live_}, *frames_);
     }
     blitter_->blit(frames_->take(), size_);
 }

@@ -16,6 +16,7 @@ public:
     bool handle_input(std::chrono::duration<double> patience) override;
     void present() override;
     [[nodiscard]] plot::Clock::duration frame_period() const override;
+    [[nodiscard]] core::Seconds delivery_cost() const override { return handoff_cost; }
     [[nodiscard]] std::optional<Array> read_back() const override { return read(); }
 
     [[nodiscard]] Array read() const;
@@ -32,6 +33,7 @@ private:
     std::optional<GlFrames> frames_;
     std::optional<Blitter> blitter_;
     Size size_;
+    bool is_live_;
 };
 
 }  // namespace lightwell::view

@@ -85,7 +85,8 @@ Size TextureSink::draw() {
     }
     const Size size = checked_texture_size(self.label);
     self.source.next_frame().draw(
-        size, {.scale = self.options.scale, .opaque = self.options.opaque}, self.frames);
+        size, {.scale = self.options.scale, .opaque = self.options.opaque, .marks_flaws = true},
+        self.frames);
     const RingFrame frame = self.frames.take();
     const gl::PixelStore store(gl::PixelDirection::unpack, frame.gl_name());
     glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, size.width, size.height, GL_RGBA, GL_UNSIGNED_BYTE,

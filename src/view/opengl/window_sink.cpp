@@ -39,6 +39,10 @@ bool WindowSink::handle_input(std::chrono::duration<double> patience) {
         open_->native.poll(patience);
         is_damaged_ |= open_->native.take_damage();
         wants_to_close_ |= open_->native.should_close();
+        if (const char* loss = open_->native.loss(); loss != nullptr) {
+            core::warn(fmt::format("a window has closed, as {}; the program goes on", loss));
+            wants_to_close_ = true;
+        }
         while (const auto event = wants_to_close_ ? std::nullopt : open_->native.next_input()) {
             respond(open_->interaction.handle(*event));
         }
@@ -74,20 +78,46 @@ bool WindowSink::is_outdated() const {
 }
 
 plot::FrameOptions WindowSink::frame_options() const {
-    return {.scale = open_->native.scale(), .opaque = true};
+    return {.scale = open_->native.scale(), .opaque = true, .marks_flaws = true};
 }
 
 bool WindowSink::update_size() {
     const Size now = open_->native.framebuffer_size();
-    if (now.width > 0 && now.height > 0) {
+    if (open_->native.loss() == nullptr && now.width > 0 && now.height > 0) {
         size_ = open_->blitter->nearest_size(now);
         return true;
     }
     return false;
 }
 
+void WindowSink::show_title() {
+    open_->native.set_title(
+        trouble_.empty() ? title_
+                         : fmt::format("{} ({})", title_.empty() ? "Lightwell" : title_, trouble_));
+}
+
+void WindowSink::report(const Status& status) {
+    if (open_ && std::exchange(trouble_, status.trouble) != status.trouble) {
+        const DisplayGuard::Calls calls;
+        show_title();
+    }
+}
+
 void WindowSink::present() {
     const core::TraceRange trace("present");
+    const DisplayGuard::Calls calls;
+    try {
+        draw_and_swap();
+    } catch (const Error&) {
+        // Input comes next, and tells of the loss.
+        if (open_->native.loss() == nullptr) {
+            throw;
+        }
+    }
+    pacer_.count_frame(period_);
+}
+
+void WindowSink::draw_and_swap() {
     const bool has_pixels = update_size();
     plot::FrameOptions options = frame_options();
     options.overlay = &open_->interaction.overlay();
@@ -95,7 +125,8 @@ void WindowSink::present() {
     {
         FrameSource::Frame frame = source_.next_frame();
         is_damaged_ = false;
-        open_->native.set_title(frame.title());
+        title_ = frame.title();
+        show_title();
         if (has_pixels && !shows_users_pixels_) {
             frame.draw(size_, options, *open_->frames);
         }
@@ -107,7 +138,6 @@ void WindowSink::present() {
         }
         open_->native.swap(vsync_);
     }
-    pacer_.count_frame(period_);
 }
 
 Mapping WindowSink::next_frame(Stream stream) {

@@ -22,6 +22,10 @@ public:
     [[nodiscard]] bool is_outdated() const override;
     void present() override;
     [[nodiscard]] plot::Clock::duration frame_period() const override { return period_; }
+    [[nodiscard]] core::Seconds delivery_cost() const override { return handoff_cost; }
+    [[nodiscard]] bool is_urgent() const override { return is_damaged_; }
+    /// A window that cannot draw says why in its title.
+    void report(const Status& status) override;
 
     Mapping next_frame(Stream stream);
     void close();
@@ -47,6 +51,8 @@ private:
     [[nodiscard]] plot::FrameOptions frame_options() const;
     /// Returns false for a minimised window, which has no pixels.
     bool update_size();
+    void show_title();
+    void draw_and_swap();
     void respond(Response response);
 
     std::optional<Open> open_;
@@ -56,6 +62,8 @@ private:
     bool vsync_;
     Pacer pacer_;
     std::optional<Route> route_;
+    std::string title_;
+    std::string trouble_;
     bool is_damaged_ = true;
     bool shows_users_pixels_ = false;
     bool is_handling_input_ = false;

@@ -105,6 +105,9 @@ void Audience::hear(Id id, std::string_view text) {
         latest_ = nullptr;
     } else if (std::holds_alternative<protocol::Save>(message)) {
         client.order = Order::placed;
+    } else if (std::holds_alternative<protocol::Report>(message)) {
+        client.wants_reports = true;
+        client.wake();
     } else {
         client.room = std::min(client.room + 1, most_room);
         client.last_ready = now;
@@ -117,6 +120,9 @@ std::optional<Audience::Delivery> Audience::next(Id id) {
     const std::scoped_lock lock(mutex_);
     Client& client = clients_.at(id);
     SharedPicture picture = std::exchange(client.file, nullptr);
+    if (!picture && client.wants_reports && status_ && !std::exchange(client.has_status, true)) {
+        picture = status_;
+    }
     if (!picture && client.room > 0 && latest_ && client.edition != edition_) {
         picture = latest_;
         client.edition = edition_;
@@ -169,6 +175,31 @@ void Audience::publish(SharedPicture picture) {
     for (auto& [id, client] : clients_) {
         client.shown = client.taken;
         if (client.is_ready()) {
+            client.wake();
+        }
+    }
+}
+
+bool Audience::is_link_full() const {
+    const std::scoped_lock lock(mutex_);
+    const auto any = [&](const auto& test) {
+        return std::any_of(clients_.begin(), clients_.end(),
+                           [&](const auto& each) { return test(each.second); });
+    };
+    return any([](const Client& client) { return client.wants_reports; }) &&
+           !any([](const Client& client) { return client.is_ready(); });
+}
+
+void Audience::report(std::string status) {
+    const std::scoped_lock lock(mutex_);
+    if (status_ && status_->title == status) {
+        return;
+    }
+    status_ = std::make_shared<const protocol::Picture>(
+        protocol::Picture{protocol::Picture::Kind::status, std::move(status), {}});
+    for (auto& [id, client] : clients_) {
+        client.has_status = false;
+        if (client.wants_reports) {
             client.wake();
         }
     }

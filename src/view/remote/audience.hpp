@@ -58,6 +58,11 @@ public:
     [[nodiscard]] bool is_watching() const;
     /// It shows all news taken so far. Null withdraws a picture that is out of date.
     void publish(SharedPicture picture);
+    /// Whether no client has room, though one is a page that asks for pictures as fast as it can.
+    /// Only such a page asks for reports.
+    [[nodiscard]] bool is_link_full() const;
+    /// For the pages that have asked for reports. It is sent only when it differs from the last.
+    void report(std::string status);
     void order_file(Id id);
     /// For the pages whose orders were in the news.
     void deliver_file(const SharedPicture& file);
@@ -75,6 +80,8 @@ private:
         Clock::time_point last_resized{};
         Order order = Order::none;
         SharedPicture file{};
+        bool wants_reports = false;
+        bool has_status = false;  ///< The latest.
 
         // Its messages: received, given to the frame loop, and shown in the latest picture.
         std::uint64_t heard = 0;
@@ -99,6 +106,7 @@ private:
     /// Whose buttons are down, as the releases that would lift them. Others' pointers wait.
     Id dragger_ = 0;
     std::vector<InputEvent> releases_;
+    SharedPicture status_;
     SharedPicture latest_;
     std::uint64_t edition_ = 0;
 };

@@ -4,154 +4,122 @@
 
 #if LIGHTWELL_WITH_CUDA
 
-#include <array>
-#include <cstdlib>
+#include <atomic>
+#include <utility>
+
+#include <lightwell/plot/size.hpp>
 
 #include "core/counting.hpp"
 #include "core/cuda/driver.hpp"
-#include "core/memory.hpp"
-#include "core/shared_library.hpp"
 #include "io/encode.hpp"
 #include "kernel/for_each.hpp"
 #include "plot/canvas/jpeg_planes.hpp"
+#include "view/remote/nvjpeg_memory.hpp"
 
 namespace lightwell::view {
-namespace {
-
-// Many toolkits lack nvjpeg.h. These few declarations are the same in versions 11 to 13.
-using Handle = void*;
-constexpr int full_color = 0;  // NVJPEG_CSS_444
-constexpr int half_color = 2;  // NVJPEG_CSS_420
-
-struct Planes {
-    std::array<std::byte*, 4> starts;
-    std::array<std::size_t, 4> pitches;
-};
-
-struct Functions {
-    int (*create)(Handle*);
-    int (*destroy)(Handle);
-    int (*create_encoder)(Handle, Handle*, CUstream);
-    int (*destroy_encoder)(Handle);
-    int (*create_settings)(Handle, Handle*, CUstream);
-    int (*destroy_settings)(Handle);
-    int (*set_quality)(Handle, int, CUstream);
-    int (*set_sampling)(Handle, int, CUstream);
-    int (*encode)(Handle, Handle, Handle, const Planes*, int, int, int, CUstream);
-    int (*retrieve)(Handle, Handle, char*, std::size_t*, CUstream);
-};
-
-core::SharedLibrary find_library() {
-    if (const char* path = std::getenv("LIGHTWELL_NVJPEG"); path != nullptr && *path != 0) {
-        auto library = core::SharedLibrary::open(path);
-        if (!library) {
-            core::fail(ErrorKind::unavailable, "LIGHTWELL_NVJPEG: {}", library.failure());
-        }
-        return library;
-    }
-    int driver = 0;
-    core::cuda::check(core::cuda::driver().cuDriverGetVersion(&driver), "ask CUDA's version");
-    // One that is newer than the driver would load, and then fail.
-    for (int major = driver / 1000; major >= 11; --major) {
-        for (const char* folder : {"", "/usr/local/cuda/lib64/"}) {
-            const std::string name = fmt::format("{}libnvjpeg.so.{}", folder, major);
-            if (auto library = core::SharedLibrary::open(name.c_str())) {
-                return library;
-            }
-        }
-    }
-    core::fail(ErrorKind::unavailable,
-               "libnvjpeg was not found; it comes with the CUDA toolkit, and with `pip install "
-               "nvidia-nvjpeg`, and LIGHTWELL_NVJPEG can give its path");
-}
-
-Functions load_functions() {
-    const core::SharedLibrary library = find_library();
-    const auto load = [&](const char* name, auto& function) {
-        if (!library.load(name, function)) {
-            core::fail(ErrorKind::unavailable, "libnvjpeg has no {}", name);
-        }
-    };
-    Functions found{};
-    load("nvjpegCreateSimple", found.create);
-    load("nvjpegDestroy", found.destroy);
-    load("nvjpegEncoderStateCreate", found.create_encoder);
-    load("nvjpegEncoderStateDestroy", found.destroy_encoder);
-    load("nvjpegEncoderParamsCreate", found.create_settings);
-    load("nvjpegEncoderParamsDestroy", found.destroy_settings);
-    load("nvjpegEncoderParamsSetQuality", found.set_quality);
-    load("nvjpegEncoderParamsSetSamplingFactors", found.set_sampling);
-    load("nvjpegEncodeYUV", found.encode);
-    load("nvjpegEncodeRetrieveBitstream", found.retrieve);
-    return found;
-}
-
-void check(int status, const char* action) {
-    if (status != 0) {
-        core::fail(ErrorKind::unavailable, "nvJPEG cannot {} (status {})", action, status);
-    }
-}
-
-}  // namespace
 
 struct NvJpeg::State {
-    explicit State(const core::CudaContext& its_context) : context(its_context) {}
+    explicit State(const core::Queue& its_queue) : queue(its_queue), memory(its_queue) {}
     ~State() {
-        core::cuda::clean_up(context, "close nvJPEG", [&] {
+        core::cuda::clean_up(queue.context, "close nvJPEG", [&] {
+            const nvjpeg::Memory::Scope scope(memory);
+            // In a ruined context nvJPEG's destructors throw, which aborts the process.
+            const CUresult health = core::cuda::driver().cuStreamSynchronize(queue.handle);
             for (const auto& [handle, destroy] : {std::pair{settings, call.destroy_settings},
                                                   {encoder, call.destroy_encoder},
                                                   {library, call.destroy}}) {
-                if (handle != nullptr) {
+                if (handle != nullptr && health == CUDA_SUCCESS) {
                     (void)destroy(handle);
                 }
             }
-            return CUDA_SUCCESS;
+            return health;
         });
     }
     State(const State&) = delete;
     State& operator=(const State&) = delete;
 
-    const Functions call = load_functions();
-    core::CudaContext context;
-    Handle library = nullptr;
-    Handle encoder = nullptr;
-    Handle settings = nullptr;
-    int sampling = full_color;
-    core::Memory planes;
+    [[nodiscard]] int sampling() const {
+        return io::halves_color(quality) ? nvjpeg::half_color : nvjpeg::full_color;
+    }
+
+    /// Returns room for a picture's planes.
+    nvjpeg::Planes prepare(Size size, int its_quality) {
+        if (std::exchange(quality, its_quality) != its_quality) {
+            nvjpeg::check(call.set_quality(settings, quality, queue.handle), "set the quality");
+            nvjpeg::check(call.set_sampling(settings, sampling(), queue.handle),
+                          "set the sampling");
+        }
+        const std::size_t pitch = (static_cast<std::size_t>(size.width) + 127) / 128 * 128;
+        const std::size_t plane = pitch * size.height;
+        planes.reserve(queue, static_cast<std::int64_t>(3 * plane));
+        std::byte* first = planes.data();
+        return {{first, first + plane, first + 2 * plane}, {pitch, pitch, pitch}};
+    }
+
+    void encode(const nvjpeg::Planes& from, Size size) {
+        nvjpeg::check(call.encode(library, encoder, settings, &from, sampling(), size.width,
+                                  size.height, queue.handle),
+                      "encode a frame");
+    }
+
+    const nvjpeg::Functions call = nvjpeg::load();
+    const core::Queue queue;
+    nvjpeg::Memory memory;
+    nvjpeg::Handle library = nullptr;
+    nvjpeg::Handle encoder = nullptr;
+    nvjpeg::Handle settings = nullptr;
+    int quality = 0;
+    core::WorkMemory planes;
+    core::Stopwatch stopwatch;
 };
 
-NvJpeg::NvJpeg(const core::Queue& queue, int quality)
-    : state_(std::make_unique<State>(queue.context)) {
+NvJpeg::NvJpeg(const core::Queue& queue) : state_(std::make_unique<State>(queue)) {
+    using nvjpeg::check;
     State& state = *state_;
-    state.sampling = io::halves_color(quality) ? half_color : full_color;
     const core::cuda::ContextScope scope(queue.context);
-    check(state.call.create(&state.library), "start");
+    const nvjpeg::Memory::Scope memory(state.memory);
+    check(state.call.create(0, &nvjpeg::Memory::on_device, &nvjpeg::Memory::pinned, 0,
+                            &state.library),
+          "start");
     check(state.call.create_encoder(state.library, &state.encoder, queue.handle), "start");
-    core::count_allocation();
     check(state.call.create_settings(state.library, &state.settings, queue.handle), "start");
-    check(state.call.set_quality(state.settings, quality, queue.handle), "set the quality");
-    check(state.call.set_sampling(state.settings, state.sampling, queue.handle),
-          "set the sampling");
 }
 
 NvJpeg::~NvJpeg() = default;
 
-std::string NvJpeg::encode(const core::Queue& queue, const plot::Canvas& frame) {
+void NvJpeg::load_kernels(const core::Queue& queue, int quality) {
+    static std::atomic<std::uint64_t> loaded_in = ~std::uint64_t{0};
+    if (loaded_in.exchange(queue.context.id) == queue.context.id) {
+        return;
+    }
+    try {
+        const NvJpeg trial(queue);
+        const nvjpeg::Memory::Scope memory(trial.state_->memory);
+        for (const Size size : {Size{37, 21}, {256, 128}, {770, 550}, {2046, 1090}}) {
+            const nvjpeg::Planes planes = trial.state_->prepare(size, quality);
+            core::fill_zero(queue, trial.state_->planes.data(), trial.state_->planes.size());
+            trial.state_->encode(planes, size);
+        }
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch)
+        // It only spares a later pause, and a real frame will meet whatever was wrong.
+    }
+}
+
+std::string NvJpeg::encode(const plot::Canvas& frame, int quality) {
+    using nvjpeg::check;
     State& state = *state_;
-    const std::size_t pitch = (static_cast<std::size_t>(frame.width) + 127) / 128 * 128;
-    const std::size_t plane = pitch * frame.height;
-    const auto words = static_cast<std::int64_t>(pitch / 4);
-    state.planes.reserve(queue, static_cast<std::int64_t>(3 * plane));
+    const core::Queue& queue = state.queue;
+    const core::cuda::ContextScope scope(queue.context);
+    load_kernels(queue, quality);
+    const nvjpeg::Memory::Scope memory(state.memory);
+    const nvjpeg::Planes planes = state.prepare({frame.width, frame.height}, quality);
+    const auto words = static_cast<std::int64_t>(planes.pitches[0] / 4);
+    state.stopwatch.start(queue);
     kernel::for_each(queue, {words, frame.height},
                      plot::ToJpegPlanes{frame, state.planes.as<std::uint32_t>(), words,
-                                        state.sampling == half_color});
-
-    std::byte* first = state.planes.data();
-    const Planes planes{{first, first + plane, first + 2 * plane}, {pitch, pitch, pitch}};
-    const core::cuda::ContextScope scope(queue.context);
-    check(state.call.encode(state.library, state.encoder, state.settings, &planes, state.sampling,
-                            frame.width, frame.height, queue.handle),
-          "encode a frame");
+                                        io::halves_color(quality)});
+    state.encode(planes, {frame.width, frame.height});
+    state.stopwatch.stop(queue);
     queue.synchronize();
     std::size_t size = 0;
     check(state.call.retrieve(state.library, state.encoder, nullptr, &size, queue.handle),
@@ -160,9 +128,17 @@ std::string NvJpeg::encode(const core::Queue& queue, const plot::Canvas& frame) 
     check(state.call.retrieve(state.library, state.encoder, bytes.data(), &size, queue.handle),
           "fetch a frame");
     queue.synchronize();
+    state.memory.collect();
     core::count_host_bytes(static_cast<std::int64_t>(size));
     bytes.resize(size);
     return bytes;
+}
+
+core::Seconds NvJpeg::cost() const {
+    // Its kernels are small, and the job's run beside them. This share, which stands for the
+    // shading too, is from the slowdowns that apps/bench/watching.py measures.
+    constexpr double share_of_the_gpu = 0.15;
+    return state_->stopwatch.read().value_or(core::Seconds(0)) * share_of_the_gpu;
 }
 
 }  // namespace lightwell::view
@@ -173,14 +149,18 @@ namespace lightwell::view {
 
 struct NvJpeg::State {};
 
-NvJpeg::NvJpeg(const core::Queue& /*queue*/, int /*quality*/) {
+NvJpeg::NvJpeg(const core::Queue& /*queue*/) {
     core::fail(ErrorKind::unavailable, "this build has no CUDA");
 }
 
 NvJpeg::~NvJpeg() = default;
 
-std::string NvJpeg::encode(const core::Queue& /*queue*/, const plot::Canvas& /*frame*/) {
+std::string NvJpeg::encode(const plot::Canvas& /*frame*/, int /*quality*/) {
     core::fail(ErrorKind::unavailable, "this build has no CUDA");
+}
+
+core::Seconds NvJpeg::cost() const {
+    return {};
 }
 
 }  // namespace lightwell::view

@@ -104,6 +104,8 @@ Message parse(std::string_view text) {
     Message message;
     if (verb == "save") {
         message = Save{};
+    } else if (verb == "report") {
+        message = Report{};
     } else if (verb == "size") {
         message = parse_screen(words);
     } else if (verb != "ready") {
@@ -116,7 +118,7 @@ Message parse(std::string_view text) {
 }
 
 std::string header(const Picture& picture, std::uint64_t heard) {
-    constexpr std::array kinds{"jpeg", "png", "file"};
+    constexpr std::array kinds{"jpeg", "png", "file", "status"};
     constexpr std::size_t longest_title = 1024;
     std::string title = picture.title.substr(0, longest_title);
     std::replace_if(title.begin(), title.end(), is_control, ' ');

@@ -15,13 +15,15 @@
 ///     ready                               it has room for one more picture
 ///     size WIDTH HEIGHT SCALE             in the screen's own pixels
 ///     save                                it wants a PNG to keep
+///     report                              it wants to hear of the cost and of any trouble
 ///     key NAME MODIFIERS [X Y]            modifiers are bits: shift 1, control 2, alt 4
 ///     press|release BUTTON MODIFIERS X Y  X and Y are fractions of the picture
 ///     move 0 MODIFIERS [X Y]              with no position, the pointer has left
 ///     scroll STEPS MODIFIERS X Y
 ///
 /// It receives a line "KIND HEARD TITLE", and then the bytes of a picture. HEARD says how many of
-/// its messages the picture takes into account.
+/// its messages the picture takes into account. A report is only a line, "status HEARD COST
+/// TROUBLE".
 namespace lightwell::view::protocol {
 
 // The limits. page/screen.js repeats those on a picture.
@@ -34,17 +36,18 @@ inline constexpr std::int64_t most_pixels = std::int64_t{1} << 24;
 
 struct Ready {};
 struct Save {};
+struct Report {};
 struct Screen {
     Size size;
     double scale = 1;
 };
-using Message = std::variant<Ready, Save, Screen, InputEvent>;
+using Message = std::variant<Ready, Save, Report, Screen, InputEvent>;
 
 /// Throws `invalid_argument` or `too_large`, with a reason short enough to close a WebSocket with.
 [[nodiscard]] Message parse(std::string_view text);
 
 struct Picture {
-    enum class Kind : std::uint8_t { jpeg, png, file };
+    enum class Kind : std::uint8_t { jpeg, png, file, status };
 
     Kind kind;
     std::string title;

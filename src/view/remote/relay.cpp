@@ -42,11 +42,15 @@ private:
 
 }  // namespace view
 
-Relay::Relay(const Figure& figure) : Relay(figure, std::make_shared<view::RelayLine>()) {}
+Relay::Relay(const Figure& figure) : Relay(figure, ViewerOptions()) {}
 
-Relay::Relay(const Figure& figure, std::shared_ptr<view::RelayLine> line)
+Relay::Relay(const Figure& figure, const ViewerOptions& options)
+    : Relay(figure, options, std::make_shared<view::RelayLine>()) {}
+
+Relay::Relay(const Figure& figure, const ViewerOptions& options,
+             std::shared_ptr<view::RelayLine> line)
     : Viewer(view::FrameLoop::start(
-          figure, {},
+          figure, {.budget = options.budget, .fps = options.fps},
           [&] {
               return std::make_unique<view::RemoteSink>(
                   figure, std::shared_ptr<view::Audience>(line, &line->audience()),

@@ -6,6 +6,7 @@
 #include <lightwell/core/array.hpp>
 
 #include "view/frame/frame_source.hpp"
+#include "view/remote/link_fit.hpp"
 #include "view/remote/nvjpeg.hpp"
 
 namespace lightwell::view {
@@ -13,29 +14,33 @@ namespace lightwell::view {
 /// A frame on the device that drew it, and its ways to the host.
 class RemoteFrame final : private Target {
 public:
-    explicit RemoteFrame(int quality) : quality_(quality) {}
-
     /// The others do not need the figure, so let go of it first.
     void draw(FrameSource::Frame& frame, Size size, const plot::FrameOptions& options);
 
     /// From a GPU only the result comes to the host. Without nvJPEG all pixels do, which warns
-    /// once, or under LIGHTWELL_STRICT throws.
-    [[nodiscard]] std::string to_jpeg();
+    /// once, or under LIGHTWELL_STRICT throws; and for a while after nvJPEG has failed.
+    [[nodiscard]] std::string to_jpeg(const Encoding& encoding);
     [[nodiscard]] Array to_host() const;
 
+    /// The GPU's time that the last `to_jpeg` took from the job.
+    [[nodiscard]] core::Seconds encoding_cost() const { return encoding_cost_; }
     [[nodiscard]] Size size() const { return {canvas_.width, canvas_.height}; }
 
 private:
     void fill(const core::Queue& queue, Size size, const Paint& paint) override;
-    [[nodiscard]] std::optional<std::string> try_on_gpu();
+    [[nodiscard]] plot::Canvas shrunk(int factor);
+    [[nodiscard]] std::optional<std::string> try_on_gpu(const plot::Canvas& frame, int quality);
 
-    int quality_;
     core::Queue queue_;  ///< The source's own, and after the drawing.
-    core::Memory pixels_;
+    core::LastUse last_use_;
+    core::WorkMemory pixels_;
     plot::Canvas canvas_;
+    core::WorkMemory small_pixels_;
+    core::WorkMemory host_pixels_;
     std::optional<NvJpeg> nvjpeg_;
-    bool lacks_nvjpeg_ = false;
-    core::Memory host_pixels_;
+    plot::Clock::time_point no_nvjpeg_until_{};
+    bool has_told_of_failure_ = false;
+    core::Seconds encoding_cost_{};
 };
 
 }  // namespace lightwell::view

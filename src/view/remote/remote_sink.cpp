@@ -1,27 +1,17 @@
 #include "view/remote/remote_sink.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 #include "core/trace.hpp"
 #include "io/encode.hpp"
+#include "kernel/portable.hpp"
 
 namespace lightwell::view {
 namespace {
 
 using namespace std::chrono_literals;
 using protocol::Picture;
-
-/// For a page that has not given its size.
-Size size_within_limits(const Dims& natural) {
-    const auto width = static_cast<double>(natural[0]);
-    const auto height = static_cast<double>(natural[1]);
-    const double shrink = std::min({1.0, protocol::longest_side / std::max(width, height),
-                                    std::sqrt(protocol::most_pixels / (width * height))});
-    return {std::max(1, static_cast<int>(width * shrink)),
-            std::max(1, static_cast<int>(height * shrink))};
-}
 
 bool is_ready(const std::future<Audience::SharedPicture>& picture) {
     return picture.valid() && picture.wait_for(0s) == std::future_status::ready;
@@ -33,7 +23,7 @@ RemoteSink::RemoteSink(const Figure& figure, std::shared_ptr<Audience> audience,
     : Sink(figure, FrameSource::Pause::honoured),
       figure_(FigureAccess::state(figure)),
       audience_(std::move(audience)),
-      frame_(quality) {
+      link_(quality) {
     start_afresh();
 }
 
@@ -44,8 +34,8 @@ void RemoteSink::start_afresh() {
 }
 
 plot::Clock::duration RemoteSink::frame_period() const {
-    // A little faster than a screen of 60 Hz, whose clock we cannot follow.
-    return 16ms;
+    // That of the fastest screens. We cannot follow a page's own.
+    return 4ms;
 }
 
 bool RemoteSink::has_changed() const {
@@ -82,30 +72,62 @@ bool RemoteSink::handle_input(std::chrono::duration<double> patience) {
         screen_ = news.screen;
         is_damaged_ = true;
     }
-    tend_file(news.wants_file);
-    if (!has_changed()) {
-        tend_lossless();
-    } else if (!audience_->wants_picture()) {
+    wants_file_ = news.wants_file;
+    if (has_changed() && !audience_->wants_picture()) {
+        was_held_up_ |= audience_->is_link_full();
         audience_->publish(nullptr);
         source_.forget_frame();
     }
     return true;
 }
 
+void RemoteSink::tend() {
+    if (halvings_ > 0 && plot::Clock::now() >= full_size_at_) {
+        halvings_ = 0;
+        source_.forget_frame();
+    }
+    tend_file();
+    if (!has_changed()) {
+        tend_lossless();
+    }
+}
+
+bool RemoteSink::economize() {
+    constexpr int most_halvings = 3;
+    full_size_at_ = plot::Clock::now() + 2s;
+    halvings_ = std::min(halvings_ + 1, most_halvings);
+    return true;
+}
+
+void RemoteSink::report(const Status& status) {
+    audience_->report(fmt::format("{:.3f} {}", status.cost, status.trouble));
+}
+
 void RemoteSink::draw(plot::Overlay* overlay) {
     FrameSource::Frame next = source_.next_frame();
     title_ = next.title();
-    frame_.draw(next, screen_ ? screen_->size : size_within_limits(next.natural_size()),
-                {.scale = screen_ ? screen_->scale : 1, .opaque = true, .overlay = overlay});
+    const protocol::Screen screen = screen_.value_or(protocol::Screen{
+        plot::size_within(next.natural_size(), protocol::most_pixels, protocol::longest_side)});
+    const int divisor = 1 << halvings_;
+    // Whatever the frame held is gone from here on.
+    lossless_ = Lossless::sent;
+    frame_.draw(next,
+                {kernel::ceil_div(screen.size.width, divisor),
+                 kernel::ceil_div(screen.size.height, divisor)},
+                {.scale = std::max(screen.scale / divisor, 0.25),
+                 .opaque = true,
+                 .overlay = overlay,
+                 .marks_flaws = true});
 }
 
 void RemoteSink::present() {
     const core::TraceRange trace("present");
     draw(&interaction_->overlay());
+    audience_->publish(std::make_shared<Picture>(
+        Picture{Picture::Kind::jpeg, title_, frame_.to_jpeg(link_.encoding())}));
     is_damaged_ = false;
-    audience_->publish(
-        std::make_shared<Picture>(Picture{Picture::Kind::jpeg, title_, frame_.to_jpeg()}));
     presented_ = plot::Clock::now();
+    link_.count_frame(presented_, std::exchange(was_held_up_, false));
     lossless_ = Lossless::owed;
 }
 
@@ -115,10 +137,10 @@ RemoteSink::PendingPicture RemoteSink::start_png(Picture::Kind kind) const {
     });
 }
 
-void RemoteSink::tend_file(bool is_wanted) {
+void RemoteSink::tend_file() {
     if (is_ready(file_)) {
         audience_->deliver_file(file_.get());
-    } else if (is_wanted && !file_.valid()) {
+    } else if (wants_file_ && !file_.valid()) {
         take_updates(FrameSource::Updates::finished);
         draw(nullptr);
         file_ = start_png(Picture::Kind::file);

@@ -20,6 +20,12 @@ public:
     /// Never while no page would take a picture.
     [[nodiscard]] bool is_outdated() const override;
     void present() override;
+    void tend() override;
+    [[nodiscard]] core::Seconds delivery_cost() const override { return frame_.encoding_cost(); }
+    /// Halves the picture's sides, and tries the full size again after a while.
+    bool economize() override;
+    [[nodiscard]] bool is_economizing() const override { return halvings_ > 0; }
+    void report(const Status& status) override;
     [[nodiscard]] plot::Clock::duration frame_period() const override;
     [[nodiscard]] bool is_watched() const override { return audience_->is_watching(); }
     [[nodiscard]] bool is_urgent() const override { return is_damaged_; }
@@ -33,7 +39,7 @@ private:
     void draw(plot::Overlay* overlay);
     /// A PNG takes several frames' time, so another thread makes it.
     [[nodiscard]] PendingPicture start_png(protocol::Picture::Kind kind) const;
-    void tend_file(bool is_wanted);
+    void tend_file();
     void tend_lossless();
 
     FigureState& figure_;
@@ -41,6 +47,10 @@ private:
     std::optional<Interaction> interaction_;
     std::optional<protocol::Screen> screen_;
     RemoteFrame frame_;
+    LinkFit link_;
+    bool was_held_up_ = false;  ///< By the link, since the last frame.
+    int halvings_ = 0;
+    plot::Clock::time_point full_size_at_;
     std::string title_;
     bool is_damaged_ = true;  ///< By something that a user did.
     plot::Clock::time_point presented_;
@@ -48,6 +58,7 @@ private:
     enum class Lossless : std::uint8_t { owed, under_way, sent };
     Lossless lossless_ = Lossless::sent;
     PendingPicture lossless_picture_;
+    bool wants_file_ = false;
     PendingPicture file_;
 };
 

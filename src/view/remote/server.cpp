@@ -76,8 +76,9 @@ std::shared_ptr<FrameLoop> start_serving(const Figure& figure, const ServerOptio
                    options.quality);
     }
     const std::string token = choose_token(options.token);
-    return FrameLoop::start(
-        figure, {}, [&] { return std::make_unique<ServedSink>(figure, options, token, facts); });
+    return FrameLoop::start(figure, {.budget = options.budget, .fps = options.fps}, [&] {
+        return std::make_unique<ServedSink>(figure, options, token, facts);
+    });
 }
 
 }  // namespace

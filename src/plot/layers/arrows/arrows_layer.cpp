@@ -14,36 +14,20 @@
 namespace lightwell::plot {
 namespace {
 
-/// Divides elements that run from pixel `start` to `stop` into cells at least `spacing` wide. The
-/// cells are fixed to the field, so that panning moves the arrows and does not change them.
-Thinned thin(std::int64_t elements, double start, double stop, int pixels, double spacing) {
-    if (elements == 0 || !std::isfinite(stop - start) || start == stop) {
-        return {};
-    }
-    const auto total = static_cast<double>(elements);
-    const double group = std::ceil(spacing * total / std::abs(stop - start) * (1 - 1e-9));
-    const double cells = std::max(std::floor(total / std::max(group, 1.0)), 1.0);
-    const double pitch = (stop - start) / cells;
-    const double near = -start / pitch;
-    const double far = (pixels - start) / pitch;
-    const double first = std::max(std::floor(std::min(near, far)) - 1, 0.0);
-    const double end = std::min(std::ceil(std::max(near, far)) + 1, cells);
-    if (!(first < end)) {
-        return {};
-    }
-    const auto count = static_cast<int>(end - first);
-    const auto position = [&](double cell) {
-        return std::llround(cell * (total / cells) * fixed_one);
-    };
-    const Fixed past = std::min<Fixed>(position(end), elements * fixed_one);
-    const Fixed begin = std::min<Fixed>(position(first), past - count * fixed_one);
-    return {{begin, past - begin, count}, {start + (first + 0.5) * pitch, pitch, count}};
+struct ArrowsDigest final : Digest {
+    VectorGrid in_view;
+    FieldMeans overview;
+};
+
+AxisMap coarsely(std::int64_t elements) {
+    constexpr std::int64_t most_cells = 512;
+    return {0, elements * fixed_one, static_cast<int>(std::min(elements, most_cells))};
 }
 
 }  // namespace
 
 ArrowsLayer::ArrowsLayer(std::shared_ptr<SceneSync> sync, const ArrowsOptions& options)
-    : Layer2d(std::move(sync), options.copy),
+    : Layer2d(std::move(sync), keeping_of(options.copy, options.picture_only)),
       options_(options),
       frame_(options.extent, options.origin),
       colors_(options.colormap.value_or(Colormap()), options.vmin, options.vmax, std::nullopt) {
@@ -109,8 +93,8 @@ void ArrowsLayer::add_to_legend(const Style& style, std::vector<LegendEntry>& en
 }
 
 std::string ArrowsLayer::probe(const core::Queue& queue, Point at) const {
-    const auto index = frame_.element_at(source().raster(), at);
-    if (!index) {
+    const auto index = frame_.element_at(source().original(), at);
+    if (!index || source().has_digest()) {
         return {};
     }
     const auto [row, column] = *index;
@@ -119,17 +103,17 @@ std::string ArrowsLayer::probe(const core::Queue& queue, Point at) const {
                        element_text(queue, source().raster(1), row, column));
 }
 
-void ArrowsLayer::average(const core::Queue& queue, const AggregateRequest& cells) {
-    for (int part = 0; part < 2; ++part) {
-        const Raster& raster = source().raster(part);
-        // Along a broadcast axis, one element stands for a whole cell.
-        const auto read = [](const AxisMap& map, std::int64_t stride) {
-            return stride == 0 ? AxisMap::of_elements(0, map.count()) : map;
-        };
-        means_.at(part).run(queue, raster,
-                            {read(cells.x, raster.column_stride), read(cells.y, raster.row_stride)},
-                            nullptr);
-    }
+Digesting ArrowsLayer::digesting(const Plan& plan) const {
+    return [this, plan](const core::Queue& queue, std::span<const Input> inputs, Parcel& parcel) {
+        const Components field{raster_of(inputs[0].operand), raster_of(inputs[1].operand)};
+        auto& digest = parcel.digest_as<ArrowsDigest>();
+        digest.in_view.measure(queue, field,
+                               ArrowCells::in_view(field[0], frame_.edges(field[0]), plan.viewport,
+                                                   spacing(plan.style)));
+        digest.overview.run(queue, field, {coarsely(field[0].columns), coarsely(field[0].rows)});
+        const auto [u, v] = digest.overview.result();
+        parcel.arrays.operands = {u.operand(), v.operand()};
+    };
 }
 
 double ArrowsLayer::spacing(const Style& style) const {
@@ -137,28 +121,22 @@ double ArrowsLayer::spacing(const Style& style) const {
 }
 
 void ArrowsLayer::aggregate(const Surface& surface) {
-    const core::TraceRange trace("measure arrows");
-    const core::Queue& queue = surface.queue;
-    const Rect& area = viewport().area;
-    const Raster raster = source().raster();
-    const Limits edges = frame_.edges(raster);
-    x_ = thin(raster.columns, viewport().x()(edges.x.from), viewport().x()(edges.x.to), area.width,
-              spacing(surface.style));
-    y_ = thin(raster.rows, area.height - viewport().y()(edges.y.from),
-              area.height - viewport().y()(edges.y.to), area.height, spacing(surface.style));
-
-    magnitudes_ = colors_.reset_found_range(queue);
-    const kernel::Grid grid{x_.centres.count, y_.centres.count};
-    if (grid.width == 0 || grid.height == 0) {
-        return;
+    const auto cells_of = [&](const Raster& field) {
+        return ArrowCells::in_view(field, frame_.edges(source().original()), viewport(),
+                                   spacing(surface.style));
+    };
+    const auto* digest = source().digest<ArrowsDigest>();
+    cells_ = cells_of(source().original());
+    if (digest != nullptr && digest->in_view.request() == cells_.request()) {
+        shown_ = &digest->in_view;
+    } else {
+        cells_ = cells_of(source().raster());
+        measured_.update({source().version(), cells_.request()}, [&] {
+            grid_.measure(surface.queue, {source().raster(0), source().raster(1)}, cells_);
+        });
+        shown_ = &grid_;
     }
-    const AggregateRequest request{x_.cells, y_.cells};
-    averaged_.update({source().version(), request}, [&] { average(queue, request); });
-    vectors_.reserve(queue, grid.width * grid.height * std::int64_t{sizeof(Point)});
-    kernel::for_each(
-        queue, grid,
-        MeasureArrows{raster, source().raster(1), x_.cells, y_.cells, means_[0].result(),
-                      means_[1].result(), vectors_.as<Point>(), magnitudes_});
+    set_approximate(digest != nullptr && shown_ == &grid_);
 }
 
 std::optional<ColorScale> ArrowsLayer::shade(const Surface& surface) {
@@ -168,20 +146,22 @@ std::optional<ColorScale> ArrowsLayer::shade(const Surface& surface) {
     std::optional<ColorScale> scale;
     if (options_.colormap) {
         scale = colors_.scale(queue, DType::float64, surface.has_background);
+        scale->found = shown_->magnitudes();
     }
-    const std::int64_t cells = std::int64_t{x_.centres.count} * y_.centres.count;
+    const std::int64_t cells = cells_.count();
     if (cells == 0) {
         return scale;
     }
     const double least = spacing(surface.style);
-    const double pitch = std::clamp(
-        std::min(std::abs(x_.centres.pitch), std::abs(y_.centres.pitch)), least, 4 * least);
+    const double pitch =
+        std::clamp(std::min(std::abs(cells_.x.centres.pitch), std::abs(cells_.y.centres.pitch)),
+                   least, 4 * least);
     const double fitting = std::min(0.95 * pitch, pitch - 1);
     const double gain = std::max(std::abs(viewport().x().gain), std::abs(viewport().y().gain));
     arrows_.reserve(queue, cells * std::int64_t{sizeof(Arrow)});
     kernel::for_each(queue, {cells},
-                     ShapeArrows{.vectors = vectors_.as<Point>(),
-                                 .range = magnitudes_,
+                     ShapeArrows{.vectors = shown_->vectors(),
+                                 .range = shown_->magnitudes(),
                                  .gain_x = viewport().x().gain / gain,
                                  .gain_y = -viewport().y().gain / gain,
                                  .scale = options_.scale.value_or(0),
@@ -193,7 +173,7 @@ std::optional<ColorScale> ArrowsLayer::shade(const Surface& surface) {
                                  .opacity = alpha_of(with_opacity(~Pixel{0}, options_.opacity)),
                                  .arrows = arrows_.as<Arrow>()});
     kernel::for_each(queue, {area.width, area.height},
-                     PaintArrows{surface.canvas.part(area), x_.centres, y_.centres,
+                     PaintArrows{surface.canvas.part(area), cells_.x.centres, cells_.y.centres,
                                  options_.scale ? 1 : 0, arrows_.as<Arrow>()});
     return scale;
 }

@@ -21,9 +21,14 @@ constexpr std::int64_t most_bins = 1 << 20;
 /// occurs.
 constexpr int repeats_axis = 3;
 
-Samples samples_of(const Source& source) {
-    Samples samples = Samples::of(source.raster());
-    samples.weight = source.operands().front().shape[repeats_axis];
+struct HistogramDigest final : Digest {
+    core::WorkMemory memory;
+    Bars bars;
+};
+
+Samples samples_of(const Operand& values) {
+    Samples samples = Samples::of(raster_of(values));
+    samples.weight = values.shape[repeats_axis];
     return samples;
 }
 
@@ -45,7 +50,7 @@ int bins_for_levels(Interval range, int most) {
 }  // namespace
 
 HistogramLayer::HistogramLayer(std::shared_ptr<SceneSync> sync, const HistogramOptions& options)
-    : Layer2d(std::move(sync), options.copy), options_(options) {
+    : Layer2d(std::move(sync), keeping_of(options.copy, options.picture_only)), options_(options) {
     if (const std::int64_t bins = options.bins.value_or(1); bins < 1 || bins > most_bins) {
         core::fail(bins < 1 ? ErrorKind::invalid_argument : ErrorKind::too_large,
                    "a histogram has 1 to {} bins, and {} were asked for", most_bins, bins);
@@ -68,20 +73,35 @@ void HistogramLayer::update(const ArrayView& values) {
                    "axes; let it take a copy",
                    to_string(view.shape));
     }
-    core::Memory gathered;
-    const Raster raster = flat.fits_a_raster() ? flat.raster() : flat.gather(queue, gathered);
-    const Operand repeated{raster.data,
-                           raster.dtype,
-                           {raster.rows, raster.columns, raster.channels, flat.repeats()},
-                           {raster.row_stride, raster.column_stride, raster.channel_stride, 0}};
-    source().set(std::array{Input{repeated, queue}});
+    const auto set = [&](const Raster& raster) {
+        const Operand repeated{raster.data,
+                               raster.dtype,
+                               {raster.rows, raster.columns, raster.channels, flat.repeats()},
+                               {raster.row_stride, raster.column_stride, raster.channel_stride, 0}};
+        source().set(std::array{Input{repeated, queue}});
+    };
+    if (flat.fits_a_raster()) {
+        set(flat.raster());
+        return;
+    }
+    const core::Queue usable = queue.beside_captures();
+    usable.require_no_capture();
+    core::WorkMemory gathered;
+    core::LastUse().append(usable, [&] { set(flat.gather(usable, gathered)); });
 }
 
-int HistogramLayer::bin_count() const {
+Digesting HistogramLayer::digesting(const Plan& /*plan*/) const {
+    return [this](const core::Queue& queue, std::span<const Input> inputs, Parcel& parcel) {
+        auto& digest = parcel.digest_as<HistogramDigest>();
+        digest.bars = count_afresh(queue, inputs.front().operand, digest.memory);
+        parcel.arrays.operands = {Operand{}};
+    };
+}
+
+int HistogramLayer::bin_count(const Samples& samples) const {
     if (options_.bins) {
         return static_cast<int>(*options_.bins);
     }
-    const Samples samples = samples_of(source());
     const std::int64_t elements = samples.lines() * samples.raster.columns * samples.weight;
     const int most = samples.raster.dtype == DType::boolean ? 2 : 256;
     if (!kernel::is_floating_dtype(samples.raster.dtype)) {
@@ -98,22 +118,25 @@ int HistogramLayer::bin_count() const {
 void HistogramLayer::count(const core::Queue& queue) {
     counted_.update(source().version(), [&] {
         bars_ = {};
-        bars_ = count_afresh(queue);
+        const auto* digest = source().digest<HistogramDigest>();
+        bars_ = digest != nullptr ? digest->bars
+                                  : count_afresh(queue, source().operands().front(), memory_);
+        memory_is_in_ = queue.context;
     });
 }
 
-Bars HistogramLayer::count_afresh(const core::Queue& queue) {
+Bars HistogramLayer::count_afresh(const core::Queue& queue, const Operand& values,
+                                  core::WorkMemory& memory) const {
     const core::TraceRange trace("count bins");
-    const Samples samples = samples_of(source());
-    const int bins = bin_count();
+    const Samples samples = samples_of(values);
+    const int bins = bin_count(samples);
     const std::int64_t table = std::int64_t{bins + 1} * 8;
     constexpr std::int64_t header = sizeof(EdgeFacts);
-    memory_.reserve(queue, header + 2 * table);
-    memory_is_in_ = queue.context;
-    core::fill_zero(queue, memory_.data(), header + table);
-    auto* facts = memory_.as<EdgeFacts>();
-    auto* counts = reinterpret_cast<std::uint64_t*>(memory_.data() + header);
-    auto* edges = reinterpret_cast<double*>(memory_.data() + header + table);
+    memory.reserve(queue, header + 2 * table);
+    core::fill_zero(queue, memory.data(), header + table);
+    auto* facts = memory.as<EdgeFacts>();
+    auto* counts = reinterpret_cast<std::uint64_t*>(memory.data() + header);
+    auto* edges = reinterpret_cast<double*>(memory.data() + header + table);
 
     if (!options_.range) {
         widen_range(queue, samples, -std::numeric_limits<double>::infinity(), &facts->data);
@@ -229,7 +252,7 @@ std::string HistogramLayer::probe(const core::Queue& queue, Point at) const {
         }
     }
     const auto text = [&](double edge) {
-        const bool is_short = numpy_precision_of(source().raster().dtype) != Precision::float64 &&
+        const bool is_short = numpy_precision_of(source().original().dtype) != Precision::float64 &&
                               static_cast<float>(edge) == edge;
         return is_short ? fmt::format("{}", static_cast<float>(edge)) : fmt::format("{}", edge);
     };

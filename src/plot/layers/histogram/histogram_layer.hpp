@@ -6,6 +6,7 @@
 #include <lightwell/plot/histogram_options.hpp>
 
 #include "plot/layers/histogram/bar_kernels.hpp"
+#include "plot/reduce/samples.hpp"
 #include "plot/xy/layer2d.hpp"
 
 namespace lightwell::plot {
@@ -21,6 +22,12 @@ public:
     /// Takes the lock itself, and waits.
     void fetch(std::vector<std::int64_t>& counts, std::vector<double>& edges);
 
+    /// Its counts serve any view.
+    [[nodiscard]] Digesting plan_digest(const core::Queue& /*queue*/,
+                                        std::span<const Input> /*inputs*/) override {
+        return digesting({});
+    }
+
     [[nodiscard]] Extent extent() const override;
     void find_bounds(const core::Queue& queue, Scales scales, SharedBounds* bounds) override;
     void add_to_legend(const Style& style, std::vector<LegendEntry>& entries) const override;
@@ -29,19 +36,21 @@ public:
     [[nodiscard]] std::string probe(const core::Queue& queue, Point at) const override;
 
 private:
+    [[nodiscard]] Digesting digesting(const Plan& plan) const override;
     [[nodiscard]] bool has_width() const;
-    [[nodiscard]] int bin_count() const;
+    [[nodiscard]] int bin_count(const Samples& samples) const;
     [[nodiscard]] Pixel color(const Style& style) const;
     /// Brings `bars_` up to date.
     void count(const core::Queue& queue);
-    [[nodiscard]] Bars count_afresh(const core::Queue& queue);
+    [[nodiscard]] Bars count_afresh(const core::Queue& queue, const Operand& values,
+                                    core::WorkMemory& memory) const;
 
     const HistogramOptions options_;
     std::int64_t series_ = 0;
 
-    core::Memory memory_;
+    core::WorkMemory memory_;
     core::CudaContext memory_is_in_;
-    core::Memory tops_;
+    core::WorkMemory tops_;
     Bars bars_;
     Cached<std::uint64_t> counted_;  ///< By the source's version.
 };

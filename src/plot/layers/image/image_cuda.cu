@@ -3,6 +3,7 @@
 #include "kernel/for_each.cuh"
 #include "plot/layers/image/shade.hpp"
 #include "plot/layers/image/shade_hue.hpp"
+#include "plot/reduce/pick.hpp"
 
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::ShadeField);
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::ShadeSmoothField);
@@ -10,3 +11,4 @@ LIGHTWELL_CUDA_KERNEL(lightwell::plot::ShadeColors<false>);
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::ShadeColors<true>);
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::ShadeDirections);
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::ShadeComplex);
+LIGHTWELL_CUDA_KERNEL(lightwell::plot::PickElements);

@@ -1,5 +1,6 @@
 #include "plot/layers/image/image_layer.hpp"
 
+#include <cmath>
 #include <utility>
 
 #include "core/array_layout.hpp"
@@ -13,7 +14,8 @@
 namespace lightwell::plot {
 
 ImageLayer::ImageLayer(std::shared_ptr<SceneSync> sync, const ImageOptions& options)
-    : Layer2d(std::move(sync), options.copy),
+    : Layer2d(std::move(sync), keeping_of(options.copy, options.picture_only)),
+      asked_(options),
       options_(options),
       frame_(options.extent, options.origin),
       colors_(options.colormap, options.vmin, options.vmax, options.nan_color,
@@ -21,31 +23,43 @@ ImageLayer::ImageLayer(std::shared_ptr<SceneSync> sync, const ImageOptions& opti
 
 void ImageLayer::update(const ArrayView& array) {
     const ArrayView view = core::checked(array);
-    std::unique_lock lock(options_mutex_);
-    const Raster raster = image_raster(view, options_);
-    check_image_colors(raster, options_);
+    std::unique_lock lock(asked_mutex_);
+    const Raster raster = image_raster(view, asked_);
+    check_image_colors(raster, asked_);
     lock.unlock();
     source().set(std::array{Input{raster.operand(), core::Queue::of(view)}});
+    lock.lock();
+    last_array_ = raster;
 }
 
-void ImageLayer::set_options(const ImageOptions& options) {
-    check_image_colors(source().raster(), options);
-    colors_.set_range(options.vmin, options.vmax);
-    const std::scoped_lock lock(options_mutex_);
-    options_ = options;
+void ImageLayer::ask_for(const std::function<void(ImageOptions&)>& edit) {
+    sync().viewers.require_own_process();
+    const std::scoped_lock lock(asked_mutex_);
+    ImageOptions options = asked_;
+    edit(options);
+    check_image_colors(last_array_, options);
+    asked_ = std::move(options);
 }
 
-void ImageLayer::set_range(std::optional<double> vmin, std::optional<double> vmax) {
-    ImageOptions options = options_;
-    options.vmin = vmin;
-    options.vmax = vmax;
-    set_options(options);
+void ImageLayer::take_asked_options() {
+    const std::scoped_lock lock(asked_mutex_);
+    colors_.set_range(asked_.vmin, asked_.vmax);
+    options_ = asked_;
 }
 
-void ImageLayer::set_reduction(Reduction reduction) {
-    ImageOptions options = options_;
-    options.reduction = reduction;
-    set_options(options);
+Digesting ImageLayer::digesting(const Plan& plan) const {
+    return [this, viewport = plan.viewport, options = options_](
+               const core::Queue& queue, std::span<const Input> inputs, Parcel& parcel) {
+        const Raster array = raster_of(inputs.front().operand);
+        const PlacedImage placed =
+            viewport.area.empty()
+                ? PlacedImage{}
+                : PlacedImage::within(viewport.area, array,
+                                      in_pixels(frame_.edges(array), viewport), options);
+        auto& digest = parcel.digest_as<ImageDigest>();
+        digest.take(queue, array, placed, options);
+        parcel.arrays.operands = {digest.overview().tile.values.operand()};
+    };
 }
 
 void ImageLayer::check_scales(Scales scales) const {
@@ -56,33 +70,40 @@ void ImageLayer::check_scales(Scales scales) const {
 }
 
 ColorMapping* ImageLayer::color_mapping() {
-    return source().raster().channels <= 2 ? &colors_ : nullptr;
+    return source().original().channels <= 2 ? &colors_ : nullptr;
 }
 
 std::string ImageLayer::probe(const core::Queue& queue, Point at) const {
-    const auto index = frame_.element_at(source().raster(), at);
-    return index ? describe_element(queue, source().raster(), index->row, index->column) : "";
+    const Raster array = source().original();
+    const auto index = frame_.element_at(array, at);
+    if (!index) {
+        return {};
+    }
+    const auto* digest = source().digest<ImageDigest>();
+    if (digest == nullptr) {
+        return describe_element(queue, array, index->row, index->column);
+    }
+    const std::string place = fmt::format("[{}, {}]", index->row, index->column);
+    const std::optional<FieldFrame::Index> kept = digest->find_element(array, *index);
+    return kept ? fmt::format(
+                      "{} = {}", place,
+                      element_text(queue, digest->detail()->tile.values, kept->row, kept->column))
+                : place;
 }
 
-ImageLayer::Placed ImageLayer::place_in_view() const {
-    const Raster distinct = source().raster().distinct();
-    const Limits edges = frame_.edges(source().raster());
-    const Rect& area = viewport().area;
-    const int border = options_.interpolation == Interpolation::bilinear ? 1 : 0;
-    const Placement x = place(distinct.columns, viewport().pixel_x(edges.x.from),
-                              viewport().pixel_x(edges.x.to), area.x, area.right(), border);
-    const Placement y = place(distinct.rows, viewport().pixel_y(edges.y.from),
-                              viewport().pixel_y(edges.y.to), area.y, area.bottom(), border);
-    const Rect rect{x.first_pixel, y.first_pixel, x.pixels.count(), y.pixels.count()};
-    return {x, y, rect,
-            !rect.empty() && options_.reduction != Reduction::nearest && (x.reduces || y.reduces)};
+Limits ImageLayer::edges_in_pixels() const {
+    return in_pixels(frame_.edges(source().original()), viewport());
+}
+
+PlacedImage ImageLayer::place_in_view() const {
+    return PlacedImage::within(viewport().area, source().original(), edges_in_pixels(), options_);
 }
 
 bool ImageLayer::replaces(const Surface& surface) const {
     if (surface.is_blank) {
         return true;
     }
-    const int channels = source().raster().channels;
+    const int channels = source().original().channels;
     return channels == 1
                ? colors_.is_opaque(surface.has_background)
                : channels < 4 && alpha_of(colors_.nan_color(surface.has_background)) == 255;
@@ -99,35 +120,25 @@ bool ImageLayer::needs_range() {
 
 void ImageLayer::find_range(const core::Queue& queue) {
     ranged_.update(source().version(), [&] {
-        const core::TraceRange trace("find range");
-        const Samples samples = Samples::of(source().raster(), is_complex());
-        const double floor =
-            options_.norm == Norm::log ? 0 : -std::numeric_limits<double>::infinity();
-        SharedRange* range = colors_.reset_found_range(queue);
-        if (options_.percentiles) {
-            percentiles_.run(queue, samples, *options_.percentiles, floor, range);
+        if (const auto* digest = source().digest<ImageDigest>()) {
+            colors_.copy_found_range(queue, digest->range());
         } else {
-            widen_range(queue, samples, floor, range);
+            find_image_range(queue, source().raster(), options_, percentiles_,
+                             colors_.reset_found_range(queue));
         }
     });
 }
 
-void ImageLayer::reduce(const core::Queue& queue, const Placed& placed) {
+void ImageLayer::reduce(const core::Queue& queue, const PlacedImage& placed) {
     const std::uint64_t version = source().version();
-    const Raster raster = source().raster();
-    const AggregateRequest request{placed.x.cells, placed.y.cells, options_.reduction,
-                                   is_complex()};
-    aggregated_.update({version, request}, [&] {
-        if (needs_range() && placed.x.shows_all && placed.y.shows_all && !options_.percentiles &&
-            options_.norm != Norm::log) {
-            ranged_.update(version, [&] {
-                aggregator_.run(queue, raster, request, colors_.reset_found_range(queue));
-            });
+    const auto run = [&](SharedRange* range) {
+        reducer_.run(queue, source().raster(), placed, options_, range);
+    };
+    reduced_.update({version, placed.x.cells, placed.y.cells, options_.reduction}, [&] {
+        if (needs_range() && finds_range_by_reducing(placed, options_)) {
+            ranged_.update(version, [&] { run(colors_.reset_found_range(queue)); });
         } else {
-            aggregator_.run(queue, raster, request, nullptr);
-        }
-        if (is_complex()) {
-            complex_means_.run(queue, raster, {request.x, request.y}, nullptr);
+            run(nullptr);
         }
     });
 }
@@ -137,7 +148,7 @@ ColorScale ImageLayer::color_scale(const core::Queue& queue, bool has_background
         // Hue is taken by the phase, so the bar shows brightness whatever colormap was set.
         colors_.set_colormap("gray");
     }
-    ColorScale scale = colors_.scale(queue, source().raster().dtype, has_background);
+    ColorScale scale = colors_.scale(queue, source().original().dtype, has_background);
     const bool starts_at_zero = is_complex() && !options_.percentiles &&
                                 options_.norm != Norm::log && options_.vmax.value_or(0) >= 0;
     scale.has_vmin = scale.has_vmin || starts_at_zero;
@@ -165,7 +176,7 @@ std::optional<Interval> ImageLayer::fetch_range() {
 }
 
 ColorShading ImageLayer::color_shading(const Painting& painting, Pixel nan_color) const {
-    const DType dtype = source().raster().dtype;
+    const DType dtype = source().original().dtype;
     const auto byte_scale = [dtype](double black, double white) {
         return ByteScale{black, white > black ? 127.5 / (white / 2 - black / 2) : 0,
                          kernel::is_floating_dtype(dtype) ? 0 : 0.5, precision_of(dtype)};
@@ -179,7 +190,12 @@ ColorShading ImageLayer::color_shading(const Painting& painting, Pixel nan_color
 }
 
 void ImageLayer::aggregate(const Surface& surface) {
-    if (const Placed placed = place_in_view(); placed.reduces) {
+    const PlacedImage placed = place_in_view();
+    const auto* digest = source().digest<ImageDigest>();
+    set_approximate(
+        digest != nullptr && !placed.rect.empty() &&
+        (digest->detail() == nullptr || !digest->detail()->serves(placed, options_.reduction)));
+    if (digest == nullptr && placed.reduces) {
         reduce(surface.queue, placed);
     }
     if (needs_range()) {
@@ -187,33 +203,24 @@ void ImageLayer::aggregate(const Surface& surface) {
     }
 }
 
-std::optional<ColorScale> ImageLayer::shade(const Surface& surface) {
+void ImageLayer::paint(const Surface& surface, const std::optional<ColorScale>& scale,
+                       const Tile& tile, const PlacedImage& placed, const AxisMap& x,
+                       const AxisMap& y) const {
     const core::Queue& queue = surface.queue;
-    const Placed placed = place_in_view();
-    const bool reduces = placed.reduces;
-    const core::TraceRange trace("shade");
-    std::optional<ColorScale> scale;
-    if (color_mapping() != nullptr) {
-        scale = color_scale(queue, surface.has_background);
-    }
-    if (placed.rect.empty()) {
-        return scale;
-    }
     const bool is_smooth = options_.interpolation == Interpolation::bilinear;
-    const Painting painting{reduces ? aggregator_.result() : source().raster(),
-                            reduces ? placed.x.from_cells : placed.x.pixels,
-                            reduces ? placed.y.from_cells : placed.y.pixels,
+    const Painting painting{tile.values,
+                            x,
+                            y,
                             surface.canvas.part(placed.rect),
                             replaces(surface),
                             is_smooth && !placed.x.reduces,
                             is_smooth && !placed.y.reduces,
-                            reduces && weighs_by_alpha(source().raster(), options_.reduction)};
+                            weighs_by_alpha(tile.values, tile.reduction)};
     const kernel::Grid grid{placed.rect.width, placed.rect.height};
     const Pixel nan_color = colors_.nan_color(surface.has_background);
     if (scale && is_complex()) {
-        ShadeComplex shader{painting, painting, options_.reduction == Reduction::mean, *scale};
-        shader.painting.raster = reduces ? complex_means_.result() : painting.raster;
-        shader.magnitudes.raster = reduces ? painting.raster : Raster{};
+        ShadeComplex shader{painting, painting, tile.reduction == Reduction::mean, *scale};
+        shader.magnitudes.raster = tile.magnitudes;
         kernel::for_each(queue, grid, shader);
     } else if (scale) {
         plot::shade(queue, ShadeField{painting, *scale});
@@ -221,6 +228,62 @@ std::optional<ColorScale> ImageLayer::shade(const Surface& surface) {
         kernel::for_each(queue, grid, ShadeDirections{painting, nan_color});
     } else {
         plot::shade(queue, color_shading(painting, nan_color));
+    }
+}
+
+void ImageLayer::paint_roughly(const Surface& surface, const std::optional<ColorScale>& scale,
+                               const ImageDigest& digest) const {
+    const Limits edges = edges_in_pixels();
+    const auto paint_part = [&](const ImageDigest::Part& part, const Rect& clip) {
+        const auto along = [](Interval whole, Interval share) {
+            return Interval{std::lerp(whole.from, whole.to, share.from),
+                            std::lerp(whole.from, whole.to, share.to)};
+        };
+        const PlacedImage placed =
+            clip.empty()
+                ? PlacedImage{}
+                : PlacedImage::within(clip, part.tile.values,
+                                      {along(edges.x, part.share.x), along(edges.y, part.share.y)},
+                                      options_);
+        if (!placed.rect.empty()) {
+            paint(surface, scale, part.tile, placed, placed.x.pixels, placed.y.pixels);
+        }
+        return placed.rect;
+    };
+    const Rect all = place_in_view().rect;
+    const Rect hole = digest.detail() != nullptr ? paint_part(*digest.detail(), all) : Rect{};
+    if (hole.empty()) {
+        paint_part(digest.overview(), all);
+        return;
+    }
+    for (const Rect& side : {Rect{all.x, all.y, all.width, hole.y - all.y},
+                             {all.x, hole.bottom(), all.width, all.bottom() - hole.bottom()},
+                             {all.x, hole.y, hole.x - all.x, hole.height},
+                             {hole.right(), hole.y, all.right() - hole.right(), hole.height}}) {
+        paint_part(digest.overview(), side);
+    }
+}
+
+std::optional<ColorScale> ImageLayer::shade(const Surface& surface) {
+    const core::TraceRange trace("shade");
+    const PlacedImage placed = place_in_view();
+    std::optional<ColorScale> scale;
+    if (color_mapping() != nullptr) {
+        scale = color_scale(surface.queue, surface.has_background);
+    }
+    if (placed.rect.empty()) {
+        return scale;
+    }
+    const auto* digest = source().digest<ImageDigest>();
+    if (is_approximate()) {
+        paint_roughly(surface, scale, *digest);
+    } else if (digest != nullptr) {
+        const ImageDigest::Part& detail = *digest->detail();
+        paint(surface, scale, detail.tile, placed, detail.x, detail.y);
+    } else if (placed.reduces) {
+        paint(surface, scale, reducer_.tile(), placed, placed.x.from_cells, placed.y.from_cells);
+    } else {
+        paint(surface, scale, {source().raster()}, placed, placed.x.pixels, placed.y.pixels);
     }
     return scale;
 }

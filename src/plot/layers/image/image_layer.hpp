@@ -1,16 +1,14 @@
 #pragma once
 
+#include <functional>
 #include <memory>
+#include <tuple>
 
 #include <lightwell/plot/image_options.hpp>
 
 #include "plot/color/color_mapping.hpp"
+#include "plot/layers/image/image_digest.hpp"
 #include "plot/layers/image/shade.hpp"
-#include "plot/reduce/aggregate.hpp"
-#include "plot/reduce/percentiles.hpp"
-#include "plot/xy/field_frame.hpp"
-#include "plot/xy/layer2d.hpp"
-#include "plot/xy/placement.hpp"
 
 namespace lightwell::plot {
 
@@ -21,12 +19,13 @@ public:
 
     void update(const ArrayView& array);
     void set_colormap(const Colormap& colormap) { colors_.set_colormap(colormap); }
-    void set_range(std::optional<double> vmin, std::optional<double> vmax);
-    void set_reduction(Reduction reduction);
+    /// Without the lock. Throws if the edited options do not suit the last array.
+    void ask_for(const std::function<void(ImageOptions&)>& edit);
+    void take_asked_options();
     /// Takes the lock itself, and may wait.
     [[nodiscard]] std::optional<Interval> fetch_range();
 
-    [[nodiscard]] Extent extent() const override { return frame_.extent(source().raster()); }
+    [[nodiscard]] Extent extent() const override { return frame_.extent(source().original()); }
     void check_scales(Scales scales) const override;
     [[nodiscard]] bool covers(const Surface& surface) const override;
     [[nodiscard]] ColorMapping* color_mapping() override;
@@ -35,37 +34,39 @@ public:
     [[nodiscard]] std::string probe(const core::Queue& queue, Point at) const override;
 
 private:
-    struct Placed {
-        Placement x;
-        Placement y;
-        Rect rect;
-        /// Else each pixel shows one element, or a blend of four, and the array is its own
-        /// aggregate.
-        bool reduces;
-    };
+    [[nodiscard]] Digesting digesting(const Plan& plan) const override;
 
     [[nodiscard]] bool is_complex() const { return options_.kind == ImageKind::complex; }
-    void set_options(const ImageOptions& options);
-    [[nodiscard]] Placed place_in_view() const;
+    [[nodiscard]] Limits edges_in_pixels() const;
+    [[nodiscard]] PlacedImage place_in_view() const;
     [[nodiscard]] bool replaces(const Surface& surface) const;
     [[nodiscard]] bool needs_range();
     void find_range(const core::Queue& queue);
     /// Brings the aggregate up to date, and the range too where one pass can find both.
-    void reduce(const core::Queue& queue, const Placed& placed);
+    void reduce(const core::Queue& queue, const PlacedImage& placed);
     [[nodiscard]] ColorScale color_scale(const core::Queue& queue, bool has_background);
     [[nodiscard]] ColorShading color_shading(const Painting& painting, Pixel nan_color) const;
 
-    /// Changed under both this and the scene's lock, since `update` does not hold the latter.
-    std::mutex options_mutex_;
+    /// `x` and `y` lay the tile over the pixels of `placed`.
+    void paint(const Surface& surface, const std::optional<ColorScale>& scale, const Tile& tile,
+               const PlacedImage& placed, const AxisMap& x, const AxisMap& y) const;
+    /// The digest's detail where it now falls, and its overview around that.
+    void paint_roughly(const Surface& surface, const std::optional<ColorScale>& scale,
+                       const ImageDigest& digest) const;
+
+    /// What `update` and the setters go by, since they do not hold the scene's lock.
+    std::mutex asked_mutex_;
+    ImageOptions asked_;
+    Raster last_array_;
+
     ImageOptions options_;
-    FieldFrame frame_;
+    const FieldFrame frame_;
     ColorMapping colors_;
 
-    Aggregator aggregator_;  ///< Of a complex field, the magnitudes.
-    Aggregator complex_means_;
+    ImageReducer reducer_;
     PercentileFinder percentiles_;
     // Both go by the source's version.
-    Cached<std::pair<std::uint64_t, AggregateRequest>> aggregated_;
+    Cached<std::tuple<std::uint64_t, AxisMap, AxisMap, Reduction>> reduced_;
     Cached<std::uint64_t> ranged_;
 };
 

@@ -2,6 +2,7 @@
 
 #include "kernel/for_each.cuh"
 #include "kernel/reduce.cuh"
+#include "plot/layers/line/line_overview.hpp"
 #include "plot/layers/line/paint.hpp"
 #include "plot/layers/line/trace_kernels.hpp"
 
@@ -288,3 +289,4 @@ LIGHTWELL_CUDA_KERNEL(lightwell::plot::SurveyCourse);
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::DrawSpans);
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::MapFullTiles);
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::PaintCoverages);
+LIGHTWELL_CUDA_KERNEL(lightwell::plot::ThinLines);

@@ -8,6 +8,7 @@
 #include "core/errors.hpp"
 #include "kernel/for_each.hpp"
 #include "plot/data/probe.hpp"
+#include "plot/layers/line/line_overview.hpp"
 #include "plot/layers/line/paint.hpp"
 
 namespace lightwell::plot {
@@ -32,8 +33,15 @@ Coordinates series_of(Coordinates samples, std::int64_t first, std::int64_t coun
 
 }  // namespace
 
+struct LineLayer::LineDigest final : Digest {
+    View view;
+    Traces traces;
+    KeptBounds bounds;
+    LineOverview overview;
+};
+
 LineLayer::LineLayer(std::shared_ptr<SceneSync> sync, const LineOptions& options)
-    : Layer2d(std::move(sync), options.copy), options_(options) {
+    : Layer2d(std::move(sync), keeping_of(options.copy, options.picture_only)), options_(options) {
     check_length("a line's width", options.width, 100);
     check_opacity(options.opacity);
 }
@@ -67,16 +75,34 @@ void LineLayer::update(const ArrayView* x, const ArrayView& y) {
     source().set(inputs);
 }
 
+Digesting LineLayer::digesting(const Plan& plan) const {
+    return [this, plan](const core::Queue& queue, std::span<const Input> inputs, Parcel& parcel) {
+        const Coordinates samples{raster_of(inputs[line_x_slot].operand),
+                                  raster_of(inputs[line_y_slot].operand)};
+        auto& digest = parcel.digest_as<LineDigest>();
+        digest.view = {plan.viewport, plan.style};
+        if (!plan.viewport.area.empty()) {
+            trace(queue, samples, digest.view, digest.traces);
+        }
+        digest.bounds.find(queue, samples, plan);
+        const Coordinates few = digest.overview.take(queue, samples);
+        parcel.arrays.operands = {few.y.operand(), few.x.operand()};
+    };
+}
+
 Coordinates LineLayer::coordinates() const {
     return {source().raster(line_x_slot), source().raster(line_y_slot)};
 }
 
 Extent LineLayer::extent() const {
-    return {.finds_x = true, .finds_y = true, .counts_x = source().raster(line_x_slot).rows == 0};
+    return {.finds_x = true, .finds_y = true, .counts_x = source().original(line_x_slot).rows == 0};
 }
 
 void LineLayer::find_bounds(const core::Queue& queue, Scales scales, SharedBounds* bounds) {
-    widen_bounds(queue, coordinates(), scales, bounds);
+    const auto* digest = source().digest<LineDigest>();
+    if (digest == nullptr || !digest->bounds.widen(queue, scales, bounds)) {
+        widen_bounds(queue, coordinates(), scales, bounds);
+    }
 }
 
 Pixel LineLayer::color_of(std::int64_t series, const Style& style) const {
@@ -96,63 +122,70 @@ void LineLayer::add_to_legend(const Style& style, std::vector<LegendEntry>& entr
     }
 }
 
-void LineLayer::paint(const Surface& surface, std::int64_t first_series,
-                      const Canvas& canvas) const {
-    const Coverages& masks = tracer_.masks();
-    const bool has_earlier = masks.count < source().raster(line_y_slot).rows;
+double LineLayer::width(const Style& style) const {
+    return options_.width > 0 ? options_.width * style.scale : 1;
+}
+
+void LineLayer::paint(const core::Queue& queue, const Style& style, const Traces& traces,
+                      std::int64_t first_series, const Canvas& canvas) const {
+    const Coverages& masks = traces.tracer.masks();
+    const bool has_earlier = first_series > 0 || canvas.pixels == nullptr;
     PaintCoverages painter{
         .masks = masks,
         .colors = {},
         .opacity = static_cast<float>(options_.opacity),
-        .earlier = has_earlier ? earlier_.as<Tint>() : nullptr,
+        .earlier = has_earlier ? traces.earlier.as<Tint>() : nullptr,
         .canvas = canvas,
-        .group = surface.queue.is_cuda() && masks.count < 8 ? Coverage::tile / 2 : Coverage::tile};
+        .group = queue.is_cuda() && masks.count < 8 ? Coverage::tile / 2 : Coverage::tile};
     for (int series = 0; series < masks.count; ++series) {
-        painter.colors[series] = color_of(first_series + series, surface.style);
+        painter.colors[series] = color_of(first_series + series, style);
     }
-    kernel::for_each(surface.queue,
-                     {kernel::ceil_div(masks.first.width, painter.group), masks.first.height},
-                     painter);
+    kernel::for_each(
+        queue, {kernel::ceil_div(masks.first.width, painter.group), masks.first.height}, painter);
 }
 
-void LineLayer::trace(const Surface& surface, double width) {
-    const Coordinates samples = coordinates();
-    const Rect& area = viewport().area;
+void LineLayer::trace(const core::Queue& queue, const Coordinates& samples, const View& view,
+                      Traces& traces) const {
+    const Rect& area = view.viewport.area;
     const std::int64_t batch = Tracer::capacity(area);
     if (samples.y.rows > batch) {
         const std::int64_t bytes = std::int64_t{sizeof(Tint)} * area.width * area.height;
-        earlier_.reserve(surface.queue, bytes);
-        core::fill_zero(surface.queue, earlier_.data(), bytes);
+        traces.earlier.reserve(queue, bytes);
+        core::fill_zero(queue, traces.earlier.data(), bytes);
     }
     for (std::int64_t first = 0; first < samples.y.rows; first += batch) {
         if (first > 0) {
-            paint(surface, first - batch, {});
+            paint(queue, view.style, traces, first - batch, {});
         }
-        tracer_.run(surface.queue,
-                    series_of(samples, first, std::min(batch, samples.y.rows - first)), viewport(),
-                    width);
+        traces.tracer.run(queue, series_of(samples, first, std::min(batch, samples.y.rows - first)),
+                          view.viewport, width(view.style));
     }
 }
 
 void LineLayer::aggregate(const Surface& surface) {
-    const double width = options_.width > 0 ? options_.width * surface.style.scale : 1;
-    picker_.set_frame(viewport(), surface.style, width);
-    if (!source().raster(line_y_slot).empty()) {
-        traced_.update({source().version(), viewport(), surface.style},
-                       [&] { trace(surface, width); });
+    const View view{viewport(), surface.style};
+    const auto* digest = source().digest<LineDigest>();
+    picker_.set_frame(viewport(), surface.style, width(surface.style));
+    set_approximate(digest != nullptr && digest->view != view);
+    if (!source().raster(line_y_slot).empty() && (digest == nullptr || is_approximate())) {
+        traced_.update({source().version(), view},
+                       [&] { trace(surface.queue, coordinates(), view, traces_); });
     }
 }
 
 std::optional<ColorScale> LineLayer::shade(const Surface& surface) {
     if (const Raster y = source().raster(line_y_slot); !y.empty()) {
-        paint(surface, y.rows - tracer_.masks().count, surface.canvas.part(viewport().area));
+        const auto* digest = source().digest<LineDigest>();
+        const Traces& traces = digest == nullptr || is_approximate() ? traces_ : digest->traces;
+        paint(surface.queue, surface.style, traces, y.rows - traces.tracer.masks().count,
+              surface.canvas.part(viewport().area));
     }
     return std::nullopt;
 }
 
 std::string LineLayer::probe(const core::Queue& queue, Point at) const {
     const Coordinates samples = coordinates();
-    const std::optional<Picker::Hit> hit = picker_.pick(queue, samples, at);
+    const auto hit = source().has_digest() ? std::nullopt : picker_.pick(queue, samples, at);
     if (!hit) {
         return {};
     }

@@ -24,27 +24,37 @@ public:
     [[nodiscard]] std::string probe(const core::Queue& queue, Point at) const override;
 
 private:
-    /// All that the masks and `earlier_` depend on.
-    struct Request {
-        std::uint64_t version;
-        Viewport viewport;
-        Style style;
-
-        friend bool operator==(const Request&, const Request&) = default;
+    /// The last batch of series on the tracer's masks, and what any others came to.
+    struct Traces {
+        Tracer tracer;
+        core::WorkMemory earlier;
     };
 
+    /// All that traces depend on, besides the data.
+    struct View {
+        Viewport viewport{};
+        Style style{};
+
+        friend bool operator==(const View&, const View&) = default;
+    };
+
+    struct LineDigest;
+
+    [[nodiscard]] Digesting digesting(const Plan& plan) const override;
     [[nodiscard]] Coordinates coordinates() const;
     [[nodiscard]] Pixel color_of(std::int64_t series, const Style& style) const;
-    /// Leaves the last batch of series on the tracer's masks, and any others in `earlier_`.
-    void trace(const Surface& surface, double width);
-    /// Paints the tracer's masks onto the canvas, or into `earlier_` if it has no pixels.
-    void paint(const Surface& surface, std::int64_t first_series, const Canvas& canvas) const;
+    [[nodiscard]] double width(const Style& style) const;
+    void trace(const core::Queue& queue, const Coordinates& samples, const View& view,
+               Traces& traces) const;
+    /// Paints the masks, whose first is that series, onto the canvas; or into `earlier` if it has
+    /// no pixels.
+    void paint(const core::Queue& queue, const Style& style, const Traces& traces,
+               std::int64_t first_series, const Canvas& canvas) const;
 
     const LineOptions options_;
     std::int64_t first_series_ = 0;
-    Tracer tracer_;
-    core::Memory earlier_;
-    Cached<Request> traced_;
+    Traces traces_;
+    Cached<std::pair<std::uint64_t, View>> traced_;  ///< By the source's version.
     Picker picker_;
 };
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/memory.hpp"
+#include "core/work_memory.hpp"
 #include "plot/layers/line/coverage.hpp"
 
 namespace lightwell::plot {
@@ -21,7 +21,7 @@ public:
 private:
     void clear(const core::Queue& queue, const Rect& area, int strips, int count);
 
-    core::Memory memory_;
+    core::WorkMemory memory_;
     Coverages masks_{};
 };
 

@@ -87,7 +87,7 @@ void count_alone(const Coordinates& points, const Bins bins, std::uint32_t* coun
 }
 
 /// Each thread counts in a grid of its own, which needs no atomics and shares no cache line.
-void count_on_host(const CountPoints& job, core::Memory& scratch) {
+void count_on_host(const CountPoints& job, core::WorkMemory& scratch) {
     constexpr std::int64_t most_scratch_cells = 1 << 25;
     const std::int64_t cells = job.bins.cells();
     const std::int64_t count = job.points.y.columns;
@@ -141,7 +141,6 @@ void PointCounter::run(const core::Queue& queue, const Coordinates& points, cons
     narrow_.reserve(queue, bins.cells() * 4);
     auto* narrow = narrow_.as<std::uint32_t>();
     counts_ = {narrow};
-    context_ = queue.context;
     if (count <= batch_) {
         count_batch(queue, {points, bins, narrow}, tallying);
         return;

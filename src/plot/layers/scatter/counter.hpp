@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/memory.hpp"
+#include "core/work_memory.hpp"
 #include "kernel/accumulate.hpp"
 #include "plot/layers/scatter/bins.hpp"
 #include "plot/xy/coordinates.hpp"
@@ -56,21 +56,19 @@ public:
 
     /// Those of the last run.
     [[nodiscard]] const Counts& counts() const { return counts_; }
-    [[nodiscard]] bool is_on(const core::Queue& queue) const { return context_ == queue.context; }
 
 private:
     void count_batch(const core::Queue& queue, const CountPoints& job, Tallying tallying);
 
     std::int64_t batch_;
-    core::Memory narrow_;
-    core::Memory wide_;
-    core::Memory scratch_;
+    core::WorkMemory narrow_;
+    core::WorkMemory wide_;
+    core::WorkMemory scratch_;
     Counts counts_;
-    core::CudaContext context_;
 };
 
 /// Sets all of `job.counts`, at a speed that does not depend on how the points cluster.
 void count_on_cuda(const core::Queue& queue, const CountPoints& job, Tallying tallying,
-                   core::Memory& scratch);
+                   core::WorkMemory& scratch);
 
 }  // namespace lightwell::plot

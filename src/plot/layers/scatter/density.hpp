@@ -14,8 +14,8 @@ private:
     [[nodiscard]] const double* equalize(const core::Queue& queue, const Counts& counts,
                                          std::int64_t cells, const ColorScale& scale);
 
-    core::Memory histogram_;
-    core::Memory thresholds_;
+    core::WorkMemory histogram_;
+    core::WorkMemory thresholds_;
 };
 
 }  // namespace lightwell::plot

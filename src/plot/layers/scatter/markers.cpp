@@ -6,6 +6,7 @@
 
 #include "core/trace.hpp"
 #include "kernel/for_each.hpp"
+#include "plot/layers/scatter/digest_kernels.hpp"
 
 namespace lightwell::plot {
 namespace {
@@ -44,6 +45,7 @@ void Markers::clear_planes(const core::Queue& queue, const MarkerJob& job, std::
 }
 
 void Markers::stamp(const core::Queue& queue, const MarkerJob& job) {
+    kept_colors_.reset();
     const Viewport& viewport = job.viewport;
     const Bins bins(viewport);
     if (are_counted(job)) {
@@ -76,11 +78,27 @@ void Markers::stamp(const core::Queue& queue, const MarkerJob& job) {
     }
 }
 
+void Markers::detach_colors(const core::Queue& queue, const MarkerJob& job) {
+    if (are_counted(job) || planes_.stack == nullptr) {
+        return;
+    }
+    const std::int64_t entries = planes_.cells * MarkerPlanes::stack_planes;
+    Raster kept = dense_like(job.colors.array, 1, entries + 1);
+    kept_memory_.reserve(queue, kept.row_stride);
+    kept.data = kept_memory_.data();
+    kernel::for_each(
+        queue, {entries},
+        DetachColors{planes_.stack, job.colors.array, kept_memory_.data(), kept.column_stride});
+    kept_colors_ = kept;
+}
+
 void Markers::shade(const Surface& surface, const MarkerJob& job) const {
     const core::TraceRange trace("shade");
     const Canvas canvas = surface.canvas.part(job.viewport.area);
+    MarkerColors colors = job.colors;
+    colors.array = kept_colors_.value_or(colors.array);
     kernel::for_each(surface.queue, {canvas.width, canvas.height},
-                     ShadeMarkers{canvas, Bins(job.viewport), job.colors, planes_,
+                     ShadeMarkers{canvas, Bins(job.viewport), colors, planes_,
                                   are_counted(job) ? counter_.counts() : Counts{}});
 }
 

@@ -25,6 +25,8 @@ struct MarkerJob {
 class Markers {
 public:
     void stamp(const core::Queue& queue, const MarkerJob& job);
+    /// After `stamp`: keeps what `shade` needs of the job's array of colours, which may then go.
+    void detach_colors(const core::Queue& queue, const MarkerJob& job);
     /// The job's colours may differ from those stamped, but not those of translucent markers.
     void shade(const Surface& surface, const MarkerJob& job) const;
 
@@ -32,8 +34,10 @@ private:
     void clear_planes(const core::Queue& queue, const MarkerJob& job, std::int64_t cells);
 
     PointCounter counter_;
-    core::Memory memory_;
+    core::WorkMemory memory_;
     MarkerPlanes planes_;
+    core::WorkMemory kept_memory_;
+    std::optional<Raster> kept_colors_;
 };
 
 }  // namespace lightwell::plot

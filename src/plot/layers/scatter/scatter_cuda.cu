@@ -3,6 +3,7 @@
 
 #include "kernel/for_each.cuh"
 #include "kernel/reduce.cuh"
+#include "plot/layers/scatter/digest_kernels.hpp"
 #include "plot/layers/scatter/marker_kernels.hpp"
 
 namespace lightwell::plot {
@@ -216,7 +217,7 @@ __global__ void __launch_bounds__(block_threads)
 }  // namespace
 
 void count_on_cuda(const core::Queue& queue, const CountPoints& job, Tallying tallying,
-                   core::Memory& scratch) {
+                   core::WorkMemory& scratch) {
     const std::int64_t cells = job.bins.cells();
     const Keys keys{
         std::max<int>(slot_bits + 1, std::bit_width(static_cast<std::uint64_t>(cells - 1)))};
@@ -262,3 +263,5 @@ LIGHTWELL_CUDA_KERNEL(lightwell::plot::FindThresholds);
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::ShadeDensity);
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::StampMarkers);
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::ShadeMarkers);
+LIGHTWELL_CUDA_KERNEL(lightwell::plot::DetachColors);
+LIGHTWELL_CUDA_KERNEL(lightwell::plot::EstimateCounts);

@@ -71,10 +71,33 @@ std::array<Input, 4> inputs_of(const Points& points) {
     return inputs;
 }
 
+Opacities opacities_of(const MarkerColors& colors, const Colormap& colormap) {
+    if (colors.array.rows == 0 || colors.opacity < 1) {
+        const bool is_opaque = colors.alpha(colors.color) == 1;
+        return {is_opaque, !is_opaque};
+    }
+    const auto table = colormap.colors();
+    const auto is_translucent = [](Color color) { return color.alpha < 255; };
+    return {true, colors.has_values() ? std::any_of(table.begin(), table.end(), is_translucent)
+                                      : colors.array.channels == 4};
+}
+
+ScatterRequest request_of(const MarkerJob& job, const Coloring& coloring) {
+    const bool mixes_colors = job.colors.has_values() && job.opacities.translucent;
+    return {job.viewport, job.size, job.opacities,
+            mixes_colors ? std::optional(coloring) : std::nullopt};
+}
+
+void find_range_of(const core::Queue& queue, const Raster& values, ColorMapping& colors) {
+    kernel::reduce(
+        queue, {values.columns},
+        FindValueRange{{colors.reset_found_range(queue)}, values, colors.norm() == Norm::log});
+}
+
 }  // namespace
 
 ScatterLayer::ScatterLayer(std::shared_ptr<SceneSync> sync, const ScatterOptions& options)
-    : Layer2d(std::move(sync), options.copy),
+    : Layer2d(std::move(sync), keeping_of(options.copy, options.picture_only)),
       options_(options),
       colors_(options.colormap, options.vmin, options.vmax, Color{0, 0, 0, 0},
               {options.norm, options.linear_width}) {
@@ -94,20 +117,66 @@ void ScatterLayer::update(const Points& points) {
     source().set(inputs_of(points));
 }
 
+void ScatterLayer::digest_markers(const core::Queue& queue, const Arrays& arrays, const Plan& plan,
+                                  const Coloring& coloring, ScatterDigest& digest) const {
+    MarkerJob job = marker_job(arrays, plan.viewport, plan.style, coloring.colormap);
+    if (job.colors.has_values()) {
+        if (!digest.colors || Coloring::of(*digest.colors) != coloring) {
+            digest.colors.emplace(coloring.colormap, coloring.vmin, coloring.vmax,
+                                  Color{0, 0, 0, 0}, Spacing{options_.norm, options_.linear_width});
+        }
+        find_range_of(queue, job.colors.array, *digest.colors);
+        job.colors.scale = digest.colors->scale(queue, job.colors.array.dtype, false);
+    }
+    digest.request = request_of(job, coloring);
+    if (!plan.viewport.area.empty()) {
+        digest.markers.stamp(queue, job);
+        digest.markers.detach_colors(queue, job);
+    }
+}
+
+Digesting ScatterLayer::digesting(const Plan& plan) const {
+    return [this, plan, coloring = Coloring::of(colors_)](
+               const core::Queue& queue, std::span<const Input> inputs, Parcel& parcel) {
+        Arrays arrays;
+        std::ranges::transform(inputs, arrays.begin(),
+                               [](const Input& input) { return raster_of(input.operand); });
+        const Coordinates points{arrays[x_slot], arrays[y_slot]};
+        auto& digest = parcel.digest_as<ScatterDigest>();
+        digest.request = {plan.viewport};
+        if (!is_density()) {
+            digest_markers(queue, arrays, plan, coloring, digest);
+        } else if (!plan.viewport.area.empty()) {
+            digest.counter.run(queue, points, Bins(plan.viewport), Tallying::exact);
+        }
+        digest.bounds.find(queue, points, plan);
+        digest.take_sample(queue, inputs, parcel.arrays);
+    };
+}
+
+ScatterLayer::Arrays ScatterLayer::arrays() const {
+    Arrays all;
+    std::ranges::transform(source().operands(), all.begin(), raster_of);
+    return all;
+}
+
 Coordinates ScatterLayer::coordinates() const {
     return {source().raster(x_slot), source().raster(y_slot)};
 }
 
 void ScatterLayer::find_bounds(const core::Queue& queue, Scales scales, SharedBounds* bounds) {
-    widen_bounds(queue, coordinates(), scales, bounds);
+    const auto* digest = source().digest<ScatterDigest>();
+    if (digest == nullptr || !digest->bounds.widen(queue, scales, bounds)) {
+        widen_bounds(queue, coordinates(), scales, bounds);
+    }
 }
 
 ColorMapping* ScatterLayer::color_mapping() {
-    return is_density() || marker_colors({}).has_values() ? &colors_ : nullptr;
+    return is_density() || marker_colors(source().raster(color_slot), {}).has_values() ? &colors_
+                                                                                       : nullptr;
 }
 
-MarkerColors ScatterLayer::marker_colors(const Style& style) const {
-    const Raster& array = source().raster(color_slot);
+MarkerColors ScatterLayer::marker_colors(const Raster& array, const Style& style) const {
     return {.array = array,
             .color = options_.color ? pack(*options_.color) : style.series_color(series_),
             .opacity = static_cast<float>(options_.opacity),
@@ -118,7 +187,7 @@ void ScatterLayer::add_to_legend(const Style& style, std::vector<LegendEntry>& e
     if (options_.label.empty()) {
         return;
     }
-    const MarkerColors colors = marker_colors(style);
+    const MarkerColors colors = marker_colors(source().raster(color_slot), style);
     const auto table = colors_.colormap().colors();
     const Pixel color = is_density() || colors.has_values()
                             ? pack(table[table.size() / 2])
@@ -127,47 +196,30 @@ void ScatterLayer::add_to_legend(const Style& style, std::vector<LegendEntry>& e
                        is_density() ? LegendEntry::Symbol::box : LegendEntry::Symbol::marker});
 }
 
-Opacities ScatterLayer::opacities(const MarkerColors& colors) const {
-    if (colors.array.rows == 0 || colors.opacity < 1) {
-        const bool is_opaque = colors.alpha(colors.color) == 1;
-        return {is_opaque, !is_opaque};
-    }
-    const auto table = colors_.colormap().colors();
-    const auto is_translucent = [](Color color) { return color.alpha < 255; };
-    return {true, colors.has_values() ? std::any_of(table.begin(), table.end(), is_translucent)
-                                      : colors.array.channels == 4};
-}
-
-std::uint64_t ScatterLayer::coloring() {
-    const std::pair range{colors_.vmin(), colors_.vmax()};
-    if (range != last_range_ ||
-        colors_.colormap().colors().data() != last_colormap_.colors().data()) {
-        last_range_ = range;
-        last_colormap_ = colors_.colormap();
-        ++coloring_;
-    }
-    return coloring_;
-}
-
 void ScatterLayer::find_value_range(const core::Queue& queue) {
     ranged_.update(source().version(), [&] {
-        const Raster values = source().raster(color_slot);
-        kernel::reduce(
-            queue, {values.columns},
-            FindValueRange{
-                {colors_.reset_found_range(queue)}, values, colors_.norm() == Norm::log});
+        if (const auto* digest = source().digest<ScatterDigest>()) {
+            colors_.copy_found_range(queue, digest->colors->found_range());
+        } else {
+            find_range_of(queue, source().raster(color_slot), colors_);
+        }
     });
 }
 
+MarkerJob ScatterLayer::marker_job(const Arrays& arrays, const Viewport& viewport,
+                                   const Style& style, const Colormap& colormap) const {
+    const Raster& sizes = arrays[size_slot];
+    const MarkerColors colors = marker_colors(arrays[color_slot], style);
+    return {{arrays[x_slot], arrays[y_slot]},
+            sizes,
+            style.scale * (sizes.rows > 0 ? 1 : options_.size),
+            colors,
+            opacities_of(colors, colormap),
+            viewport};
+}
+
 MarkerJob ScatterLayer::marker_job(const Surface& surface) {
-    const Raster sizes = source().raster(size_slot);
-    MarkerJob job{coordinates(),
-                  sizes,
-                  surface.style.scale * (sizes.rows > 0 ? 1 : options_.size),
-                  marker_colors(surface.style),
-                  {},
-                  viewport()};
-    job.opacities = opacities(job.colors);
+    MarkerJob job = marker_job(arrays(), viewport(), surface.style, colors_.colormap());
     if (job.colors.has_values()) {
         job.colors.scale =
             colors_.scale(surface.queue, job.colors.array.dtype, surface.has_background);
@@ -175,50 +227,69 @@ MarkerJob ScatterLayer::marker_job(const Surface& surface) {
     return job;
 }
 
+const ScatterDigest* ScatterLayer::digest_for(const ScatterRequest& request) {
+    const auto* digest = source().digest<ScatterDigest>();
+    set_approximate(digest != nullptr && digest->request != request);
+    return is_approximate() ? nullptr : digest;
+}
+
 void ScatterLayer::stamp_markers(const Surface& surface) {
-    const bool has_values = color_mapping() != nullptr;
-    if (has_values && colors_.follows_data()) {
+    if (color_mapping() != nullptr && colors_.follows_data()) {
         find_value_range(surface.queue);
     }
     const MarkerJob job = marker_job(surface);
-    const Request request{source().version(), viewport(), job.size, job.opacities,
-                          has_values && job.opacities.translucent ? coloring() : 0};
-    aggregated_.update(request, [&] { markers_.stamp(surface.queue, job); });
+    const ScatterRequest request = request_of(job, Coloring::of(colors_));
     picker_.set_frame(viewport(), surface.style, job.size);
+    if (const ScatterDigest* digest = digest_for(request)) {
+        stamped_ = &digest->markers;
+        return;
+    }
+    aggregated_.update({source().version(), request}, [&] { markers_.stamp(surface.queue, job); });
+    stamped_ = &markers_;
+}
+
+void ScatterLayer::count_points(const core::Queue& queue) {
+    const ScatterRequest request{viewport()};
+    const ScatterDigest* exact = digest_for(request);
+    aggregated_.update({source().version(), request}, [&] {
+        if (exact != nullptr) {
+            counts_ = exact->counter.counts();
+            return;
+        }
+        counter_.run(queue, coordinates(), Bins(viewport()), Tallying::exact);
+        const auto* digest = source().digest<ScatterDigest>();
+        counts_ = digest != nullptr
+                      ? digest->estimate(queue, viewport(), counter_.counts(), estimates_)
+                      : counter_.counts();
+    });
 }
 
 void ScatterLayer::aggregate(const Surface& surface) {
-    if (!is_density()) {
-        stamp_markers(surface);
-        return;
-    }
-    aggregated_.update({source().version(), viewport()}, [&] {
-        counter_.run(surface.queue, coordinates(), Bins(viewport()), Tallying::exact);
-    });
+    is_density() ? count_points(surface.queue) : stamp_markers(surface);
 }
 
 std::optional<ColorScale> ScatterLayer::shade(const Surface& surface) {
     if (is_density()) {
-        return density_.shade(surface, viewport(), counter_.counts(), colors_, options_.opacity);
+        return density_.shade(surface, viewport(), counts_, colors_, options_.opacity);
     }
     const MarkerJob job = marker_job(surface);
-    markers_.shade(surface, job);
+    stamped_->shade(surface, job);
     return job.colors.has_values() ? std::optional(job.colors.scale) : std::nullopt;
 }
 
 std::string ScatterLayer::probe_count(const core::Queue& queue, Point at) const {
-    const bool is_counted = aggregated_.key() && counter_.is_on(queue);
-    const int cell = is_counted ? Bins(aggregated_.key()->viewport).cell_of(at) : -1;
+    const bool is_counted =
+        aggregated_.holds({source().version(), {viewport()}}) && !is_approximate();
+    const int cell = is_counted ? Bins(viewport()).cell_of(at) : -1;
     if (cell < 0) {
         return {};
     }
-    const Counts& counts = counter_.counts();
     std::uint64_t count = 0;
-    if (counts.wide != nullptr) {
-        core::download(queue, &count, counts.wide + cell, 8);
+    if (counts_.wide != nullptr) {
+        core::download(queue, &count, counts_.wide + cell, 8);
     } else {
         std::uint32_t narrow = 0;
-        core::download(queue, &narrow, counts.narrow + cell, 4);
+        core::download(queue, &narrow, counts_.narrow + cell, 4);
         count = narrow;
     }
     return count == 0 ? "" : fmt::format("{} point{}", count, count == 1 ? "" : "s");
@@ -228,7 +299,7 @@ std::string ScatterLayer::probe(const core::Queue& queue, Point at) const {
     if (is_density()) {
         return probe_count(queue, at);
     }
-    const std::optional<Picker::Hit> hit = picker_.pick(queue, coordinates(), at);
+    const auto hit = source().has_digest() ? std::nullopt : picker_.pick(queue, coordinates(), at);
     if (!hit) {
         return {};
     }

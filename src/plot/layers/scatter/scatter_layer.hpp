@@ -1,9 +1,11 @@
 #pragma once
 
+#include <array>
+
 #include <lightwell/plot/scatter_options.hpp>
 
 #include "plot/layers/scatter/density.hpp"
-#include "plot/layers/scatter/markers.hpp"
+#include "plot/layers/scatter/scatter_digest.hpp"
 
 namespace lightwell::plot {
 
@@ -26,27 +28,26 @@ public:
     [[nodiscard]] std::string probe(const core::Queue& queue, Point at) const override;
 
 private:
-    /// All that the aggregate depends on.
-    struct Request {
-        std::uint64_t version = 0;
-        Viewport viewport{};
-        double size = 0;
-        Opacities opacities{};
-        /// Only for translucent markers by value, whose colours are mixed as they are stamped.
-        std::uint64_t coloring = 0;
+    /// The layer's arrays: x, y, sizes, and values or colours.
+    using Arrays = std::array<Raster, 4>;
 
-        friend bool operator==(const Request&, const Request&) = default;
-    };
-
+    [[nodiscard]] Digesting digesting(const Plan& plan) const override;
     [[nodiscard]] bool is_density() const { return options_.mode == ScatterMode::density; }
+    [[nodiscard]] Arrays arrays() const;
     [[nodiscard]] Coordinates coordinates() const;
-    [[nodiscard]] MarkerColors marker_colors(const Style& style) const;
-    [[nodiscard]] Opacities opacities(const MarkerColors& colors) const;
-    /// A number that changes whenever the colormap or its range does.
-    [[nodiscard]] std::uint64_t coloring();
-    void find_value_range(const core::Queue& queue);
+    [[nodiscard]] MarkerColors marker_colors(const Raster& array, const Style& style) const;
+    /// Without its colour scale.
+    [[nodiscard]] MarkerJob marker_job(const Arrays& arrays, const Viewport& viewport,
+                                       const Style& style, const Colormap& colormap) const;
+    /// For the frame, with its colour scale.
     [[nodiscard]] MarkerJob marker_job(const Surface& surface);
+    void digest_markers(const core::Queue& queue, const Arrays& arrays, const Plan& plan,
+                        const Coloring& coloring, ScatterDigest& digest) const;
+    void find_value_range(const core::Queue& queue);
+    /// Notes whether there is a digest that does not serve. Returns one that does, or null.
+    const ScatterDigest* digest_for(const ScatterRequest& request);
     void stamp_markers(const Surface& surface);
+    void count_points(const core::Queue& queue);
     [[nodiscard]] std::string probe_count(const core::Queue& queue, Point at) const;
 
     const ScatterOptions options_;
@@ -56,12 +57,14 @@ private:
     DensityShader density_;
     Markers markers_;
     Picker picker_;
+    core::WorkMemory estimates_;
 
-    Cached<Request> aggregated_;
-    Cached<std::uint64_t> ranged_;  ///< By the source's version.
-    Colormap last_colormap_;
-    std::pair<std::optional<double>, std::optional<double>> last_range_;
-    std::uint64_t coloring_ = 1;
+    // Both go by the source's version.
+    Cached<std::pair<std::uint64_t, ScatterRequest>> aggregated_;
+    Cached<std::uint64_t> ranged_;
+    // The layer's own or a digest's, as the last `aggregate` chose.
+    Counts counts_;
+    const Markers* stamped_ = nullptr;
 };
 
 }  // namespace lightwell::plot

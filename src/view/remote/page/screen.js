@@ -40,6 +40,8 @@ class FigureScreen {
         this.onTitle = () => {};
         /** @type {number[]} */
         this.frameTimes = [];
+        /** The share of the job's time that watching takes. */
+        this.cost = 0;
         this.decoding = Promise.resolve();
 
         const root = addElement(parent, "div", "figure", `display: flex; flex-direction: column;
@@ -155,6 +157,8 @@ class FigureScreen {
         this.isConnected = true;
         this.showStatus("Connected", "#3fb950");
         this.room = MOST_ROOM;
+        this.cost = 0;
+        this.send("report");
         this.sendSize();
         this.askForPictures();
     }
@@ -182,13 +186,21 @@ class FigureScreen {
         const start = performance.now() - 1000;
         this.frameTimes = this.frameTimes.filter((time) => time > start);
         const rest = this.canvas.dataset.kind === "png" ? " · lossless" : "";
-        this.rate.textContent = this.isConnected ? `${this.frameTimes.length} fps${rest}` : "";
+        const cost = this.cost > 0 ? ` · costs the job ${(100 * this.cost).toFixed(1)}%` : "";
+        const rate = `${this.frameTimes.length} fps${rest}${cost}`;
+        this.rate.textContent = this.isConnected ? rate : "";
     }
 
     /** @param {Uint8Array} message */
     receive(message) {
         const end = message.indexOf(10);
         const [kind, , ...words] = new TextDecoder().decode(message.subarray(0, end)).split(" ");
+        if (kind === "status") {
+            const trouble = words.slice(1).join(" ");
+            this.cost = Number(words[0]);
+            this.showStatus(trouble || "Connected", trouble ? "#f0883e" : "#3fb950");
+            return;
+        }
         const type = kind === "jpeg" ? "image/jpeg" : "image/png";
         const picture = new Blob([message.slice(end + 1)], { type });
         if (kind === "file") {

@@ -1,0 +1,64 @@
+#include "plot/data/borrowed.hpp"
+
+#include <algorithm>
+
+#include "core/errors.hpp"
+
+namespace lightwell::plot {
+
+void Borrowed::set(std::span<const Input> inputs) {
+    inputs_.assign(inputs.begin(), inputs.end());
+    locate_ = BorrowTracker::current();
+    first_addresses_.clear();
+    queues_.clear();
+    for (const Input& input : inputs) {
+        first_addresses_.push_back(input.operand.empty() ? nullptr : input.operand.data);
+        const core::Queue queue = queue_of(input, inputs).for_any_thread();
+        if (std::ranges::find(queues_, queue) == queues_.end()) {
+            queues_.push_back(queue);
+        }
+    }
+}
+
+void Borrowed::locate() {
+    for (std::size_t index = 0; locate_ && index < inputs_.size(); ++index) {
+        if (first_addresses_[index] == nullptr) {
+            continue;
+        }
+        const void* address = locate_(first_addresses_[index]);
+        if (address == nullptr) {
+            core::fail(ErrorKind::misuse,
+                       "a borrowed array's memory has been freed or made smaller by its owner; "
+                       "update the layer with the array as it is now");
+        }
+        inputs_[index].operand.data = static_cast<const std::byte*>(address);
+    }
+}
+
+void Borrowed::order_before(const core::Queue& reader) {
+    for (const core::Queue& queue : queues_) {
+        if (const core::Queue producer = queue.beside_captures(); producer != reader) {
+            producer.require_no_capture();
+            produced_.record(producer);
+            produced_.order_before(reader);
+        }
+    }
+}
+
+void Borrowed::order_after(const core::LastUse& reading, const core::Queue& reader) const {
+    for (const core::Queue& queue : queues_) {
+        if (const core::Queue producer = queue.beside_captures(); producer != reader) {
+            reading.order_before(producer);
+        }
+    }
+}
+
+void Borrowed::gather_default_stream() {
+    for (const core::Queue& queue : queues_) {
+        if (queue.is_cuda() && queue.handle == nullptr) {
+            produced_.record(queue.beside_captures());
+        }
+    }
+}
+
+}  // namespace lightwell::plot

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include <lightwell/plot/borrow_tracker.hpp>
+
+#include "core/work_memory.hpp"
+#include "plot/data/operand.hpp"
+
+namespace lightwell::plot {
+
+/// Arrays that a layer borrows, and the order between their streams and the one that reads them.
+class Borrowed {
+public:
+    void set(std::span<const Input> inputs);
+
+    /// Where they were at the last `locate`.
+    [[nodiscard]] std::span<const Input> inputs() const { return inputs_; }
+    /// The first array's stream, for any thread.
+    [[nodiscard]] const core::Queue& queue() const { return queues_.front(); }
+
+    /// Follows arrays that their owner has moved. Throws `misuse` if one is gone.
+    void locate();
+
+    /// Puts `reader`'s later work after the arrays' producers. Throws `Capturing`.
+    void order_before(const core::Queue& reader);
+    /// Puts the producers' later work after the last reading, which was on `reader`.
+    void order_after(const core::LastUse& reading, const core::Queue& reader) const;
+
+    /// Lets the default stream catch up with those that it waits for, so that its stand-in does
+    /// too.
+    void gather_default_stream();
+
+private:
+    std::vector<Input> inputs_;
+    std::vector<const std::byte*> first_addresses_;
+    BorrowTracker::Locate locate_;
+    std::vector<core::Queue> queues_;  ///< Each only once.
+    core::Event produced_;
+};
+
+/// The stream of an array that has no elements is never used, so the first array's stands for it.
+[[nodiscard]] inline const core::Queue& queue_of(const Input& input, std::span<const Input> all) {
+    return input.operand.empty() ? all.front().queue : input.queue;
+}
+
+}  // namespace lightwell::plot

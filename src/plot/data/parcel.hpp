@@ -1,0 +1,51 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "plot/data/scene_sync.hpp"
+#include "plot/data/snapshot.hpp"
+
+namespace lightwell::plot {
+
+/// What a layer keeps of arrays that it does not copy: their aggregate for one view, and whatever
+/// else it needs to draw them roughly in another. Each kind of layer has its own.
+class Digest {
+public:
+    Digest() = default;
+    virtual ~Digest() = default;
+    Digest(const Digest&) = delete;
+    Digest& operator=(const Digest&) = delete;
+};
+
+/// An update on its way to a frame.
+struct Parcel {
+    /// With a digest, small arrays that stand in for the user's.
+    Snapshot arrays;
+    std::unique_ptr<Digest> digest;
+    /// With a digest, the user's arrays without their data.
+    std::vector<Operand> originals;
+
+    core::Queue queue;
+    core::LastUse last_use;
+    Clock::time_point opened;
+    std::uint64_t epoch = 0;
+    /// How many updates have gone into it since then. With none, it holds nothing to show.
+    int fills = 0;
+
+    /// The digest, whose memory serves from one update to the next.
+    template <class Kind>
+    [[nodiscard]] Kind& digest_as() {
+        if (digest == nullptr) {
+            digest = std::make_unique<Kind>();
+        }
+        return static_cast<Kind&>(*digest);
+    }
+};
+
+/// Fills a parcel's digest and arrays from the inputs, on the queue, without the scene's lock.
+using Digesting = std::function<void(const core::Queue&, std::span<const Input>, Parcel&)>;
+
+}  // namespace lightwell::plot

@@ -1,0 +1,73 @@
+#include "plot/data/scene_mutex.hpp"
+
+#include <thread>
+#include <utility>
+
+#include "core/errors.hpp"
+#include "core/queue.hpp"
+
+namespace lightwell::plot {
+
+void SceneMutex::lock() {
+    if (!mutex_.try_lock()) {
+        const int count = core::BackgroundThread::is_this_one() ? 0 : 1;
+        waiters_ += count;
+        mutex_.lock();
+        waiters_ -= count;
+    }
+    enter();
+}
+
+bool SceneMutex::try_lock() {
+    if (!mutex_.try_lock()) {
+        return false;
+    }
+    enter();
+    return true;
+}
+
+bool SceneMutex::try_lock_for(Clock::duration patience) {
+    for (const auto deadline = Clock::now() + patience; !try_lock();) {
+        if (Clock::now() >= deadline) {
+            return false;
+        }
+        std::this_thread::sleep_for(std::chrono::microseconds(50));
+    }
+    return true;
+}
+
+void SceneMutex::unlock() {
+    --depth_;
+    mutex_.unlock();
+}
+
+bool SceneMutex::defer(std::function<void()> change) {
+    constexpr std::size_t most_changes = 1 << 14;
+    const std::scoped_lock lock(changes_mutex_);
+    if (changes_.size() >= most_changes) {
+        return false;
+    }
+    changes_.push_back(std::move(change));
+    has_changes_ = true;
+    return true;
+}
+
+void SceneMutex::enter() noexcept {
+    if (++depth_ > 1 || !has_changes_) {
+        return;
+    }
+    std::unique_lock lock(changes_mutex_);
+    const auto changes = std::exchange(changes_, {});
+    has_changes_ = false;
+    lock.unlock();
+    for (const auto& change : changes) {
+        try {
+            change();
+        } catch (const std::exception& error) {
+            // It was checked when it was asked for, so another thread has changed the figure since.
+            core::warn(error.what());
+        }
+    }
+}
+
+}  // namespace lightwell::plot

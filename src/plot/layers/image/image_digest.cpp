@@ -1,0 +1,99 @@
+#include "plot/layers/image/image_digest.hpp"
+
+#include <algorithm>
+
+#include "kernel/for_each.hpp"
+#include "plot/reduce/pick.hpp"
+
+namespace lightwell::plot {
+namespace {
+
+Interval share_of(const AxisMap& map, std::int64_t elements) {
+    // A placement's last cell may end a hair short.
+    const auto fraction = [total = elements * fixed_one](Fixed position) {
+        return position + 1 >= total ? 1
+                                     : static_cast<double>(position) / static_cast<double>(total);
+    };
+    return {fraction(map.begin()), fraction(map.begin() + map.length())};
+}
+
+PlacedImage place_overview(const Raster& array, const ImageOptions& options) {
+    constexpr std::int64_t longest_side = 1024;
+    const Rect all{0, 0, static_cast<int>(std::min(array.distinct().columns, longest_side)),
+                   static_cast<int>(std::min(array.distinct().rows, longest_side))};
+    return PlacedImage::within(all, array, {{0, double(all.width)}, {0, double(all.height)}},
+                               options);
+}
+
+}  // namespace
+
+void ImageDigest::Part::keep(const core::Queue& queue, const Raster& array,
+                             const PlacedImage& placed, const ImageOptions& options,
+                             SharedRange* range) {
+    // With no reduction, an axis whose pixels skip elements keeps only those that they show.
+    const auto skips = [&](const Placement& axis) { return axis.reduces && !placed.reduces; };
+    const auto kept = [&](const Placement& axis) { return skips(axis) ? axis.pixels : axis.cells; };
+    const auto shown = [&](const Placement& axis) {
+        return skips(axis) ? AxisMap::of_elements(0, axis.pixels.count()) : axis.from_cells;
+    };
+    if (placed.reduces) {
+        reducer_.run(queue, array, placed, options, range);
+        tile = reducer_.tile();
+    } else {
+        tile = {dense_like(array, kept(placed.y).count(), kept(placed.x).count())};
+        picked_.reserve(queue, tile.values.rows * tile.values.row_stride);
+        tile.values.data = picked_.data();
+        kernel::for_each(queue, {tile.values.columns, tile.values.rows},
+                         PickElements{array, kept(placed.x), kept(placed.y), picked_.data(),
+                                      tile.values.column_stride});
+    }
+    x = shown(placed.x);
+    y = shown(placed.y);
+    share = {share_of(kept(placed.x), array.distinct().columns),
+             share_of(kept(placed.y), array.distinct().rows)};
+    placed_ = placed;
+    reduction_ = options.reduction;
+}
+
+bool ImageDigest::Part::serves(const PlacedImage& placed, Reduction reduction) const {
+    return placed.x.pixels == placed_.x.pixels && placed.y.pixels == placed_.y.pixels &&
+           (reduction == reduction_ || (!placed.reduces && !placed_.reduces));
+}
+
+std::optional<FieldFrame::Index> ImageDigest::find_element(const Raster& array,
+                                                           FieldFrame::Index index) const {
+    const PlacedImage& placed = detail_.placed_;
+    if (!has_detail_ || placed.x.reduces || placed.y.reduces) {
+        return std::nullopt;
+    }
+    const Raster& values = detail_.tile.values;
+    const std::int64_t row = index.row % array.distinct().rows - placed.y.cells.nearest(0);
+    const std::int64_t column = index.column % array.distinct().columns - placed.x.cells.nearest(0);
+    const bool is_kept = row >= 0 && row < values.rows && column >= 0 && column < values.columns;
+    return is_kept ? std::optional(FieldFrame::Index{row, column}) : std::nullopt;
+}
+
+void ImageDigest::take(const core::Queue& queue, const Raster& array, const PlacedImage& placed,
+                       const ImageOptions& options) {
+    has_detail_ = !placed.rect.empty();
+    has_overview_ = !has_detail_ || !placed.shows_all();
+    const PlacedImage whole = has_overview_ ? place_overview(array, options) : placed;
+
+    // Even with fixed ends, as those may be freed before the next update.
+    SharedRange* range = nullptr;
+    if (array.channels <= 2) {
+        range_.reserve(queue, sizeof(SharedRange));
+        core::fill_zero(queue, range_.data(), sizeof(SharedRange));
+        range = range_.as<SharedRange>();
+    }
+    if (range != nullptr && !finds_range_by_reducing(whole, options)) {
+        find_image_range(queue, array, options, percentiles_, range);
+        range = nullptr;
+    }
+    (has_overview_ ? overview_ : detail_).keep(queue, array, whole, options, range);
+    if (has_overview_ && has_detail_) {
+        detail_.keep(queue, array, placed, options, nullptr);
+    }
+}
+
+}  // namespace lightwell::plot

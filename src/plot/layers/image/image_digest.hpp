@@ -1,0 +1,58 @@
+#pragma once
+
+#include "plot/layers/image/image_reducer.hpp"
+
+namespace lightwell::plot {
+
+/// What an image keeps in place of its array.
+class ImageDigest final : public Digest {
+public:
+    /// All that is needed to shade the array in one place.
+    class Part {
+    public:
+        /// Unless `range` is null, it also widens that, which `finds_range_by_reducing` must allow.
+        void keep(const core::Queue& queue, const Raster& array, const PlacedImage& placed,
+                  const ImageOptions& options, SharedRange* range);
+
+        /// Whether it gives the very pixels that the array would.
+        [[nodiscard]] bool serves(const PlacedImage& placed, Reduction reduction) const;
+
+        Tile tile;
+        /// A cell a pixel, over the tile, where it `serves`.
+        AxisMap x;
+        AxisMap y;
+        /// The tile's outer edges, as fractions of the way between the array's.
+        Limits share{};
+
+    private:
+        friend class ImageDigest;
+
+        PlacedImage placed_{};
+        Reduction reduction_ = Reduction::mean;
+        ImageReducer reducer_;
+        core::WorkMemory picked_;
+    };
+
+    void take(const core::Queue& queue, const Raster& array, const PlacedImage& placed,
+              const ImageOptions& options);
+
+    /// What was in view; null if nothing was.
+    [[nodiscard]] const Part* detail() const { return has_detail_ ? &detail_ : nullptr; }
+    /// All of the array.
+    [[nodiscard]] const Part& overview() const { return has_overview_ ? overview_ : detail_; }
+    /// Where the detail has that very element of the array, if it does.
+    [[nodiscard]] std::optional<FieldFrame::Index> find_element(const Raster& array,
+                                                                FieldFrame::Index index) const;
+    /// That of the colours, for an array that has one.
+    [[nodiscard]] const SharedRange* range() const { return range_.as<SharedRange>(); }
+
+private:
+    Part detail_;
+    Part overview_;
+    bool has_detail_ = false;
+    bool has_overview_ = false;
+    core::WorkMemory range_;
+    PercentileFinder percentiles_;
+};
+
+}  // namespace lightwell::plot

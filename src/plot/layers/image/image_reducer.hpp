@@ -1,0 +1,57 @@
+#pragma once
+
+#include <lightwell/plot/image_options.hpp>
+
+#include "plot/reduce/aggregate.hpp"
+#include "plot/reduce/percentiles.hpp"
+#include "plot/xy/field_frame.hpp"
+#include "plot/xy/placement.hpp"
+
+namespace lightwell::plot {
+
+/// Where an image lands in a frame.
+struct PlacedImage {
+    Placement x;
+    Placement y;
+    Rect rect;
+    /// Else each pixel shows one element, or a blend of four, and the array is its own aggregate.
+    bool reduces;
+
+    /// The array's outer `edges` are in the frame's pixels.
+    [[nodiscard]] static PlacedImage within(const Rect& clip, const Raster& array,
+                                            const Limits& edges, const ImageOptions& options);
+    [[nodiscard]] bool shows_all() const { return x.shows_all && y.shows_all; }
+};
+
+/// The edges of an array, in data coordinates, as the frame's pixels.
+[[nodiscard]] Limits in_pixels(const Limits& edges, const Viewport& viewport);
+
+/// What an image's pixels are shaded from: the array itself, or its aggregate.
+struct Tile {
+    Raster values;
+    Raster magnitudes{};  ///< Only of a complex field that has been reduced.
+    Reduction reduction = Reduction::nearest;
+};
+
+class ImageReducer {
+public:
+    /// `placed` reduces. Unless `range` is null, it also widens that by all that it reads.
+    void run(const core::Queue& queue, const Raster& array, const PlacedImage& placed,
+             const ImageOptions& options, SharedRange* range);
+
+    /// That of the last run.
+    [[nodiscard]] const Tile& tile() const { return tile_; }
+
+private:
+    Aggregator first_;  ///< Of a complex field, the magnitudes.
+    Aggregator complex_means_;
+    Tile tile_;
+};
+
+/// Whether reducing finds the range of the colours too, in the same pass.
+[[nodiscard]] bool finds_range_by_reducing(const PlacedImage& placed, const ImageOptions& options);
+
+void find_image_range(const core::Queue& queue, const Raster& array, const ImageOptions& options,
+                      PercentileFinder& percentiles, SharedRange* range);
+
+}  // namespace lightwell::plot

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <atomic>
+#include <csignal>
+#include <functional>
+
+#include "core/queue.hpp"
+#include "kernel/interruption.hpp"
+#include "plot/data/scene_mutex.hpp"
+
+namespace lightwell::view {
+
+/// A viewer's thread, as the threads that wait for it, and the handlers that it calls, see it.
+class ViewThread final : private kernel::Interrupter {
+public:
+    explicit ViewThread(const plot::SceneMutex& scene) : scene_(scene) {}
+
+    /// Makes the calling thread the viewer's. Its CPU frames can then be interrupted, and signals
+    /// such as Ctrl-C go to the program's own threads.
+    class Scope {
+    public:
+        explicit Scope(ViewThread& thread);
+        ~Scope();
+        Scope(const Scope&) = delete;
+        Scope& operator=(const Scope&) = delete;
+
+    private:
+        core::BackgroundThread background_;
+        kernel::Interruptible interruptible_;
+    };
+
+    [[nodiscard]] bool is_this_one() const;
+
+    void ask_to_stop() { must_stop_ = true; }
+    [[nodiscard]] bool must_stop() const { return must_stop_; }
+
+    /// Whether CPU work from now on, once it has taken longer than `patience`, is interrupted for a
+    /// thread that waits for the figure.
+    void set_giving_way(bool gives_way);
+    static constexpr std::chrono::milliseconds patience{250};
+
+    [[nodiscard]] bool is_in_handler() const { return place_ != Place::own_code; }
+    /// If it is in a handler, it will sleep for ever when that returns. Returns whether so.
+    bool strand();
+
+    /// Calls the user's code as one of their own threads would. On a viewer's thread that must
+    /// stop, it throws `Interrupted` before or after.
+    static bool call_handler(const std::function<bool()>& handler);
+
+private:
+    enum class Place : std::uint8_t { own_code, handler, stranded };
+    class InHandler;
+
+    [[nodiscard]] bool wants_stop() const override;
+
+    const plot::SceneMutex& scene_;
+    sigset_t users_signals_{};
+    std::atomic<bool> must_stop_ = false;
+    std::atomic<Place> place_ = Place::own_code;
+    std::atomic<plot::Clock::time_point> gives_way_from_ = plot::Clock::time_point::max();
+};
+
+}  // namespace lightwell::view

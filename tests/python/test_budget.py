@@ -1,0 +1,83 @@
+"""`budget` and `fps`. No bound here depends on how much of the processor a test gets."""
+
+import time
+
+import lightwell as lw
+import pytest
+from page import Page
+from support import eventually, noise
+
+
+def run(view, seconds, work=lambda: None):
+    """A job that asks at every step. Returns when each update began and ended."""
+    updates, end = [], time.monotonic() + seconds
+    while (start := time.monotonic()) < end:
+        if view.due:
+            work()
+            view.update(noise())
+            updates.append((start, time.monotonic()))
+        time.sleep(0.0005)
+    return updates
+
+
+def figure():
+    made = lw.Figure((80, 60), bare=True)
+    made.image(noise())
+    return made
+
+
+def test_what_the_job_does_for_an_update_counts():
+    with Page(figure(), budget=0.1) as page:
+        run(page, 0.5)
+        updates = run(page, 2, lambda: time.sleep(0.02))
+        # The last is not yet paid for, and the first may have had savings.
+        spent = sum(end - start for start, end in updates[1:-1])
+        assert 0 < spent <= 0.1 * (2 + 0.3) + 0.02 * 4
+        assert 0.01 < page.cost < 0.2
+        assert 0.01 < float(page.status.split()[0]) < 0.2
+
+
+def test_it_is_due_every_two_seconds_whatever_that_costs():
+    with Page(figure(), budget=1e-6) as page:
+        run(page, 0.3)
+        page.update(noise())
+        time.sleep(2)
+        assert page.due
+
+
+def test_fps_is_a_cap_and_input_passes_it():
+    with Page(figure(), budget=1, fps=5) as page:
+        assert 1 <= len(run(page, 1)) <= 6
+    with Page(figure(), fps=0.01) as page:
+        for _ in range(3):
+            frames = page.frames
+            page.say("scroll 1 0 0.5 0.5")
+            eventually(lambda frames=frames: page.frames > frames)
+
+
+def test_a_layer_that_is_updated_at_every_step_starves_no_other_and_passes_no_cap():
+    made = figure()
+    line, asked = made.line([0, 1]), 0
+    with Page(made, budget=1, fps=4) as page:
+        start = time.monotonic()
+        while asked < 5:
+            assert time.monotonic() - start < 30
+            line.update([0, asked])
+            if page.due:
+                made._layers()[0].update(noise())
+                asked += 1
+            time.sleep(0.002)
+        # Each has its frames.
+        assert page.frames <= 2 * 4.2 * (time.monotonic() - start) + 4
+
+
+@pytest.mark.parametrize(
+    "options", [{"budget": 0}, {"budget": 1.5}, {"budget": float("nan")}, {"fps": 0}, {"fps": -1}]
+)
+def test_refusals(options):
+    for open_view in (
+        lambda: figure().serve(**options),
+        lambda: lw.show(noise(), headless=True, **options),
+    ):
+        with pytest.raises(lw.ArgumentError, match=next(iter(options))):
+            open_view()

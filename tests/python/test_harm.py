@@ -1,0 +1,381 @@
+"""Watching never ends, stalls or corrupts the job. What needs CUDA is in test_harm_on_cuda.py."""
+
+import contextlib
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import threading
+import time
+import weakref
+
+import lightwell as lw
+import numpy as np
+import pytest
+from page import Page
+from support import eventually, gpu_library, library, noise, python_command, run_python
+
+HERE = os.path.dirname(__file__)
+PIPES = {
+    "stdin": subprocess.PIPE,
+    "stdout": subprocess.PIPE,
+    "stderr": subprocess.PIPE,
+    "text": True,
+}
+
+JOB_WITH_A_WINDOW = """
+    import signal, sys, time, numpy as np, lightwell as lw
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    field = np.random.rand(64, 64)
+    if "cuda" in sys.argv:
+        import torch
+        field = torch.from_numpy(field).cuda()
+    view = lw.show(field, where="window", title="doomed")
+    print(view.flush(), flush=True)
+    try:
+        while view.is_open:
+            if "busy" in sys.argv and view.due:
+                view.update(field)
+            time.sleep(0.001)
+        view.update(field)
+        print(view.wait(), view.figure.render().shape, flush=True)
+        if "again" in sys.argv:
+            print(view.figure.show(where="window").flush())
+    finally:
+        print("cleaned up")
+"""
+
+
+def xdotool(display, *arguments):
+    environment = os.environ | {"DISPLAY": display}
+    return subprocess.run(["xdotool", *arguments], env=environment, capture_output=True, text=True)
+
+
+def run_with_a_window(display, harm, *arguments):
+    command = [*python_command(JOB_WITH_A_WINDOW), *arguments]
+    with subprocess.Popen(command, env=os.environ | {"DISPLAY": display}, **PIPES) as job:
+        try:
+            assert job.stdout.readline() == "True\n", job.stderr.read()
+            harm()
+            output, errors = job.communicate(timeout=60)
+        finally:
+            job.kill()
+    assert job.returncode == 0 and errors.count("a window has closed") == 1, errors
+    return output.splitlines()
+
+
+@pytest.mark.parametrize("pace", ["busy", "idle"])
+def test_the_display_goes_away(pace):
+    if not shutil.which("Xvfb"):
+        pytest.skip("Xvfb is not installed")
+    reader, writer = os.pipe()
+    command = ["Xvfb", "-displayfd", str(writer), "-nolisten", "tcp"]
+    with subprocess.Popen(command, pass_fds=[writer]) as server, open(reader) as announcement:
+        os.close(writer)
+        try:
+            lines = run_with_a_window(f":{announcement.readline().strip()}", server.terminate, pace)
+        finally:
+            server.terminate()
+    assert lines == ["True (720, 960, 4)", "cleaned up"]
+
+
+@pytest.mark.parametrize("pace", ["busy", "idle"])
+@pytest.mark.parametrize("verb", ["windowkill", "windowclose"])
+@pytest.mark.parametrize("place", ["cpu", "cuda"])
+def test_another_program_kills_the_window(verb, pace, place, display):
+    if place == "cuda":
+        gpu_library("torch")
+
+    def kill():
+        xdotool(display, "search", "--name", "doomed", verb).check_returncode()
+
+    lines = run_with_a_window(display, kill, pace, "again", place)
+    assert lines == ["True (720, 960, 4)", "True", "cleaned up"]
+
+
+def test_the_programs_own_x_errors_reach_its_own_handlers(display):
+    code = """
+        import ctypes, os, lightwell as lw
+        x11, pointer = ctypes.CDLL("libX11.so.6"), ctypes.c_void_p
+        x11.XOpenDisplay.restype = pointer
+        on_error = ctypes.CFUNCTYPE(ctypes.c_int)(lambda: print("error") or 0)
+        on_break = ctypes.CFUNCTYPE(ctypes.c_int)(lambda: print("break", flush=True) or os._exit(0))
+        x11.XSetErrorHandler(on_error)
+        x11.XSetIOErrorHandler(on_break)
+        own = pointer(x11.XOpenDisplay(None))
+        view = lw.show([[0, 1]], where="window")
+        x11.XMapWindow(own, ctypes.c_ulong(1))
+        x11.XSync(own, 0)
+        print(view.flush())
+        ctypes.CDLL(None).shutdown(x11.XConnectionNumber(own), 2)
+        x11.XSync(own, 0)
+    """
+    assert run_python(code, DISPLAY=display).split() == ["error", "True", "break"]
+
+
+@pytest.mark.parametrize(
+    "obstacle",
+    [
+        "figure.on_key(lambda event: threading.Event().wait())",
+        "figure.on_key(lambda event: [time.sleep(0.001) for _ in itertools.count()])",
+        "figure.scatter(np.random.rand(2_000_000, 2), size=300, alpha=0.001)",
+    ],
+)
+def test_ctrl_c_ends_a_program_whose_view_never_returns(obstacle):
+    code = f"""
+        import itertools, signal, threading, time, numpy as np, lightwell as lw
+        from page import Page
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        figure = lw.Figure()
+        with Page(figure, (960, 720)) as page:
+            {obstacle}
+            page.say("key a 0")
+            time.sleep(0.5)
+            print(flush=True)
+            page.wait()
+    """
+    with subprocess.Popen(python_command(code), cwd=HERE, **PIPES) as job:
+        try:
+            job.stdout.readline()
+            job.send_signal(signal.SIGINT)
+            errors = job.communicate(timeout=20)[1]
+        finally:
+            job.kill()
+    assert job.returncode == -signal.SIGINT and errors.endswith("KeyboardInterrupt\n"), errors
+
+
+def test_nothing_waits_for_a_frame_that_takes_minutes():
+    figure = lw.Figure()
+    with Page(figure, (960, 720), budget=1) as page:
+        points = figure.scatter(noise((2_000_000, 2)), c=noise((2_000_000,)), size=300, alpha=0.001)
+        time.sleep(0.3)
+        start = time.monotonic()
+        for step in range(20):
+            points.set_clim(0, step + 1)
+            points.set_cmap("magma")
+            figure.limits((-step - 1, 9))
+            figure.set_xlabel(str(step))
+            figure.set_theme("dark")
+            figure.legend("none")
+        with pytest.raises(lw.ArgumentError, match="limits"):
+            figure.limits((1, 1))
+        assert figure.get_limits()[0] == (-20, 9)
+        page.close()
+        assert time.monotonic() - start < 20
+
+
+def test_show_does_not_wait_for_a_slow_first_frame():
+    figure = lw.Figure()
+    figure.scatter(noise((2_000_000, 2)), size=300, alpha=0.001)
+    with figure.show(headless=True) as view:
+        assert view.frames == 0 and not view.flush(0.1)
+
+
+def test_a_borrowed_update_cuts_every_slow_frame_short_and_the_view_says_so():
+    figure, cloud = lw.Figure(), noise((2_000_000, 2))
+    points = figure.scatter(cloud[:9], size=300, alpha=0.001, copy=False)
+    with Page(figure, (960, 720), budget=1) as page:
+        eventually(lambda: points.update(cloud) or "only when due" in page.trouble)
+        eventually(lambda: not page.due)
+
+
+def test_a_borrowed_array_is_held_though_its_update_ends_in_an_exception():
+    figure, second = lw.Figure(), noise(seed=1)
+    image, watcher = figure.image(noise(), copy=False), weakref.ref(second)
+
+    class Interrupted:
+        def __init__(self, native):
+            self.native = native
+
+        def update(self, arrays):
+            self.native.update(arrays)
+            raise KeyboardInterrupt
+
+    image._native = Interrupted(image._native)
+    with contextlib.suppress(KeyboardInterrupt):
+        image.update(second)
+    del second
+    assert watcher() is not None
+
+
+def test_a_handlers_subprocess_has_the_programs_signals():
+    figure, masks = lw.Figure(), []
+    command = ["grep", "SigBlk", "/proc/self/status"]
+    figure.on_key(lambda event: masks.append(subprocess.check_output(command)))
+    with Page(figure) as page:
+        page.say("key a 0")
+        assert eventually(lambda: masks) == [subprocess.check_output(command)]
+
+
+def test_a_killed_save_leaves_nothing(tmp_path):
+    code = """
+        import resource, signal, numpy as np, lightwell as lw
+        figure = lw.Figure()
+        figure.image(np.random.rand(500, 500))
+        signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
+        figure.save("picture.png")
+    """
+    try:
+        os.close(os.open(tmp_path, os.O_TMPFILE | os.O_WRONLY))
+    except OSError:
+        pytest.skip("this file system has no files without a name")
+    assert subprocess.run(python_command(code), cwd=tmp_path).returncode == -signal.SIGXFSZ
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_forked_child_draws_without_its_parents_threads():
+    code = """
+        import os, signal, threading, warnings, numpy as np, lightwell as lw
+        warnings.simplefilter("ignore", DeprecationWarning)
+        x = np.random.rand(900, 900)
+        expected = lw.colorize(x).numpy()
+        def draw():
+            while True:
+                lw.colorize(x)
+        threading.Thread(target=draw, daemon=True).start()
+        for _ in range(40):
+            if not (child := os.fork()):
+                signal.alarm(30)
+                is_right = (lw.colorize(x).numpy() == expected).all()
+                os._exit(0 if is_right else 1)
+            print(os.waitpid(child, 0)[1])
+    """
+    assert set(run_python(code).split()) == {"0"}
+
+
+def test_exit_beside_a_thread_that_opens_views():
+    code = """
+        import sys, threading, time, numpy as np, lightwell as lw
+        figure = lw.Figure((320, 240))
+        figure.image(np.random.rand(2000, 2000), copy=False)
+        def open_views():
+            try:
+                while True:
+                    figure.show(headless=True).close()
+            except lw.MisuseError as error:
+                assert "exiting" in str(error)
+        threading.Thread(target=open_views, daemon=True).start()
+        time.sleep({})
+    """
+    for pause in (0.002, 0.01, 0.03, 0.06, 0.1, 0.2):
+        run_python(code.format(pause))
+
+
+def in_threads(seconds, *works):
+    end = time.monotonic() + seconds
+
+    def repeat(work):
+        while time.monotonic() < end:
+            work()
+
+    threads = [threading.Thread(target=repeat, args=[work]) for work in works]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join()
+
+
+@pytest.mark.filterwarnings("error::pytest.PytestUnhandledThreadExceptionWarning")
+def test_a_borrowed_array_lives_as_long_as_its_layer_whoever_clears():
+    figure, interval = lw.Figure((16, 16), bare=True), sys.getswitchinterval()
+
+    def add():
+        # Large enough to be unmapped when it goes.
+        figure.image(np.zeros((2100, 2100)), vmin=0, vmax=1, reduce="nearest", copy=False)
+
+    def look():
+        with figure._state.lock:
+            assert figure.render().numpy().any() == bool(figure._state.layers)
+
+    sys.setswitchinterval(1e-5)
+    try:
+        in_threads(1, add, figure.clear, look)
+    finally:
+        sys.setswitchinterval(interval)
+
+
+@pytest.mark.filterwarnings("error::pytest.PytestUnhandledThreadExceptionWarning")
+def test_a_render_is_never_older_than_an_update_that_has_returned(device):
+    figure, field = lw.Figure((1, 1), bare=True), device.put(np.zeros((1200, 1200), "float32"))
+    image, returned = figure.image(field, reduce="max"), [0]
+
+    def update():
+        field[0, 0] = returned[0] + 1
+        image.update(field)
+        returned[0] += 1
+
+    def look():
+        least = returned[0]
+        assert least == 0 or image.get_clim()[1] >= least
+
+    with figure.serve(quiet=True):
+        in_threads(1, update, look)
+    assert returned[0] > 1
+
+
+@pytest.mark.parametrize("place", [pytest.param("cpu", marks=pytest.mark.frameworks), "cuda"])
+def test_a_borrowed_tensor_is_never_read_after_it_is_freed(place):
+    torch = (library if place == "cpu" else gpu_library)("torch")
+
+    def level():
+        _takers_of_freed_memory = [torch.full((2048, 2048), 250.0, device=place) for _ in range(2)]
+        return figure.render().numpy()[4, 4, 0]
+
+    model = torch.nn.Linear(2048, 2048, device=place).requires_grad_(False)
+    model.weight.fill_(100)
+    figure = lw.Figure((8, 8), bare=True)
+    image = figure.image(model.weight, "gray", 0, 256, copy=False)
+    model.half()
+    assert level() == 100
+
+    tensor = torch.full((2048, 2048), 50.0, device=place)
+    image.update(tensor[5:])
+    tensor.resize_(4096, 2048)
+    assert level() == 50
+    tensor.fill_(60)
+    assert level() == 60
+
+    tensor.untyped_storage().resize_(0)
+    with pytest.raises(lw.MisuseError, match="freed"):
+        figure.render()
+    image.update(model.weight)
+    assert level() == 100
+
+
+def test_a_page_outlives_a_shortage_of_memory_and_says_why():
+    code = """
+        import re, resource, numpy as np, lightwell as lw
+        from page import Page
+        from support import eventually
+        figure = lw.Figure()
+        figure.image(np.random.rand(300, 300))
+        page = Page(figure, (1200, 1200))
+        eventually(lambda: page.kind == "png")
+        used = int(re.search(r"VmSize:\\s*(\\d+)", open("/proc/self/status").read())[1]) << 10
+        resource.setrlimit(resource.RLIMIT_AS, (used + (45 << 20), -1))
+        page.resize(4000, 4000)
+        print(eventually(lambda: "smaller" in page.trouble and page.trouble).partition(":")[0])
+        eventually(lambda: "out of memory" in page.status)
+        resource.setrlimit(resource.RLIMIT_AS, (-1, -1))
+        eventually(lambda: page.pixels().shape == (4000, 4000, 3) and not page.trouble)
+        print(page.is_open)
+    """
+    environment = os.environ | {"MALLOC_ARENA_MAX": "1"}
+    job = subprocess.run(
+        python_command(code), cwd=HERE, env=environment, capture_output=True, text=True
+    )
+    assert job.stdout.splitlines() == ["the picture is smaller for now", "True"], job.stderr
+    assert job.stderr.count("warning") == 1 and "skipped a frame" in job.stderr
+
+
+def test_a_frame_that_cannot_be_drawn_closes_no_view():
+    with lw.show(noise(), bare=True, headless=True) as view:
+        view.update(np.zeros((1, 70000)))
+        with pytest.raises(lw.TooLargeError):
+            view.flush()
+        assert view.is_open and "70000" in view.trouble
+        view.update(noise())
+        assert view.flush() and view.trouble == ""

@@ -1,0 +1,123 @@
+// Fails each call that a live view makes, in turn.
+
+#include <atomic>
+#include <set>
+
+#include <lightwell/lightwell.hpp>
+
+#include "support/devices.hpp"
+#include "support/picture.hpp"
+#include "view/faults.hpp"
+
+namespace lightwell {
+namespace {
+
+using namespace std::chrono_literals;
+
+class FaultyCalls : public test::DeviceTest {
+protected:
+    void SetUp() override {
+        DeviceTest::SetUp();
+        previous_ = set_warning_handler([this](std::string_view) { ++warnings_; });
+    }
+    void TearDown() override { set_warning_handler(previous_); }
+
+    /// Runs `step` once for each of its calls, which then fails; and `check` after each.
+    template <class Step, class Check>
+    void fail_each_call(const Step& step, const Check& check) {
+        // A step does not make quite the same calls each time.
+        for (int calls = 0, misses = 0; misses < 6 && !HasFailure();) {
+            test::Faults::arm(calls);
+            try {
+                step();
+            } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the caller may hear of it
+            }
+            const std::string name = test::Faults::disarm();
+            SCOPED_TRACE("after call " + std::to_string(calls) + ", to " + name);
+            check();
+            misses = name.empty() ? misses + 1 : 0;
+            calls += name.empty() ? 0 : 1;
+            failed_.insert(name);
+        }
+    }
+
+    [[nodiscard]] bool has_failed(std::initializer_list<const char*> names) const {
+        return std::ranges::all_of(names, [&](const char* name) { return failed_.contains(name); });
+    }
+
+    std::set<std::string> failed_;
+    std::atomic<int> warnings_ = 0;
+    WarningHandler previous_;
+};
+LIGHTWELL_ON_EACH_DEVICE(FaultyCalls);
+
+TEST_P(FaultyCalls, NoneClosesAViewerOrLeavesAWrongPicture) {
+    // So unlike in size that each needs new buffers after the other.
+    const std::array fields{test::uneven_field(20, 30, device()),
+                            test::uneven_field(90, 110, device())};
+    Figure figure({.bare = true});
+    Image image = figure.image(fields[1]);
+    const test::Picture large = figure.render();
+    image.update(fields[0]);
+    const test::Picture small = figure.render();
+    (void)Viewer(figure, {.headless = true}).read();
+
+    const test::Faults faults(on_cuda());
+    const Viewer viewer(figure, {.headless = true, .budget = 1});
+    fail_each_call(
+        [&] {
+            image.update(fields[1]);
+            (void)viewer.flush();
+        },
+        [&] {
+            ASSERT_TRUE(viewer.is_open());
+            image.update(fields[1]);
+            EXPECT_TRUE(same_picture(viewer.read(), large));
+            for (int slot = 0; slot < 3; ++slot) {
+                image.update(fields[0]);
+                EXPECT_TRUE(same_picture(viewer.read(), small));
+            }
+            EXPECT_EQ(viewer.trouble(), "");
+        });
+    EXPECT_GT(warnings_, 0);
+    EXPECT_TRUE(has_failed({"glGetError"}));
+    EXPECT_TRUE(!on_cuda() || has_failed({"cuMemCreate", "cuEventRecord", "vkCreateSemaphore",
+                                          "cuSignalExternalSemaphoresAsync"}))
+        << testing::PrintToString(failed_);
+}
+
+class FaultyCallsOnCuda : public FaultyCalls {};
+INSTANTIATE_TEST_SUITE_P(, FaultyCallsOnCuda, testing::Values(Device::cuda()),
+                         test::device_test_name);
+
+TEST_P(FaultyCallsOnCuda, NoneClosesAPageOrKeepsItsPictureFromComing) {
+    const Array field = test::uneven_field(90, 110, device());
+    Figure figure;
+    Image image = figure.image(field);
+    const test::Faults faults(true);
+    std::optional<Relay> relay;
+    const auto gets_picture = [&](std::chrono::duration<double> patience) {
+        relay->send("ready");
+        image.update(field);
+        (void)relay->flush();
+        return relay->receive(patience).has_value();
+    };
+    const auto open_page = [&] {
+        relay.emplace(figure, ViewerOptions{.budget = 1});
+        relay->send("size 160 120 1");
+    };
+    open_page();
+    fail_each_call([&] { gets_picture(0s); },
+                   [&] {
+                       ASSERT_TRUE(relay->is_open());
+                       EXPECT_TRUE(gets_picture(10s));
+                       open_page();
+                   });
+    EXPECT_GT(warnings_, 0);
+    EXPECT_TRUE(
+        has_failed({"cuMemAlloc", "nvJPEG's create", "nvJPEG's encode", "nvJPEG's retrieve"}))
+        << testing::PrintToString(failed_);
+}
+
+}  // namespace
+}  // namespace lightwell

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+
+namespace lightwell::test {
+
+/// Makes one call fail, of all those to CUDA, OpenGL, Vulkan and nvJPEG that can. A kernel's launch
+/// fails through the call that comes just before it. Make it once the drivers have started, and
+/// while no viewer is open; and let it outlive them all.
+class Faults {
+public:
+    explicit Faults(bool with_cuda);
+    ~Faults();
+    Faults(const Faults&) = delete;
+    Faults& operator=(const Faults&) = delete;
+
+    /// Lets so many calls pass, and fails the next.
+    static void arm(int calls);
+    /// Returns the name of the call that failed; empty if it did not come to that.
+    static std::string disarm();
+};
+
+}  // namespace lightwell::test
