@@ -161,7 +161,7 @@ def time_job(field: Any) -> None:
         return steps / (time.perf_counter() - start)
 
     def watched(every_step: bool) -> tuple[float, float]:
-        with lw.show(field, size=(FRAME, FRAME), headless=True) as view:
+        with lw.show(field, size=(FRAME, FRAME), headless=True, budget=1) as view:
 
             def watch() -> None:
                 if every_step or view.due:

@@ -1,0 +1,242 @@
+"""Measures what watching costs whole jobs, with a page on loopback. It needs torch and JAX.
+
+Usage: python apps/bench/watching.py [--check] [--rounds N] [JOB...]
+"""
+
+import argparse
+import importlib
+import os
+import statistics
+import sys
+import time
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import browser
+import lightwell as lw
+
+os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
+torch: Any = importlib.import_module("torch")
+SMALL_BUDGET = 0.005
+
+
+class Job:
+    """Steps, and the figure that shows them."""
+
+    seconds = 1.5  # Of each watched stretch.
+
+    def step(self) -> None:
+        raise NotImplementedError
+
+    def finish(self) -> None:
+        torch.cuda.current_stream().synchronize()
+
+    def plot(self, copy: Any) -> tuple[lw.Figure, Callable[[], None]]:
+        """Returns the figure, and what updates it."""
+        raise NotImplementedError
+
+    def steps_a_second(self, after_step: Callable[[], object], seconds: float) -> float:
+        self.finish()
+        steps, start = 0, time.perf_counter()
+        while time.perf_counter() - start < seconds:
+            self.step()
+            after_step()
+            steps += 1
+        self.finish()
+        return steps / (time.perf_counter() - start)
+
+
+class Streaming(Job):
+    """Reads and writes a whole field at each step, and waits for the GPU about every 10 ms."""
+
+    def __init__(self, side: int) -> None:
+        x = torch.linspace(-1, 1, side, device="cuda")
+        self.field = torch.hypot(x[:, None], x).mul_(60).sin_().mul_(torch.cos(9 * x))
+        self.steps, self.steps_between_waits = 0, max(4, 256 * 4096**2 // side**2)
+
+    def step(self) -> None:
+        self.field.neg_()
+        self.steps += 1
+        if self.steps % self.steps_between_waits == 0:
+            self.finish()
+
+    def plot(self, copy: Any) -> tuple[lw.Figure, Callable[[], None]]:
+        figure = lw.Figure(title="Waves")
+        image = figure.image(self.field, copy=copy)
+        return figure, lambda: image.update(self.field)
+
+
+def plot_panels(
+    kinds: list[str], arrays: Callable[[], list[Any]]
+) -> tuple[lw.Figure, Callable[[], None]]:
+    figure = lw.Figure(rows=2, columns=len(kinds) // 2)
+    layers = [
+        getattr(figure[index % 2, index // 2], kind)(array)
+        for index, (kind, array) in enumerate(zip(kinds, arrays(), strict=True))
+    ]
+
+    def update() -> None:
+        for layer, array in zip(layers, arrays(), strict=True):
+            layer.update(array)
+
+    return figure, update
+
+
+class Training(Job):
+    """A small CNN in eager torch, whose pace is set by the host."""
+
+    def __init__(self) -> None:
+        nn = torch.nn
+        self.model = nn.Sequential(
+            *(nn.Conv2d(3, 32, 3, padding=1), nn.ReLU(), nn.MaxPool2d(2)),
+            *(nn.Conv2d(32, 64, 3, padding=1), nn.ReLU(), nn.MaxPool2d(2)),
+            *(nn.Flatten(), nn.Linear(64 * 64, 10)),
+        ).cuda()
+        self.optimizer = torch.optim.SGD(self.model.parameters(), 1e-4)
+        self.images = torch.rand(64, 3, 32, 32, device="cuda")
+        self.labels = torch.randint(10, (64,), device="cuda")
+        self.losses, self.steps = torch.zeros(2000, device="cuda"), 0
+        self.step()
+
+    def step(self) -> None:
+        self.optimizer.zero_grad()
+        self.scores = self.model(self.images)
+        loss = torch.nn.functional.cross_entropy(self.scores, self.labels)
+        loss.backward()
+        self.optimizer.step()
+        self.losses[self.steps % len(self.losses)] = loss.detach()
+        self.steps += 1
+
+    def plot(self, copy: Any) -> tuple[lw.Figure, Callable[[], None]]:
+        def arrays() -> list[Any]:
+            last = self.model[-1].weight
+            first = self.model[0].weight.flatten(1)
+            return [self.losses, self.images[0], first, self.scores.softmax(1), last, last.grad]
+
+        return plot_panels(["line", *["image"] * 3, *["histogram"] * 2], arrays)
+
+
+class Diffusion(Job):
+    """A compiled JAX step so short that launching it sets the pace."""
+
+    def __init__(self) -> None:
+        self.jax: Any = importlib.import_module("jax")
+        roll = self.jax.numpy.roll
+        self.advance = self.jax.jit(
+            lambda u, v: (u + (roll(v, 1, 0) - roll(v, -1, 1)) / 99, v - roll(u, 1, 1) / 99)
+        )
+        self.u, self.v = self.jax.random.normal(self.jax.random.key(0), (2, 1024, 1024))
+        self.step()
+
+    def step(self) -> None:
+        self.u, self.v = self.advance(self.u, self.v)
+
+    def finish(self) -> None:
+        self.u.block_until_ready()
+
+    def plot(self, copy: Any) -> tuple[lw.Figure, Callable[[], None]]:
+        kinds = ["image", "image", "line", "histogram"]
+        return plot_panels(kinds, lambda: [self.u, self.v, self.u[512], self.v])
+
+
+class Target(NamedTuple):
+    percent: float
+    frames: float = 0
+    megabytes: float = float("inf")
+
+
+def time_watched(
+    name: str, job: Job, copy: Any, budget: float, target: Target, rounds: int
+) -> None:
+    job.steps_a_second(lambda: None, 0.3)
+    free = torch.cuda.mem_get_info()[0]
+    figure, update = job.plot(copy)
+    percents, rates, costs = [], [], []
+    with figure.serve(quiet=True, budget=budget) as server, browser.watching(server):
+
+        def watch() -> None:
+            if server.due:
+                update()
+
+        job.steps_a_second(watch, 0.7)
+        before = job.steps_a_second(lambda: None, job.seconds / 3)
+        for _ in range(rounds):
+            job.steps_a_second(watch, 0.3)  # To spend what was saved meanwhile.
+            frames, start = server.frames, time.perf_counter()
+            watched = job.steps_a_second(watch, job.seconds)
+            rates.append((server.frames - frames) / (time.perf_counter() - start))
+            costs.append(server.cost * 100)
+            after = job.steps_a_second(lambda: None, job.seconds / 3)
+            percents.append(((before + after) / 2 / watched - 1) * 100)
+            before = after
+        megabytes = (free - torch.cuda.mem_get_info()[0]) / 2**20
+    percent, rate = statistics.mean(percents), statistics.mean(rates)
+    noise = statistics.stdev(percents) / rounds**0.5
+    figures = (
+        f"{percent:+.2f}% +-{noise:.2f} (at most {target.percent}), {rate:.1f} fps, "
+        f"{megabytes:.0f} MiB; {1e6 / before:.0f} us a step, says {statistics.mean(costs):.2f}%"
+    )
+    is_met = percent <= target.percent and megabytes <= target.megabytes
+    browser.report(name, figures, is_met and round(rate) >= target.frames)
+
+
+def time_reads(job: Streaming) -> None:
+    def microseconds(work: Callable[[], object], repeats: int = 300) -> float:
+        work()
+        job.finish()
+        start = time.perf_counter()
+        for _ in range(repeats):
+            work()
+        job.finish()
+        return (time.perf_counter() - start) / repeats * 1e6
+
+    read = microseconds(job.field.sum)
+    rows: list[tuple[str, lw.Figure, Any, float | None]] = [
+        ("a snapshot", lw.Figure(), True, None),
+        ("picture", lw.Figure(), "picture", 1.25),
+        ("picture, bare", lw.Figure((1024, 1024), bare=True), "picture", 1.25),
+    ]
+    for name, figure, copy, limit in rows:
+        image = figure.image(job.field, copy=copy)
+
+        def draw(figure: lw.Figure = figure, image: lw.Image = image) -> None:
+            image.update(job.field)
+            figure.render()
+
+        reads = microseconds(draw) / read
+        is_met = None if limit is None else reads <= limit
+        browser.report(f"  update and frame, {name}", f"{reads:.2f} reads of {read:.0f} us", is_met)
+
+
+JOBS: dict[str, tuple[Callable[[], Job], dict[Any, Target]]] = {
+    "4096": (lambda: Streaming(4096), {True: Target(1.5, 60)}),
+    "16384": (lambda: Streaming(16384), {True: Target(2.5), "picture": Target(2.5, 40, 256)}),
+    "32768": (lambda: Streaming(32768), {True: Target(2.5), "picture": Target(2.5, 10, 256)}),
+    "cnn": (Training, {True: Target(3, 5)}),
+    "jax": (Diffusion, {True: Target(3, 5)}),
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("jobs", nargs="*", help=f"of {', '.join(JOBS)}; by default all")
+    parser.add_argument("--check", action="store_true", help="a missed target is a failure")
+    parser.add_argument("--rounds", type=int, default=3, help="at least 2")
+    arguments = parser.parse_args()
+    for name in arguments.jobs or JOBS:
+        make_job, targets = JOBS[name]
+        job = make_job()
+        for copy, target in targets.items():
+            label = f"{name}, copy={copy}"
+            time_watched(label, job, copy, 0.02, target, arguments.rounds)
+            label = f"  budget={SMALL_BUDGET}"
+            time_watched(label, job, copy, SMALL_BUDGET, Target(1), arguments.rounds)
+        if name == "16384" and isinstance(job, Streaming):
+            time_reads(job)
+    print(f"{torch.cuda.get_device_name()}, torch {torch.__version__}")
+    if browser.missed and arguments.check:
+        sys.exit(f"missed: {'; '.join(name.strip() for name in browser.missed)}")
+
+
+if __name__ == "__main__":
+    main()
