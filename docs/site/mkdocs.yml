@@ -66,6 +66,7 @@ nav:
           - docs/guide/arrays.md
       - Showing a figure:
           - docs/guide/live.md
+          - docs/guide/long-jobs.md
           - docs/guide/input.md
           - docs/guide/browser.md
           - docs/guide/notebooks.md
