@@ -53,6 +53,10 @@ def test_fps_is_a_cap_and_input_passes_it():
             frames = page.frames
             page.say("scroll 1 0 0.5 0.5")
             eventually(lambda frames=frames: page.frames > frames)
+        frames = page.frames
+        page.figure.on_key(lambda event: page.update(noise(seed=1)) or True)
+        page.say("key n 0")
+        eventually(lambda: page.frames > frames)
 
 
 def test_a_layer_that_is_updated_at_every_step_starves_no_other_and_passes_no_cap():

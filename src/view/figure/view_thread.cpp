@@ -41,6 +41,10 @@ bool ViewThread::wants_stop() const {
     return must_stop_ || (scene_.is_awaited() && plot::Clock::now() >= gives_way_from_.load());
 }
 
+bool ViewThread::has_just_run_handler() const {
+    return plot::Clock::now() - handler_returned_ < std::chrono::milliseconds(100);
+}
+
 bool ViewThread::strand() {
     Place expected = Place::handler;
     return place_.compare_exchange_strong(expected, Place::stranded) || expected == Place::stranded;
@@ -82,6 +86,7 @@ bool ViewThread::call_handler(const std::function<bool()>& handler) {
     if (!thread->must_stop()) {
         const InHandler inside(*thread);
         is_taken = handler();
+        thread->handler_returned_ = plot::Clock::now();
     }
     if (thread->must_stop()) {
         throw kernel::Interrupted();

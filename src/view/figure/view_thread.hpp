@@ -40,6 +40,8 @@ public:
     static constexpr std::chrono::milliseconds patience{250};
 
     [[nodiscard]] bool is_in_handler() const { return place_ != Place::own_code; }
+    /// For its own thread: whether a change to the figure now is likely to be a handler's answer.
+    [[nodiscard]] bool has_just_run_handler() const;
     /// If it is in a handler, it will sleep for ever when that returns. Returns whether so.
     bool strand();
 
@@ -55,6 +57,7 @@ private:
 
     const plot::SceneMutex& scene_;
     sigset_t users_signals_{};
+    plot::Clock::time_point handler_returned_{};
     std::atomic<bool> must_stop_ = false;
     std::atomic<Place> place_ = Place::own_code;
     std::atomic<plot::Clock::time_point> gives_way_from_ = plot::Clock::time_point::max();

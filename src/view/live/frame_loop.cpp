@@ -143,7 +143,7 @@ void FrameLoop::show_until_closed(Sink& sink) {
         maker.tend();
         const Clock::time_point now = Clock::now();
         bool is_time = false;
-        if (sink.is_urgent()) {
+        if (sink.is_urgent() || own_thread_.has_just_run_handler()) {
             is_time = !is_paced || input_pacer.is_due(input_period);
         } else if (scene_.sync()->last_asked_update.load() != answered_update_) {
             is_time = (!is_paced || input_pacer.is_due()) && !is_amid_updates(now);
