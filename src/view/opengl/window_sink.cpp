@@ -3,6 +3,7 @@
 #include "core/errors.hpp"
 #include "core/trace.hpp"
 #include "view/frame/screenshot.hpp"
+#include "view/opengl/display_guard.hpp"
 
 namespace lightwell::view {
 

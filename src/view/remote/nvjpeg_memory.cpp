@@ -99,8 +99,8 @@ int Memory::give_up(void* block) {
 void Memory::collect() {
     for (void* block : std::exchange(given_up_, {})) {
         device_blocks_.erase(block);
-        if (const auto pinned = pinned_blocks_.extract(block)) {
-            PinnedBlocks::get().give_back(queue_.context, pinned.mapped(), block);
+        if (const auto entry = pinned_blocks_.extract(block)) {
+            PinnedBlocks::get().give_back(queue_.context, entry.mapped(), block);
         }
     }
 }

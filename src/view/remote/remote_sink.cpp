@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include <fmt/core.h>
+
 #include "core/trace.hpp"
 #include "io/encode.hpp"
 #include "kernel/portable.hpp"
