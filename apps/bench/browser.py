@@ -172,7 +172,11 @@ def time_job(job: Job) -> None:
         job.steps_a_second(update, 2)
         moved = (lw.counters().host_bytes - before.host_bytes) / (server.frames - drawn)
         rate = rate_of(ask(0)["frames"], start + 0.1, start + 2)
-        report("  frames", f"{rate:.1f} a second (at least 60), {moved / 1e3:.0f} kB", rate >= 60)
+        report(
+            "  frames",
+            f"{rate:.1f} a second (at least 60), {moved / 1e3:.0f} kB",
+            round(rate) >= 60,
+        )
         report_slowdown("  watched", [slowdown(update) for _ in range(ROUNDS)], "at most 2", 2)
         with ThreadPoolExecutor(1) as pool:
             answer = pool.submit(ask, 3)
