@@ -2,10 +2,26 @@
 
 #include <dlfcn.h>
 #include <link.h>
+#include <pthread.h>
 
+#include <mutex>
 #include <string_view>
 
 namespace lightwell::core {
+namespace {
+
+std::mutex search_mutex;
+
+/// glibc leaves its list of libraries locked in a child that is forked during a search.
+[[maybe_unused]] const int holds_off_forks = pthread_atfork(
+    [] { search_mutex.lock(); }, [] { search_mutex.unlock(); }, [] { search_mutex.unlock(); });
+
+bool any_loaded(int (*matches)(dl_phdr_info*, std::size_t, void*), void* state) {
+    const std::scoped_lock lock(search_mutex);
+    return dl_iterate_phdr(matches, state) != 0;
+}
+
+}  // namespace
 
 SharedLibrary SharedLibrary::open(const char* name) {
     SharedLibrary library;
@@ -28,7 +44,7 @@ SharedLibrary SharedLibrary::already_loaded(const char* name) {
         return static_cast<int>(file.starts_with(*static_cast<std::string_view*>(stem)));
     };
     SharedLibrary library;
-    if (dl_iterate_phdr(matches, &wanted) != 0) {
+    if (any_loaded(matches, &wanted)) {
         library.handle_ = dlopen(name, RTLD_NOW | RTLD_LOCAL | RTLD_NOLOAD);
     }
     return library;
@@ -45,7 +61,7 @@ SharedLibrary SharedLibrary::loaded_with_prefix(const char* prefix) {
         return static_cast<int>(
             wanted.path.substr(wanted.path.rfind('/') + 1).starts_with(wanted.prefix));
     };
-    return dl_iterate_phdr(matches, &search) != 0 ? open(search.path.c_str()) : SharedLibrary();
+    return any_loaded(matches, &search) ? open(search.path.c_str()) : SharedLibrary();
 }
 
 void* SharedLibrary::symbol(const char* name) const {

@@ -234,9 +234,11 @@ def test_a_forked_child_draws_without_its_parents_threads():
         expected = lw.colorize(x).numpy()
         def draw():
             while True:
+                for _ in range(100):
+                    lw.colorize(x[:2, :2])
                 lw.colorize(x)
         threading.Thread(target=draw, daemon=True).start()
-        for _ in range(40):
+        for _ in range(80):
             if not (child := os.fork()):
                 signal.alarm(30)
                 is_right = (lw.colorize(x).numpy() == expected).all()
