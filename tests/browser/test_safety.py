@@ -64,10 +64,18 @@ def descriptors(server):
     return len(os.listdir(f"/proc/{server.pid}/fd"))
 
 
-def kilobytes(server):
-    if "address" in os.environ.get("LIGHTWELL_SANITIZERS", ""):
-        return 0  # It holds on to freed memory, and looks for leaks itself at the end.
-    return int(re.search(r"RssAnon:\s*(\d+)", Path(f"/proc/{server.pid}/status").read_text())[1])
+@contextlib.contextmanager
+def growing_by_less_than(server, limit):
+    """In kilobytes. A sanitizer's own memory grows with the work, so there it is not looked at."""
+
+    def kilobytes():
+        status = Path(f"/proc/{server.pid}/status").read_text()
+        return int(re.search(r"RssAnon:\s*(\d+)", status)[1])
+
+    before = kilobytes()
+    yield
+    if not os.environ.get("LIGHTWELL_SANITIZERS"):
+        assert kilobytes() - before < limit
 
 
 @pytest.mark.parametrize(("kind", "welcome"), [({}, 200), (UPGRADE, 101)], ids=["page", "socket"])
@@ -228,10 +236,9 @@ def test_a_client_that_never_reads_builds_no_queue(server):
 
         play(10)
         client.picture("png")
-        before = kilobytes(server)
-        # The system's own buffers take the first 4 MB or so.
-        assert play(250) > 10e6
-        assert kilobytes(server) - before < 4000
+        with growing_by_less_than(server, 4000):
+            # The system's own buffers take the first 4 MB or so.
+            assert play(250) > 10e6
 
 
 def test_a_thousand_visits_leave_nothing_behind(server):
@@ -245,7 +252,7 @@ def test_a_thousand_visits_leave_nothing_behind(server):
         assert works(server)
 
     visit(100)
-    open_before, before = descriptors(server), kilobytes(server)
-    visit(1000)
-    eventually(lambda: descriptors(server) <= open_before)
-    assert kilobytes(server) - before < 1000
+    before = descriptors(server)
+    with growing_by_less_than(server, 1000):
+        visit(1000)
+        eventually(lambda: descriptors(server) <= before)
