@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 from PIL import Image
 from remote import (
+    PATIENCE,
     Client,
     distance,
     eventually,
@@ -95,16 +96,6 @@ def test_what_happens_in_the_page_is_recorded(tmp_path):
     assert distance(frames[-1][:30], last[:30]) < 5
 
 
-def interrupt(process):
-    """ThreadSanitizer holds signals back to deliver them itself, so there one may be repeated."""
-    for _ in range(4 if "TSAN_OPTIONS" in os.environ else 1):
-        process.send_signal(signal.SIGINT)
-        with contextlib.suppress(subprocess.TimeoutExpired):
-            process.wait(30)
-            return
-    process.kill()
-
-
 @pytest.mark.skipif(not shutil.which("Xvfb"), reason="Xvfb is not installed")
 def test_a_window_is_recorded_until_ctrl_c(tmp_path):
     np.save(tmp_path / "field.npy", waves())
@@ -114,7 +105,10 @@ def test_a_window_is_recorded_until_ctrl_c(tmp_path):
             command = [program(), "show", "field.npy", "--bare", "--device=cpu", "--record=%d.png"]
             with start(command, cwd=tmp_path, env=variables) as process:
                 eventually((tmp_path / "3.png").exists)
-                interrupt(process)
+                process.send_signal(signal.SIGINT)
+                with contextlib.suppress(subprocess.TimeoutExpired):
+                    process.wait(PATIENCE)
+                process.kill()
                 assert (process.stderr.read(), process.wait()) == ("", 0)
         finally:
             display.terminate()

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <csignal>
 #include <cstdlib>
 
 #include "kernel/parallel.hpp"
@@ -44,6 +45,11 @@ void parallel_ranges(std::int64_t count, std::int64_t item_cost, RangeFunction f
     const bool is_small = count < least_cost / std::max<std::int64_t>(1, item_cost);
     const std::int64_t used = std::min<std::int64_t>(count, is_small ? 1 : threads);
     std::array<Part, threads> parts;
+    // The sanitizer puts off a signal's handler, and loses it if the thread ends first.
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &before);
     for (std::int64_t index = 1; index < used; ++index) {
         Part& part = parts.at(index);
         part = {function, body, count * index / used, count * (index + 1) / used};
@@ -51,6 +57,7 @@ void parallel_ranges(std::int64_t count, std::int64_t item_cost, RangeFunction f
             std::abort();
         }
     }
+    pthread_sigmask(SIG_SETMASK, &before, nullptr);
     function(body, 0, count / used);
     for (std::int64_t index = 1; index < used; ++index) {
         pthread_join(parts.at(index).thread, nullptr);
