@@ -1,3 +1,4 @@
+#include <atomic>
 #include <cmath>
 #include <limits>
 #include <vector>
@@ -6,6 +7,7 @@
 
 #include "kernel/accumulate.hpp"
 #include "kernel/float16.hpp"
+#include "kernel/interruption.hpp"
 #include "kernel/parallel.hpp"
 
 namespace lightwell::kernel {
@@ -57,6 +59,24 @@ TEST(ParallelFor, VisitsEachIndexOnce) {
         EXPECT_EQ(visits, std::vector<int>(count, 1));
         EXPECT_EQ(last, count);
     }
+}
+
+TEST(ParallelFor, StopsSoonThoughSlowItemsFollowManyQuickOnes) {
+    struct Flag : Interrupter {
+        [[nodiscard]] bool wants_stop() const override { return is_set; }
+        std::atomic<bool> is_set = false;
+    } flag;
+    constexpr std::int64_t quick = 30'000'001;
+    std::atomic<std::int64_t> slow_items = 0;
+    const Interruptible scope(&flag);
+    const auto body = [&](std::int64_t begin, std::int64_t end) {
+        if (begin <= quick && quick < end) {
+            slow_items = end - quick;
+            flag.is_set = true;
+        }
+    };
+    EXPECT_THROW(parallel_for(100'000'000, 1, body), Interrupted);
+    EXPECT_LE(slow_items, 4096);
 }
 
 }  // namespace
