@@ -222,8 +222,8 @@ def borrow(x: ArrayLike) -> Memory:
     return _reader_for(kind)(x)
 
 
-def follow_owner(memory: Memory) -> None:
-    """For memory that is read later: lets the layer find it again if its owner moves it."""
+def guard_against_owner(memory: Memory) -> None:
+    """For memory that is read later: keeps it, or else finds it again, if its owner moves it."""
     if memory.tensor is not None:
         storage = memory.tensor.untyped_storage()
-        memory.follow_storage(storage._cdata, storage.data_ptr(), storage.nbytes())
+        memory.guard_storage(storage._cdata, storage.data_ptr(), storage.nbytes())

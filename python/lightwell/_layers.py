@@ -7,7 +7,7 @@ from typing import Any
 from . import _native
 from ._colors import Colormap, parse_colormap
 from ._errors import ArgumentError, Error
-from ._intake import ArrayLike, borrow, follow_owner
+from ._intake import ArrayLike, borrow, guard_against_owner
 
 Arrays = tuple[_native.Memory | None, ...]
 
@@ -53,7 +53,7 @@ class Layer:
         self._has_own_stream: bool = (first.stream or 0) > 1
         if not self._copies:
             for memory in filter(None, arrays):
-                follow_owner(memory)
+                guard_against_owner(memory)
 
     def _set(self, arrays: Arrays) -> None:
         self._prepare(arrays)

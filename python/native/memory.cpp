@@ -81,6 +81,16 @@ void order_with(const Memory& memory, nb::handle stream) {
     unlocked([&] { order(memory.view, other); });
 }
 
+void guard_storage(Memory& memory, std::uintptr_t object, std::uintptr_t data, std::size_t size) {
+    const TorchStorage storage{object, data, size};
+    if (memory.view.stream.kind() == DeviceKind::cpu) {
+        memory.share = share_memory_of(storage);
+    }
+    if (memory.share == nullptr) {
+        memory.storage = MovableStorage::find(storage);
+    }
+}
+
 }  // namespace
 
 Memory::Memory(const Array& array)
@@ -160,10 +170,7 @@ void bind_memory(nb::module_& module) {
         .def_prop_rw(
             "tensor", [](Self self) { return self.tensor ? self.tensor : nb::none(); },
             [](Memory& self, nb::object tensor) { self.tensor = std::move(tensor); })
-        .def("follow_storage",
-             [](Memory& self, std::uintptr_t object, std::uintptr_t data, std::size_t size) {
-                 self.storage = MovableStorage::find(object, data, size);
-             })
+        .def("guard_storage", guard_storage)
         .def("keep",
              [](Memory& self, nb::handle object) {
                  self.keeper = nb::make_tuple(self.keeper ? self.keeper : nb::none(), object);

@@ -2,19 +2,29 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 
+/// torch's `resize_` frees a storage's memory however firmly the storage is held. A viewer's thread
+/// cannot ask torch about that, which would take the GIL, so these use the storage's own words.
 namespace lightwell::python {
 
-/// Follows the memory of a torch storage, which `resize_` moves or frees however firmly it is held.
-/// A viewer's thread cannot ask torch, which would take the GIL, so it reads the storage's own two
-/// words. Their places are found by their values, so no layout is assumed.
+/// A `c10::StorageImpl`, and the memory that it says it has. Its words are found by these values.
+struct TorchStorage {
+    std::uintptr_t object = 0;
+    std::uintptr_t data = 0;
+    std::size_t size = 0;
+};
+
+/// Becomes a second owner of the memory, which is freed when both have let go. Null unless it is
+/// from a plain allocator. Not for CUDA, whose allocator would then ignore `record_stream`.
+[[nodiscard]] std::shared_ptr<const void> share_memory_of(const TorchStorage& storage);
+
+/// Follows memory that cannot be shared. The storage must outlive it.
 class MovableStorage {
 public:
-    /// `object` is the address of a `c10::StorageImpl`, which must outlive the result, and which
-    /// now has `size` bytes at `data`. Empty if it does not seem to.
-    [[nodiscard]] static std::optional<MovableStorage> find(std::uintptr_t object,
-                                                            std::uintptr_t data, std::size_t size);
+    /// Empty if the words are not found.
+    [[nodiscard]] static std::optional<MovableStorage> find(const TorchStorage& storage);
 
     /// Whether the address lay within it when it was found.
     [[nodiscard]] bool held(const void* address) const;

@@ -83,6 +83,7 @@ protected:
         sync_->timeline.append(queue, [&] {
             source_.begin_reading(queue, Freshness::latest);
             work(queue);
+            source_.require_in_place();
         });
         source_.end_reading(queue);
     }

@@ -174,6 +174,10 @@ bool Scene::uses_only_default_stream() const {
     return all;
 }
 
+void Scene::require_in_place() const {
+    for_each_source([](const Source& source) { source.require_in_place(); });
+}
+
 bool Scene::needs_bounds() const {
     return std::any_of(panels_.begin(), panels_.end(),
                        [](const Panel& panel) { return panel.space().needs_bounds(); });
@@ -328,6 +332,7 @@ void Scene::draw(const core::Queue& queue, const Canvas& canvas, const FrameOpti
         }
         update_bounds(queue);
         const bool is_covered = lay_out(frame);
+        require_in_place();
         if (options.stopwatch != nullptr && !starts_on_device) {
             options.stopwatch->start(queue);
         }

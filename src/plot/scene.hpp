@@ -126,6 +126,7 @@ private:
             sync_->timeline.append(queue, [&] {
                 for_each_source([&](Source& source) { source.begin_reading(queue, freshness); });
                 work();
+                require_in_place();
             });
         } catch (const core::Capturing&) {
             throw;
@@ -137,6 +138,7 @@ private:
         finish();
     }
 
+    void require_in_place() const;
     [[nodiscard]] bool needs_bounds() const;
 
     /// Within `read`: the work of `fetch_bounds`.

@@ -1,6 +1,8 @@
 """Watching never ends, stalls or corrupts the job. What needs CUDA is in test_harm_on_cuda.py."""
 
 import contextlib
+import ctypes
+import gc
 import os
 import shutil
 import signal
@@ -337,14 +339,73 @@ def test_a_borrowed_tensor_is_never_read_after_it_is_freed(place):
     image.update(tensor[5:])
     tensor.resize_(4096, 2048)
     assert level() == 50
-    tensor.fill_(60)
+    image.update(tensor.fill_(60))
     assert level() == 60
 
     tensor.untyped_storage().resize_(0)
-    with pytest.raises(lw.MisuseError, match="freed"):
-        figure.render()
+    if place == "cpu":
+        assert level() == 60
+    else:
+        with pytest.raises(lw.MisuseError, match="freed"):
+            figure.render()
     image.update(model.weight)
     assert level() == 100
+
+
+@pytest.mark.frameworks
+def test_a_borrowed_tensor_may_be_freed_during_a_frame():
+    library("torch")
+    code = """
+        import time, torch, lightwell as lw
+        tensor = torch.zeros(4096, 4096)
+        storage, figure = tensor.untyped_storage(), lw.Figure((8, 8), bare=True)
+        image = figure.image(tensor, "gray", 0, 256, copy=False)
+        with figure.show(headless=True, budget=1, fps=1000) as view:
+            for step in range(30):
+                image.update(tensor)
+                time.sleep(step / 2000)
+                storage.resize_(0)
+                storage.resize_(4 * tensor.numel())
+                tensor.fill_(8 * step + 8)
+                assert abs(int(view.read().numpy()[4, 4, 0]) - 8 * step) <= 1
+        print("done")
+    """
+    job = subprocess.run(python_command(code), cwd=HERE, capture_output=True, text=True)
+    assert (job.returncode, job.stdout, job.stderr) == (0, "done\n", "")
+
+
+def allocated_bytes():
+    class Mallinfo(ctypes.Structure):
+        _fields_ = [("counts", ctypes.c_size_t * 10)]
+
+    mallinfo = ctypes.CDLL(None).mallinfo2
+    mallinfo.restype = Mallinfo
+    _, _, _, _, mapped, _, _, on_heaps, _, _ = mallinfo().counts
+    return mapped + on_heaps
+
+
+@pytest.mark.frameworks
+@pytest.mark.parametrize("first", ["tensor", "figure"])
+@pytest.mark.parametrize("is_resized", [False, True])
+def test_a_borrowed_tensors_memory_goes_with_its_last_owner(is_resized, first):
+    torch = library("torch")
+
+    def blocks():
+        gc.collect()
+        return round((allocated_bytes() - before) / 4096**2 / 4)
+
+    gc.collect()
+    before = allocated_bytes()
+    owners = {"tensor": torch.ones(4096, 4096), "figure": lw.Figure((8, 8), columns=2)}
+    for column in range(2):
+        owners["figure"][0, column].image(owners["tensor"], copy=False)
+    if is_resized:
+        owners["tensor"].resize_(4097, 4096)
+    assert blocks() == 1 + is_resized
+    del owners[first]
+    assert blocks() == 1 + (is_resized and first == "tensor")
+    owners.clear()
+    assert blocks() == 0
 
 
 def test_a_page_outlives_a_shortage_of_memory_and_says_why():

@@ -5,6 +5,7 @@
 #include <new>
 
 #include <lightwell/lightwell.hpp>
+#include <lightwell/plot/borrow_tracker.hpp>
 
 #include "core/memory.hpp"
 #include "support/devices.hpp"
@@ -99,6 +100,24 @@ TEST_P(Figures, RefuseFramesThatTheyCannotDraw) {
                                [&] { figure.image(uneven_field(3, 4, Device::cpu())); }));
     }
     EXPECT_EQ(Picture(figure.render()).size, (Size{960, 720}));
+}
+
+TEST_P(Figures, DropAFrameDuringWhichABorrowedArrayMoves) {
+    const std::array places{uneven_field(9, 11, device()), uneven_field(9, 11, device())};
+    int looks = 0;
+    int looks_before_move = 0;
+    const BorrowTracker tracker(
+        [&](const void*) { return places.at(looks++ < looks_before_move ? 0 : 1).data(); });
+    Figure figure({.bare = true});
+    figure.image(places[0], {.copy = false});
+    const Picture right = figure.render();
+    const int looks_a_frame = looks;
+    ASSERT_GE(looks_a_frame, 3);
+    for (looks_before_move = 1; looks_before_move < looks_a_frame; ++looks_before_move) {
+        looks = 0;
+        EXPECT_TRUE(fails_with(ErrorKind::misuse, "moved", [&] { (void)figure.render(); }));
+        EXPECT_TRUE(same_picture(figure.render(), right));
+    }
 }
 
 TEST_P(Figures, AnOffscreenFramebufferHoldsTheSameFrame) {

@@ -9,8 +9,8 @@ namespace lightwell {
 class BorrowTracker {
 public:
     /// Given an address within an array as it was borrowed, it returns where that element is now,
-    /// or null if it is gone: the frame then fails with `misuse`. It is called before each frame,
-    /// on any thread, with the figure locked.
+    /// or null if it is gone. It is called before, during and after each frame, on any thread, with
+    /// the figure locked. A frame fails with `misuse` if the array is gone, or moves meanwhile.
     using Locate = std::function<const void*(const void* address)>;
 
     explicit BorrowTracker(Locate locate);

@@ -20,18 +20,32 @@ void Borrowed::set(std::span<const Input> inputs) {
     }
 }
 
+const std::byte* Borrowed::address_now(std::size_t index) const {
+    return static_cast<const std::byte*>(locate_(first_addresses_[index]));
+}
+
 void Borrowed::locate() {
     for (std::size_t index = 0; locate_ && index < inputs_.size(); ++index) {
         if (first_addresses_[index] == nullptr) {
             continue;
         }
-        const void* address = locate_(first_addresses_[index]);
+        const std::byte* address = address_now(index);
         if (address == nullptr) {
             core::fail(ErrorKind::misuse,
                        "a borrowed array's memory has been freed or made smaller by its owner; "
                        "update the layer with the array as it is now");
         }
-        inputs_[index].operand.data = static_cast<const std::byte*>(address);
+        inputs_[index].operand.data = address;
+    }
+}
+
+void Borrowed::require_in_place() const {
+    for (std::size_t index = 0; locate_ && index < inputs_.size(); ++index) {
+        if (first_addresses_[index] != nullptr &&
+            address_now(index) != inputs_[index].operand.data) {
+            core::fail(ErrorKind::misuse,
+                       "a borrowed array's owner moved or freed its memory while it was being read");
+        }
     }
 }
 

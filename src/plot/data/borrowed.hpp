@@ -22,6 +22,8 @@ public:
 
     /// Follows arrays that their owner has moved. Throws `misuse` if one is gone.
     void locate();
+    /// Throws `misuse` if one has moved or gone since then.
+    void require_in_place() const;
 
     /// Puts `reader`'s later work after the arrays' producers. Throws `Capturing`.
     void order_before(const core::Queue& reader);
@@ -33,6 +35,9 @@ public:
     void gather_default_stream();
 
 private:
+    /// Null if the array is gone.
+    [[nodiscard]] const std::byte* address_now(std::size_t index) const;
+
     std::vector<Input> inputs_;
     std::vector<const std::byte*> first_addresses_;
     BorrowTracker::Locate locate_;

@@ -62,6 +62,7 @@ void Source::begin_reading(const core::Queue& queue, Freshness freshness) {
 void Source::freeze(const core::Queue& queue) {
     try {
         shown_->arrays.take(queue, borrowed_.inputs());
+        borrowed_.require_in_place();
         is_frozen_ = true;
     } catch (const Error& error) {
         if (error.kind() != ErrorKind::out_of_memory) {
@@ -72,6 +73,12 @@ void Source::freeze(const core::Queue& queue) {
             fmt::format("a borrowed array keeps changing in the paused window, as there is "
                         "no room to hold a copy: {}",
                         error.what()));
+    }
+}
+
+void Source::require_in_place() const {
+    if (!is_frozen_) {
+        borrowed_.require_in_place();
     }
 }
 

@@ -62,6 +62,9 @@ public:
 
     /// Call within the timeline before kernels read `operands()` on `queue`.
     void begin_reading(const core::Queue& queue, Freshness freshness);
+    /// Throws `misuse` if a borrowed array has moved since then. Call it after any wait before more
+    /// kernels, and after the last, whose result must then not be used.
+    void require_in_place() const;
     /// Call after those are on the timeline: the user's later writes then wait for them.
     void end_reading(const core::Queue& queue) const;
 
