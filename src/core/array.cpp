@@ -13,12 +13,6 @@ std::shared_ptr<core::ArrayStorage> allocate(Device device, std::int64_t bytes) 
     return storage;
 }
 
-core::Queue outside_captures(const core::Queue& queue) {
-    const core::Queue usable = queue.beside_captures();
-    usable.require_no_capture();
-    return usable;
-}
-
 }  // namespace
 
 Array core::ArrayAccess::make(std::shared_ptr<ArrayStorage> storage, DType dtype, const Dims& shape,
@@ -54,9 +48,9 @@ Array Array::to(Device device) const {
     const std::int64_t bytes = size_in_bytes();
     auto target = allocate(device, bytes);
     if (source.is_cuda()) {
-        core::download(outside_captures(source), target->memory.data(), data(), bytes);
+        core::download(source.outside_captures(), target->memory.data(), data(), bytes);
     } else {
-        core::upload(outside_captures(target->queue), target->memory.data(), data(), bytes);
+        core::upload(target->queue.outside_captures(), target->memory.data(), data(), bytes);
     }
     const MutableArrayView view{target->memory.data(), dtype(), shape(), strides(),
                                 target->queue.stream()};

@@ -2,6 +2,7 @@
 
 #include <cerrno>
 #include <cstdint>
+#include <exception>
 #include <string>
 #include <string_view>
 
@@ -19,6 +20,16 @@ template <class... Args>
 
 /// Passes a message to the warning handler. Safe in a destructor.
 void warn(std::string_view message) noexcept;
+
+/// For clean-up, which must not throw.
+template <class Action>
+void warn_on_failure(const Action& action) noexcept {
+    try {
+        action();
+    } catch (const std::exception& error) {
+        warn(error.what());
+    }
+}
 
 /// A user's text in single quotes, escaped and cut short so that a message stays one line.
 [[nodiscard]] std::string quote(std::string_view text);

@@ -64,4 +64,12 @@ void Event::destroy() noexcept {
     }
 }
 
+void order_queues(const Queue& earlier, const Queue& later) {
+    if (earlier != later) {
+        Event event;
+        event.record(earlier.beside_captures());
+        event.order_before(later.beside_captures());
+    }
+}
+
 }  // namespace lightwell::core

@@ -41,4 +41,7 @@ private:
     _cl_event* opencl_ = nullptr;
 };
 
+/// Puts `later`'s next work after what `earlier` has queued.
+void order_queues(const Queue& earlier, const Queue& later);
+
 }  // namespace lightwell::core

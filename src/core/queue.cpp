@@ -82,6 +82,12 @@ void Queue::require_no_capture() const {
     }
 }
 
+Queue Queue::outside_captures() const {
+    const Queue usable = beside_captures();
+    usable.require_no_capture();
+    return usable;
+}
+
 Capturing::Capturing()
     : Error(ErrorKind::misuse,
             "the array's stream is being captured into a CUDA graph; update the figure outside "

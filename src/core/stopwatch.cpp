@@ -7,9 +7,7 @@ namespace {
 
 bool try_to_record(Event& event, const Queue& queue) noexcept {
     try {
-        const Queue usable = queue.beside_captures();
-        usable.require_no_capture();
-        event.record(usable);
+        event.record(queue.outside_captures());
         return true;
     } catch (const std::exception&) {
         return false;

@@ -14,14 +14,6 @@ core::Queue queue_near(Device device, Stream stream) {
     return strays && device.kind == DeviceKind::cuda ? core::Queue::on(device) : queue;
 }
 
-void join(const core::Queue& earlier, const core::Queue& later) {
-    if (earlier != later) {
-        core::Event event;
-        event.record(earlier.beside_captures());
-        event.order_before(later.beside_captures());
-    }
-}
-
 }  // namespace
 
 Device device_of(const ArrayView& array) {
@@ -35,12 +27,12 @@ std::uint64_t context_id(const ArrayView& array) {
 
 void order_after(const ArrayView& array, Stream stream) {
     const core::Queue own = core::Queue::of(core::checked(array));
-    join(own, queue_near(own.device, stream));
+    core::order_queues(own, queue_near(own.device, stream));
 }
 
 void order_before(const ArrayView& array, Stream stream) {
     const core::Queue own = core::Queue::of(core::checked(array));
-    join(queue_near(own.device, stream), own);
+    core::order_queues(queue_near(own.device, stream), own);
 }
 
 Array array_on(Device device, Stream stream, DType dtype, const Dims& shape) {

@@ -129,19 +129,6 @@ private:
     bool is_exiting_ = false;
 };
 
-namespace {
-
-template <class Action>
-void warn_on_failure(const Action& action) noexcept {
-    try {
-        action();
-    } catch (const std::exception& error) {
-        warn(error.what());
-    }
-}
-
-}  // namespace
-
 WorkMemory::~WorkMemory() {
     if (context_.handle == nullptr) {
         free_host(data_);

@@ -60,15 +60,6 @@ ContextFacts facts_of_current_context() {
     return facts;
 }
 
-template <class Action>
-void warn_on_failure(const Action& action) noexcept {
-    try {
-        action();
-    } catch (const std::exception& error) {
-        core::warn(error.what());
-    }
-}
-
 }  // namespace
 
 bool drivers_are_gone() noexcept {
@@ -153,7 +144,7 @@ void ContextState::catch_up() noexcept {
     const std::scoped_lock lock(mutex_);
     has_tasks_ = false;
     for (const auto& task : std::exchange(tasks_, {})) {
-        warn_on_failure(task);
+        core::warn_on_failure(task);
     }
 }
 
@@ -161,7 +152,7 @@ void ContextState::run_when_current(std::function<void()> task) noexcept {
     if (drivers_are_gone()) {
         return;
     }
-    warn_on_failure([&] {
+    core::warn_on_failure([&] {
         const std::scoped_lock lock(mutex_);
         if (is_current()) {
             catch_up();
@@ -229,7 +220,7 @@ void ContextState::shut_down() noexcept {
     if (closed_ || drivers_are_gone()) {
         return;
     }
-    warn_on_failure([&] {
+    core::warn_on_failure([&] {
         const std::scoped_lock lock(mutex_);
         const Binding previous = current_binding();
         if (previous.context == handle_) {

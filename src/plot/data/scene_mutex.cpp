@@ -61,12 +61,8 @@ void SceneMutex::enter() noexcept {
     has_changes_ = false;
     lock.unlock();
     for (const auto& change : changes) {
-        try {
-            change();
-        } catch (const std::exception& error) {
-            // It was checked when it was asked for, so another thread has changed the figure since.
-            core::warn(error.what());
-        }
+        // Each was checked when it was asked for, but another thread may have changed the figure.
+        core::warn_on_failure(change);
     }
 }
 

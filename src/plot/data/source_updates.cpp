@@ -12,14 +12,6 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// Puts `later`'s next work after what `earlier` has queued.
-void order_streams(const core::Queue& earlier, const core::Queue& later, core::Event& event) {
-    if (earlier != later) {
-        event.record(earlier.beside_captures());
-        event.order_before(later.beside_captures());
-    }
-}
-
 void check_streams(std::span<const Input> inputs) {
     const core::Queue& first = inputs.front().queue;
     for (const Input& input : inputs) {
@@ -99,9 +91,8 @@ void Source::borrow(std::span<const Input> inputs) {
 
 void Source::copy_from(std::span<const Input> inputs) {
     const core::Queue& first = inputs.front().queue;
-    core::Event event;
     for (const Input& input : inputs) {
-        order_streams(queue_of(input, inputs), first, event);
+        core::order_queues(queue_of(input, inputs), first);
     }
     try {
         keep(first.beside_captures(), inputs);
@@ -113,7 +104,7 @@ void Source::copy_from(std::span<const Input> inputs) {
         set_skipped(error.what());
     }
     for (const Input& input : inputs) {
-        order_streams(first, queue_of(input, inputs), event);
+        core::order_queues(first, queue_of(input, inputs));
     }
 }
 

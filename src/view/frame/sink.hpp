@@ -13,8 +13,6 @@ namespace lightwell::view {
 struct Status {
     double cost = 0;      ///< As a share of the job's time.
     std::string trouble;  ///< Why the picture is missing, old or small; empty if all is well.
-
-    friend bool operator==(const Status&, const Status&) = default;
 };
 
 /// Where a frame loop shows a figure.

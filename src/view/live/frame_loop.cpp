@@ -188,7 +188,6 @@ bool FrameLoop::present(Sink& sink, FrameMaker& maker, FrameSource::Updates whic
     if (sink.source().was_approximate() && (answers_input || !has_new_data)) {
         approximate_since_ = start;
     }
-    why_outdated_ = sink.source().why_outdated();
     return true;
 }
 
@@ -224,7 +223,7 @@ bool FrameLoop::serve_requests(Sink& sink, FrameMaker& maker) {
 
 void FrameLoop::publish_status(Sink& sink, const FrameMaker& maker) {
     const Clock::time_point now = Clock::now();
-    const std::string& trouble = maker.trouble().empty() ? why_outdated_ : maker.trouble();
+    const std::string& trouble = maker.trouble().empty() ? sink.source().why_outdated() : maker.trouble();
     if (now < next_report_ && trouble == status_.trouble) {
         return;
     }

@@ -96,7 +96,6 @@ private:
     plot::Clock::time_point answered_update_{};
     bool is_watched_ = false;
     plot::Clock::time_point next_report_{};
-    std::string why_outdated_;
 
     mutable std::mutex mutex_;
     /// On the heap, as a forked child must not destroy one that had waiters.

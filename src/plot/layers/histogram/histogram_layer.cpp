@@ -84,8 +84,7 @@ void HistogramLayer::update(const ArrayView& values) {
         set(flat.raster());
         return;
     }
-    const core::Queue usable = queue.beside_captures();
-    usable.require_no_capture();
+    const core::Queue usable = queue.outside_captures();
     core::WorkMemory gathered;
     core::LastUse().append(usable, [&] { set(flat.gather(usable, gathered)); });
 }
