@@ -4,7 +4,8 @@
 
 #if LIGHTWELL_WITH_CUDA
 
-#include <atomic>
+#include <mutex>
+#include <set>
 #include <utility>
 
 #include <lightwell/plot/size.hpp>
@@ -88,8 +89,9 @@ NvJpeg::NvJpeg(const core::Queue& queue) : state_(std::make_unique<State>(queue)
 NvJpeg::~NvJpeg() = default;
 
 void NvJpeg::load_kernels(const core::Queue& queue, int quality) {
-    static std::atomic<std::uint64_t> loaded_in = ~std::uint64_t{0};
-    if (loaded_in.exchange(queue.context.id) == queue.context.id) {
+    static std::mutex mutex;
+    static auto* loaded_in = new std::set<std::uint64_t>;
+    if (const std::scoped_lock lock(mutex); !loaded_in->insert(queue.context.id).second) {
         return;
     }
     try {
