@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
 
 #include "core/trace.hpp"
 #include "kernel/for_each.hpp"
@@ -100,13 +99,18 @@ void count_on_host(const CountPoints& job, core::WorkMemory& scratch) {
     const auto grid = [&](std::int64_t part) {
         return part == 0 ? job.counts : scratch.as<std::uint32_t>() + (part - 1) * cells;
     };
-    kernel::parallel_for(parts, count / parts, [&](std::int64_t begin, std::int64_t end) {
-        for (std::int64_t part = begin; part < end; ++part) {
-            std::memset(grid(part), 0, cells * 4);
-            count_alone(part_of(job.points, count * part / parts, count * (part + 1) / parts),
-                        job.bins, grid(part));
-        }
-    });
+    // In rounds, between which a viewer can be interrupted. The first clears the grids.
+    const std::int64_t most_a_round = parts << 22;
+    for (std::int64_t first = 0; first == 0 || first < count; first += most_a_round) {
+        const std::int64_t length = std::min(most_a_round, count - first);
+        const auto edge = [&](std::int64_t part) { return first + length * part / parts; };
+        kernel::parallel_for(parts, length / parts, [&](std::int64_t begin, std::int64_t end) {
+            for (std::int64_t part = begin; part < end; ++part) {
+                std::fill_n(grid(part), first == 0 ? cells : 0, 0);
+                count_alone(part_of(job.points, edge(part), edge(part + 1)), job.bins, grid(part));
+            }
+        });
+    }
     kernel::parallel_for(parts > 1 ? cells : 0, parts, [&](std::int64_t begin, std::int64_t end) {
         for (std::int64_t part = 1; part < parts; ++part) {
             std::transform(job.counts + begin, job.counts + end, grid(part) + begin,
