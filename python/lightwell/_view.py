@@ -84,7 +84,7 @@ class View:
     def due(self) -> bool:
         """Whether a new frame is wanted, within the view's `budget` and `fps`. Never when closed.
 
-        All that you do from a true answer to your last update counts towards the budget.
+        The budget counts all that you do from a true answer to your last update of arrays or text.
         """
         return self._native.due() and self._is_due_on_jobs_stream()
 
@@ -125,16 +125,18 @@ class View:
 
         It is False at once if memory or a graph capture is in the way; `trouble` says which.
         """
-        is_shown = False
+        is_shown, enough_frames = False, math.inf
 
         def is_over(seconds: float) -> bool:
-            nonlocal is_shown
+            nonlocal is_shown, enough_frames
             start = time.monotonic()
-            is_shown = self._native.flush(seconds)
+            is_shown = self._native.flush(seconds) or self.frames >= enough_frames
+            # Each step asks anew, which a slow view may never catch up with. But the frame after
+            # the one that is under way answers the first.
+            enough_frames = min(enough_frames, self.frames + 2)
             return is_shown or time.monotonic() - start < seconds
 
-        # Each step asks anew, so it must be long enough for a slow frame.
-        _wait_interruptibly(is_over, timeout, step=0.8)
+        _wait_interruptibly(is_over, timeout, step=0.4)
         return is_shown and self.is_open
 
     def read(self) -> Array:

@@ -37,6 +37,87 @@ def test_what_the_job_does_for_an_update_counts():
         assert 0.01 < float(page.status.split()[0]) < 0.2
 
 
+def share_taken(is_due, under_due, seconds=2):
+    """Of a job's time, by the pause that `under_due` is given; at the least."""
+    pauses, end = 0, time.monotonic() + seconds
+    while time.monotonic() < end:
+        if is_due():
+            under_due(lambda: time.sleep(0.02))
+            pauses += 1
+        time.sleep(0.0005)
+    assert pauses > 0
+    return pauses * 0.02 / seconds
+
+
+@pytest.mark.parametrize("has_array", [False, True])
+def test_what_the_job_does_for_a_title_counts(has_array):
+    made = figure()
+    made.set_title("first")
+    made.set_title("second")
+
+    def show_step(pause):
+        if has_array:
+            page.update(noise())
+        pause()
+        made.set_title(str(time.monotonic()))
+
+    with Page(made, budget=0.05) as page:
+        assert share_taken(lambda: page.due, show_step) < 0.25
+
+
+def test_a_job_may_ask_two_views_before_it_updates():
+    made = figure()
+    with Page(made, budget=0.05) as page, Page(made, fps=0.01) as other:
+        page.update(noise())
+
+        def show_step(pause):
+            pause()
+            page.update(noise())
+
+        assert share_taken(lambda: any([page.due, other.due]), show_step) < 0.25
+
+
+def test_a_title_that_changes_at_every_step_does_not_put_the_steps_on_the_budget():
+    made, streak, deadline = figure(), 0, time.monotonic() + 60
+    with Page(made, budget=0.3) as page:
+        while streak < 12:
+            assert time.monotonic() < deadline
+            streak = streak + 1 if page.due else 0
+            if streak:
+                page.update(noise())
+            time.sleep(0.05)
+            made.set_title(str(time.monotonic()))
+
+
+def test_slow_frames_of_a_borrowed_array_leave_room_for_its_updates():
+    made, cloud = lw.Figure((320, 240)), noise((300_000, 2))
+    points = made.scatter(cloud, size=12, alpha=0.5, copy=False)
+    with Page(made, budget=1) as page:
+        updates, deadline = 0, time.monotonic() + 60
+        while updates < 5:
+            assert time.monotonic() < deadline and page.frames < 25
+            made.set_title(str(time.monotonic()))
+            time.sleep(0.02)
+            if page.due:
+                points.update(cloud)
+                updates += 1
+
+
+def test_a_picture_that_stays_approximate_passes_no_cap():
+    made = figure()
+    made.image(noise((700, 700)), copy="picture")
+    text, asked = made.text(""), 0
+    with Page(made, (200, 150), budget=1, fps=2) as page:
+        start = time.monotonic()
+        while time.monotonic() - start < 4:
+            text.update(str(time.monotonic()))
+            if page.due:
+                made._layers()[0].update(noise())
+                asked += 1
+            time.sleep(0.002)
+        assert 1 <= asked <= 2 * 4 + 3
+
+
 def test_it_is_due_every_two_seconds_whatever_that_costs():
     with Page(figure(), budget=1e-6) as page:
         run(page, 0.3)

@@ -67,8 +67,9 @@ def run_with_a_window(display, harm, *arguments):
     return output.splitlines()
 
 
-@pytest.mark.parametrize("pace", ["busy", "idle"])
-def test_the_display_goes_away(pace):
+@pytest.fixture
+def own_display():
+    """Its name, and its server's process."""
     if not shutil.which("Xvfb"):
         pytest.skip("Xvfb is not installed")
     reader, writer = os.pipe()
@@ -76,10 +77,43 @@ def test_the_display_goes_away(pace):
     with subprocess.Popen(command, pass_fds=[writer]) as server, open(reader) as announcement:
         os.close(writer)
         try:
-            lines = run_with_a_window(f":{announcement.readline().strip()}", server.terminate, pace)
+            yield f":{announcement.readline().strip()}", server
         finally:
+            server.send_signal(signal.SIGCONT)
             server.terminate()
-    assert lines == ["True (720, 960, 4)", "cleaned up"]
+
+
+@pytest.mark.parametrize("pace", ["busy", "idle"])
+def test_the_display_goes_away(pace, own_display):
+    name, server = own_display
+    assert run_with_a_window(name, server.terminate, pace) == ["True (720, 960, 4)", "cleaned up"]
+
+
+@pytest.mark.parametrize("ending", ["exit", "close", "answer again"])
+def test_the_display_stops_answering(ending, own_display):
+    name, server = own_display
+    code = f"""
+        import os, signal, numpy as np, lightwell as lw
+        from support import eventually
+        field = np.random.rand(64, 64)
+        view = lw.show(field, where="window", copy=False)
+        assert view.flush(60)
+        os.kill({server.pid}, signal.SIGSTOP)
+        print(eventually(lambda: view.update(field) or view.trouble))
+        if {ending == "answer again"}:
+            os.kill({server.pid}, signal.SIGCONT)
+            assert view.flush(60)
+            eventually(lambda: not view.trouble)
+        if {ending == "close"}:
+            view.close()
+            assert not view.is_open and view.figure.render().shape == (720, 960, 4)
+    """
+    environment = os.environ | {"DISPLAY": name}
+    job = subprocess.run(
+        python_command(code), cwd=HERE, env=environment, capture_output=True, text=True, timeout=90
+    )
+    assert (job.returncode, job.stdout) == (0, "the display does not answer\n"), job.stderr
+    assert ("does not answer" in job.stderr) == (ending != "answer again")
 
 
 @pytest.mark.parametrize("pace", ["busy", "idle"])
@@ -172,6 +206,34 @@ def test_show_does_not_wait_for_a_slow_first_frame():
     figure.scatter(noise((2_000_000, 2)), size=300, alpha=0.001)
     with figure.show(headless=True) as view:
         assert view.frames == 0 and not view.flush(0.1)
+
+
+@pytest.mark.parametrize("options", [{"mode": "density"}, {"size": 0}])
+def test_close_does_not_wait_for_points_to_be_counted(options):
+    figure, points = lw.Figure(), np.broadcast_to(np.uint8(0), 1 << 34)
+    figure.limits((-1, 1), (-1, 1))
+    figure.scatter(points, points, copy=False, **options)
+    with Page(figure) as page:
+        time.sleep(0.2)
+        start = time.monotonic()
+    assert page.frames <= 1 and time.monotonic() - start < 3
+
+
+def test_flush_succeeds_though_frames_are_slow_and_never_stop():
+    figure, cloud = lw.Figure((300, 200)), noise((400_000, 2))
+    points, is_done = figure.scatter(cloud, size=60, alpha=0.5), threading.Event()
+
+    def keep_updating():
+        while not is_done.wait(0.05):
+            points.update(cloud)
+
+    thread = threading.Thread(target=keep_updating)
+    with figure.show(headless=True, budget=1) as view:
+        thread.start()
+        is_shown = view.flush(60)
+        is_done.set()
+        thread.join()
+    assert is_shown
 
 
 def test_a_borrowed_update_cuts_every_slow_frame_short_and_the_view_says_so():

@@ -35,8 +35,8 @@ public:
     Viewer& operator=(Viewer&& other) noexcept;
 
     /// Whether a new frame is wanted: the viewer is open and not paused, and another keeps within
-    /// `budget` and `fps`. All that the program does from a true answer to its last `update` before
-    /// the next question counts as a cost. It never waits.
+    /// `budget` and `fps`. All that the program does from a true answer to its last change of a
+    /// layer's arrays or of text, before the next question, counts as a cost. It never waits.
     [[nodiscard]] bool due() const;
 
     /// As `due`, for a job that works on another CUDA stream than the default: what it queues there
@@ -61,6 +61,7 @@ public:
     bool flush(std::chrono::duration<double> timeout = std::chrono::seconds(10)) const;
 
     /// Returns when the viewer's thread has ended; from one of the figure's handlers, at once.
+    /// If the display has not answered for 3 s, it warns and counts as closed.
     void close();
 
     /// As `close`, but it waits at most `timeout`, and returns whether it has closed. A viewer that

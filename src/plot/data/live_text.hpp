@@ -30,6 +30,7 @@ private:
     };
 
     std::string shown_;
+    Habit habit_;
     std::mutex mutex_;
     std::deque<Change> changes_;
 };

@@ -54,6 +54,11 @@ struct SceneSync {
         return is_paused ? Freshness::held : wanted;
     }
 
+    void note_asked_update() {
+        last_asked_epoch = epoch.load();
+        last_asked_update = Clock::now();
+    }
+
     [[nodiscard]] Lock hold() {
         viewers.require_own_process();
         return Lock(mutex);

@@ -32,7 +32,8 @@ void check_streams(std::span<const Input> inputs) {
 /// A snapshot of small arrays takes less room than a digest would, and is exact in any view.
 bool is_worth_digesting(const core::Queue& queue, std::span<const Input> inputs) {
     constexpr std::int64_t small = 1 << 20;
-    return Snapshot::bytes_for(inputs) > small && can_read_in_place(queue, inputs);
+    return Snapshot::bytes_for(inputs) > small && !inputs.front().operand.empty() &&
+           can_read_in_place(queue, inputs);
 }
 
 void take_snapshot(const core::Queue& queue, std::span<const Input> inputs, Parcel& parcel) {
@@ -53,11 +54,8 @@ Keeping keeping_of(bool copy, bool picture_only) {
 void Source::set(std::span<const Input> inputs) {
     sync_.viewers.require_own_process();
     check_streams(inputs);
-    // A layer that is updated at every step, beside others that wait for `due`, is no part of
-    // their round.
-    const bool is_in_round = sync_.meter.is_in_round();
-    const bool was_asked_for = is_in_round && (unasked_updates_ < 2 || !sync_.meter.has_update());
-    unasked_updates_ = is_in_round ? 0 : std::min(unasked_updates_ + 1, 2);
+    const bool was_asked_for = habit_.waits_for_due(sync_.meter) ||
+                               (sync_.meter.is_in_round() && !sync_.meter.has_update());
 
     const core::Queue& queue = inputs.front().queue;
     if (was_asked_for) {
@@ -68,8 +66,7 @@ void Source::set(std::span<const Input> inputs) {
     sync_.meter.note_queue(queue);
     if (was_asked_for) {
         sync_.meter.after_update(queue);
-        sync_.last_asked_epoch = sync_.epoch.load();
-        sync_.last_asked_update = Clock::now();
+        sync_.note_asked_update();
     }
     sync_.last_update = Clock::now();
 }

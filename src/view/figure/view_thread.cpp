@@ -45,9 +45,50 @@ bool ViewThread::has_just_run_handler() const {
     return plot::Clock::now() - handler_returned_ < std::chrono::milliseconds(100);
 }
 
+bool ViewThread::is_stuck_on_display() const {
+    return place_ == Place::display &&
+           plot::Clock::now() - on_display_since_.load() > std::chrono::seconds(3);
+}
+
 bool ViewThread::strand() {
-    Place expected = Place::handler;
-    return place_.compare_exchange_strong(expected, Place::stranded) || expected == Place::stranded;
+    Place place = place_;
+    return place != Place::own_code && place_.compare_exchange_strong(place, Place::stranded);
+}
+
+void ViewThread::return_to_own_code() {
+    Place place = place_;
+    while (place == Place::stranded || !place_.compare_exchange_strong(place, Place::own_code)) {
+        pause();
+    }
+}
+
+ViewThread::OnDisplay::OnDisplay() : thread_(this_view_thread) {
+    if (thread_ != nullptr && thread_->place_ != Place::own_code) {
+        thread_ = nullptr;
+    }
+    enter();
+}
+
+ViewThread::OnDisplay::~OnDisplay() {
+    if (thread_ != nullptr) {
+        thread_->return_to_own_code();
+    }
+}
+
+void ViewThread::OnDisplay::enter() {
+    if (thread_ != nullptr) {
+        thread_->on_display_since_ = plot::Clock::now();
+        thread_->place_ = Place::display;
+    }
+}
+
+void ViewThread::OnDisplay::leave_unless_stopping() {
+    if (thread_ != nullptr) {
+        thread_->return_to_own_code();
+        if (thread_->must_stop()) {
+            throw kernel::Interrupted();
+        }
+    }
 }
 
 class ViewThread::InHandler {
@@ -60,11 +101,7 @@ public:
 
     ~InHandler() {
         block_outside_signals(nullptr);
-        Place expected = Place::handler;
-        while (!thread_.place_.compare_exchange_strong(expected, Place::own_code)) {
-            expected = Place::handler;
-            pause();
-        }
+        thread_.return_to_own_code();
     }
 
     InHandler(const InHandler&) = delete;
@@ -79,7 +116,7 @@ private:
 bool ViewThread::call_handler(const std::function<bool()>& handler) {
     ViewThread* thread = this_view_thread;
     // A handler may present a window of its own, which has handlers too.
-    if (thread == nullptr || thread->is_in_handler()) {
+    if (thread == nullptr || thread->place_ != Place::own_code) {
         return handler();
     }
     bool is_taken = false;

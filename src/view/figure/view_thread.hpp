@@ -39,20 +39,48 @@ public:
     void set_giving_way(bool gives_way);
     static constexpr std::chrono::milliseconds patience{250};
 
-    [[nodiscard]] bool is_in_handler() const { return place_ != Place::own_code; }
+    [[nodiscard]] bool is_in_handler() const { return place_ == Place::handler; }
+    /// Whether it has been `OnDisplay` for so long that the display may never answer.
+    [[nodiscard]] bool is_stuck_on_display() const;
     /// For its own thread: whether a change to the figure now is likely to be a handler's answer.
     [[nodiscard]] bool has_just_run_handler() const;
-    /// If it is in a handler, it will sleep for ever when that returns. Returns whether so.
+    /// If it is in a handler or `OnDisplay`, it will sleep for ever after that. Returns whether so.
     bool strand();
 
     /// Calls the user's code as one of their own threads would. On a viewer's thread that must
     /// stop, it throws `Interrupted` before or after.
     static bool call_handler(const std::function<bool()>& handler);
 
+    /// Hold it around calls that wait for the display, and use nothing of the figure's: a viewer
+    /// may count as closed meanwhile. On any other thread it does nothing.
+    class OnDisplay {
+    public:
+        OnDisplay();
+        ~OnDisplay();
+        OnDisplay(const OnDisplay&) = delete;
+        OnDisplay& operator=(const OnDisplay&) = delete;
+
+        /// Runs work that does use the figure; or if the viewer must stop, throws `Interrupted`.
+        template <class Work>
+        void use_figure(const Work& work) {
+            leave_unless_stopping();
+            work();
+            enter();
+        }
+
+    private:
+        void enter();
+        void leave_unless_stopping();
+
+        ViewThread* thread_;
+    };
+
 private:
-    enum class Place : std::uint8_t { own_code, handler, stranded };
+    enum class Place : std::uint8_t { own_code, handler, display, stranded };
     class InHandler;
 
+    /// For its own thread, which sleeps here for ever if it has been stranded.
+    void return_to_own_code();
     [[nodiscard]] bool wants_stop() const override;
 
     const plot::SceneMutex& scene_;
@@ -60,6 +88,7 @@ private:
     plot::Clock::time_point handler_returned_{};
     std::atomic<bool> must_stop_ = false;
     std::atomic<Place> place_ = Place::own_code;
+    std::atomic<plot::Clock::time_point> on_display_since_{};
     std::atomic<plot::Clock::time_point> gives_way_from_ = plot::Clock::time_point::max();
 };
 

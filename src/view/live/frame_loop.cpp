@@ -148,7 +148,8 @@ void FrameLoop::show_until_closed(Sink& sink) {
         } else if (scene_.sync()->last_asked_update.load() != answered_update_) {
             is_time = (!is_paced || input_pacer.is_due()) && !is_amid_updates(now);
         } else {
-            is_time = (!is_paced || pacer.is_due()) && budget_.allows_frame(now);
+            is_time =
+                (!is_paced || pacer.is_due()) && budget_.allows_frame(now) && !awaits_update(now);
         }
         if (!serve_requests(sink, maker) && is_time && maker.setbacks().allows_attempt() &&
             present(sink, maker, FrameSource::Updates::finished)) {
@@ -167,6 +168,11 @@ bool FrameLoop::is_amid_updates(Clock::time_point now) const {
            now - was_due_at_.load() < 50ms;
 }
 
+bool FrameLoop::awaits_update(Clock::time_point now) const {
+    const Clock::time_point put_off_at = put_off_update_at_;
+    return put_off_at > scene_.sync()->last_asked_update.load() && now - put_off_at < 1s;
+}
+
 bool FrameLoop::present(Sink& sink, FrameMaker& maker, FrameSource::Updates which) {
     const bool answers_input = sink.is_urgent();
     const Clock::time_point start = Clock::now();
@@ -174,6 +180,7 @@ bool FrameLoop::present(Sink& sink, FrameMaker& maker, FrameSource::Updates whic
     const plot::SceneSync& sync = *scene_.sync();
     const Clock::time_point asked_update = sync.last_asked_update;
     const std::uint64_t asked_epoch = sync.last_asked_epoch;
+    const bool was_exact = !sink.source().was_approximate();
     is_reading_borrowed_ = sink.source().borrowed_on_cpu();
     const bool has_presented = maker.present(which, frames_ == 0 && sink.is_watched());
     is_reading_borrowed_ = false;
@@ -185,7 +192,7 @@ bool FrameLoop::present(Sink& sink, FrameMaker& maker, FrameSource::Updates whic
     }
     ++frames_;
     const bool has_new_data = std::exchange(update_in_last_frame_, last_update) != last_update;
-    if (sink.source().was_approximate() && (answers_input || !has_new_data)) {
+    if (sink.source().was_approximate() && (answers_input || (was_exact && !has_new_data))) {
         approximate_since_ = start;
     }
     return true;
@@ -223,7 +230,8 @@ bool FrameLoop::serve_requests(Sink& sink, FrameMaker& maker) {
 
 void FrameLoop::publish_status(Sink& sink, const FrameMaker& maker) {
     const Clock::time_point now = Clock::now();
-    const std::string& trouble = maker.trouble().empty() ? sink.source().why_outdated() : maker.trouble();
+    const std::string& trouble =
+        maker.trouble().empty() ? sink.source().why_outdated() : maker.trouble();
     if (now < next_report_ && trouble == status_.trouble) {
         return;
     }
@@ -251,22 +259,36 @@ bool FrameLoop::wait_for(std::unique_lock<std::mutex>& lock, Seconds timeout, Co
     return condition();
 }
 
+bool FrameLoop::wants_update(Clock::time_point now) {
+    const Clock::time_point last_update =
+        std::max(scene_.sync()->last_asked_update.load(), first_update_);
+    const bool is_pressing = last_update < approximate_since_.load();
+    if (!(is_pressing || is_update_due(now, last_update, update_period_)) ||
+        !budget_.allows_update(now, last_update, is_pressing)) {
+        return false;
+    }
+    if (is_reading_borrowed_ && now - last_update < Budget::longest_wait) {
+        put_off_update_at_ = now;
+        return false;
+    }
+    return true;
+}
+
 bool FrameLoop::is_due(std::optional<Stream> stream) {
     if (!is_open() || scene_.is_paused()) {
         return false;
     }
     plot::UpdateMeter& meter = scene_.sync()->meter;
-    meter.end_round();
+    if (meter.end_round(this)) {
+        scene_.sync()->note_asked_update();
+    }
     const Clock::time_point now = Clock::now();
-    const Clock::time_point last_update =
-        std::max(scene_.sync()->last_asked_update.load(), first_update_);
-    const bool is_pressing = last_update < approximate_since_.load();
-    if (is_reading_borrowed_ || !(is_pressing || is_update_due(now, last_update, update_period_)) ||
-        !budget_.allows_update(now, last_update, is_pressing)) {
+    if (!wants_update(now)) {
+        meter.note_refusal(this);
         return false;
     }
     was_due_at_ = now;
-    return meter.begin_round(stream);
+    return meter.begin_round(this, stream);
 }
 
 bool FrameLoop::is_open() const {
@@ -278,7 +300,8 @@ Status FrameLoop::status() const {
         return {};
     }
     const std::scoped_lock lock(mutex_);
-    return status_;
+    return own_thread_.is_stuck_on_display() ? Status{status_.cost, "the display does not answer"}
+                                             : status_;
 }
 
 bool FrameLoop::wait(Seconds timeout) {
@@ -331,10 +354,29 @@ bool FrameLoop::has_ended_within(Seconds timeout) {
                               [&] { return !is_open_; });
 }
 
+void FrameLoop::let_go() {
+    const std::scoped_lock lock(mutex_);
+    is_let_go_ = true;
+    changed_->notify_all();
+}
+
+bool FrameLoop::lets_go_if_stuck() {
+    if (!is_let_go_ && own_thread_.is_stuck_on_display()) {
+        let_go();
+        core::warn("a window's display does not answer, so the window stays until it does");
+    }
+    return is_let_go_;
+}
+
 void FrameLoop::close() noexcept {
     own_thread_.ask_to_stop();
-    if (own_thread_.is_this_one() || process_.is_in_child() || (is_let_go_ && is_open_)) {
+    if (own_thread_.is_this_one() || process_.is_in_child()) {
         return;
+    }
+    for (Seconds patience = 0s; !has_ended_within(patience); patience = 100ms) {
+        if (lets_go_if_stuck()) {
+            return;
+        }
     }
     const std::scoped_lock lock(joining_);
     if (thread_ && thread_->joinable()) {
@@ -344,17 +386,15 @@ void FrameLoop::close() noexcept {
 
 bool FrameLoop::close_within(Seconds timeout) noexcept {
     own_thread_.ask_to_stop();
-    if (own_thread_.is_this_one() || process_.is_in_child() || is_let_go_ ||
+    if (own_thread_.is_this_one() || process_.is_in_child() || lets_go_if_stuck() ||
         has_ended_within(timeout)) {
         close();
         return true;
     }
     if (own_thread_.is_in_handler()) {
-        const std::scoped_lock lock(mutex_);
-        is_let_go_ = true;
-        changed_->notify_all();
+        let_go();
     }
-    return is_let_go_;
+    return lets_go_if_stuck();
 }
 
 void FrameLoop::close_for_exit() noexcept {

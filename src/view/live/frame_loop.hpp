@@ -56,6 +56,9 @@ private:
     void set_watched(bool is_watched);
     /// Whether more layers are likely to be updated in a moment, and one frame can show them all.
     [[nodiscard]] bool is_amid_updates(plot::Clock::time_point now) const;
+    /// Whether an update was put off for a frame, and another frame would put it off again.
+    [[nodiscard]] bool awaits_update(plot::Clock::time_point now) const;
+    [[nodiscard]] bool wants_update(plot::Clock::time_point now);
     /// Returns whether it has.
     bool present(Sink& sink, FrameMaker& maker, FrameSource::Updates which);
     /// Presents the latest data if a `flush` or a `read` is waiting for that.
@@ -66,6 +69,9 @@ private:
     template <class Condition>
     bool wait_for(std::unique_lock<std::mutex>& lock, Seconds timeout, Condition condition);
     bool has_ended_within(Seconds timeout);
+    void let_go();
+    /// Returns whether it has been let go of, now or before.
+    bool lets_go_if_stuck();
 
     Figure figure_;
     const ViewerOptions options_;
@@ -77,7 +83,7 @@ private:
     /// A forked child has this object, and not its thread.
     core::ForkWatch process_;
     std::atomic<bool> is_open_ = true;
-    /// Its thread is in a handler, after which it will end, and nobody waits for that.
+    /// Its thread is in a handler or stuck on the display. It will end after that, unawaited.
     std::atomic<bool> is_let_go_ = false;
     std::atomic<std::uint64_t> frames_ = 0;
     /// How often an update is wanted.
@@ -87,6 +93,7 @@ private:
     std::atomic<plot::Clock::time_point> was_due_at_{};
     /// An update now would cut a frame on the CPU short, or wait for it.
     std::atomic<bool> is_reading_borrowed_ = false;
+    std::atomic<plot::Clock::time_point> put_off_update_at_{};
     /// A picture has been approximate since then, for no reason but that the view has changed.
     std::atomic<plot::Clock::time_point> approximate_since_{};
 

@@ -2,6 +2,7 @@
 
 #include "core/errors.hpp"
 #include "core/trace.hpp"
+#include "view/figure/view_thread.hpp"
 #include "view/frame/screenshot.hpp"
 #include "view/opengl/display_guard.hpp"
 
@@ -31,11 +32,17 @@ WindowSink::WindowSink(const Figure& figure, const WindowOptions& options)
       size_(open_->native.framebuffer_size()),
       vsync_(options.vsync) {}
 
+WindowSink::~WindowSink() {
+    const ViewThread::OnDisplay on_display;
+    open_.reset();
+}
+
 bool WindowSink::handle_input(std::chrono::duration<double> patience) {
     // A handler may present or close this window, while the input is still being gone through.
     if (!open_ || std::exchange(is_handling_input_, true)) {
         return is_open();
     }
+    ViewThread::OnDisplay on_display;
     try {
         open_->native.poll(patience);
         is_damaged_ |= open_->native.take_damage();
@@ -45,7 +52,7 @@ bool WindowSink::handle_input(std::chrono::duration<double> patience) {
             wants_to_close_ = true;
         }
         while (const auto event = wants_to_close_ ? std::nullopt : open_->native.next_input()) {
-            respond(open_->interaction.handle(*event));
+            on_display.use_figure([&] { respond(open_->interaction.handle(*event)); });
         }
     } catch (...) {
         is_handling_input_ = false;
@@ -100,6 +107,7 @@ void WindowSink::show_title() {
 void WindowSink::report(const Status& status) {
     if (open_ && std::exchange(trouble_, status.trouble) != status.trouble) {
         const DisplayGuard::Calls calls;
+        const ViewThread::OnDisplay on_display;
         show_title();
     }
 }
@@ -119,19 +127,20 @@ void WindowSink::present() {
 }
 
 void WindowSink::draw_and_swap() {
+    ViewThread::OnDisplay on_display;
     const bool has_pixels = update_size();
     plot::FrameOptions options = frame_options();
     options.overlay = &open_->interaction.overlay();
     const gl::CurrentScope scope(context_);
-    {
+    on_display.use_figure([&] {
         FrameSource::Frame frame = source_.next_frame();
         is_damaged_ = false;
         title_ = frame.title();
-        show_title();
         if (has_pixels && !shows_users_pixels_) {
             frame.draw(size_, options, *open_->frames);
         }
-    }
+    });
+    show_title();
     if (has_pixels) {
         if (const RingFrame frame = open_->frames->take()) {
             open_->blitter->blit(frame, size_);

@@ -17,6 +17,9 @@ namespace lightwell::view {
 class WindowSink final : public Sink {
 public:
     WindowSink(const Figure& figure, const WindowOptions& options);
+    ~WindowSink() override;
+    WindowSink(const WindowSink&) = delete;
+    WindowSink& operator=(const WindowSink&) = delete;
 
     bool handle_input(std::chrono::duration<double> patience) override;
     [[nodiscard]] bool is_outdated() const override;
