@@ -108,7 +108,7 @@ class Image(_Colored):
         return (memory,)
 
     def update(self, x: ArrayLike) -> None:
-        """Shows another array, of any shape, element type or device. It does not wait."""
+        """Shows another array, of any shape, element type or device. A snapshot does not wait."""
         self._set(self._checked(borrow(x)))
 
     def get_clim(self) -> tuple[float, float] | None:

@@ -156,14 +156,20 @@ bool Axes2d::lay_out(const Surface& frame, const PanelLayout& panel, const Capti
         aspect_ == Aspect::equal || (aspect_ == Aspect::automatic && resolution().has_value());
     const AxesLayout layout{panel,    limits(panel.is_bare), scales_,
                             is_equal, first.counts_x,        first.counts_y};
-    drawn_ = {decoration_.lay_out(layout, captions, layers), layout.limits, scales_};
-    for (Layer2d* layer : layers_) {
-        layer->set_viewport(drawn_);
-        if (frame.guides_digests) {
-            layer->set_plan({drawn_, frame.style, !x_limits_ || !y_limits_});
+    const Viewport viewport{decoration_.lay_out(layout, captions, layers), layout.limits, scales_};
+    if (frame.guides_digests) {
+        for (Layer2d* layer : layers_) {
+            layer->set_plan({viewport, frame.style, !x_limits_ || !y_limits_});
         }
     }
     is_bare_ = panel.is_bare;
+    if (frame.is_preview) {
+        return false;
+    }
+    drawn_ = viewport;
+    for (Layer2d* layer : layers_) {
+        layer->set_viewport(drawn_);
+    }
     return drawn_.area == layout.cell && !layers_.empty() && !drawn_.area.empty() &&
            layers_.front()->covers(frame);
 }

@@ -23,6 +23,8 @@ struct Surface {
     bool is_blank = false;
     /// Later updates are digested for a frame like this one.
     bool guides_digests = false;
+    /// It is only laid out, for arrays that are not on show, and its canvas has no pixels.
+    bool is_preview = false;
 };
 
 struct LegendEntry {

@@ -291,7 +291,7 @@ void Scene::preview(const core::Queue& queue, bool may_wait) {
         likely_frame_.value_or(LikelyFrame{size_within(natural_size(), 1 << 24, 65535)});
     const Size size = likely.size.value_or(size_within(natural_size(), 1 << 30, 65535));
     Surface frame = surface(queue, {nullptr, 0, size.width, size.height}, {.scale = likely.scale});
-    frame.guides_digests = true;
+    frame.guides_digests = frame.is_preview = true;
     lay_out(frame);
 }
 
@@ -309,16 +309,31 @@ void Scene::tell_of_flaws(const Surface& frame, bool in_the_picture) {
         core::warn(
             std::string("the picture is approximate, as a layer kept only its picture for another "
                         "size or other limits; ") +
-            (frame.guides_digests ? "update the layer again first"
+            (frame.guides_digests ? "set the size and limits first, and then update"
                                   : "draw it at the live view's size, or close that and update"));
     }
+}
+
+bool Scene::claims_to_guide(const Canvas& canvas) {
+    if (!core::BackgroundThread::is_this_one()) {
+        return sync_->watched_viewers == 0;
+    }
+    const Guide claim{std::this_thread::get_id(), std::int64_t{canvas.width} * canvas.height,
+                      Clock::now()};
+    // A view that has missed its frame of every two seconds has closed, or lost its audience.
+    if (sync_->watched_viewers <= 1 || claim.thread == guide_.thread ||
+        claim.pixels > guide_.pixels ||
+        claim.last_frame - guide_.last_frame > std::chrono::seconds(3)) {
+        guide_ = claim;
+    }
+    return claim.thread == guide_.thread;
 }
 
 void Scene::draw(const core::Queue& queue, const Canvas& canvas, const FrameOptions& options,
                  Freshness freshness) {
     const core::TraceRange trace("draw frame");
     Surface frame = surface(queue, canvas, options);
-    frame.guides_digests = core::BackgroundThread::is_this_one() || sync_->watched_viewers == 0;
+    frame.guides_digests = claims_to_guide(canvas);
     if (frame.guides_digests) {
         const Size size{canvas.width, canvas.height};
         const bool is_natural = natural_size() == Dims{size.width, size.height};

@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <thread>
 
 #include <lightwell/plot/figure_options.hpp>
 
@@ -152,6 +153,16 @@ private:
                                   const FrameOptions& options) const;
     void tell_of_flaws(const Surface& frame, bool in_the_picture);
 
+    /// Of several live views the largest does, as the others look best drawn from its digests.
+    [[nodiscard]] bool claims_to_guide(const Canvas& canvas);
+
+    /// The live view whose frames guide digests.
+    struct Guide {
+        std::thread::id thread;
+        std::int64_t pixels = 0;
+        Clock::time_point last_frame;
+    };
+
     /// The last frame that guided digests.
     struct LikelyFrame {
         std::optional<Size> size;  ///< Empty for the natural size, whatever that comes to be.
@@ -168,6 +179,7 @@ private:
     core::WorkMemory device_bounds_;
     std::vector<SharedBounds> bounds_;
     std::optional<LikelyFrame> likely_frame_;
+    Guide guide_;
     bool was_approximate_ = false;
     FlawMark flaw_mark_{font_};
 };

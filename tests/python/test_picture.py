@@ -227,7 +227,7 @@ def test_a_server_that_nobody_watches_leaves_render_to_choose_the_view():
     plain.line(2 * walk((POINTS,)))
     with figure.serve(quiet=True):
         line.update(2 * walk((POINTS,)))
-        with pytest.warns(lw.FallbackWarning, match="update the layer again"):
+        with pytest.warns(lw.FallbackWarning, match="and then update"):
             figure.render()
         line.update(2 * walk((POINTS,)))
         same(figure.render(), plain.render().numpy())
@@ -247,6 +247,55 @@ def test_a_change_of_limits_or_shape_just_before_an_update_is_drawn_exactly(devi
             while twins.update() or is_marked(shown := view.read().numpy()):
                 assert time.monotonic() < deadline
             same(shown, twins.figures[0].render().numpy())
+
+
+def test_of_two_views_the_larger_stays_exact(device):
+    figure, values = lw.Figure(SIZE), device.put(waves())
+    image = figure.image(values, copy="picture")
+
+    def is_exact():
+        image.update(values)
+        shown = large.read().numpy()
+        page.answer("key c 0")
+        assert page.flush()
+        return not is_marked(shown)
+
+    with figure.show(headless=True) as large, Page(figure, (200, 150), budget=1) as page:
+        eventually(is_exact)
+        assert all(is_exact() for _ in range(8))
+
+
+def test_a_line_with_no_series(device):
+    figure = lw.Figure(SIZE)
+    x = device.put(np.arange(POINTS, dtype="float32"))
+    figure.line(x, device.put(np.zeros((POINTS, 0), "float32")), copy="picture")
+    assert figure.render().shape == (SIZE[1], SIZE[0], 4)
+
+
+def test_another_theme_needs_no_new_data_for_a_line(device):
+    pictures = []
+    for copy in (True, "picture"):
+        figure = lw.Figure(SIZE)
+        figure.line(device.put(walk((POINTS, 2))), copy=copy)
+        figure.set_theme("dark")
+        pictures.append(figure.render().numpy())
+    same(*pictures)
+
+
+def test_a_paused_picture_is_zoomed_as_it_is_shown(device):
+    limits = []
+    for copy in (True, "picture"):
+        figure = lw.Figure(SIZE)
+        image = figure.image(device.put(waves((700, 700))), copy=copy)
+        with Page(figure, SIZE, budget=1) as page:
+            page.say("key space 0")
+            eventually(lambda page=page: page.flush() and not page.due)
+            time.sleep(0.2)
+            image.update(device.put(waves((300, 2000))))
+            page.say("scroll 1 0 0.5 0.5")
+            eventually(lambda figure=figure: figure.get_limits()[0][0] > 0)
+            limits.append(figure.get_limits())
+    assert limits[0] == limits[1]
 
 
 def test_show_chooses_it_for_a_vast_array(monkeypatch):

@@ -70,7 +70,8 @@ struct ImageOptions {
     /// and reads it afresh for each frame: it and its stream must live while frames are drawn.
     bool copy = true;
     /// In place of a snapshot, each update keeps only the array's aggregate for the view as it then
-    /// is, and a coarse overview. Other views are approximate until the next update.
+    /// is, and a coarse overview. Other views are approximate until the next update. With no
+    /// viewer open, an update waits for the GPU if the figure's limits follow points or lines.
     bool picture_only = false;
 };
 

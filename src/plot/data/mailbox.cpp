@@ -16,10 +16,12 @@ std::unique_ptr<Parcel> pop(std::vector<std::unique_ptr<Parcel>>& parcels) {
 
 /// How many like it there may be, besides the one on show.
 std::int64_t room_for(const Parcel& parcel) {
-    constexpr std::int64_t budget = std::int64_t{512} << 20;
-    constexpr std::int64_t digests = 3;
-    const std::int64_t bytes = std::max<std::int64_t>(parcel.arrays.memory.size(), 1);
-    return parcel.digest ? digests : std::clamp<std::int64_t>(budget / bytes, 1, 8);
+    const auto fitting = [](std::int64_t bytes, std::int64_t megabytes, std::int64_t most) {
+        return std::clamp<std::int64_t>((megabytes << 20) / std::max<std::int64_t>(bytes, 1), 1,
+                                        most);
+    };
+    return parcel.digest ? fitting(parcel.digest->bytes(), 96, 3)
+                         : fitting(parcel.arrays.memory.size(), 512, 8);
 }
 
 /// A condition variable would not survive a fork, and these waits are rare.

@@ -18,6 +18,9 @@ public:
     virtual ~Digest() = default;
     Digest(const Digest&) = delete;
     Digest& operator=(const Digest&) = delete;
+
+    /// Roughly its memory, for a kind that can take many times that of the picture's pixels.
+    [[nodiscard]] virtual std::int64_t bytes() const { return 0; }
 };
 
 /// An update on its way to a frame.

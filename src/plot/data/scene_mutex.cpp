@@ -28,7 +28,11 @@ bool SceneMutex::try_lock() {
 
 bool SceneMutex::try_lock_for(Clock::duration patience) {
     for (const auto deadline = Clock::now() + patience; !try_lock();) {
+        if (patience <= outlasted_.load()) {
+            return false;
+        }
         if (Clock::now() >= deadline) {
+            outlasted_ = patience;
             return false;
         }
         std::this_thread::sleep_for(std::chrono::microseconds(50));
@@ -53,7 +57,11 @@ bool SceneMutex::defer(std::function<void()> change) {
 }
 
 void SceneMutex::enter() noexcept {
-    if (++depth_ > 1 || !has_changes_) {
+    if (++depth_ > 1) {
+        return;
+    }
+    outlasted_.store({}, std::memory_order_relaxed);
+    if (!has_changes_) {
         return;
     }
     std::unique_lock lock(changes_mutex_);

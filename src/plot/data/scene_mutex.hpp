@@ -15,6 +15,7 @@ class SceneMutex {
 public:
     void lock();
     [[nodiscard]] bool try_lock();
+    /// It does not wait again for a holder that has outlasted such patience, as each layer would.
     [[nodiscard]] bool try_lock_for(Clock::duration patience);
     void unlock();
 
@@ -30,6 +31,7 @@ private:
     std::recursive_mutex mutex_;
     int depth_ = 0;
     std::atomic<int> waiters_ = 0;
+    std::atomic<Clock::duration> outlasted_{};
 
     std::mutex changes_mutex_;
     std::vector<std::function<void()>> changes_;

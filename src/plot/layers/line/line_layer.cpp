@@ -38,6 +38,10 @@ struct LineLayer::LineDigest final : Digest {
     Traces traces;
     KeptBounds bounds;
     LineOverview overview;
+
+    [[nodiscard]] std::int64_t bytes() const override {
+        return traces.tracer.bytes() + traces.earlier.size();
+    }
 };
 
 LineLayer::LineLayer(std::shared_ptr<SceneSync> sync, const LineOptions& options)
@@ -80,7 +84,7 @@ Digesting LineLayer::digesting(const Plan& plan) const {
         const Coordinates samples{raster_of(inputs[line_x_slot].operand),
                                   raster_of(inputs[line_y_slot].operand)};
         auto& digest = parcel.digest_as<LineDigest>();
-        digest.view = {plan.viewport, plan.style};
+        digest.view = view_of(samples, plan.viewport, plan.style);
         if (!plan.viewport.area.empty()) {
             trace(queue, samples, digest.view, digest.traces);
         }
@@ -88,6 +92,13 @@ Digesting LineLayer::digesting(const Plan& plan) const {
         const Coordinates few = digest.overview.take(queue, samples);
         parcel.arrays.operands = {few.y.operand(), few.x.operand()};
     };
+}
+
+LineLayer::View LineLayer::view_of(const Coordinates& samples, const Viewport& viewport,
+                                   const Style& style) {
+    const bool mixes_colors =
+        !viewport.area.empty() && samples.y.rows > Tracer::capacity(viewport.area);
+    return {viewport, mixes_colors ? style : Style{style.scale}};
 }
 
 Coordinates LineLayer::coordinates() const {
@@ -163,7 +174,7 @@ void LineLayer::trace(const core::Queue& queue, const Coordinates& samples, cons
 }
 
 void LineLayer::aggregate(const Surface& surface) {
-    const View view{viewport(), surface.style};
+    const View view = view_of(coordinates(), viewport(), surface.style);
     const auto* digest = source().digest<LineDigest>();
     picker_.set_frame(viewport(), surface.style, width(surface.style));
     set_approximate(digest != nullptr && digest->view != view);

@@ -41,6 +41,9 @@ private:
     struct LineDigest;
 
     [[nodiscard]] Digesting digesting(const Plan& plan) const override;
+    /// The theme counts only where there are earlier batches, which are painted as they are traced.
+    [[nodiscard]] static View view_of(const Coordinates& samples, const Viewport& viewport,
+                                      const Style& style);
     [[nodiscard]] Coordinates coordinates() const;
     [[nodiscard]] Pixel color_of(std::int64_t series, const Style& style) const;
     [[nodiscard]] double width(const Style& style) const;

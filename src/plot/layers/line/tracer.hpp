@@ -17,6 +17,7 @@ public:
 
     /// Those of the last run.
     [[nodiscard]] const Coverages& masks() const { return masks_; }
+    [[nodiscard]] std::int64_t bytes() const { return memory_.size(); }
 
 private:
     void clear(const core::Queue& queue, const Rect& area, int strips, int count);

@@ -30,6 +30,8 @@ public:
     /// The job's colours may differ from those stamped, but not those of translucent markers.
     void shade(const Surface& surface, const MarkerJob& job) const;
 
+    [[nodiscard]] std::int64_t bytes() const { return memory_.size() + kept_memory_.size(); }
+
 private:
     void clear_planes(const core::Queue& queue, const MarkerJob& job, std::int64_t cells);
 

@@ -45,6 +45,8 @@ struct ScatterDigest final : Digest {
     KeptBounds bounds;
     std::int64_t points_per_sample = 1;
 
+    [[nodiscard]] std::int64_t bytes() const override { return markers.bytes(); }
+
     /// Copies every so many points of all the arrays, which are single rows.
     void take_sample(const core::Queue& queue, std::span<const Input> inputs, Snapshot& sample);
 
