@@ -136,6 +136,15 @@ TEST_P(Density, NoPointIsLostAmongMillions) {
     EXPECT_EQ(read(figure.render()), expected);
 }
 
+TEST_P(Density, NoPointIsLostBetweenRoundsOfCounting) {
+    const Array half = column<float>({0.5}, device());
+    const ArrayView same{half.data(), DType::float32, {13'000'001}, {0}, half.stream()};
+    Figure figure = sheet({3, 2});
+    figure.scatter(same, same, {.mode = ScatterMode::density});
+    (void)figure.render();
+    EXPECT_EQ(probe(figure, 0.5, 0.5), "13000001 points");
+}
+
 TEST_P(Density, TakesAnyTypeAndStrides) {
     Values x = random_values(40'000, 0, 100, 7);
     Values y = random_values(40'000, 0, 100, 8);

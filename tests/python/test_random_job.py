@@ -7,6 +7,7 @@ import contextlib
 import gc
 import os
 import random
+import subprocess
 import threading
 import time
 
@@ -88,11 +89,14 @@ class Meddler:
         self.figure = lw.Figure((300, 200), columns=2)
         self.layers, self.views, self.done = [], [], set()
         self.figure.on_key(lambda event: self.figure.set_title(event.key))
+        self.borrower = lw.Figure((200, 150))
+        self.borrowed = self.borrower.image(field, copy=False)
+        self.window_lock = threading.Lock()
         self.verbs = [name for name in dir(self) if name.startswith("do_")]
 
     def meddle(self, chance):
         verb = chance.choice(self.verbs)
-        # With nothing to choose from, or no memory for something new.
+        # With nothing to do it to, or no memory for something new.
         with contextlib.suppress(IndexError, lw.OutOfMemoryError):
             getattr(self, verb)(chance)
             self.done.add(verb)
@@ -145,6 +149,18 @@ class Meddler:
         messages = ["scroll 2 0 0.3 0.5", "move 0 0 0.7 0.5", "key c 0", "key r 0", "save"]
         page.say(*chance.sample([*messages, "key space 0"], 3))
 
+    def do_lose_a_window(self, chance):
+        if chance.random() > 0.2 or not self.window_lock.acquire(blocking=False):
+            raise IndexError
+        try:
+            with chance.choice([self.figure, self.borrower]).show(where="window") as view:
+                verb = chance.choice(["windowkill", "windowclose"])
+                search = f"search --sync --all --pid {os.getpid()} --class Lightwell"
+                subprocess.run(["xdotool", *search.split(), verb], check=True, timeout=60)
+                assert view.wait(60)
+        finally:
+            self.window_lock.release()
+
     def do_flush(self, chance):
         chance.choice(self.views).flush(0.2)
 
@@ -175,7 +191,8 @@ def fork_and_draw():
 @pytest.mark.filterwarnings("ignore::lightwell.FallbackWarning", "ignore:.*fork")
 @pytest.mark.filterwarnings("error::pytest.PytestUnhandledThreadExceptionWarning")
 @pytest.mark.parametrize("make_job", [CpuJob, CudaJob], ids=["cpu", "cuda"])
-def test_a_job_comes_to_the_same_whatever_its_watchers_do(make_job, tmp_path):
+def test_a_job_comes_to_the_same_whatever_its_watchers_do(make_job, tmp_path, display, monkeypatch):
+    monkeypatch.setenv("DISPLAY", display)
     job, chance, stop = make_job(), random.Random(SEED), threading.Event()
     meddler = Meddler(job.field, tmp_path)
 
@@ -184,6 +201,7 @@ def test_a_job_comes_to_the_same_whatever_its_watchers_do(make_job, tmp_path):
         while not stop.wait(own_chance.uniform(0, 0.02)):
             meddler.meddle(own_chance)
 
+    borrowers_page = Page(meddler.borrower, budget=1)
     threads = [threading.Thread(target=meddle, args=[SEED * 10 + n]) for n in range(2)]
     for thread in threads:
         thread.start()
@@ -198,6 +216,9 @@ def test_a_job_comes_to_the_same_whatever_its_watchers_do(make_job, tmp_path):
                     meddler.do_update(chance)
             if chance.random() < 0.1:
                 meddler.meddle(chance)
+            if steps % 20 == 5:
+                # Only the layer holds it, and drops the one before.
+                meddler.borrowed.update(job.field + 0)
             if steps % 500 == 10:
                 fork_and_draw()
                 with job.fill_memory():
@@ -206,8 +227,9 @@ def test_a_job_comes_to_the_same_whatever_its_watchers_do(make_job, tmp_path):
         stop.set()
         for thread in threads:
             thread.join()
-        still_open = [view.is_open for view in meddler.views]
-        for view in meddler.views:
+        views = [*meddler.views, borrowers_page]
+        still_open = [view.is_open for view in views]
+        for view in views:
             view.close()
     assert all(still_open)
 
