@@ -3,6 +3,8 @@
 #include <cxxabi.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <atomic>
 #include <cstdio>
 #include <exception>
 
@@ -61,6 +63,17 @@ Unlocked::~Unlocked() noexcept(false) {
         } else {
             nb::module_::import_("lightwell._errors").attr("warn")(to_python(message));
         }
+    }
+}
+
+void warn_once(std::string_view message) {
+    static std::atomic<bool> has_printed = false;
+    if (collected == nullptr) {
+        if (!has_printed.exchange(true)) {
+            print_warning(message);
+        }
+    } else if (std::ranges::find(*collected, message) == collected->end()) {
+        collected->emplace_back(message);
     }
 }
 

@@ -3,6 +3,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -29,6 +30,10 @@ private:
     int exceptions_ = 0;
     std::vector<std::string> warnings_;
 };
+
+/// Warns as Lightwell does, from any thread, without the GIL. Python's filters drop repeats; where
+/// it goes to stderr, only the process's first call is heard.
+void warn_once(std::string_view message);
 
 /// For a function that touches no Python object.
 inline constexpr nb::call_guard<Unlocked> without_gil{};

@@ -82,13 +82,8 @@ void order_with(const Memory& memory, nb::handle stream) {
 }
 
 void guard_storage(Memory& memory, std::uintptr_t object, std::uintptr_t data, std::size_t size) {
-    const TorchStorage storage{object, data, size};
-    if (memory.view.stream.kind() == DeviceKind::cpu) {
-        memory.share = share_memory_of(storage);
-    }
-    if (memory.share == nullptr) {
-        memory.storage = MovableStorage::find(storage);
-    }
+    const bool is_on_cpu = memory.view.stream.kind() == DeviceKind::cpu;
+    memory.storage = MovableStorage::find({object, data, size}, is_on_cpu);
 }
 
 }  // namespace

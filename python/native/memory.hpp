@@ -21,10 +21,8 @@ struct Memory {
     std::optional<Device> known_device{};
     std::shared_ptr<const void> owner{};
     nb::object keeper{};
-    /// The torch tensor that it is from, if any. Once that is borrowed, it has a share of its
-    /// storage's memory, or else follows that.
+    /// The torch tensor that it is from, if any; and once it is borrowed, that tensor's storage.
     nb::object tensor{};
-    std::shared_ptr<const void> share{};
     std::optional<MovableStorage> storage{};
 
     Memory() = default;

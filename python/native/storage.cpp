@@ -2,25 +2,36 @@
 
 #include <pthread.h>
 
-#include <algorithm>
 #include <atomic>
 #include <bit>
 #include <mutex>
-#include <span>
 #include <unordered_map>
+
+#include "gil.hpp"
 
 namespace lightwell::python {
 namespace {
 
-/// The storage's words from the memory's address to its size; empty if they are not there.
-std::span<std::uintptr_t> words_of(const TorchStorage& storage) {
-    // Every version's object is at least this long, and has the size after the address.
-    constexpr int length = 8;
-    auto* begin = std::bit_cast<std::uintptr_t*>(storage.object);
-    auto* data = std::find(begin, begin + length, storage.data);
-    auto* size = std::find(data, begin + length, storage.size);
-    return storage.size > 0 && size != begin + length ? std::span(data, size + 1)
-                                                      : std::span<std::uintptr_t>();
+/// How every version of torch lays these out, a few words into the object.
+struct Words {
+    std::uintptr_t data;
+    void (*deleter)(void*);
+    void* context;  ///< What the deleter is called with.
+    std::uintptr_t device;
+    std::size_t size;
+};
+
+/// Null if they are not there.
+Words* words_of(const TorchStorage& storage) {
+    constexpr int latest_start = 3;
+    auto* object = std::bit_cast<std::uintptr_t*>(storage.object);
+    for (int start = 0; storage.size > 0 && start <= latest_start; ++start) {
+        if (auto* words = reinterpret_cast<Words*>(object + start);
+            words->data == storage.data && words->size == storage.size) {
+            return words;
+        }
+    }
+    return nullptr;
 }
 
 /// torch's share of each block that has been borrowed.
@@ -47,38 +58,36 @@ void give_up_share(void* block) {
     lock.unlock();
 }
 
-}  // namespace
-
-std::shared_ptr<const void> share_memory_of(const TorchStorage& storage) {
-    // The address, its deleter, what that is called with, the device and the size. torch knows
-    // other kinds of memory by their deleters, and calls those with something else.
-    const std::span<std::uintptr_t> words = words_of(storage);
-    if (words.size() != 5 || words[2] != storage.data) {
+/// Becomes a second owner of the memory, which is freed when both have let go.
+std::shared_ptr<const void> share_memory(Words* words) {
+    // torch knows other kinds of memory by their deleters, and calls those with another context.
+    if (words->context != std::bit_cast<void*>(words->data)) {
         return nullptr;
     }
-    using Deleter = void (*)(void*);
-    void* block = std::bit_cast<void*>(storage.data);
     const std::scoped_lock lock(shares().mutex);
-    std::shared_ptr<const void>& share = shares().of_block[block];
+    std::shared_ptr<const void>& share = shares().of_block[words->context];
     if (share == nullptr) {
         // A plain shared_ptr would free the block if it failed to allocate.
-        using Owner = std::unique_ptr<void, Deleter>;
-        share = std::make_shared<Owner>(block, std::bit_cast<Deleter>(words[1]));
-        words[1] = std::bit_cast<std::uintptr_t>(&give_up_share);
+        using Owner = std::unique_ptr<void, decltype(Words::deleter)>;
+        share = std::make_shared<Owner>(words->context, words->deleter);
+        words->deleter = give_up_share;
     }
     return share;
 }
 
-std::optional<MovableStorage> MovableStorage::find(const TorchStorage& storage) {
-    const std::span<std::uintptr_t> words = words_of(storage);
-    if (words.empty()) {
+}  // namespace
+
+std::optional<MovableStorage> MovableStorage::find(const TorchStorage& storage, bool may_share) {
+    Words* words = words_of(storage);
+    if (words == nullptr) {
         return std::nullopt;
     }
     MovableStorage found;
-    found.data_word_ = &words.front();
-    found.size_word_ = &words.back();
+    found.data_word_ = &words->data;
+    found.size_word_ = &words->size;
     found.first_data_ = storage.data;
     found.first_size_ = storage.size;
+    found.share_ = may_share ? share_memory(words) : nullptr;
     return found;
 }
 
@@ -88,6 +97,15 @@ bool MovableStorage::held(const void* address) const {
 
 const void* MovableStorage::locate(const void* address) const {
     const std::uintptr_t data = std::atomic_ref(*data_word_).load();
+    if (share_ != nullptr) {
+        // Its new memory could not be shared from this thread, so it is not followed.
+        if (data != first_data_ && data != 0) {
+            warn_once(
+                "torch has given a borrowed tensor other memory, so its layer shows the old "
+                "values until it is updated");
+        }
+        return address;
+    }
     if (data == 0 || std::atomic_ref(*size_word_).load() < first_size_) {
         return nullptr;
     }

@@ -16,26 +16,25 @@ struct TorchStorage {
     std::size_t size = 0;
 };
 
-/// Becomes a second owner of the memory, which is freed when both have let go. Null unless it is
-/// from a plain allocator. Not for CUDA, whose allocator would then ignore `record_stream`.
-[[nodiscard]] std::shared_ptr<const void> share_memory_of(const TorchStorage& storage);
-
-/// Follows memory that cannot be shared. The storage must outlive it.
+/// Keeps a storage's memory alive, or else follows it. The storage must outlive it.
 class MovableStorage {
 public:
-    /// Empty if the words are not found.
-    [[nodiscard]] static std::optional<MovableStorage> find(const TorchStorage& storage);
+    /// Empty if the words are not found. With `may_share`, it becomes a second owner of memory from
+    /// a plain allocator. That is not for CUDA, whose allocator would then ignore `record_stream`.
+    [[nodiscard]] static std::optional<MovableStorage> find(const TorchStorage& storage,
+                                                            bool may_share);
 
     /// Whether the address lay within it when it was found.
     [[nodiscard]] bool held(const void* address) const;
-    /// Where that address's byte is now; null if the storage has shrunk.
+    /// Where to read that address's byte; null if it is gone.
     [[nodiscard]] const void* locate(const void* address) const;
 
 private:
     std::uintptr_t* data_word_ = nullptr;
-    std::uintptr_t* size_word_ = nullptr;
+    std::size_t* size_word_ = nullptr;
     std::uintptr_t first_data_ = 0;
     std::size_t first_size_ = 0;
+    std::shared_ptr<const void> share_;
 };
 
 }  // namespace lightwell::python

@@ -400,7 +400,9 @@ def test_a_borrowed_tensor_is_never_read_after_it_is_freed(place):
     tensor = torch.full((2048, 2048), 50.0, device=place)
     image.update(tensor[5:])
     tensor.resize_(4096, 2048)
-    assert level() == 50
+    is_told = pytest.warns(lw.FallbackWarning, match="old values")
+    with is_told if place == "cpu" else contextlib.nullcontext():
+        assert level() == 50
     image.update(tensor.fill_(60))
     assert level() == 60
 
@@ -432,8 +434,21 @@ def test_a_borrowed_tensor_may_be_freed_during_a_frame():
                 assert abs(int(view.read().numpy()[4, 4, 0]) - 8 * step) <= 1
         print("done")
     """
-    job = subprocess.run(python_command(code), cwd=HERE, capture_output=True, text=True)
-    assert (job.returncode, job.stdout, job.stderr) == (0, "done\n", "")
+    command = python_command(code)
+    job = subprocess.run(command, cwd=HERE, capture_output=True, text=True, timeout=200)
+    assert (job.returncode, job.stdout) == (0, "done\n"), job.stderr
+    assert job.stderr.count("\n") == job.stderr.count("shows the old values") <= 1
+
+
+@pytest.mark.frameworks
+def test_a_borrowed_tensor_whose_size_is_the_cpus_number_in_torch():
+    torch = library("torch")
+    for _ in range(20):
+        tensor, figure = torch.full((120, 136), 50.0), lw.Figure((8, 8), bare=True)
+        figure.image(tensor, "gray", 0, 256, copy=False)
+        tensor.untyped_storage().resize_(16)
+        with pytest.warns(lw.FallbackWarning, match="old values"):
+            assert figure.render().numpy()[4, 4, 0] == 50
 
 
 def allocated_bytes():
