@@ -84,7 +84,7 @@ class View:
     def due(self) -> bool:
         """Whether a new frame is wanted, within the view's `budget` and `fps`. Never when closed.
 
-        The budget counts all that you do from a true answer to your last update of arrays or text.
+        The budget counts all that you do from a true answer to your last update of a layer.
         """
         return self._native.due() and self._is_due_on_jobs_stream()
 

@@ -75,7 +75,7 @@ struct Queue {
     /// Throws `Capturing` while work on the stream would enter a CUDA graph, or spoil one.
     void require_no_capture() const;
 
-    /// `beside_captures`, for work that is about to be queued: it throws as that does.
+    /// `beside_captures`, for work that is about to be queued. Throws `Capturing`.
     [[nodiscard]] Queue outside_captures() const;
 
     /// Waits, counted, until the work queued so far is done.

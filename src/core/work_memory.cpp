@@ -14,6 +14,18 @@
 #include "core/host_memory.hpp"
 
 namespace lightwell::core {
+namespace {
+
+bool is_past(const Event* event) {
+    try {
+        return event == nullptr || event->is_done();
+    } catch (const Error& error) {
+        // A context that is gone or ruined runs nothing more.
+        return error.kind() != ErrorKind::out_of_memory;
+    }
+}
+
+}  // namespace
 
 /// Device memory that has been given up, in line behind the events that it must wait for. While
 /// any waits, a thread looks after it, so that it goes back though Lightwell is not called again.
@@ -83,15 +95,6 @@ private:
         use.is_news_ = false;
         use.is_shared_ = true;
         line_.push_back({use.event_});
-    }
-
-    static bool is_past(const Event* event) {
-        try {
-            return event == nullptr || event->is_done();
-        } catch (const Error& error) {
-            // A context that is gone or ruined runs nothing more.
-            return error.kind() != ErrorKind::out_of_memory;
-        }
     }
 
     void sweep() {
@@ -207,6 +210,10 @@ void LastUse::order_before(const Queue& queue) const {
 
 bool LastUse::is_done() const {
     return event_ == nullptr || event_->is_done();
+}
+
+bool LastUse::is_over() const {
+    return is_past(event_.get());
 }
 
 }  // namespace lightwell::core

@@ -55,6 +55,8 @@ public:
     void record(const Queue& queue);
     void order_before(const Queue& queue) const;
     [[nodiscard]] bool is_done() const;
+    /// As `is_done`, but work in a context that is gone or ruined is over too.
+    [[nodiscard]] bool is_over() const;
 
     /// Runs `work`, which queues on `queue`, after the last record, and then records.
     template <class Work>

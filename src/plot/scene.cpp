@@ -319,11 +319,10 @@ bool Scene::claims_to_guide(const Canvas& canvas) {
         return sync_->watched_viewers == 0;
     }
     const Guide claim{std::this_thread::get_id(), std::int64_t{canvas.width} * canvas.height,
-                      Clock::now()};
-    // A view that has missed its frame of every two seconds has closed, or lost its audience.
+                      sync_->lost_audiences};
+    // If an audience has gone since, it may have been the guide's.
     if (sync_->watched_viewers <= 1 || claim.thread == guide_.thread ||
-        claim.pixels > guide_.pixels ||
-        claim.last_frame - guide_.last_frame > std::chrono::seconds(3)) {
+        claim.pixels > guide_.pixels || claim.lost_audiences != guide_.lost_audiences) {
         guide_ = claim;
     }
     return claim.thread == guide_.thread;

@@ -160,7 +160,7 @@ private:
     struct Guide {
         std::thread::id thread;
         std::int64_t pixels = 0;
-        Clock::time_point last_frame;
+        std::uint64_t lost_audiences = 0;
     };
 
     /// The last frame that guided digests.

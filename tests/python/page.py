@@ -21,10 +21,12 @@ class Page(lw.View):
         threading.Thread(target=self._receive, daemon=True).start()
 
     def say(self, *messages):
+        """Returns how many have been said so far."""
         with self._lock:
             for message in messages:
                 self._native.send(message)
                 self.said += 1
+            return self.said
 
     def resize(self, width, height):
         self.say(f"size {width} {height} 1")

@@ -37,56 +37,18 @@ def test_what_the_job_does_for_an_update_counts():
         assert 0.01 < float(page.status.split()[0]) < 0.2
 
 
-def share_taken(is_due, under_due, seconds=2):
-    """Of a job's time, by the pause that `under_due` is given; at the least."""
-    pauses, end = 0, time.monotonic() + seconds
-    while time.monotonic() < end:
-        if is_due():
-            under_due(lambda: time.sleep(0.02))
-            pauses += 1
-        time.sleep(0.0005)
-    assert pauses > 0
-    return pauses * 0.02 / seconds
-
-
-@pytest.mark.parametrize("has_array", [False, True])
-def test_what_the_job_does_for_a_title_counts(has_array):
-    made = figure()
-    made.set_title("first")
-    made.set_title("second")
-
-    def show_step(pause):
-        if has_array:
-            page.update(noise())
-        pause()
-        made.set_title(str(time.monotonic()))
-
-    with Page(made, budget=0.05) as page:
-        assert share_taken(lambda: page.due, show_step) < 0.25
-
-
 def test_a_job_may_ask_two_views_before_it_updates():
-    made = figure()
+    made, updates = figure(), 0
     with Page(made, budget=0.05) as page, Page(made, fps=0.01) as other:
-        page.update(noise())
-
-        def show_step(pause):
-            pause()
-            page.update(noise())
-
-        assert share_taken(lambda: any([page.due, other.due]), show_step) < 0.25
-
-
-def test_a_title_that_changes_at_every_step_does_not_put_the_steps_on_the_budget():
-    made, streak, deadline = figure(), 0, time.monotonic() + 60
-    with Page(made, budget=0.3) as page:
-        while streak < 12:
-            assert time.monotonic() < deadline
-            streak = streak + 1 if page.due else 0
-            if streak:
+        start = time.monotonic()
+        while updates == 0 or time.monotonic() - start < 2:
+            assert time.monotonic() - start < 60
+            if any([page.due, other.due]):
+                time.sleep(0.02)
                 page.update(noise())
-            time.sleep(0.05)
-            made.set_title(str(time.monotonic()))
+                updates += 1
+            time.sleep(0.0005)
+    assert updates * 0.02 < 0.5
 
 
 def test_slow_frames_of_a_borrowed_array_leave_room_for_its_updates():

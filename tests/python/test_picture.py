@@ -1,5 +1,6 @@
 """Layers that keep only their picture."""
 
+import itertools
 import time
 import warnings
 
@@ -253,11 +254,15 @@ def test_of_two_views_the_larger_stays_exact(device):
     figure, values = lw.Figure(SIZE), device.put(waves())
     image = figure.image(values, copy="picture")
 
+    sizes = itertools.cycle([(210, 150), (200, 150)])
+
     def is_exact():
         image.update(values)
         shown = large.read().numpy()
-        page.answer("key c 0")
-        assert page.flush()
+        # The small view has the last word.
+        frames = page.frames
+        page.resize(*next(sizes))
+        eventually(lambda: page.frames > frames)
         return not is_marked(shown)
 
     with figure.show(headless=True) as large, Page(figure, (200, 150), budget=1) as page:
@@ -288,9 +293,8 @@ def test_a_paused_picture_is_zoomed_as_it_is_shown(device):
         figure = lw.Figure(SIZE)
         image = figure.image(device.put(waves((700, 700))), copy=copy)
         with Page(figure, SIZE, budget=1) as page:
-            page.say("key space 0")
-            eventually(lambda page=page: page.flush() and not page.due)
-            time.sleep(0.2)
+            said = page.say("key space 0")
+            eventually(lambda page=page, said=said: page.heard >= said)
             image.update(device.put(waves((300, 2000))))
             page.say("scroll 1 0 0.5 0.5")
             eventually(lambda figure=figure: figure.get_limits()[0][0] > 0)

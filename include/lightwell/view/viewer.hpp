@@ -35,8 +35,8 @@ public:
     Viewer& operator=(Viewer&& other) noexcept;
 
     /// Whether a new frame is wanted: the viewer is open and not paused, and another keeps within
-    /// `budget` and `fps`. All that the program does from a true answer to its last change of a
-    /// layer's arrays or of text, before the next question, counts as a cost. It never waits.
+    /// `budget` and `fps`. All that the program does from a true answer to its last `update` of a
+    /// layer before the next question counts as a cost. It never waits.
     [[nodiscard]] bool due() const;
 
     /// As `due`, for a job that works on another CUDA stream than the default: what it queues there

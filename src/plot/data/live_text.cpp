@@ -14,9 +14,6 @@ void LiveText::set(SceneSync& sync, std::string text) {
         changes_.pop_front();
     }
     changes_.push_back({epoch, std::move(text)});
-    if (habit_.waits_for_due(sync.meter)) {
-        sync.meter.after_text();
-    }
 }
 
 void LiveText::refresh(SceneSync& sync, std::uint64_t before_epoch) {

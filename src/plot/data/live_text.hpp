@@ -30,7 +30,6 @@ private:
     };
 
     std::string shown_;
-    Habit habit_;
     std::mutex mutex_;
     std::deque<Change> changes_;
 };

@@ -47,16 +47,13 @@ struct SceneSync {
     ViewerCount viewers;
     /// How many of them someone is looking at.
     std::atomic<int> watched_viewers = 0;
+    /// Rises whenever one stops being looked at.
+    std::atomic<std::uint64_t> lost_audiences = 0;
     std::atomic<bool> is_paused = false;
 
     /// What a window shows in place of `wanted`: a paused one holds its data.
     [[nodiscard]] Freshness as_shown(Freshness wanted) const {
         return is_paused ? Freshness::held : wanted;
-    }
-
-    void note_asked_update() {
-        last_asked_epoch = epoch.load();
-        last_asked_update = Clock::now();
     }
 
     [[nodiscard]] Lock hold() {

@@ -129,7 +129,7 @@ private:
     Mailbox mailbox_{sync_.epoch};
     std::uint64_t version_ = 0;
     std::atomic<bool> has_data_ = false;
-    Habit habit_;
+    std::atomic<int> unasked_updates_ = 0;  ///< In a row, and counted only so far.
 
     Borrowed borrowed_;
     /// `shown_` is a copy of the borrowed arrays, which paused windows show.

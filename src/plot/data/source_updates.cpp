@@ -54,8 +54,11 @@ Keeping keeping_of(bool copy, bool picture_only) {
 void Source::set(std::span<const Input> inputs) {
     sync_.viewers.require_own_process();
     check_streams(inputs);
-    const bool was_asked_for = habit_.waits_for_due(sync_.meter) ||
-                               (sync_.meter.is_in_round() && !sync_.meter.has_update());
+    // A layer that is updated at every step, beside others that wait for `due`, is no part of
+    // their round.
+    const bool is_in_round = sync_.meter.is_in_round();
+    const bool was_asked_for = is_in_round && (unasked_updates_ < 2 || !sync_.meter.has_update());
+    unasked_updates_ = is_in_round ? 0 : std::min(unasked_updates_ + 1, 2);
 
     const core::Queue& queue = inputs.front().queue;
     if (was_asked_for) {
@@ -66,7 +69,8 @@ void Source::set(std::span<const Input> inputs) {
     sync_.meter.note_queue(queue);
     if (was_asked_for) {
         sync_.meter.after_update(queue);
-        sync_.note_asked_update();
+        sync_.last_asked_epoch = sync_.epoch.load();
+        sync_.last_asked_update = Clock::now();
     }
     sync_.last_update = Clock::now();
 }

@@ -55,11 +55,9 @@ bool UpdateMeter::begin_round(const void* viewer, std::optional<Stream> stream) 
         return false;
     }
     Round& open = round(ended_);
-    viewer_ = viewer;
-    open.thread = std::this_thread::get_id();
+    open.viewer = viewer;
     open.start = Clock::now();
     open.end.reset();
-    open.has_arrays = open.was_ahead = false;
     open.knows_stream = stream.has_value();
     open.on_device.start(queue);
     warm_up_.begin();
@@ -67,14 +65,14 @@ bool UpdateMeter::begin_round(const void* viewer, std::optional<Stream> stream) 
     return true;
 }
 
-bool UpdateMeter::end_round(const void* viewer) {
+void UpdateMeter::end_round(const void* viewer) {
     if (!is_in_round_) {
-        return false;
+        return;
     }
     const std::scoped_lock lock(mutex_);
     Round& open = round(ended_);
-    if ((viewer_ != viewer && !open.end) || !is_in_round_.exchange(false) || !open.end) {
-        return false;
+    if ((open.viewer != viewer && !open.end) || !is_in_round_.exchange(false) || !open.end) {
+        return;
     }
     open.estimate = std::ranges::min(recent_costs_);
     total_ += open.estimate;
@@ -82,12 +80,11 @@ bool UpdateMeter::end_round(const void* viewer) {
     if (!warm_up_.end() && ended_ + 1 - measured_ < rounds_.size()) {
         ++ended_;
     }
-    return !open.has_arrays;
 }
 
 bool UpdateMeter::has_update() {
     const std::scoped_lock lock(mutex_);
-    return round(ended_).has_arrays;
+    return round(ended_).end.has_value();
 }
 
 void UpdateMeter::before_update(const core::Queue& queue) {
@@ -104,15 +101,7 @@ void UpdateMeter::after_update(const core::Queue& queue) {
         const std::scoped_lock lock(mutex_);
         round(ended_).on_device.stop(queue);
         round(ended_).end = Clock::now();
-        round(ended_).has_arrays = true;
         round(ended_).was_ahead = round(ended_).on_device.is_start_ahead();
-    }
-}
-
-void UpdateMeter::after_text() {
-    const std::scoped_lock lock(mutex_);
-    if (is_in_round_ && round(ended_).thread == std::this_thread::get_id()) {
-        round(ended_).end = Clock::now();
     }
 }
 
@@ -135,17 +124,6 @@ UpdateMeter::Reading UpdateMeter::read() {
         recent_costs_ = {*cost, measured_ == 0 ? *cost : recent_costs_[0]};
     }
     return {total_, measured_ == 0 && ended_ > 1};
-}
-
-bool Habit::waits_for_due(const UpdateMeter& meter) {
-    constexpr int enough = 2;
-    const std::uint64_t refusals = meter.refusals();
-    const bool is_in_round = meter.is_in_round();
-    // After a false `due`, it has either changed regardless, or waited for a true one.
-    if (refusals_seen_.exchange(refusals) != refusals) {
-        unasked_changes_ = is_in_round ? 0 : std::min(unasked_changes_ + 1, enough);
-    }
-    return is_in_round && unasked_changes_ < enough;
 }
 
 }  // namespace lightwell::plot

@@ -4,7 +4,6 @@
 #include <atomic>
 #include <mutex>
 #include <optional>
-#include <thread>
 
 #include "core/stopwatch.hpp"
 #include "plot/data/scene_mutex.hpp"
@@ -39,20 +38,14 @@ public:
     /// Returns false, and begins none, while that stream is being captured.
     bool begin_round(const void* viewer, std::optional<Stream> stream);
     /// A job may ask all its viewers first, so another's round goes on until it has an update.
-    /// Returns whether it has ended one that had only text.
-    bool end_round(const void* viewer);
-    /// For a `due` that was false. Only those of the last round's viewer count.
-    void note_refusal(const void* viewer) { refusals_ += viewer == viewer_ ? 1 : 0; }
-    [[nodiscard]] std::uint64_t refusals() const { return refusals_; }
+    void end_round(const void* viewer);
     [[nodiscard]] bool is_in_round() const { return is_in_round_; }
-    /// Whether the round has had one of arrays yet.
+    /// Whether the round has had one yet.
     [[nodiscard]] bool has_update();
 
     /// These two go around each update that belongs to the round.
     void before_update(const core::Queue& queue);
     void after_update(const core::Queue& queue);
-    /// For text that belongs to the round. It counts only on the thread that began that.
-    void after_text();
     /// For any update.
     void note_queue(const core::Queue& queue);
 
@@ -60,11 +53,10 @@ public:
 
 private:
     struct Round {
-        std::thread::id thread;
+        const void* viewer = nullptr;
         core::Stopwatch on_device;
         Clock::time_point start;
         std::optional<Clock::time_point> end;
-        bool has_arrays = false;
         bool knows_stream = false;
         /// The device had the job's earlier work to do throughout, so the host's time was free.
         bool was_ahead = false;
@@ -76,8 +68,6 @@ private:
     [[nodiscard]] Round& round(std::size_t number) { return rounds_.at(number % rounds_.size()); }
 
     std::atomic<bool> is_in_round_ = false;
-    std::atomic<const void*> viewer_ = nullptr;
-    std::atomic<std::uint64_t> refusals_ = 0;
     std::atomic<bool> has_used_cuda_ = false;
     std::mutex mutex_;
     /// Those from `measured_` to `ended_` wait for the device, and the next is the open one.
@@ -89,18 +79,6 @@ private:
     core::Queue last_queue_;
     core::Seconds total_{};
     std::array<core::Seconds, 2> recent_costs_{};
-};
-
-/// Tells a layer or a text that changes at every step from one that waits for `due`. The first kind
-/// is no part of a round, which would then take in the job's own step.
-class Habit {
-public:
-    /// Call for each change.
-    [[nodiscard]] bool waits_for_due(const UpdateMeter& meter);
-
-private:
-    std::atomic<int> unasked_changes_ = 0;
-    std::atomic<std::uint64_t> refusals_seen_ = 0;
 };
 
 }  // namespace lightwell::plot

@@ -42,6 +42,8 @@ public:
     [[nodiscard]] bool is_in_handler() const { return place_ == Place::handler; }
     /// Whether it has been `OnDisplay` for so long that the display may never answer.
     [[nodiscard]] bool is_stuck_on_display() const;
+    /// Its time there counts from now.
+    void excuse_display() { on_display_since_ = plot::Clock::now(); }
     /// For its own thread: whether a change to the figure now is likely to be a handler's answer.
     [[nodiscard]] bool has_just_run_handler() const;
     /// If it is in a handler or `OnDisplay`, it will sleep for ever after that. Returns whether so.
@@ -51,8 +53,8 @@ public:
     /// stop, it throws `Interrupted` before or after.
     static bool call_handler(const std::function<bool()>& handler);
 
-    /// Hold it around calls that wait for the display, and use nothing of the figure's: a viewer
-    /// may count as closed meanwhile. On any other thread it does nothing.
+    /// Hold it around calls that may wait for the display, and use nothing of the figure's: a
+    /// viewer may count as closed meanwhile. On any other thread it does nothing.
     class OnDisplay {
     public:
         OnDisplay();

@@ -108,6 +108,7 @@ void FrameLoop::run(const SinkFactory& make_sink) noexcept {
 
 void FrameLoop::set_watched(bool is_watched) {
     if (std::exchange(is_watched_, is_watched) != is_watched) {
+        scene_.sync()->lost_audiences += is_watched ? 0 : 1;
         scene_.sync()->watched_viewers += is_watched ? 1 : -1;
     }
 }
@@ -279,12 +280,9 @@ bool FrameLoop::is_due(std::optional<Stream> stream) {
         return false;
     }
     plot::UpdateMeter& meter = scene_.sync()->meter;
-    if (meter.end_round(this)) {
-        scene_.sync()->note_asked_update();
-    }
+    meter.end_round(this);
     const Clock::time_point now = Clock::now();
     if (!wants_update(now)) {
-        meter.note_refusal(this);
         return false;
     }
     was_due_at_ = now;
@@ -295,13 +293,26 @@ bool FrameLoop::is_open() const {
     return is_open_ && !is_let_go_ && !process_.is_in_child();
 }
 
-Status FrameLoop::status() const {
+bool FrameLoop::is_display_silent() {
+    if (!own_thread_.is_stuck_on_display()) {
+        return false;
+    }
+    // The display also waits for the frame, which may be queued behind the job's kernels.
+    const plot::SceneSync::Lock lock(scene_.sync()->mutex, std::try_to_lock);
+    if (lock && !scene_.sync()->timeline.is_over()) {
+        own_thread_.excuse_display();
+        return false;
+    }
+    return lock.owns_lock();
+}
+
+Status FrameLoop::status() {
     if (!is_open()) {
         return {};
     }
+    const bool is_stuck = is_display_silent();
     const std::scoped_lock lock(mutex_);
-    return own_thread_.is_stuck_on_display() ? Status{status_.cost, "the display does not answer"}
-                                             : status_;
+    return is_stuck ? Status{status_.cost, "the display does not answer"} : status_;
 }
 
 bool FrameLoop::wait(Seconds timeout) {
@@ -361,7 +372,7 @@ void FrameLoop::let_go() {
 }
 
 bool FrameLoop::lets_go_if_stuck() {
-    if (!is_let_go_ && own_thread_.is_stuck_on_display()) {
+    if (!is_let_go_ && is_display_silent()) {
         let_go();
         core::warn("a window's display does not answer, so the window stays until it does");
     }
@@ -370,10 +381,10 @@ bool FrameLoop::lets_go_if_stuck() {
 
 void FrameLoop::close() noexcept {
     own_thread_.ask_to_stop();
-    if (own_thread_.is_this_one() || process_.is_in_child()) {
+    if (own_thread_.is_this_one() || process_.is_in_child() || (is_let_go_ && is_open_)) {
         return;
     }
-    for (Seconds patience = 0s; !has_ended_within(patience); patience = 100ms) {
+    while (!has_ended_within(100ms)) {
         if (lets_go_if_stuck()) {
             return;
         }
@@ -386,7 +397,7 @@ void FrameLoop::close() noexcept {
 
 bool FrameLoop::close_within(Seconds timeout) noexcept {
     own_thread_.ask_to_stop();
-    if (own_thread_.is_this_one() || process_.is_in_child() || lets_go_if_stuck() ||
+    if (own_thread_.is_this_one() || process_.is_in_child() || is_let_go_ ||
         has_ended_within(timeout)) {
         close();
         return true;

@@ -35,7 +35,7 @@ public:
     [[nodiscard]] bool is_due(std::optional<Stream> stream = std::nullopt);
     [[nodiscard]] bool is_open() const;
     [[nodiscard]] std::uint64_t frames() const { return frames_; }
-    [[nodiscard]] Status status() const;
+    [[nodiscard]] Status status();
     bool wait(Seconds timeout);
     bool flush(Seconds timeout);
     [[nodiscard]] Array read();
@@ -69,6 +69,7 @@ private:
     template <class Condition>
     bool wait_for(std::unique_lock<std::mutex>& lock, Seconds timeout, Condition condition);
     bool has_ended_within(Seconds timeout);
+    [[nodiscard]] bool is_display_silent();
     void let_go();
     /// Returns whether it has been let go of, now or before.
     bool lets_go_if_stuck();
