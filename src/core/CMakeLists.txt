@@ -13,6 +13,7 @@ lightwell_add_layer(
           event.cpp
           file_descriptor.cpp
           fork_watch.cpp
+          host_capacity.cpp
           host_memory.cpp
           memory.cpp
           opencl/driver.cpp

@@ -1,11 +1,10 @@
 #include <lightwell/core/device.hpp>
 
-#include <unistd.h>
-
 #include <fstream>
 
 #include "core/cuda/operations.hpp"
 #include "core/errors.hpp"
+#include "core/host_capacity.hpp"
 #include "core/opencl/operations.hpp"
 
 namespace lightwell {
@@ -49,7 +48,7 @@ std::int64_t device_memory(Device device) {
         core::fail(ErrorKind::invalid_argument, "only the CPU's and CUDA's memory can be measured");
     }
     return device.kind == DeviceKind::cuda ? core::cuda::device_memory(device.index)
-                                           : sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+                                           : core::host_capacity().total;
 }
 
 }  // namespace lightwell

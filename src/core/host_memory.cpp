@@ -3,11 +3,9 @@
 #include <sys/mman.h>
 
 #include <cstdlib>
-#include <fstream>
-#include <limits>
-#include <string>
 
 #include "core/errors.hpp"
+#include "core/host_capacity.hpp"
 
 namespace lightwell::core {
 namespace {
@@ -15,23 +13,12 @@ namespace {
 constexpr std::int64_t huge_page = std::int64_t{2} << 20;
 constexpr std::int64_t worth_checking = std::int64_t{256} << 20;
 
-/// Linux grants more than it has, and kills the process when the pages are touched.
-std::int64_t available_bytes() {
-    std::ifstream file("/proc/meminfo");
-    std::int64_t total = 0;
-    for (std::string line; std::getline(file, line);) {
-        if (line.starts_with("MemAvailable:") || line.starts_with("SwapFree:")) {
-            total += std::stoll(line.substr(line.find(':') + 1)) * 1024;
-        }
-    }
-    return total > 0 ? total : std::numeric_limits<std::int64_t>::max();
-}
-
 }  // namespace
 
 std::byte* allocate_host(std::int64_t bytes) {
+    // Linux grants more than it has, and kills the process when the pages are touched.
     if (bytes >= worth_checking) {
-        if (const std::int64_t available = available_bytes(); bytes > available) {
+        if (const std::int64_t available = host_capacity().available; bytes > available) {
             fail(ErrorKind::out_of_memory, "out of memory: cannot allocate {}, as {} is available",
                  format_bytes(bytes), format_bytes(available));
         }

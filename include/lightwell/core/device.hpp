@@ -34,8 +34,8 @@ struct Device {
 /// The processor's product name. Throws `unavailable` for a device that is not there.
 [[nodiscard]] std::string device_name(Device device);
 
-/// All of its memory, in bytes, whether free or not. Throws as `device_name` does, and
-/// `invalid_argument` for OpenCL.
+/// All of its memory, in bytes, whether free or not; for the CPU, within the limit of the process's
+/// control group. Throws as `device_name` does, and `invalid_argument` for OpenCL.
 [[nodiscard]] std::int64_t device_memory(Device device);
 
 struct CudaStatus {
