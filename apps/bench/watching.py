@@ -1,10 +1,11 @@
 """Measures what watching costs whole jobs, with a page on loopback. It needs torch and JAX.
 
-Usage: python apps/bench/watching.py [--check] [--rounds N] [JOB...]
+Usage: python apps/bench/watching.py [--check] [--rounds N] [--seconds S] [JOB...]
 """
 
 import argparse
 import importlib
+import math
 import os
 import statistics
 import sys
@@ -18,6 +19,7 @@ import lightwell as lw
 os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
 torch: Any = importlib.import_module("torch")
 SMALL_BUDGET = 0.005
+MOST_NOISE = 0.5  # In points of slowdown.
 
 
 class Job:
@@ -145,13 +147,30 @@ class Target(NamedTuple):
     megabytes: float = float("inf")
 
 
+def noise_of(percents: list[float]) -> float:
+    return statistics.stdev(percents) / math.sqrt(len(percents))
+
+
+class Effort(NamedTuple):
+    """How long one row is measured."""
+
+    least_rounds: int
+    most_seconds: float
+
+    def is_spent(self, percents: list[float], seconds: float) -> bool:
+        return len(percents) >= max(self.least_rounds, 2) and (
+            noise_of(percents) < MOST_NOISE or seconds >= self.most_seconds
+        )
+
+
 def time_watched(
-    name: str, job: Job, copy: Any, budget: float, target: Target, rounds: int
+    name: str, job: Job, copy: Any, budget: float, target: Target, effort: Effort
 ) -> None:
     job.steps_a_second(lambda: None, 0.3)
     free = torch.cuda.mem_get_info()[0]
     figure, update = job.plot(copy)
-    percents, rates, costs = [], [], []
+    percents: list[float] = []
+    rates, costs = [], []
     with figure.serve(quiet=True, budget=budget) as server, browser.watching(server):
 
         def watch() -> None:
@@ -160,7 +179,8 @@ def time_watched(
 
         job.steps_a_second(watch, 0.7)
         before = job.steps_a_second(lambda: None, job.seconds / 3)
-        for _ in range(rounds):
+        first_start = time.perf_counter()
+        while not effort.is_spent(percents, time.perf_counter() - first_start):
             job.steps_a_second(watch, 0.3)  # To spend what was saved meanwhile.
             frames, start = server.frames, time.perf_counter()
             watched = job.steps_a_second(watch, job.seconds)
@@ -170,13 +190,13 @@ def time_watched(
             percents.append(((before + after) / 2 / watched - 1) * 100)
             before = after
         megabytes = (free - torch.cuda.mem_get_info()[0]) / 2**20
-    percent, rate = statistics.mean(percents), statistics.mean(rates)
-    noise = statistics.stdev(percents) / rounds**0.5
+    percent, noise, rate = statistics.mean(percents), noise_of(percents), statistics.mean(rates)
     figures = (
-        f"{percent:+.2f}% +-{noise:.2f} (at most {target.percent}), {rate:.1f} fps, "
-        f"{megabytes:.0f} MiB; {1e6 / before:.0f} us a step, says {statistics.mean(costs):.2f}%"
+        f"{percent:+.2f}% +-{noise:.2f} in {len(percents)} rounds (at most {target.percent}), "
+        f"{rate:.1f} fps, {megabytes:.0f} MiB; {1e6 / before:.0f} us a step, "
+        f"says {statistics.mean(costs):.2f}%"
     )
-    is_met = percent <= target.percent and megabytes <= target.megabytes
+    is_met = percent <= target.percent and noise < MOST_NOISE and megabytes <= target.megabytes
     browser.report(name, figures, is_met and round(rate) >= target.frames)
 
 
@@ -221,16 +241,20 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("jobs", nargs="*", help=f"of {', '.join(JOBS)}; by default all")
     parser.add_argument("--check", action="store_true", help="a missed target is a failure")
-    parser.add_argument("--rounds", type=int, default=3, help="at least 2")
+    parser.add_argument("--rounds", type=int, default=3, help="the least for each row")
+    parser.add_argument(
+        "--seconds", type=float, default=120, help="the most for a row whose rounds disagree"
+    )
     arguments = parser.parse_args()
+    effort = Effort(arguments.rounds, arguments.seconds)
     for name in arguments.jobs or JOBS:
         make_job, targets = JOBS[name]
         job = make_job()
         for copy, target in targets.items():
             label = f"{name}, copy={copy}"
-            time_watched(label, job, copy, 0.02, target, arguments.rounds)
+            time_watched(label, job, copy, 0.02, target, effort)
             label = f"  budget={SMALL_BUDGET}"
-            time_watched(label, job, copy, SMALL_BUDGET, Target(1), arguments.rounds)
+            time_watched(label, job, copy, SMALL_BUDGET, Target(1), effort)
         if name == "16384" and isinstance(job, Streaming):
             time_reads(job)
     print(f"{torch.cuda.get_device_name()}, torch {torch.__version__}")
