@@ -1,7 +1,11 @@
 // Fails each call that a live view makes, in turn.
 
 #include <atomic>
+#include <cstdlib>
+#include <future>
+#include <iostream>
 #include <set>
+#include <thread>
 
 #include <lightwell/lightwell.hpp>
 
@@ -13,6 +17,26 @@ namespace lightwell {
 namespace {
 
 using namespace std::chrono_literals;
+
+/// A hang has no other way to say which failure led to it.
+class Watchdog {
+public:
+    explicit Watchdog(int call)
+        : thread_([call, done = done_.get_future()] {
+              if (done.wait_for(60s) == std::future_status::timeout) {
+                  std::cerr << "hung after call " << call << ", to " << test::Faults::last_failed()
+                            << '\n';
+                  std::abort();
+              }
+          }) {}
+    ~Watchdog() { done_.set_value(); }
+    Watchdog(const Watchdog&) = delete;
+    Watchdog& operator=(const Watchdog&) = delete;
+
+private:
+    std::promise<void> done_;
+    std::jthread thread_;
+};
 
 class FaultyCalls : public test::DeviceTest {
 protected:
@@ -27,6 +51,7 @@ protected:
     void fail_each_call(const Step& step, const Check& check) {
         // A step does not make quite the same calls each time.
         for (int calls = 0, misses = 0; misses < 6 && !HasFailure();) {
+            const Watchdog watchdog(calls);
             test::Faults::arm(calls);
             try {
                 step();
@@ -37,7 +62,9 @@ protected:
             check();
             misses = name.empty() ? misses + 1 : 0;
             calls += name.empty() ? 0 : 1;
-            failed_.insert(name);
+            if (failed_.insert(name).second && !name.empty()) {
+                std::cout << "got past call " << calls << ", to " << name << '\n' << std::flush;
+            }
         }
     }
 

@@ -140,7 +140,11 @@ void Faults::arm(int calls) {
 
 std::string Faults::disarm() {
     calls_left = -1;
-    const char* name = failed_call.exchange(nullptr);
+    return last_failed();
+}
+
+std::string Faults::last_failed() {
+    const char* name = failed_call;
     return name != nullptr ? name : "";
 }
 

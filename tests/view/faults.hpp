@@ -18,6 +18,8 @@ public:
     static void arm(int calls);
     /// Returns the name of the call that failed; empty if it did not come to that.
     static std::string disarm();
+    /// That name, from the failure until the next `arm`.
+    [[nodiscard]] static std::string last_failed();
 };
 
 }  // namespace lightwell::test
