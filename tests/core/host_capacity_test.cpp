@@ -1,36 +1,29 @@
 #include "core/host_capacity.hpp"
 
-#include <unistd.h>
-
-#include <fstream>
 #include <limits>
 
-#include <gtest/gtest.h>
-
 #include <lightwell/core/device.hpp>
+
+#include "support/scratch.hpp"
 
 namespace lightwell {
 namespace {
 
 /// A host of 1000 KiB, of which 800 are available.
-class Capacity : public testing::Test {
+class Capacity : public test::Scratch {
 protected:
     void SetUp() override {
+        Scratch::SetUp();
         write("proc/meminfo", "MemTotal: 1000 kB\nMemFree: 5 kB\nMemAvailable:   800 kB\n");
     }
-    void TearDown() override { std::filesystem::remove_all(root_); }
 
-    void write(const std::string& name, const char* text) const {
-        std::filesystem::create_directories((root_ / name).parent_path());
-        std::ofstream(root_ / name) << text;
-    }
+    void write(std::string_view name, std::string_view text) const { (void)file_with(name, text); }
 
     void expect(std::int64_t total, std::int64_t available) const {
-        EXPECT_EQ(core::host_capacity(root_).total, total);
-        EXPECT_EQ(core::host_capacity(root_).available, available);
+        const core::HostCapacity capacity = core::host_capacity(at("."));
+        EXPECT_EQ(capacity.total, total);
+        EXPECT_EQ(capacity.available, available);
     }
-
-    std::filesystem::path root_ = testing::TempDir() + "capacity-" + std::to_string(getpid());
 };
 
 TEST_F(Capacity, IsTheHostsWithoutALimit) {

@@ -9,8 +9,8 @@
 #include <lightwell/io/array_file.hpp>
 
 #include "fuzz/npy_header_check.hpp"
-#include "scratch.hpp"
 #include "support/errors.hpp"
+#include "support/scratch.hpp"
 
 // Files that NumPy itself wrote, and damaged archives, are tested through the command.
 

@@ -5,8 +5,8 @@
 #include <lightwell/io/array_file.hpp>
 #include <lightwell/io/npz.hpp>
 
-#include "io/scratch.hpp"
 #include "support/errors.hpp"
+#include "support/scratch.hpp"
 
 namespace lightwell::test {
 namespace {

@@ -10,8 +10,8 @@
 #include <lightwell/io/output.hpp>
 #include <lightwell/io/png.hpp>
 
-#include "scratch.hpp"
 #include "support/errors.hpp"
+#include "support/scratch.hpp"
 
 namespace lightwell::test {
 namespace {

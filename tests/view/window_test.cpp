@@ -4,7 +4,6 @@
 
 #include <chrono>
 #include <filesystem>
-#include <fstream>
 #include <thread>
 
 #include <lightwell/lightwell.hpp>
@@ -12,6 +11,7 @@
 #include "core/memory.hpp"
 #include "support/devices.hpp"
 #include "support/errors.hpp"
+#include "support/scratch.hpp"
 #include "view/figure/figure_state.hpp"
 #include "view/screen.hpp"
 
@@ -123,12 +123,8 @@ TEST_P(Windows, ZoomToABoxChangeColoursAndSaveAScreenshot) {
     magma.image(*field_, {.colormap = "magma"});
     magma.limits(Interval{99.5, 299.5}, Interval{209.5, 59.5});
     magma.save(folder + ".png");
-    const auto bytes_of = [](const std::filesystem::path& path) {
-        std::ifstream file(path, std::ios::binary);
-        return std::string(std::istreambuf_iterator<char>(file), {});
-    };
-    EXPECT_TRUE(bytes_of(*std::filesystem::directory_iterator(folder)) ==
-                bytes_of(folder + ".png"));
+    EXPECT_TRUE(test::contents(*std::filesystem::directory_iterator(folder)) ==
+                test::contents(folder + ".png"));
     std::filesystem::remove_all(folder);
     std::filesystem::remove(folder + ".png");
 }

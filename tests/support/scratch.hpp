@@ -32,6 +32,7 @@ protected:
 
     [[nodiscard]] std::filesystem::path file_with(std::string_view name,
                                                   std::string_view bytes) const {
+        std::filesystem::create_directories(at(name).parent_path());
         std::ofstream(at(name), std::ios::binary) << bytes;
         return at(name);
     }
