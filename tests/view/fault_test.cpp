@@ -60,11 +60,11 @@ protected:
             const std::string name = test::Faults::disarm();
             SCOPED_TRACE("after call " + std::to_string(calls) + ", to " + name);
             check();
-            misses = name.empty() ? misses + 1 : 0;
-            calls += name.empty() ? 0 : 1;
             if (failed_.insert(name).second && !name.empty()) {
                 std::cout << "got past call " << calls << ", to " << name << '\n' << std::flush;
             }
+            misses = name.empty() ? misses + 1 : 0;
+            calls += name.empty() ? 0 : 1;
         }
     }
 
