@@ -105,7 +105,7 @@ private:
     bool is_watched_ = false;
     plot::Clock::time_point next_report_{};
 
-    mutable std::mutex mutex_;
+    std::mutex mutex_;
     /// On the heap, as a forked child must not destroy one that had waiters.
     std::unique_ptr<std::condition_variable> changed_ = std::make_unique<std::condition_variable>();
     std::uint64_t requests_ = 1;  ///< The first is for the first frame.
