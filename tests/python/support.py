@@ -13,6 +13,13 @@ import pytest
 from matplotlib import colormaps
 from matplotlib.colors import Normalize
 
+PIPES = {
+    "stdin": subprocess.PIPE,
+    "stdout": subprocess.PIPE,
+    "stderr": subprocess.PIPE,
+    "text": True,
+}
+
 
 def missing(reason):
     (pytest.fail if os.environ.get("LIGHTWELL_REQUIRE_GPU") == "1" else pytest.skip)(reason)
