@@ -1,6 +1,6 @@
 """Measures what watching costs whole jobs, with a page on loopback. It needs torch and JAX.
 
-Usage: python apps/bench/watching.py [--check] [--rounds N] [--seconds S] [JOB...]
+Usage: python apps/bench/watching.py [--check] [--seconds S] [JOB...]
 """
 
 import argparse
@@ -20,12 +20,22 @@ os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
 torch: Any = importlib.import_module("torch")
 SMALL_BUDGET = 0.005
 MOST_NOISE = 0.5  # In points of slowdown.
+LEAST_SECONDS = 6  # For a row, so that a few rounds cannot agree by chance and end it.
+
+
+class Round(NamedTuple):
+    """The seconds of a round's three stretches."""
+
+    alone: float
+    settling: float  # Watched but not timed: the view spends what it saved while left alone.
+    watched: float
 
 
 class Job:
     """Steps, and the figure that shows them."""
 
-    seconds = 1.5  # Of each watched stretch.
+    # The host's speed drifts by more than watching costs, and short stretches cancel the drift.
+    round = Round(0.1, 0.1, 0.1)
 
     def step(self) -> None:
         raise NotImplementedError
@@ -37,7 +47,7 @@ class Job:
         """Returns the figure, and what updates it."""
         raise NotImplementedError
 
-    def steps_a_second(self, after_step: Callable[[], object], seconds: float) -> float:
+    def seconds_a_step(self, after_step: Callable[[], object], seconds: float) -> float:
         self.finish()
         steps, start = 0, time.perf_counter()
         while time.perf_counter() - start < seconds:
@@ -45,16 +55,19 @@ class Job:
             after_step()
             steps += 1
         self.finish()
-        return steps / (time.perf_counter() - start)
+        return (time.perf_counter() - start) / steps
 
 
 class Streaming(Job):
     """Reads and writes a whole field at each step, and waits for the GPU about every 10 ms."""
 
-    def __init__(self, side: int) -> None:
+    round = Round(0.3, 0.3, 1.2)
+
+    def __init__(self, side: int, *, waits: bool = True) -> None:
         x = torch.linspace(-1, 1, side, device="cuda")
         self.field = torch.hypot(x[:, None], x).mul_(60).sin_().mul_(torch.cos(9 * x))
-        self.steps, self.steps_between_waits = 0, max(4, 256 * 4096**2 // side**2)
+        self.steps = 0
+        self.steps_between_waits = max(4, 256 * 4096**2 // side**2) if waits else sys.maxsize
 
     def step(self) -> None:
         self.field.neg_()
@@ -147,54 +160,57 @@ class Target(NamedTuple):
     megabytes: float = float("inf")
 
 
-def noise_of(percents: list[float]) -> float:
-    return statistics.stdev(percents) / math.sqrt(len(percents))
+class Slowdown:
+    """In percent, from the time of a step alone and watched in each round."""
 
+    def __init__(self) -> None:
+        self.alone: list[float] = []
+        self.added: list[float] = []
 
-class Effort(NamedTuple):
-    """How long one row is measured."""
+    def add(self, alone: float, watched: float) -> None:
+        self.alone.append(alone)
+        self.added.append(watched - alone)
 
-    least_rounds: int
-    most_seconds: float
+    def mean(self) -> float:
+        return 100 * statistics.fmean(self.added) / statistics.fmean(self.alone)
 
-    def is_spent(self, percents: list[float], seconds: float) -> bool:
-        return len(percents) >= max(self.least_rounds, 2) and (
-            noise_of(percents) < MOST_NOISE or seconds >= self.most_seconds
-        )
+    def error(self) -> float:
+        spread = 100 * statistics.stdev(self.added) / statistics.fmean(self.alone)
+        return spread / math.sqrt(len(self.added))
 
 
 def time_watched(
-    name: str, job: Job, copy: Any, budget: float, target: Target, effort: Effort
+    name: str, job: Job, copy: Any, budget: float, target: Target, most_seconds: float
 ) -> None:
-    job.steps_a_second(lambda: None, 0.3)
+    job.seconds_a_step(lambda: None, 0.3)
     free = torch.cuda.mem_get_info()[0]
     figure, update = job.plot(copy)
-    percents: list[float] = []
-    rates, costs = [], []
+    slowdown = Slowdown()
     with figure.serve(quiet=True, budget=budget) as server, browser.watching(server):
 
         def watch() -> None:
             if server.due:
                 update()
 
-        job.steps_a_second(watch, 0.7)
-        before = job.steps_a_second(lambda: None, job.seconds / 3)
-        first_start = time.perf_counter()
-        while not effort.is_spent(percents, time.perf_counter() - first_start):
-            job.steps_a_second(watch, 0.3)  # To spend what was saved meanwhile.
-            frames, start = server.frames, time.perf_counter()
-            watched = job.steps_a_second(watch, job.seconds)
-            rates.append((server.frames - frames) / (time.perf_counter() - start))
-            costs.append(server.cost * 100)
-            after = job.steps_a_second(lambda: None, job.seconds / 3)
-            percents.append(((before + after) / 2 / watched - 1) * 100)
-            before = after
+        # The rate is that of an unbroken stretch, with nothing saved up.
+        job.seconds_a_step(watch, 0.7)
+        frames, start = server.frames, time.perf_counter()
+        job.seconds_a_step(watch, 2)
+        rate, cost = (server.frames - frames) / (time.perf_counter() - start), server.cost
+
+        start = time.perf_counter()
+        while (spent := time.perf_counter() - start) < LEAST_SECONDS or (
+            slowdown.error() >= MOST_NOISE and spent < most_seconds
+        ):
+            alone = job.seconds_a_step(lambda: None, job.round.alone)
+            job.seconds_a_step(watch, job.round.settling)
+            slowdown.add(alone, job.seconds_a_step(watch, job.round.watched))
         megabytes = (free - torch.cuda.mem_get_info()[0]) / 2**20
-    percent, noise, rate = statistics.mean(percents), noise_of(percents), statistics.mean(rates)
+    percent, noise = slowdown.mean(), slowdown.error()
     figures = (
-        f"{percent:+.2f}% +-{noise:.2f} in {len(percents)} rounds (at most {target.percent}), "
-        f"{rate:.1f} fps, {megabytes:.0f} MiB; {1e6 / before:.0f} us a step, "
-        f"says {statistics.mean(costs):.2f}%"
+        f"{percent:+.2f}% +-{noise:.2f} in {len(slowdown.added)} rounds "
+        f"(at most {target.percent}), {rate:.1f} fps, {megabytes:.0f} MiB; "
+        f"{statistics.fmean(slowdown.alone) * 1e6:.0f} us a step, says {cost:.2%}"
     )
     is_met = percent <= target.percent and noise < MOST_NOISE and megabytes <= target.megabytes
     browser.report(name, figures, is_met and round(rate) >= target.frames)
@@ -230,6 +246,7 @@ def time_reads(job: Streaming) -> None:
 
 JOBS: dict[str, tuple[Callable[[], Job], dict[Any, Target]]] = {
     "4096": (lambda: Streaming(4096), {True: Target(1.5, 60)}),
+    "4096-never-waiting": (lambda: Streaming(4096, waits=False), {True: Target(1.5, 60)}),
     "16384": (lambda: Streaming(16384), {True: Target(2.5), "picture": Target(2.5, 40, 256)}),
     "32768": (lambda: Streaming(32768), {True: Target(2.5), "picture": Target(2.5, 10, 256)}),
     "cnn": (Training, {True: Target(3, 5)}),
@@ -241,20 +258,18 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("jobs", nargs="*", help=f"of {', '.join(JOBS)}; by default all")
     parser.add_argument("--check", action="store_true", help="a missed target is a failure")
-    parser.add_argument("--rounds", type=int, default=3, help="the least for each row")
     parser.add_argument(
         "--seconds", type=float, default=120, help="the most for a row whose rounds disagree"
     )
     arguments = parser.parse_args()
-    effort = Effort(arguments.rounds, arguments.seconds)
     for name in arguments.jobs or JOBS:
         make_job, targets = JOBS[name]
         job = make_job()
         for copy, target in targets.items():
             label = f"{name}, copy={copy}"
-            time_watched(label, job, copy, 0.02, target, effort)
+            time_watched(label, job, copy, 0.02, target, arguments.seconds)
             label = f"  budget={SMALL_BUDGET}"
-            time_watched(label, job, copy, SMALL_BUDGET, Target(1), effort)
+            time_watched(label, job, copy, SMALL_BUDGET, Target(1), arguments.seconds)
         if name == "16384" and isinstance(job, Streaming):
             time_reads(job)
     print(f"{torch.cuda.get_device_name()}, torch {torch.__version__}")
