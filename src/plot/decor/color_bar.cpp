@@ -1,6 +1,7 @@
 #include "plot/decor/color_bar.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "kernel/for_each.hpp"
 
@@ -41,8 +42,10 @@ void ColorBar::lay_out(MarkList& marks, const Style& style, const Rect& axes,
     labels_.note_baseline = bar.y - style.pixels(10);
     labels_.ink = style.ink();
     for (std::size_t index = 0; index < label_characters.size(); ++index) {
-        labels_.characters[index] = label_characters[index];
-        labels_.glyphs[index] = marks.font().glyph(drawn_characters[index], style.label_size());
+        labels_.glyph_numbers.at(label_characters[index]) = static_cast<std::uint8_t>(index);
+        Glyph& glyph = labels_.glyphs[index];
+        glyph = marks.font().glyph(drawn_characters[index], style.label_size());
+        glyph.advance = std::round(glyph.advance);
     }
 }
 

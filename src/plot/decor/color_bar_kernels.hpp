@@ -44,8 +44,8 @@ struct LabelColorBar {
     int note_right;
     int note_baseline;
     Pixel ink;
-    std::array<char, label_characters.size()> characters;
-    std::array<Glyph, label_characters.size()> glyphs;
+    std::array<std::uint8_t, 128> glyph_numbers;        ///< By a label's character.
+    std::array<Glyph, label_characters.size()> glyphs;  ///< Their advances are whole.
 
     LIGHTWELL_PORTABLE void operator()(std::int64_t slot, std::int64_t row) const {
         marks[row * slots + slot] = mark(static_cast<int>(slot), static_cast<int>(row));
@@ -89,17 +89,13 @@ private:
     }
 
     [[nodiscard]] LIGHTWELL_PORTABLE const Glyph& glyph_of(char character) const {
-        std::size_t index = 0;
-        while (index + 1 < characters.size() && characters[index] != character) {
-            ++index;
-        }
-        return glyphs[index];
+        return glyphs[glyph_numbers[static_cast<std::uint8_t>(character)]];
     }
 
     [[nodiscard]] LIGHTWELL_PORTABLE int width(const Label& label, int letters) const {
         int total = 0;
         for (int at = 0; at < letters; ++at) {
-            total += static_cast<int>(lroundf(glyph_of(label.text[at]).advance));
+            total += static_cast<int>(glyph_of(label.text[at]).advance);
         }
         return total;
     }
@@ -114,7 +110,7 @@ private:
         const Rect whole{pen + glyph.left, baseline - glyph.top, glyph.width, glyph.height};
         // Kept within its advance, so that no two marks share a pixel.
         const Rect kept =
-            whole.intersection({pen, whole.y, x + width(label, slot + 1) - pen, whole.height});
+            whole.intersection({pen, whole.y, static_cast<int>(glyph.advance), whole.height});
         return {kept, ink, glyph.offset + kept.x - whole.x, 1, glyph.width};
     }
 };

@@ -96,11 +96,13 @@ private:
         const double leading = decimal::scale(spacing, -exponent);
         const std::int64_t step = leading <= 1 || leading > 5 ? 1 : (leading <= 2 ? 2 : 5);
         const Ticks ticks = stepped(low, high, step, exponent + (leading > 5 ? 1 : 0));
+        if (ticks.count > 2) {
+            return ticks;
+        }
         // One tick gives no scale, and two a poor one.
         const Ticks finer =
             stepped(low, high, step == 1 ? 5 : step / 2, ticks.exponent - (step == 1 ? 1 : 0));
-        return ticks.count < 2 || (ticks.count == 2 && finer.count <= rules.most + 1) ? finer
-                                                                                      : ticks;
+        return ticks.count < 2 || finer.count <= rules.most + 1 ? finer : ticks;
     }
 
     LIGHTWELL_PORTABLE void shorten_labels(int longest) {
