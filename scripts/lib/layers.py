@@ -49,6 +49,10 @@ FRONT_ENDS = {C_INTERFACE, ("apps", "command"), ("python", "native")}
 # Clients that write kernels of their own, and so may also use that layer's private headers.
 KERNEL_CLIENTS = {("apps", "soliton")}
 
+# The parts of `view` that may reach what a scene's threads share. The others ask these.
+SYNC_USERS = {"figure", "frame"}
+
+_SYNC = re.compile(r"(\.|->)sync\(\)")
 _INCLUDE = re.compile(r'\s*#\s*include\s*([<"])([^>"]+)[>"]')
 _GRAPHICS_HEADER = re.compile(r"(GL|GLES\d?|EGL|GLFW|KHR|X11|epoxy|vulkan)/")
 _STANDARD_HEADER = re.compile(r"[a-z_]+|std(bool|def|int)\.h")
@@ -123,7 +127,7 @@ def _objection(source: tuple[str, ...], name: str, target: tuple[str, ...] | Non
 
 
 def violations(path: Path, root: Path) -> Iterator[str]:
-    """A line for each include of the C++ file `path` that breaks the rule."""
+    """A line for each place in the C++ file `path` that breaks the rule."""
     relative = path.relative_to(root)
     layer = _layer(relative.parts)
     if layer is None and relative.parts[0] not in CLIENT_FOLDERS:
@@ -134,6 +138,12 @@ def violations(path: Path, root: Path) -> Iterator[str]:
     if relative.parts[0] == "src" and layer in ORDER and _row(relative.parts) is None:
         yield f"{relative}: it is in no part of {layer}; add one to scripts/lib/layers.py"
     for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), start=1):
+        if (
+            relative.parts[:2] == ("src", "view")
+            and relative.parts[2] not in SYNC_USERS
+            and _SYNC.search(line)
+        ):
+            yield f"{relative}:{number}: uses a scene's sync(); ask a FrameSource or a Watch"
         if match := _INCLUDE.match(line):
             target = _resolve(match[2], match[1] == '"', path, root)
             if objection := _objection(relative.parts, match[2], target):

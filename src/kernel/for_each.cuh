@@ -36,7 +36,7 @@ void cuda_for_each(const core::Queue& queue, Grid grid, const Body& body) {
         static_cast<unsigned>(ceil_div(grid.width, across)),
         static_cast<unsigned>(std::min(ceil_div(grid.height, down), max_blocks_in_y)));
     const dim3 threads(static_cast<unsigned>(across), static_cast<unsigned>(down));
-    launch(queue, for_each_kernel<Body>, blocks, threads, grid, body);
+    launch<for_each_kernel<Body>>(queue, blocks, threads, grid, body);
 }
 
 }  // namespace lightwell::kernel

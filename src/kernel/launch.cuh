@@ -1,8 +1,11 @@
 #pragma once
 
+#include <type_traits>
+
 #include <cuda_runtime.h>
 
 #include "core/cuda/driver.hpp"
+#include "kernel/loading.hpp"
 
 namespace lightwell::kernel {
 
@@ -23,13 +26,24 @@ struct Blocks {
     Blocks(unsigned blocks) : Blocks(dim3(blocks)) {}
 };
 
+template <auto Kernel>
+void load() {
+    cudaFuncAttributes attributes{};
+    (void)cudaFuncGetAttributes(&attributes, Kernel);
+}
+
+template <auto Kernel>
+const bool has_loader = add_loader(load<Kernel>);
+
 /// Queues a `__global__` function in the queue's context. Throws if it cannot start.
-template <class... Parameters>
-void launch(const core::Queue& queue, void (*function)(Parameters...), Blocks blocks, dim3 threads,
-            std::type_identity_t<Parameters>... arguments) {
+template <auto Kernel, class... Arguments>
+void launch(const core::Queue& queue, Blocks blocks, dim3 threads, Arguments... arguments) {
+    static_assert(std::is_convertible_v<decltype(Kernel), void (*)(Arguments...)>,
+                  "the arguments must have exactly the types of the kernel's parameters");
+    (void)has_loader<Kernel>;
     const core::cuda::ContextScope scope(queue);
     void* pointers[] = {&arguments...};
-    const cudaError_t result = cudaLaunchKernel(function, blocks.count, threads, pointers,
+    const cudaError_t result = cudaLaunchKernel(Kernel, blocks.count, threads, pointers,
                                                 blocks.shared_bytes, queue.handle);
     if (result == cudaErrorNoKernelImageForDevice || result == cudaErrorUnsupportedPtxVersion) {
         throw Error(ErrorKind::unavailable, "this build of Lightwell has no kernels that run on " +

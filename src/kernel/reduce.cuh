@@ -71,7 +71,7 @@ void cuda_reduce(const core::Queue& queue, Grid grid, const Body& body) {
         std::min(ceil_div<std::int64_t>(grid.width, 8 * reduce_threads), most_blocks);
     const dim3 blocks(static_cast<unsigned>(across),
                       static_cast<unsigned>(std::min(grid.height, most_blocks / across)));
-    launch(queue, reduce_kernel<Body>, blocks, reduce_threads, grid, body);
+    launch<reduce_kernel<Body>>(queue, blocks, reduce_threads, grid, body);
 }
 
 }  // namespace lightwell::kernel

@@ -102,6 +102,20 @@ def test_fps_is_a_cap_and_input_passes_it():
         eventually(lambda: page.frames > frames)
 
 
+def test_a_loop_that_changes_only_text_keeps_to_fps():
+    made, asked = figure(), 0
+    text = made.text("")
+    with Page(made, budget=1, fps=5) as page:
+        start = time.monotonic()
+        while asked < 4:
+            assert time.monotonic() - start < 30
+            if page.due:
+                text.update(str(asked))
+                asked += 1
+            time.sleep(0.001)
+        assert asked <= 5.2 * (time.monotonic() - start) + 2
+
+
 def test_a_layer_that_is_updated_at_every_step_starves_no_other_and_passes_no_cap():
     made = figure()
     line, asked = made.line([0, 1]), 0

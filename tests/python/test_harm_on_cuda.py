@@ -125,25 +125,26 @@ def test_a_window_is_resized_and_closed_during_a_capture(torch, display, monkeyp
 
 
 def test_an_update_never_waits_for_queued_kernels(torch):
-    field, samples = torch.rand(512, 512, device="cuda"), torch.rand(1 << 22, device="cuda")
-    figure = lw.Figure(columns=2)
-    image, line = figure.image(field), figure[0, 1].line(samples[:100])
-    with Page(figure, (640, 480)) as page:
-        for length in (1 << 17, 100):
-            line.update(samples[:length])
-            page.flush()
-        queued = torch.cuda.Event()
-        torch.cuda._sleep(6_000_000_000)
-        queued.record()
-        times = []
-        for step in range(1, 12):
-            times.append(time.monotonic())
-            page.resize(640 + 120 * step, 480 + 70 * step)
-            image.update(field)
-            line.update(samples[: 1000 << step])
-            time.sleep(0.02)
-        assert not queued.query(), np.diff(times)
-    torch.cuda.synchronize()
+    # In a process of its own, where no kernel has been loaded by an earlier test.
+    code = """
+        import time, torch, lightwell as lw
+        from page import Page
+        field, samples = torch.rand(512, 512, device="cuda"), torch.rand(1 << 22, device="cuda")
+        figure = lw.Figure(columns=2)
+        image, line = figure.image(field), figure[0, 1].line(samples[:100])
+        with Page(figure, (640, 480)) as page:
+            page.answer("scroll 1 0 0.25 0.5")
+            queued = torch.cuda.Event()
+            torch.cuda._sleep(6_000_000_000)
+            queued.record()
+            for step in range(1, 12):
+                page.resize(640 + 120 * step, 480 + 70 * step)
+                image.update(field if step % 2 else field.view(torch.int16))
+                line.update(samples[: 1000 << step])
+                time.sleep(0.02)
+            print(queued.query())
+    """
+    assert run_python(code, cwd=HERE) == "False"
 
 
 def test_freed_memory_goes_back_with_no_further_call(torch):

@@ -101,6 +101,32 @@ def test_the_display_stops_answering(ending, own_display):
     assert ("does not answer" in job.stderr) == (ending != "answer again")
 
 
+def test_a_window_that_was_left_behind_no_longer_sets_the_size_of_pictures(own_display):
+    name, server = own_display
+    code = f"""
+        import os, signal, numpy as np, lightwell as lw
+        from support import eventually
+        field, figure = np.random.rand(900, 900), lw.Figure((300, 200))
+        image = figure.image(field, copy="picture")
+        view = figure.show(where="window")
+        assert view.flush(60)
+        os.kill({server.pid}, signal.SIGSTOP)
+        eventually(lambda: image.update(field) or view.trouble)
+        view.close()
+        frame, exact = np.empty((400, 500, 4), "uint8"), lw.Figure((500, 400))
+        exact.image(field)
+        for _ in range(2):
+            image.update(field)
+            figure.render_into(frame)
+        print(np.array_equal(frame, exact.render().numpy()))
+    """
+    environment = os.environ | {"DISPLAY": name}
+    job = subprocess.run(
+        python_command(code), cwd=HERE, env=environment, capture_output=True, text=True, timeout=90
+    )
+    assert (job.returncode, job.stdout) == (0, "True\n"), job.stderr
+
+
 @pytest.mark.parametrize("pace", ["busy", "idle"])
 @pytest.mark.parametrize("verb", ["windowkill", "windowclose"])
 @pytest.mark.parametrize("place", ["cpu", "cuda"])

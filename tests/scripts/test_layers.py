@@ -98,6 +98,12 @@ def test_what_the_table_allows_passes(root, name, included):
     assert check(root, name, included) == []
 
 
+@pytest.mark.parametrize(("part", "count"), [("live", 1), ("remote", 1), ("frame", 0)])
+def test_views_reach_a_scenes_sync_through_frames(root, part, count):
+    source = write(root / f"src/view/{part}/a.cpp", "++scene.sync()->revision;\n")
+    assert len(list(layers.violations(source, root))) == count
+
+
 def test_a_new_folder_must_join_the_table(root):
     [line] = check(root, "src/audio/a.cpp", "<vector>")
     assert "audio is not a layer" in line

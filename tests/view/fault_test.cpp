@@ -113,6 +113,32 @@ TEST_P(FaultyCalls, NoneClosesAViewerOrLeavesAWrongPicture) {
         << testing::PrintToString(failed_);
 }
 
+TEST_P(FaultyCalls, NoneSpoilsABorrowedLayerOrAPicture) {
+    // A smaller array would be copied whole, whatever was asked.
+    const std::array fields{test::uneven_field(520, 530, device()),
+                            test::uneven_field(540, 510, device())};
+    for (const ImageOptions& options :
+         {ImageOptions{.copy = false}, ImageOptions{.picture_only = true}}) {
+        Figure figure({.size = Size{40, 30}, .bare = true});
+        Image image = figure.image(fields[0], options);
+        const test::Picture right = Viewer(figure, {.headless = true}).read();
+        const test::Faults faults(on_cuda());
+        const Viewer viewer(figure, {.headless = true, .budget = 1});
+        fail_each_call(
+            [&] {
+                image.update(fields[1]);
+                (void)viewer.flush();
+            },
+            [&] {
+                ASSERT_TRUE(viewer.is_open());
+                image.update(fields[0]);
+                EXPECT_TRUE(same_picture(viewer.read(), right));
+                EXPECT_EQ(viewer.trouble(), "");
+            });
+    }
+    EXPECT_TRUE(has_failed({on_cuda() ? "cuEventRecord" : "glGetError"}));
+}
+
 class FaultyCallsOnCuda : public FaultyCalls {};
 INSTANTIATE_TEST_SUITE_P(, FaultyCallsOnCuda, testing::Values(Device::cuda()),
                          test::device_test_name);

@@ -5,8 +5,8 @@
 namespace lightwell::test {
 
 /// Makes one call fail, of all those to CUDA, OpenGL, Vulkan and nvJPEG that can. A kernel's launch
-/// fails through the call that comes just before it. Make it once the drivers have started, and
-/// while no viewer is open; and let it outlive them all.
+/// fails through the call that comes just before it. Make it after a first viewer has drawn, and
+/// while none is open; and let it outlive them all.
 class Faults {
 public:
     explicit Faults(bool with_cuda);

@@ -22,7 +22,7 @@ public:
     void operator()(const Pass& pass) const {
         const Meeting meeting{static_cast<unsigned*>(memory_.data()),
                               static_cast<double*>(memory_.data()) + 1};
-        kernel::launch(queue_, sweep_kernel<Pass>, blocks_, tile_threads, pass, control_, meeting);
+        kernel::launch<sweep_kernel<Pass>>(queue_, blocks_, tile_threads, pass, control_, meeting);
     }
 
 private:

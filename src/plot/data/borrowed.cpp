@@ -43,9 +43,7 @@ void Borrowed::require_in_place() const {
     for (std::size_t index = 0; locate_ && index < inputs_.size(); ++index) {
         if (first_addresses_[index] != nullptr &&
             address_now(index) != inputs_[index].operand.data) {
-            core::fail(
-                ErrorKind::misuse,
-                "a borrowed array's owner moved or freed its memory while it was being read");
+            throw MovedWhileRead();
         }
     }
 }

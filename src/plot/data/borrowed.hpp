@@ -3,12 +3,21 @@
 #include <span>
 #include <vector>
 
+#include <lightwell/core/error.hpp>
 #include <lightwell/plot/borrow_tracker.hpp>
 
 #include "core/work_memory.hpp"
 #include "plot/data/operand.hpp"
 
 namespace lightwell::plot {
+
+/// A `misuse` that passes by itself, as the next frame follows the array.
+class MovedWhileRead : public Error {
+public:
+    MovedWhileRead()
+        : Error(ErrorKind::misuse,
+                "a borrowed array's owner moved or freed its memory while it was being read") {}
+};
 
 /// Arrays that a layer borrows, and the order between their streams and the one that reads them.
 class Borrowed {
@@ -22,7 +31,7 @@ public:
 
     /// Follows arrays that their owner has moved. Throws `misuse` if one is gone.
     void locate();
-    /// Throws `misuse` if one has moved or gone since then.
+    /// Throws `MovedWhileRead` if one has moved or gone since then.
     void require_in_place() const;
 
     /// Puts `reader`'s later work after the arrays' producers. Throws `Capturing`.

@@ -86,7 +86,8 @@ void Source::borrow(std::span<const Input> inputs) {
         ++sync_.revision;
     }
     if (sync_.viewers.any()) {
-        borrowed_.gather_default_stream();
+        // The layer has the new arrays by now, and a caller who heard of a failure might free them.
+        core::warn_on_failure([&] { borrowed_.gather_default_stream(); });
     }
 }
 

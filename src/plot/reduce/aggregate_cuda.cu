@@ -12,15 +12,19 @@ constexpr int columns_per_thread = tile_columns / block_threads;
 enum class Summand { plain, one_sided, times_alpha, magnitude };
 
 /// Adds `Rows` rows to a thread's columns, with every load issued before the first is used.
-template <class Element, Summand Kind, int Rows, class Value>
+/// With `IsLast`, it adds only those that the block has left.
+template <class Element, Summand Kind, int Rows, bool IsLast, class Value>
 __device__ __forceinline__ void add_rows(const AggregateJob& job, const Block& block,
                                          std::int64_t row,
                                          const std::byte* (&addresses)[columns_per_thread],
                                          Tally<Value> (&tallies)[columns_per_thread]) {
     const std::int64_t to_alpha = (3 - block.channel) * job.raster.channel_stride;
+    const int count = IsLast ? static_cast<int>(block.rows.end - row) : Rows;
     Value values[Rows][columns_per_thread];
 #pragma unroll
     for (int step = 0; step < Rows; ++step) {
+        // Past the end it reads the last row again, as a branch would hold up the later loads.
+        const std::int64_t to_next = !IsLast || step + 1 < count ? job.raster.row_stride : 0;
 #pragma unroll
         for (int slot = 0; slot < columns_per_thread; ++slot) {
             values[step][slot] = kernel::to_value(kernel::load<Element>(addresses[slot]));
@@ -32,15 +36,14 @@ __device__ __forceinline__ void add_rows(const AggregateJob& job, const Block& b
                 values[step][slot] =
                     magnitude(values[step][slot], kernel::to_value(kernel::load<Element>(other)));
             }
-            addresses[slot] += job.raster.row_stride;
+            addresses[slot] += to_next;
         }
     }
 #pragma unroll
-    for (int step = 0; step < Rows; ++step) {
+    for (int step = 0; step < Rows && step < count; ++step) {
         // Only a cell's first and last row can be partly outside it.
         const int overlap =
-            // NOLINTNEXTLINE(misc-redundant-expression): a lone row is both
-            step == 0 || step == Rows - 1 ? block.row_cell.overlap(row + step) : int{fixed_one};
+            step == 0 || step == count - 1 ? block.row_cell.overlap(row + step) : int{fixed_one};
         const Value weight = static_cast<Value>(overlap) * job.down.weight_unit();
 #pragma unroll
         for (int slot = 0; slot < columns_per_thread; ++slot) {
@@ -60,11 +63,12 @@ __device__ __forceinline__ void add_all_rows(const AggregateJob& job, const Bloc
     std::int64_t row = block.rows.begin;
 #pragma unroll 1
     for (; row + batch <= block.rows.end; row += batch) {
-        add_rows<Element, Kind, batch>(job, block, row, addresses, tallies);
+        add_rows<Element, Kind, batch, false>(job, block, row, addresses, tallies);
     }
-#pragma unroll 1
-    for (; batch > 1 && row < block.rows.end; ++row) {
-        add_rows<Element, Kind, 1>(job, block, row, addresses, tallies);
+    if constexpr (batch > 1) {
+        if (row < block.rows.end) {
+            add_rows<Element, Kind, batch - 1, true>(job, block, row, addresses, tallies);
+        }
     }
 }
 
@@ -157,10 +161,12 @@ void aggregate_on_cuda(const core::Queue& queue, const AggregateJob& job) {
     const dim3 blocks(job.blocks_across(), job.down.count(), job.row_parts);
     kernel::visit_dtype(job.raster.dtype, [&](auto element) {
         using Element = decltype(element);
-        kernel::launch(queue,
-                       job.of_magnitude ? aggregate_kernel<kernel::ValueOf<Element>, true>
-                                        : aggregate_kernel<Element, false>,
-                       blocks, block_threads, job);
+        if (job.of_magnitude) {
+            kernel::launch<aggregate_kernel<kernel::ValueOf<Element>, true>>(queue, blocks,
+                                                                             block_threads, job);
+        } else {
+            kernel::launch<aggregate_kernel<Element, false>>(queue, blocks, block_threads, job);
+        }
     });
 }
 

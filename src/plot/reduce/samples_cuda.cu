@@ -182,19 +182,24 @@ void widen_range_on_cuda(const core::Queue& queue, const Samples& samples, doubl
                          SharedRange* range) {
     const unsigned blocks = blocks_for(queue, samples);
     if (is_float(samples)) {
-        kernel::launch(queue, range_kernel<float>, blocks, threads, samples,
-                       static_cast<float>(floor), range);
+        kernel::launch<range_kernel<float>>(queue, blocks, threads, samples,
+                                            static_cast<float>(floor), range);
     } else {
-        kernel::launch(queue, range_kernel<double>, blocks, threads, samples, floor, range);
+        kernel::launch<range_kernel<double>>(queue, blocks, threads, samples, floor, range);
     }
 }
 
 template <class Rule>
 void count_on_cuda(const core::Queue& queue, const Samples& samples, const Rule& rule, int bins,
                    std::uint64_t* counts) {
-    kernel::launch(queue,
-                   is_float(samples) ? count_kernel<float, Rule> : count_kernel<double, Rule>,
-                   blocks_for(queue, samples), threads, samples, rule, bins, counts);
+    const unsigned blocks = blocks_for(queue, samples);
+    if (is_float(samples)) {
+        kernel::launch<count_kernel<float, Rule>>(queue, blocks, threads, samples, rule, bins,
+                                                  counts);
+    } else {
+        kernel::launch<count_kernel<double, Rule>>(queue, blocks, threads, samples, rule, bins,
+                                                   counts);
+    }
 }
 
 template void count_on_cuda(const core::Queue&, const Samples&, const EdgeRule&, int,

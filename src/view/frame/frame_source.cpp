@@ -1,5 +1,7 @@
 #include "view/frame/frame_source.hpp"
 
+#include "kernel/loading.hpp"
+
 namespace lightwell::view {
 
 plot::Freshness FrameSource::freshness() const {
@@ -46,14 +48,17 @@ void FrameSource::Frame::draw(Size size, const plot::FrameOptions& options, Targ
     const std::optional<core::Queue> required = target.queue();
     drawn_on_ = required ? required->beside_captures() : queue();
     plot::FrameOptions timed = options;
-    timed.stopwatch = source_.is_timing_ ? &source_.stopwatch_ : nullptr;
+    if (source_.is_live_) {
+        kernel::load_all(drawn_on_);
+        timed.stopwatch = &source_.stopwatch_;
+    }
     source_.has_time_ = false;
     source_.borrowed_on_cpu_ = !drawn_on_.is_cuda() && scene().borrows();
     target.fill(drawn_on_, size, [this, &timed](const plot::Canvas& canvas) {
         scene().draw(drawn_on_, canvas, timed, freshness_);
     });
     source_.drew_on_gpu_ = drawn_on_.is_cuda();
-    source_.has_time_ = source_.is_timing_ && drawn_on_.is_cuda();
+    source_.has_time_ = source_.is_live_ && drawn_on_.is_cuda();
     source_.was_approximate_ = scene().was_approximate();
     source_.why_outdated_ = scene().why_outdated();
 }

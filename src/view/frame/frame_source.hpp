@@ -85,8 +85,8 @@ public:
     /// For when the last frame is no longer to be had.
     void forget_frame() { shown_revision_.reset(); }
 
-    /// From now on it times its frames.
-    void start_timing() { is_timing_ = true; }
+    /// For frames that are drawn beside a job. They are timed, and the first loads every kernel.
+    void make_live() { is_live_ = true; }
     /// Whether the last frame was drawn on a GPU.
     [[nodiscard]] bool drew_on_gpu() const { return drew_on_gpu_; }
     /// Whether the last frame that was begun read borrowed arrays on the CPU.
@@ -110,7 +110,7 @@ private:
     Updates updates_ = Updates::all;
     std::optional<std::uint64_t> shown_revision_;
     core::QueueOnDemand own_queue_;
-    bool is_timing_ = false;
+    bool is_live_ = false;
     bool has_time_ = false;
     bool drew_on_gpu_ = false;
     bool borrowed_on_cpu_ = false;

@@ -28,7 +28,7 @@ void FrameLoop::run(const SinkFactory& make_sink) noexcept {
     } catch (...) {
         failure = std::current_exception();
     }
-    set_watched(false);
+    watch_.end();
     scene_.tidy_after_viewer();
     std::unique_lock lock(mutex_);
     if (has_caller_returned_ && !reason.empty()) {
@@ -42,23 +42,17 @@ void FrameLoop::run(const SinkFactory& make_sink) noexcept {
     changed_->notify_all();
 }
 
-void FrameLoop::set_watched(bool is_watched) {
-    if (std::exchange(is_watched_, is_watched) != is_watched) {
-        scene_.sync()->lost_audiences += is_watched ? 0 : 1;
-        scene_.sync()->watched_viewers += is_watched ? 1 : -1;
-    }
-}
-
 void FrameLoop::follow_audience(const Sink& sink) {
-    set_watched(sink.is_watched());
+    const bool is_watched = sink.is_watched();
+    watch_.set_watched(is_watched);
     // With nobody watching, a rare update still gives whoever comes a recent picture. The cap is
     // made up for the haste of `is_update_due`.
     update_period_ =
-        std::max<Clock::duration>(is_watched_ ? sink.frame_period() : 1s, least_period_ * 50 / 49);
+        std::max<Clock::duration>(is_watched ? sink.frame_period() : 1s, least_period_ * 50 / 49);
 }
 
 void FrameLoop::show_until_closed(Sink& sink) {
-    FrameMaker maker(sink, own_thread_, budget_);
+    FrameMaker maker(sink, own_thread_, budget_, has_caller_returned_);
     const bool is_paced = options_.vsync || options_.headless;
     // Frames are a little faster than updates, so that each has one.
     const Clock::duration period = std::max(sink.frame_period(), least_period_ * 24 / 25);
@@ -82,7 +76,7 @@ void FrameLoop::show_until_closed(Sink& sink) {
         bool is_time = false;
         if (sink.is_urgent() || own_thread_.has_just_run_handler()) {
             is_time = !is_paced || input_pacer.is_due(input_period);
-        } else if (scene_.sync()->last_asked_update.load() != answered_update_) {
+        } else if (watch_.asked_update().time != answered_update_) {
             is_time = (!is_paced || input_pacer.is_due()) && !is_amid_updates(now);
         } else {
             is_time =
@@ -101,28 +95,26 @@ void FrameLoop::show_until_closed(Sink& sink) {
 }
 
 bool FrameLoop::is_amid_updates(Clock::time_point now) const {
-    return scene_.sync()->meter.is_in_round() && now - scene_.last_update() < 2ms &&
+    return watch_.meter().is_in_round() && now - scene_.last_update() < 2ms &&
            now - was_due_at_.load() < 50ms;
 }
 
 bool FrameLoop::awaits_update(Clock::time_point now) const {
     const Clock::time_point put_off_at = put_off_update_at_;
-    return put_off_at > scene_.sync()->last_asked_update.load() && now - put_off_at < 1s;
+    return put_off_at > watch_.last_answer() && now - put_off_at < 1s;
 }
 
 bool FrameLoop::present(Sink& sink, FrameMaker& maker, FrameSource::Updates which) {
     const bool answers_input = sink.is_urgent();
     const Clock::time_point start = Clock::now();
     const Clock::time_point last_update = scene_.last_update();
-    const plot::SceneSync& sync = *scene_.sync();
-    const Clock::time_point asked_update = sync.last_asked_update;
-    const std::uint64_t asked_epoch = sync.last_asked_epoch;
+    const Watch::AskedUpdate asked = watch_.asked_update();
     const bool was_exact = !sink.source().was_approximate();
     is_reading_borrowed_ = sink.source().borrowed_on_cpu();
     const bool has_presented = maker.present(which, frames_ == 0 && sink.is_watched());
     is_reading_borrowed_ = false;
-    if ((has_presented && sync.first_unshown_epoch > asked_epoch) || maker.was_interrupted()) {
-        answered_update_ = asked_update;
+    if ((has_presented && watch_.has_shown(asked)) || maker.was_interrupted()) {
+        answered_update_ = asked.time;
     }
     if (!has_presented) {
         return false;

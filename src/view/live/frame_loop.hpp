@@ -12,6 +12,7 @@
 #include <lightwell/view/viewer.hpp>
 
 #include "core/fork_watch.hpp"
+#include "view/frame/watch.hpp"
 #include "view/live/frame_maker.hpp"
 
 namespace lightwell::view {
@@ -53,7 +54,6 @@ private:
     void run(const SinkFactory& make_sink) noexcept;
     void show_until_closed(Sink& sink);
     void follow_audience(const Sink& sink);
-    void set_watched(bool is_watched);
     /// Whether more layers are likely to be updated in a moment, and one frame can show them all.
     [[nodiscard]] bool is_amid_updates(plot::Clock::time_point now) const;
     /// Whether an update was put off for a frame, and another frame would put it off again.
@@ -77,6 +77,7 @@ private:
     Figure figure_;
     const ViewerOptions options_;
     plot::Scene& scene_;
+    Watch watch_;
     /// The shortest time between frames that `fps` allows.
     const plot::Clock::duration least_period_;
     ViewThread own_thread_;
@@ -86,6 +87,8 @@ private:
     std::atomic<bool> is_open_ = true;
     /// Its thread is in a handler or stuck on the display. It will end after that, unawaited.
     std::atomic<bool> is_let_go_ = false;
+    /// From `start`, so that a failure needs a warning. It changes under `mutex_`.
+    std::atomic<bool> has_caller_returned_ = false;
     std::atomic<std::uint64_t> frames_ = 0;
     /// How often an update is wanted.
     std::atomic<plot::Clock::duration> update_period_{};
@@ -102,7 +105,6 @@ private:
     plot::Clock::time_point update_in_last_frame_{};
     /// The last update that was asked for and has had its frame.
     plot::Clock::time_point answered_update_{};
-    bool is_watched_ = false;
     plot::Clock::time_point next_report_{};
 
     std::mutex mutex_;
@@ -111,7 +113,6 @@ private:
     std::uint64_t requests_ = 1;  ///< The first is for the first frame.
     std::uint64_t served_ = 0;
     bool has_sink_ = false;
-    bool has_caller_returned_ = false;  ///< From `start`, so that a failure needs a warning.
     Answer answer_;
     int readers_ = 0;
     std::optional<Array> read_frame_;

@@ -34,9 +34,10 @@ FrameLoop::FrameLoop(const Figure& figure, const ViewerOptions& options)
     : figure_(figure),
       options_(checked(options)),
       scene_(FigureAccess::scene(figure)),
+      watch_(scene_),
       least_period_(std::chrono::duration_cast<Clock::duration>(Seconds(1 / options.fps))),
-      own_thread_(scene_.sync()->mutex),
-      budget_(options.budget, scene_.sync()->meter) {
+      own_thread_(watch_.scene_mutex()),
+      budget_(options.budget, watch_.meter()) {
     process_.start();
 }
 
@@ -52,7 +53,6 @@ FrameLoop::~FrameLoop() {
 
 std::shared_ptr<FrameLoop> FrameLoop::start(const Figure& figure, const ViewerOptions& options,
                                             const SinkFactory& make_sink) {
-    FigureAccess::scene(figure).sync()->viewers.require_own_process();
     auto state = std::make_shared<FrameLoop>(figure, options);
     close_at_exit(state);
     try {
@@ -95,8 +95,7 @@ bool FrameLoop::wait_for(std::unique_lock<std::mutex>& lock, Seconds timeout, Co
 }
 
 bool FrameLoop::wants_update(Clock::time_point now) {
-    const Clock::time_point last_update =
-        std::max(scene_.sync()->last_asked_update.load(), first_update_);
+    const Clock::time_point last_update = std::max(watch_.last_answer(), first_update_);
     const bool is_pressing = last_update < approximate_since_.load();
     if (!(is_pressing || is_update_due(now, last_update, update_period_)) ||
         !budget_.allows_update(now, last_update, is_pressing)) {
@@ -113,7 +112,7 @@ bool FrameLoop::is_due(std::optional<Stream> stream) {
     if (!is_open() || scene_.is_paused()) {
         return false;
     }
-    plot::UpdateMeter& meter = scene_.sync()->meter;
+    plot::UpdateMeter& meter = watch_.meter();
     meter.end_round(this);
     const Clock::time_point now = Clock::now();
     if (!wants_update(now)) {
@@ -132,12 +131,11 @@ bool FrameLoop::is_display_silent() {
         return false;
     }
     // The display also waits for the frame, which may be queued behind the job's kernels.
-    const plot::SceneSync::Lock lock(scene_.sync()->mutex, std::try_to_lock);
-    if (lock && !scene_.sync()->timeline.is_over()) {
+    const Watch::Work work = watch_.work();
+    if (work == Watch::Work::on_device) {
         own_thread_.excuse_display();
-        return false;
     }
-    return lock.owns_lock();
+    return work == Watch::Work::none;
 }
 
 Status FrameLoop::status() {
@@ -200,6 +198,7 @@ bool FrameLoop::has_ended_within(Seconds timeout) {
 }
 
 void FrameLoop::let_go() {
+    watch_.end();
     const std::scoped_lock lock(mutex_);
     is_let_go_ = true;
     changed_->notify_all();

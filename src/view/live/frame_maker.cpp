@@ -13,9 +13,10 @@ core::Seconds taken_from_job(core::Seconds gpu_time) {
 
 }  // namespace
 
-FrameMaker::FrameMaker(Sink& sink, ViewThread& thread, Budget& budget)
-    : sink_(sink), thread_(thread), budget_(budget) {
-    sink.source().start_timing();
+FrameMaker::FrameMaker(Sink& sink, ViewThread& thread, Budget& budget,
+                       const std::atomic<bool>& has_caller_returned)
+    : sink_(sink), thread_(thread), budget_(budget), has_caller_returned_(has_caller_returned) {
+    sink.source().make_live();
 }
 
 template <class Work>
@@ -27,7 +28,7 @@ bool FrameMaker::attempt(const Work& work) {
         return true;
     } catch (const std::exception& failure) {
         if (kind_of(failure) == ErrorKind::unavailable ||
-            (is_first_ && !passes_by_itself(failure))) {
+            (is_first_ && !has_caller_returned_ && !passes_by_itself(failure))) {
             throw;
         }
         sink_.source().forget_frame();

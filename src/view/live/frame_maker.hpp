@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <string>
 
 #include "view/frame/sink.hpp"
@@ -11,11 +12,13 @@ namespace lightwell::view {
 /// Makes a viewer's frames on its thread, charges them to its budget, and outlives their failures.
 class FrameMaker {
 public:
-    FrameMaker(Sink& sink, ViewThread& thread, Budget& budget);
+    FrameMaker(Sink& sink, ViewThread& thread, Budget& budget,
+               const std::atomic<bool>& has_caller_returned);
 
     /// Presents the figure if it has changed, or `is_forced`. Returns whether it has. It throws
     /// only what no later frame could get past: that something is `unavailable`. The first time,
-    /// when the viewer's caller is there to hear it, it throws all that will not pass by itself.
+    /// if the viewer's caller is still there to hear it, it throws all that will not pass by
+    /// itself.
     bool present(FrameSource::Updates which, bool is_forced);
     /// Whether that gave way to another thread, or was told to stop. Nothing went wrong.
     [[nodiscard]] bool was_interrupted() const { return was_interrupted_; }
@@ -36,6 +39,7 @@ private:
     Sink& sink_;
     ViewThread& thread_;
     Budget& budget_;
+    const std::atomic<bool>& has_caller_returned_;
     Setbacks setbacks_;
     std::string why_economizing_;
     bool is_first_ = true;

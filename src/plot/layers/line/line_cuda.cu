@@ -277,9 +277,9 @@ void trace_on_cuda(const core::Queue& queue, const TraceJob& job) {
     const std::int64_t unit = even_share > warp_step ? warp_step : warp_lanes;
     const std::int64_t share = kernel::ceil_div(even_share, unit) * unit;
     const std::int64_t warps = kernel::ceil_div(links, share) * job.masks.count;
-    kernel::launch(queue, trace_kernel,
-                   static_cast<unsigned>(kernel::ceil_div<std::int64_t>(warps, block_warps)),
-                   block_warps * warp_lanes, job, share);
+    kernel::launch<trace_kernel>(
+        queue, static_cast<unsigned>(kernel::ceil_div<std::int64_t>(warps, block_warps)),
+        block_warps * warp_lanes, job, share);
 }
 
 }  // namespace lightwell::plot

@@ -236,20 +236,20 @@ void count_on_cuda(const core::Queue& queue, const CountPoints& job, Tallying ta
         return job.points.x.dtype == dtype && job.points.y.dtype == dtype &&
                job.bins.x.is_linear() && job.bins.y.is_linear();
     };
-    const auto function = are(DType::float32)   ? count_kernel<float>
-                          : are(DType::float64) ? count_kernel<double>
-                                                : count_kernel<Mixed>;
     const kernel::Blocks blocks{static_cast<unsigned>(kernel::ceil_div(count, share)),
                                 is_exact ? slots * sizeof(unsigned) : 0};
-    kernel::launch(queue, function, blocks, block_threads, job, share, keys, tallying,
-                   scratch.as<unsigned>());
+    const auto count_as = [&](auto type) {
+        kernel::launch<count_kernel<decltype(type)>>(queue, blocks, block_threads, job, share, keys,
+                                                     tallying, scratch.as<unsigned>());
+    };
+    are(DType::float32) ? count_as(0.0F) : are(DType::float64) ? count_as(0.0) : count_as(Mixed{});
     kernel::cuda_for_each(queue, {cells},
                           GatherCounts{scratch.as<unsigned>(), keys, tallying, job.counts});
 }
 
 void fill_on_cuda(const core::Queue& queue, const CountHistogram& histogram, std::int64_t cells) {
     const auto blocks = static_cast<unsigned>(std::min<std::int64_t>(cells / 8192 + 1, 1024));
-    kernel::launch(queue, histogram_kernel, dim3(blocks), block_threads, histogram, cells);
+    kernel::launch<histogram_kernel>(queue, dim3(blocks), block_threads, histogram, cells);
 }
 
 }  // namespace lightwell::plot

@@ -1,0 +1,49 @@
+#include "view/frame/watch.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace lightwell::view {
+
+Watch::Watch(plot::Scene& scene) : sync_(*scene.sync()) {
+    sync_.viewers.require_own_process();
+}
+
+void Watch::set_watched(bool is_watched) {
+    const std::scoped_lock lock(mutex_);
+    is_watched = is_watched && !has_ended_;
+    if (std::exchange(is_watched_, is_watched) != is_watched) {
+        sync_.lost_audiences += is_watched ? 0 : 1;
+        sync_.watched_viewers += is_watched ? 1 : -1;
+    }
+}
+
+void Watch::end() {
+    {
+        const std::scoped_lock lock(mutex_);
+        has_ended_ = true;
+    }
+    set_watched(false);
+}
+
+Watch::AskedUpdate Watch::asked_update() const {
+    return {sync_.last_asked_update, sync_.last_asked_epoch};
+}
+
+Watch::Clock::time_point Watch::last_answer() const {
+    return std::max(sync_.last_asked_update.load(), sync_.last_asked_text.load());
+}
+
+bool Watch::has_shown(const AskedUpdate& update) const {
+    return sync_.first_unshown_epoch > update.epoch;
+}
+
+Watch::Work Watch::work() const {
+    const plot::SceneSync::Lock lock(sync_.mutex, std::try_to_lock);
+    if (!lock) {
+        return Work::on_host;
+    }
+    return sync_.timeline.is_over() ? Work::none : Work::on_device;
+}
+
+}  // namespace lightwell::view

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <mutex>
+
+#include "plot/scene.hpp"
+
+namespace lightwell::view {
+
+/// A live view's place at a scene: whether anyone watches it, and which updates it has answered.
+class Watch {
+public:
+    using Clock = plot::Clock;
+
+    /// The last update of a layer that followed a `due`.
+    struct AskedUpdate {
+        Clock::time_point time;
+        std::uint64_t epoch;
+    };
+
+    /// Throws `misuse` in a forked child, if the parent was showing the scene.
+    explicit Watch(plot::Scene& scene);
+
+    [[nodiscard]] const plot::SceneMutex& scene_mutex() const { return sync_.mutex; }
+    [[nodiscard]] plot::UpdateMeter& meter() const { return sync_.meter; }
+
+    /// Any thread may call these two. After `end`, it is never watched again.
+    void set_watched(bool is_watched);
+    void end();
+
+    [[nodiscard]] AskedUpdate asked_update() const;
+    /// When a `due` was last followed by a change to a layer or to text.
+    [[nodiscard]] Clock::time_point last_answer() const;
+    /// Whether the last frame had that update.
+    [[nodiscard]] bool has_shown(const AskedUpdate& update) const;
+
+    enum class Work : std::uint8_t { on_host, on_device, none };
+    /// What is being done with the scene at this moment. It does not wait.
+    [[nodiscard]] Work work() const;
+
+private:
+    plot::SceneSync& sync_;
+    std::mutex mutex_;
+    bool is_watched_ = false;
+    bool has_ended_ = false;
+};
+
+}  // namespace lightwell::view
