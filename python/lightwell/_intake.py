@@ -226,4 +226,5 @@ def guard_against_owner(memory: Memory) -> None:
     """For memory that is read later: keeps it, or else finds it again, if its owner moves it."""
     if memory.tensor is not None:
         storage = memory.tensor.untyped_storage()
-        memory.guard_storage(storage._cdata, storage.data_ptr(), storage.nbytes())
+        is_own = not (storage.is_shared() or memory.tensor.is_pinned())
+        memory.guard_storage(storage._cdata, storage.data_ptr(), storage.nbytes(), is_own)

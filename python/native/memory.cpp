@@ -81,9 +81,10 @@ void order_with(const Memory& memory, nb::handle stream) {
     unlocked([&] { order(memory.view, other); });
 }
 
-void guard_storage(Memory& memory, std::uintptr_t object, std::uintptr_t data, std::size_t size) {
+void guard_storage(Memory& memory, std::uintptr_t object, std::uintptr_t data, std::size_t size,
+                   bool may_share) {
     const bool is_on_cpu = memory.view.stream.kind() == DeviceKind::cpu;
-    memory.storage = MovableStorage::find({object, data, size}, is_on_cpu);
+    memory.storage = MovableStorage::find({object, data, size}, may_share && is_on_cpu);
 }
 
 }  // namespace

@@ -34,7 +34,7 @@ Words* words_of(const TorchStorage& storage) {
     return nullptr;
 }
 
-/// torch's share of each block that has been borrowed.
+/// torch's share of each block that has been borrowed, by its deleter's context.
 struct Shares {
     std::mutex mutex;
     std::unordered_map<void*, std::shared_ptr<const void>> of_block;
@@ -60,8 +60,7 @@ void give_up_share(void* block) {
 
 /// Becomes a second owner of the memory, which is freed when both have let go.
 std::shared_ptr<const void> share_memory(Words* words) {
-    // torch knows other kinds of memory by their deleters, and calls those with another context.
-    if (words->context != std::bit_cast<void*>(words->data)) {
+    if (words->context == nullptr) {
         return nullptr;
     }
     const std::scoped_lock lock(shares().mutex);

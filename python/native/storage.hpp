@@ -19,8 +19,9 @@ struct TorchStorage {
 /// Keeps a storage's memory alive, or else follows it. The storage must outlive it.
 class MovableStorage {
 public:
-    /// Empty if the words are not found. With `may_share`, it becomes a second owner of memory from
-    /// a plain allocator. That is not for CUDA, whose allocator would then ignore `record_stream`.
+    /// Empty if the words are not found. With `may_share`, it becomes a second owner of the
+    /// memory, by replacing its deleter. That is not for CUDA's memory, nor for that which
+    /// processes share, as torch knows those by their deleters.
     [[nodiscard]] static std::optional<MovableStorage> find(const TorchStorage& storage,
                                                             bool may_share);
 

@@ -5,8 +5,10 @@ import ctypes
 import gc
 import os
 import subprocess
+import weakref
 
 import lightwell as lw
+import numpy as np
 import pytest
 from support import gpu_library, library, python_command
 
@@ -80,6 +82,29 @@ def test_a_borrowed_tensor_whose_size_is_the_cpus_number_in_torch():
         tensor.untyped_storage().resize_(16)
         with pytest.warns(lw.FallbackWarning, match="old values"):
             assert figure.render().numpy()[4, 4, 0] == 50
+
+
+@pytest.mark.frameworks
+@pytest.mark.parametrize("source", ["numpy", "mapped file"])
+def test_a_borrowed_tensor_on_foreign_memory_may_be_moved_to_shared_memory(source, tmp_path):
+    torch = library("torch")
+    if source == "numpy":
+        elements = np.full((2048, 2048), 50, "float32")
+        tensor, is_alive = torch.from_numpy(elements), weakref.ref(elements)
+        del elements
+    else:
+        torch.save(torch.full((2048, 2048), 50.0), tmp_path / "tensor.pt")
+        tensor, is_alive = torch.load(tmp_path / "tensor.pt", mmap=True), None
+    figure = lw.Figure((8, 8), bare=True)
+    figure.image(tensor, "gray", 0, 256, copy=False)
+    tensor.share_memory_().fill_(200)
+    with pytest.warns(lw.FallbackWarning, match="old values"):
+        assert figure.render().numpy()[4, 4, 0] == 50
+    if is_alive:
+        assert is_alive() is not None
+        del figure
+        gc.collect()
+        assert is_alive() is None
 
 
 def allocated_bytes():
