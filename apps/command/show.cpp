@@ -27,7 +27,7 @@ Plot prepare(Figure& figure, const ArrayInfo& info, const Request& request) {
     try {
         Plot plot(request.plot, info);
         plot.add_stand_in_to(figure);
-        figure.set_scales(request.scales.first, request.scales.second);
+        request.panel.apply_to(figure);
         if (request.output || request.recording) {
             remedy = " with --size";
             (void)figure.size();  // A window shrinks to fit the screen, but a file cannot.

@@ -3,10 +3,10 @@
 #include <filesystem>
 #include <optional>
 #include <string>
-#include <utility>
 
 #include <lightwell/view/server.hpp>
 
+#include "options/panels.hpp"
 #include "plots.hpp"
 
 namespace lightwell::command {
@@ -21,7 +21,7 @@ struct Request {
     std::optional<Device> device;  ///< Empty for the best that works.
     FigureOptions figure;
     std::optional<std::string> title;
-    std::pair<AxisScale, AxisScale> scales{AxisScale::linear, AxisScale::linear};
+    options::PanelSettings panel;
     PlotRequest plot;
     bool no_vsync = false;
 };

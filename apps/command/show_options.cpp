@@ -2,6 +2,7 @@
 #include <memory>
 #include <stdexcept>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include <CLI/CLI.hpp>
@@ -72,6 +73,8 @@ void apply_setting(Request& request, std::string_view setting) {
         request.title = text;
     } else if (name.starts_with("figure.")) {
         options::set_option(request.figure, within, text);
+    } else if (name.starts_with("panel.")) {
+        options::set_option(request.panel, within, text);
     } else if (name.starts_with("server.")) {
         options::set_option(request.server, within, text);
         if (!request.serves) {
@@ -164,8 +167,9 @@ void add_image_options(CLI::App* command, PlotRequest* plot) {
 void add_chart_options(CLI::App* command, Request* request) {
     PlotRequest* plot = &request->plot;
     const OptionGroup group{command, plot, "Lines, points and histograms"};
-    group("--log", "AXES", "Logarithmic axes: x, y or xy",
-          [=](Text text) { request->scales = parse_log_axes(text); });
+    group("--log", "AXES", "Logarithmic axes: x, y or xy", [=](Text text) {
+        std::tie(request->panel.x_scale, request->panel.y_scale) = parse_log_axes(text);
+    });
     group.for_option("bins", "--bins", "N", "How many bins a histogram has");
     group.for_option("range", "--range", "LOW,HIGH", "A histogram's first and last edge");
     const auto set_density = [=](std::int64_t votes) {
@@ -195,7 +199,8 @@ void add_settings(CLI::App* command, Request* request) {
     command
         ->add_option_function<std::vector<std::string>>(
             "--set", apply_all,
-            "An option by its name in Python, as in alpha=0.5, figure.scale=2 or server.quality=95")
+            "An option by its name in Python, as in alpha=0.5, figure.scale=2, panel.xlabel=Time "
+            "or server.quality=95")
         ->type_name("NAME=VALUE")
         ->allow_extra_args(false)
         ->take_all()

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "options/panels.hpp"
 #include "plotting.hpp"
 
 namespace lightwell::python {
@@ -66,6 +67,11 @@ void bind_tables(nb::module_& module) {
         return to_python(
             options::name_of(options::guess_kind(from_python<Dims>({shape, "shape"}), is_complex)));
     });
+    nb::list panel_options;
+    options::for_each_option<options::PanelSettings>([&](const char* name, auto /*member*/) {
+        panel_options.append(to_python(std::string_view(name)));
+    });
+    module.attr("panel_options") = panel_options;
     module.def("defaults_kept", all_defaults_kept);
 }
 

@@ -68,6 +68,16 @@ FIGURE_SAMPLES = {
     "theme": "dark",
     "scale": 0.5,
 }
+PANEL_SAMPLES = {
+    "title": "Panel",
+    "xlabel": "Time",
+    "ylabel": "Größe",
+    "colorbar_label": "Count",
+    "xscale": "log",
+    "yscale": "log",
+    "aspect": "equal",
+    "legend": "lower left",
+}
 TEXT_SAMPLES = {
     "x": 0.5,
     "y": 0.5,
@@ -92,6 +102,14 @@ def test_python_has_each_option_with_its_default(title):
     assert defaults(title).keys() == TABLES[title].keys()
     kept = _native.defaults_kept({title: defaults(title)})[title]
     assert [name for name, is_kept in kept.items() if not is_kept] == []
+
+
+def test_the_shortcut_has_the_defaults_of_a_figure_and_a_viewer():
+    parameters = inspect.signature(lw.show).parameters
+    # It makes one panel, and gives `scale` to arrows.
+    expected = defaults("figure") | defaults("viewer")
+    for name in expected.keys() - {"rows", "columns", "scale"}:
+        assert parameters[name].default == expected[name], name
 
 
 def test_a_default_that_differs_is_seen():
@@ -156,6 +174,27 @@ def test_a_figures_option_has_one_effect(name, tmp_path):
     assert not np.array_equal(expected, picture(by_python, {}))
     same(picture(by_c, options), expected)
     same(picture(by_command, options), expected)
+
+
+@pytest.mark.parametrize("name", _native.panel_options)
+def test_a_panels_option_has_one_effect(name, tmp_path):
+    value, points = PANEL_SAMPLES[name], np.exp(noise((3000, 2)) / np.float32([3, 9]))
+    mode = "density" if name == "colorbar_label" else "markers"
+    options = {"size": 5, "mode": mode, "label": "points"}
+    figure = lw.Figure((300, 220))
+    figure.scatter(points, **options)
+    before = figure.render().numpy()
+    getattr(figure[0, 0], name if name == "legend" else f"set_{name}")(value)
+    expected = figure.render().numpy()
+    assert (expected != before).any()
+
+    c = C()
+    figure = c.figure()
+    c.plot(figure, "scatter", points, **options)
+    c.make("figure_panel", figure, 0, 0, c_named({name: value}))
+    same(c.picture(figure, tmp_path), expected)
+    settings = options | {f"panel.{name}": value}
+    same(by_command("scatter", points, settings, {}, tmp_path), expected)
 
 
 @pytest.mark.parametrize("name", TABLES["text"])
