@@ -1,4 +1,4 @@
-"""Reads tests/expected-skips.txt, whose first lines give its format."""
+"""Reads a list of skips. The first lines of tests/expected-skips.txt give the format."""
 
 import re
 from pathlib import Path

@@ -1,16 +1,18 @@
 """The record of scripts/verify-gpu: a JSON list with an entry for each run of a step.
 
-As a program, it adds one run to a record.
+As a program, it adds one run to a record, and fails if the run has a skip that is not expected.
 """
 
 import argparse
 import json
+import sys
 from collections import Counter
 from datetime import datetime, timezone
 from pathlib import Path
 from typing import TypedDict
 
 import cases
+from expected_skips import ExpectedSkips
 
 UNKNOWN = "unknown"
 
@@ -51,8 +53,15 @@ def main() -> None:
     for name in ("commit", "gpu", "driver", "step"):
         parser.add_argument(f"--{name}", required=True)
     parser.add_argument("--failed", action="append", default=[], metavar="COMMAND")
+    parser.add_argument("--expected-skips", type=Path, required=True)
     given = parser.parse_args()
     counted = cases.read(given.log.read_text(errors="replace")) or cases.Cases(0, 0, [])
+    expected = ExpectedSkips(given.expected_skips)
+    surprises = [
+        f"{name}, which skipped: {reason}"
+        for name, reason in counted.skipped
+        if not expected.allows(f"{given.step}/{name}", reason)
+    ]
     run = Run(
         # A GPU machine may have Python 3.10.
         time=datetime.now(timezone.utc).isoformat(timespec="milliseconds"),  # noqa: UP017
@@ -60,12 +69,14 @@ def main() -> None:
         gpu=given.gpu or UNKNOWN,
         driver=given.driver or UNKNOWN,
         step=given.step,
-        failed_commands=given.failed,
+        failed_commands=given.failed + surprises,
         cases_passed=counted.passed,
         cases_failed=counted.failed,
         cases_skipped=dict(Counter(reason for _, reason in counted.skipped)),
     )
     add(given.record, [run])
+    if surprises:
+        sys.exit("\n".join(surprises))
 
 
 if __name__ == "__main__":

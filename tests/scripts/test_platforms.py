@@ -21,6 +21,8 @@ class Checkout:
         shutil.copytree(Path(__file__).parents[2] / "scripts", root / "scripts")
         for folder in (self.bin, root / "tests", root / "docs/reference"):
             folder.mkdir(parents=True)
+        self.skips = root / "tests/expected-gpu-skips.txt"
+        self.skips.write_text("needs two GPUs\n    tests/A.*\n")
         self.program("nvidia-smi", "[[ $1 == *name ]] && echo NVIDIA Toy || echo 580.1")
         self.program("lightwell", "true")
         for suite in ("core", "gl", "share", "plot", "view"):
@@ -71,6 +73,14 @@ def test_a_failure_is_recorded_for_its_step_alone(checkout, body):
     assert "| `tests` | **failed** |" in page
     assert "`tests` failed in `test-plot --gtest_brief=1`" in page
     assert "| `doctor` | passed |" in page
+
+
+def test_a_skip_that_is_not_listed_fails(checkout):
+    checkout.skips.write_text("needs two GPUs\n    window/A.*\n")
+    assert checkout.run("verify-gpu", "--commit", "abc", "tests") == 1
+    page = checkout.page("build/gpu/gpu-record.json")
+    assert "| `tests` | **failed** |" in page
+    assert "A.B, which skipped: needs two GPUs" in page
 
 
 def test_a_second_try_does_not_hide_the_first(checkout):
