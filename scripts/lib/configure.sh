@@ -61,6 +61,9 @@ configure_main() {
         mapfile -t capabilities < <(gpu_capabilities)
     fi
 
+    # From scratch, a unity build takes half the time.
+    is_current "$folder" || set -- "LIGHTWELL_UNITY=${LIGHTWELL_UNITY:-ON}" "$@"
+
     nvcc=$(find_nvcc)
     previous=$(cached_value "$folder" CMAKE_CUDA_COMPILER)
     if [[ $previous == /* && ! $previous -ef $nvcc ]]; then
