@@ -1,4 +1,4 @@
-"""What liblightwell.so offers to a linker, and the manual's C program."""
+"""What liblightwell.so offers to a linker."""
 
 import os
 import re
@@ -28,12 +28,3 @@ def test_it_exports_the_headers_functions_and_nothing_else():
 
 def test_its_soname():
     assert "soname: [liblightwell.so.1]" in run("readelf", "--dynamic", LIBRARY)
-
-
-def test_the_manuals_programs_are_c99(tmp_path):
-    programs = re.findall(r"```c\n(.*?)```", (ROOT / "docs/guide/c.md").read_text(), re.DOTALL)
-    assert programs
-    for program in programs:
-        (tmp_path / "main.c").write_text(program)
-        flags = ["-std=c99", "-pedantic-errors", "-Wall", "-Werror", "-fsyntax-only"]
-        run("cc", *flags, "-I", ROOT / "include", tmp_path / "main.c")

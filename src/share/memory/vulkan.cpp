@@ -49,6 +49,7 @@ VulkanFunction as_tests_have_it(const char* name, VulkanFunction function) {
     return tamper_with_vulkan != nullptr ? tamper_with_vulkan(name, function) : function;
 }
 
+// A loader such as volk keeps global pointers, which would clash with those of a user's program.
 #define LIGHTWELL_VULKAN(name) \
     reinterpret_cast<PFN_##name>(as_tests_have_it(#name, find_(instance_, #name)))
 
