@@ -24,18 +24,14 @@ LEAST_SECONDS = 6  # For a row, so that a few rounds cannot agree by chance and 
 
 
 class Round(NamedTuple):
-    """The seconds of a round's three stretches."""
+    """The seconds that some steps take alone, and those that watching adds to them."""
 
     alone: float
-    settling: float  # Watched but not timed: the view spends what it saved while left alone.
-    watched: float
+    added: float
 
 
 class Job:
     """Steps, and the figure that shows them."""
-
-    # The host's speed drifts by more than watching costs, and short stretches cancel the drift.
-    round = Round(0.1, 0.1, 0.1)
 
     def step(self) -> None:
         raise NotImplementedError
@@ -57,11 +53,40 @@ class Job:
         self.finish()
         return (time.perf_counter() - start) / steps
 
+    def time_round(self, server: lw.Server, update: Callable[[], None], a_step: float) -> Round:
+        """One of many rounds. `a_step` is about how long a step takes."""
+        raise NotImplementedError
+
+
+class HostPaced(Job):
+    """A job whose speed drifts with the host's, within 50 ms and by far more than watching costs.
+
+    So it asks for 10 ms and then does not for 10 ms, which leaves it as many updates as ever.
+    """
+
+    def time_round(self, server: lw.Server, update: Callable[[], None], a_step: float) -> Round:
+        steps = math.ceil(0.01 / a_step)
+        start = time.perf_counter()
+        for _ in range(steps):
+            self.step()
+        self.finish()
+        middle = time.perf_counter()
+        watched_steps, left = 0, steps
+        while left:
+            self.step()
+            watched_steps, left = watched_steps + 1, left - 1
+            # Twice, to pay for a step of the other stretch too.
+            if server.due or server.due:
+                update()
+                left = steps  # The stretch goes on until the frame is long finished.
+        self.finish()
+        alone, watched = middle - start, time.perf_counter() - middle
+        expected = alone * watched_steps / steps
+        return Round(alone + expected, watched - expected)
+
 
 class Streaming(Job):
     """Reads and writes a whole field at each step, and waits for the GPU about every 10 ms."""
-
-    round = Round(0.3, 0.3, 1.2)
 
     def __init__(self, side: int, *, waits: bool = True) -> None:
         x = torch.linspace(-1, 1, side, device="cuda")
@@ -80,6 +105,14 @@ class Streaming(Job):
         image = figure.image(self.field, copy=copy)
         return figure, lambda: image.update(self.field)
 
+    def time_round(self, server: lw.Server, update: Callable[[], None], a_step: float) -> Round:
+        alone = self.seconds_a_step(lambda: None, 0.3)
+        # Not timed: the view spends what it saved while it was left alone.
+        self.seconds_a_step(lambda: update() if server.due else None, 0.3)
+        return Round(
+            alone, self.seconds_a_step(lambda: update() if server.due else None, 1.2) - alone
+        )
+
 
 def plot_panels(
     kinds: list[str], arrays: Callable[[], list[Any]]
@@ -97,7 +130,7 @@ def plot_panels(
     return figure, update
 
 
-class Training(Job):
+class Training(HostPaced):
     """A small CNN in eager torch, whose pace is set by the host."""
 
     def __init__(self) -> None:
@@ -131,7 +164,7 @@ class Training(Job):
         return plot_panels(["line", *["image"] * 3, *["histogram"] * 2], arrays)
 
 
-class Diffusion(Job):
+class Diffusion(HostPaced):
     """A compiled JAX step so short that launching it sets the pace."""
 
     def __init__(self) -> None:
@@ -160,57 +193,54 @@ class Target(NamedTuple):
     megabytes: float = float("inf")
 
 
-class Slowdown:
-    """In percent, from the time of a step alone and watched in each round."""
-
-    def __init__(self) -> None:
-        self.alone: list[float] = []
-        self.added: list[float] = []
-
-    def add(self, alone: float, watched: float) -> None:
-        self.alone.append(alone)
-        self.added.append(watched - alone)
-
-    def mean(self) -> float:
-        return 100 * statistics.fmean(self.added) / statistics.fmean(self.alone)
-
-    def error(self) -> float:
-        spread = 100 * statistics.stdev(self.added) / statistics.fmean(self.alone)
-        return spread / math.sqrt(len(self.added))
+def slowdown(rounds: list[Round]) -> tuple[float, float]:
+    """In percent, and its standard error."""
+    alone = statistics.fmean(each.alone for each in rounds)
+    added = [100 * each.added / alone for each in rounds]
+    return statistics.fmean(added), statistics.stdev(added) / math.sqrt(len(added))
 
 
 def time_watched(
     name: str, job: Job, copy: Any, budget: float, target: Target, most_seconds: float
 ) -> None:
-    job.seconds_a_step(lambda: None, 0.3)
+    a_step = job.seconds_a_step(lambda: None, 0.3)
     free = torch.cuda.mem_get_info()[0]
     figure, update = job.plot(copy)
-    slowdown = Slowdown()
     with figure.serve(quiet=True, budget=budget) as server, browser.watching(server):
 
-        def watch() -> None:
-            if server.due:
-                update()
+        def frames_a_second(work: Callable[[], object]) -> float:
+            frames, start = server.frames, time.perf_counter()
+            work()
+            return (server.frames - frames) / (time.perf_counter() - start)
 
+        def watch(seconds: float) -> None:
+            job.seconds_a_step(lambda: update() if server.due else None, seconds)
+
+        def add_rounds(seconds: float) -> None:
+            start = time.perf_counter()
+            while time.perf_counter() - start < seconds:
+                rounds.append(job.time_round(server, update, a_step))
+
+        def measure() -> None:
+            end = time.perf_counter() + most_seconds
+            add_rounds(LEAST_SECONDS)
+            while slowdown(rounds)[1] >= 0.9 * MOST_NOISE and time.perf_counter() < end:
+                add_rounds(1)
+
+        rounds: list[Round] = []
         # The rate is that of an unbroken stretch, with nothing saved up.
-        job.seconds_a_step(watch, 0.7)
-        frames, start = server.frames, time.perf_counter()
-        job.seconds_a_step(watch, 2)
-        rate, cost = (server.frames - frames) / (time.perf_counter() - start), server.cost
-
-        start = time.perf_counter()
-        while (spent := time.perf_counter() - start) < LEAST_SECONDS or (
-            slowdown.error() >= MOST_NOISE and spent < most_seconds
-        ):
-            alone = job.seconds_a_step(lambda: None, job.round.alone)
-            job.seconds_a_step(watch, job.round.settling)
-            slowdown.add(alone, job.seconds_a_step(watch, job.round.watched))
+        watch(0.7)
+        rate, cost = frames_a_second(lambda: watch(2)), server.cost
+        rate_in_rounds = frames_a_second(measure)
         megabytes = (free - torch.cuda.mem_get_info()[0]) / 2**20
-    percent, noise = slowdown.mean(), slowdown.error()
+    percent, noise = slowdown(rounds)
+    if isinstance(job, HostPaced):
+        # Rounds that had fewer frames must not make watching look cheaper.
+        percent, noise = (each * max(1, rate / rate_in_rounds) for each in (percent, noise))
     figures = (
-        f"{percent:+.2f}% +-{noise:.2f} in {len(slowdown.added)} rounds "
-        f"(at most {target.percent}), {rate:.1f} fps, {megabytes:.0f} MiB; "
-        f"{statistics.fmean(slowdown.alone) * 1e6:.0f} us a step, says {cost:.2%}"
+        f"{percent:+.2f}% +-{noise:.2f} in {len(rounds)} rounds (at most {target.percent}), "
+        f"{rate:.1f} fps ({rate_in_rounds:.1f} in them), {megabytes:.0f} MiB; "
+        f"{a_step * 1e6:.0f} us a step, says {cost:.2%}"
     )
     is_met = percent <= target.percent and noise < MOST_NOISE and megabytes <= target.megabytes
     browser.report(name, figures, is_met and round(rate) >= target.frames)
