@@ -12,19 +12,15 @@ constexpr int columns_per_thread = tile_columns / block_threads;
 enum class Summand { plain, one_sided, times_alpha, magnitude };
 
 /// Adds `Rows` rows to a thread's columns, with every load issued before the first is used.
-/// With `IsLast`, it adds only those that the block has left.
-template <class Element, Summand Kind, int Rows, bool IsLast, class Value>
+template <class Element, Summand Kind, int Rows, class Value>
 __device__ __forceinline__ void add_rows(const AggregateJob& job, const Block& block,
                                          std::int64_t row,
                                          const std::byte* (&addresses)[columns_per_thread],
                                          Tally<Value> (&tallies)[columns_per_thread]) {
     const std::int64_t to_alpha = (3 - block.channel) * job.raster.channel_stride;
-    const int count = IsLast ? static_cast<int>(block.rows.end - row) : Rows;
     Value values[Rows][columns_per_thread];
 #pragma unroll
     for (int step = 0; step < Rows; ++step) {
-        // Past the end it reads the last row again, as a branch would hold up the later loads.
-        const std::int64_t to_next = !IsLast || step + 1 < count ? job.raster.row_stride : 0;
 #pragma unroll
         for (int slot = 0; slot < columns_per_thread; ++slot) {
             values[step][slot] = kernel::to_value(kernel::load<Element>(addresses[slot]));
@@ -36,14 +32,15 @@ __device__ __forceinline__ void add_rows(const AggregateJob& job, const Block& b
                 values[step][slot] =
                     magnitude(values[step][slot], kernel::to_value(kernel::load<Element>(other)));
             }
-            addresses[slot] += to_next;
+            addresses[slot] += job.raster.row_stride;
         }
     }
 #pragma unroll
-    for (int step = 0; step < Rows && step < count; ++step) {
+    for (int step = 0; step < Rows; ++step) {
         // Only a cell's first and last row can be partly outside it.
         const int overlap =
-            step == 0 || step == count - 1 ? block.row_cell.overlap(row + step) : int{fixed_one};
+            // NOLINTNEXTLINE(misc-redundant-expression): a lone row is both
+            step == 0 || step == Rows - 1 ? block.row_cell.overlap(row + step) : int{fixed_one};
         const Value weight = static_cast<Value>(overlap) * job.down.weight_unit();
 #pragma unroll
         for (int slot = 0; slot < columns_per_thread; ++slot) {
@@ -55,20 +52,33 @@ __device__ __forceinline__ void add_rows(const AggregateJob& job, const Block& b
     }
 }
 
+/// Adds rows in batches of each size in turn, for as long as the block has that many left.
+template <class Element, Summand Kind, int Rows, int... Fewer, class Value>
+__device__ __forceinline__ void add_batches(const AggregateJob& job, const Block& block,
+                                            std::int64_t row,
+                                            const std::byte* (&addresses)[columns_per_thread],
+                                            Tally<Value> (&tallies)[columns_per_thread]) {
+#pragma unroll 1
+    for (; row + Rows <= block.rows.end; row += Rows) {
+        add_rows<Element, Kind, Rows>(job, block, row, addresses, tallies);
+    }
+    if constexpr (sizeof...(Fewer) > 0) {
+        add_batches<Element, Kind, Fewer...>(job, block, row, addresses, tallies);
+    }
+}
+
+/// Each batch is a round trip to memory, so they are as large as the registers allow.
 template <class Element, Summand Kind, class Value>
 __device__ __forceinline__ void add_all_rows(const AggregateJob& job, const Block& block,
                                              const std::byte* (&addresses)[columns_per_thread],
                                              Tally<Value> (&tallies)[columns_per_thread]) {
-    constexpr int batch = Kind == Summand::times_alpha || Kind == Summand::magnitude ? 1 : 4;
-    std::int64_t row = block.rows.begin;
-#pragma unroll 1
-    for (; row + batch <= block.rows.end; row += batch) {
-        add_rows<Element, Kind, batch, false>(job, block, row, addresses, tallies);
-    }
-    if constexpr (batch > 1) {
-        if (row < block.rows.end) {
-            add_rows<Element, Kind, batch - 1, true>(job, block, row, addresses, tallies);
-        }
+    const std::int64_t row = block.rows.begin;
+    if constexpr (Kind == Summand::times_alpha || Kind == Summand::magnitude) {
+        add_batches<Element, Kind, 1>(job, block, row, addresses, tallies);
+    } else if constexpr (Kind == Summand::plain && std::is_same_v<Element, float>) {
+        add_batches<Element, Kind, 6, 4, 2, 1>(job, block, row, addresses, tallies);
+    } else {
+        add_batches<Element, Kind, 4, 1>(job, block, row, addresses, tallies);
     }
 }
 
