@@ -25,6 +25,7 @@ nanobind_add_module(
   native/exports.cpp
   native/figures.cpp
   native/gil.cpp
+  native/hot_property.cpp
   native/layers.cpp
   native/memory.cpp
   native/module.cpp

@@ -164,3 +164,10 @@ class View:
         return (
             f"<lightwell.{type(self).__name__}, {state}, {self.frames} frames of {self.figure!r}>"
         )
+
+
+class _HotProperty(_native.HotProperty):
+    """Remembers a false answer for 4 ms. Unlike its base, it can hold its getter's docstring."""
+
+
+View.due = _HotProperty(vars(View)["due"].fget)  # type: ignore[assignment, method-assign]

@@ -7,6 +7,7 @@
 namespace lightwell::python {
 
 void bind_memory(nanobind::module_& module);
+void bind_hot_property(nanobind::module_& module);
 void bind_figures(nanobind::module_& module);
 void bind_viewers(nanobind::module_& module);
 void bind_layers(nanobind::module_& module);

@@ -116,6 +116,26 @@ def test_a_loop_that_changes_only_text_keeps_to_fps():
         assert asked <= 5.2 * (time.monotonic() - start) + 2
 
 
+def test_a_false_answer_is_remembered_for_a_moment_and_a_true_one_never():
+    class Asked:
+        def __init__(self, answer):
+            self.answer, self.times = answer, 0
+
+        def get(self):
+            self.times += 1
+            return self.answer
+
+        due = type(lw.View.due)(get)
+
+    no, yes, start = Asked(False), Asked(True), time.monotonic()
+    assert [(no.due, yes.due) for _ in range(1000)] == [(False, True)] * 1000
+    assert yes.times == 1000 and no.times <= 1 + (time.monotonic() - start) / 0.004
+    no.answer = True
+    time.sleep(0.005)
+    assert no.due is True
+    assert "new frame" in lw.View.due.__doc__
+
+
 def test_a_layer_that_is_updated_at_every_step_starves_no_other_and_passes_no_cap():
     made = figure()
     line, asked = made.line([0, 1]), 0
