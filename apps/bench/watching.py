@@ -30,6 +30,13 @@ class Round(NamedTuple):
     added: float
 
 
+class Share(NamedTuple):
+    """Of a job's time."""
+
+    percent: float
+    error: float  # The standard error, in points.
+
+
 class Job:
     """Steps, and the figure that shows them."""
 
@@ -57,32 +64,51 @@ class Job:
         """One of many rounds. `a_step` is about how long a step takes."""
         raise NotImplementedError
 
+    def cost_of_asking(self, a_step: float) -> Share:
+        """What asking `due` at every step costs, if the rounds leave that out."""
+        return Share(0, 0)
+
 
 class HostPaced(Job):
     """A job whose speed drifts with the host's, within 50 ms and by far more than watching costs.
 
-    So it asks for 10 ms and then does not for 10 ms, which leaves it as many updates as ever.
+    So its updates and its asking are each timed against the few milliseconds just before them.
     """
 
-    def time_round(self, server: lw.Server, update: Callable[[], None], a_step: float) -> Round:
-        steps = math.ceil(0.01 / a_step)
+    def time_steps(self, steps: int) -> float:
         start = time.perf_counter()
         for _ in range(steps):
             self.step()
         self.finish()
-        middle = time.perf_counter()
-        watched_steps, left = 0, steps
-        while left:
-            self.step()
-            watched_steps, left = watched_steps + 1, left - 1
-            # Twice, to pay for a step of the other stretch too.
-            if server.due or server.due:
-                update()
-                left = steps  # The stretch goes on until the frame is long finished.
-        self.finish()
-        alone, watched = middle - start, time.perf_counter() - middle
-        expected = alone * watched_steps / steps
-        return Round(alone + expected, watched - expected)
+        return time.perf_counter() - start
+
+    def time_round(self, server: lw.Server, update: Callable[[], None], a_step: float) -> Round:
+        steps = math.ceil(0.01 / a_step)
+        alone, start = self.time_steps(steps), time.perf_counter()
+        if not server.due:
+            return Round(alone, 0)
+        update()
+        # The frame is made, and the caches warm up again, during these steps.
+        self.time_steps(steps)
+        return Round(2 * alone, time.perf_counter() - start - alone)
+
+    def cost_of_asking(self, a_step: float) -> Share:
+        steps, end = math.ceil(0.005 / a_step), time.perf_counter() + LEAST_SECONDS
+        figure, update = self.plot(True)
+        added = []
+        with figure.serve(quiet=True, fps=0.001) as server:
+            while time.perf_counter() < end:
+                alone, start = self.time_steps(steps), time.perf_counter()
+                for _ in range(steps):
+                    self.step()
+                    if server.due:
+                        update()
+                self.finish()
+                added.append(100 * ((time.perf_counter() - start) / alone - 1))
+        # Every step pays the same, so the median serves, and the host's stalls do not move it.
+        # Its standard error is 0.93 times the spread of the quartiles over the root of the count.
+        low, middle, high = statistics.quantiles(added)
+        return Share(middle, 0.93 * (high - low) / math.sqrt(len(added)))
 
 
 class Streaming(Job):
@@ -165,7 +191,7 @@ class Training(HostPaced):
 
 
 class Diffusion(HostPaced):
-    """A compiled JAX step so short that launching it sets the pace."""
+    """A JAX step of two compiled calls, so short that launching them sets the pace."""
 
     def __init__(self) -> None:
         self.jax: Any = importlib.import_module("jax")
@@ -173,18 +199,21 @@ class Diffusion(HostPaced):
         self.advance = self.jax.jit(
             lambda u, v: (u + (roll(v, 1, 0) - roll(v, -1, 1)) / 99, v - roll(u, 1, 1) / 99)
         )
+        self.mean = self.jax.jit(lambda mean, u: 0.99 * mean + 0.01 * u)
         self.u, self.v = self.jax.random.normal(self.jax.random.key(0), (2, 1024, 1024))
+        self.mean_u = self.u
         self.step()
 
     def step(self) -> None:
         self.u, self.v = self.advance(self.u, self.v)
+        self.mean_u = self.mean(self.mean_u, self.u)
 
     def finish(self) -> None:
-        self.u.block_until_ready()
+        self.mean_u.block_until_ready()
 
     def plot(self, copy: Any) -> tuple[lw.Figure, Callable[[], None]]:
         kinds = ["image", "image", "line", "histogram"]
-        return plot_panels(kinds, lambda: [self.u, self.v, self.u[512], self.v])
+        return plot_panels(kinds, lambda: [self.u, self.mean_u, self.u[512], self.v])
 
 
 class Target(NamedTuple):
@@ -193,15 +222,20 @@ class Target(NamedTuple):
     megabytes: float = float("inf")
 
 
-def slowdown(rounds: list[Round]) -> tuple[float, float]:
-    """In percent, and its standard error."""
+def slowdown(rounds: list[Round]) -> Share:
     alone = statistics.fmean(each.alone for each in rounds)
     added = [100 * each.added / alone for each in rounds]
-    return statistics.fmean(added), statistics.stdev(added) / math.sqrt(len(added))
+    return Share(statistics.fmean(added), statistics.stdev(added) / math.sqrt(len(added)))
 
 
 def time_watched(
-    name: str, job: Job, copy: Any, budget: float, target: Target, most_seconds: float
+    name: str,
+    job: Job,
+    copy: Any,
+    budget: float,
+    target: Target,
+    asking: Share,
+    most_seconds: float,
 ) -> None:
     a_step = job.seconds_a_step(lambda: None, 0.3)
     free = torch.cuda.mem_get_info()[0]
@@ -224,7 +258,10 @@ def time_watched(
         def measure() -> None:
             end = time.perf_counter() + most_seconds
             add_rounds(LEAST_SECONDS)
-            while slowdown(rounds)[1] >= 0.9 * MOST_NOISE and time.perf_counter() < end:
+            while (
+                math.hypot(slowdown(rounds).error, asking.error) >= 0.9 * MOST_NOISE
+                and time.perf_counter() < end
+            ):
                 add_rounds(1)
 
         rounds: list[Round] = []
@@ -237,6 +274,7 @@ def time_watched(
     if isinstance(job, HostPaced):
         # Rounds that had fewer frames must not make watching look cheaper.
         percent, noise = (each * max(1, rate / rate_in_rounds) for each in (percent, noise))
+    percent, noise = percent + asking.percent, math.hypot(noise, asking.error)
     figures = (
         f"{percent:+.2f}% +-{noise:.2f} in {len(rounds)} rounds (at most {target.percent}), "
         f"{rate:.1f} fps ({rate_in_rounds:.1f} in them), {megabytes:.0f} MiB; "
@@ -295,11 +333,14 @@ def main() -> None:
     for name in arguments.jobs or JOBS:
         make_job, targets = JOBS[name]
         job = make_job()
+        asking = job.cost_of_asking(job.seconds_a_step(lambda: None, 0.3))
+        if asking.error:
+            browser.report(f"{name}, asking alone", f"{asking.percent:+.2f}% +-{asking.error:.2f}")
         for copy, target in targets.items():
             label = f"{name}, copy={copy}"
-            time_watched(label, job, copy, 0.02, target, arguments.seconds)
+            time_watched(label, job, copy, 0.02, target, asking, arguments.seconds)
             label = f"  budget={SMALL_BUDGET}"
-            time_watched(label, job, copy, SMALL_BUDGET, Target(1), arguments.seconds)
+            time_watched(label, job, copy, SMALL_BUDGET, Target(1), asking, arguments.seconds)
         if name == "16384" and isinstance(job, Streaming):
             time_reads(job)
     print(f"{torch.cuda.get_device_name()}, torch {torch.__version__}")
