@@ -5,16 +5,8 @@ namespace lightwell::plot {
 void LiveText::set(SceneSync& sync, std::string text) {
     // More than every layer of a figure can have parcels on their way.
     constexpr std::size_t most_changes = 256;
-    constexpr int most_unasked_changes = 8;
     sync.viewers.require_own_process();
     const std::scoped_lock lock(mutex_);
-    if (unasked_changes_ < most_unasked_changes && sync.viewers.any()) {
-        if (sync.meter.is_in_round()) {
-            sync.last_asked_text = Clock::now();
-        } else {
-            ++unasked_changes_;
-        }
-    }
     const std::uint64_t epoch = sync.epoch;
     if (!changes_.empty() && changes_.back().epoch == epoch) {
         changes_.pop_back();

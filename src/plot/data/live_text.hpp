@@ -32,8 +32,6 @@ private:
     std::string shown_;
     std::mutex mutex_;
     std::deque<Change> changes_;
-    /// Made beside a viewer that had not asked. Text that changes at every step answers no `due`.
-    int unasked_changes_ = 0;
 };
 
 }  // namespace lightwell::plot

@@ -41,8 +41,6 @@ struct SceneSync {
     /// Of the last update that followed a viewer's `due`.
     std::atomic<Clock::time_point> last_asked_update{};
     std::atomic<std::uint64_t> last_asked_epoch = 0;
-    /// Of the last change to text that did.
-    std::atomic<Clock::time_point> last_asked_text{};
 
     /// Threads that draw on their own schedule. While there is one, or the windows are paused,
     /// updates wait in their sources and leave alone the data on show.

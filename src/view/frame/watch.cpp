@@ -1,6 +1,5 @@
 #include "view/frame/watch.hpp"
 
-#include <algorithm>
 #include <utility>
 
 namespace lightwell::view {
@@ -28,10 +27,6 @@ void Watch::end() {
 
 Watch::AskedUpdate Watch::asked_update() const {
     return {sync_.last_asked_update, sync_.last_asked_epoch};
-}
-
-Watch::Clock::time_point Watch::last_answer() const {
-    return std::max(sync_.last_asked_update.load(), sync_.last_asked_text.load());
 }
 
 bool Watch::has_shown(const AskedUpdate& update) const {

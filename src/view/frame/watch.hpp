@@ -29,8 +29,6 @@ public:
     void end();
 
     [[nodiscard]] AskedUpdate asked_update() const;
-    /// When a `due` was last followed by a change to a layer or to text.
-    [[nodiscard]] Clock::time_point last_answer() const;
     /// Whether the last frame had that update.
     [[nodiscard]] bool has_shown(const AskedUpdate& update) const;
 

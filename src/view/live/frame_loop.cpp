@@ -101,7 +101,7 @@ bool FrameLoop::is_amid_updates(Clock::time_point now) const {
 
 bool FrameLoop::awaits_update(Clock::time_point now) const {
     const Clock::time_point put_off_at = put_off_update_at_;
-    return put_off_at > watch_.last_answer() && now - put_off_at < 1s;
+    return put_off_at > watch_.asked_update().time && now - put_off_at < 1s;
 }
 
 bool FrameLoop::present(Sink& sink, FrameMaker& maker, FrameSource::Updates which) {

@@ -95,7 +95,7 @@ bool FrameLoop::wait_for(std::unique_lock<std::mutex>& lock, Seconds timeout, Co
 }
 
 bool FrameLoop::wants_update(Clock::time_point now) {
-    const Clock::time_point last_update = std::max(watch_.last_answer(), first_update_);
+    const Clock::time_point last_update = std::max(watch_.asked_update().time, first_update_);
     const bool is_pressing = last_update < approximate_since_.load();
     if (!(is_pressing || is_update_due(now, last_update, update_period_)) ||
         !budget_.allows_update(now, last_update, is_pressing)) {
