@@ -4,6 +4,7 @@
 // microsecond or two, which is several percent of a short step. So a false answer is remembered for
 // a moment.
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <ctime>
@@ -14,15 +15,18 @@
 namespace lightwell::python {
 namespace {
 
-constexpr std::int64_t remembered_nanoseconds = 4'000'000;
+constexpr std::int64_t most_nanoseconds = 4'000'000;
 
-struct FalseAnswer {
+/// An unbroken run of false answers.
+struct FalseRun {
+    const PyObject* property = nullptr;
     const PyObject* owner = nullptr;
+    std::int64_t since = 0;
     std::int64_t until = 0;
 };
 
-// The GIL guards these. They are by owner alone, so a class may have only one such property.
-alignas(64) std::array<FalseAnswer, 4> false_answers;
+// The GIL guards these.
+std::array<FalseRun, 4> false_runs;
 
 std::int64_t nanoseconds_now() {
     timespec time{};
@@ -32,18 +36,23 @@ std::int64_t nanoseconds_now() {
 
 PyObject* read_property(PyObject* property, PyObject* owner, PyObject* type) {
     const std::int64_t now = nanoseconds_now();
-    FalseAnswer* oldest = false_answers.data();
-    for (FalseAnswer& each : false_answers) {
-        if (each.owner == owner && now < each.until) {
-            Py_RETURN_FALSE;
-        }
-        oldest = each.until < oldest->until ? &each : oldest;
+    auto* run = std::ranges::find_if(false_runs, [&](const FalseRun& each) {
+        return each.property == property && each.owner == owner;
+    });
+    const bool is_known = run != false_runs.end();
+    if (is_known && now < run->until) {
+        Py_RETURN_FALSE;
     }
+    const std::int64_t since = is_known ? run->since : now;
     const auto call_getter =
         reinterpret_cast<descrgetfunc>(PyType_GetSlot(&PyProperty_Type, Py_tp_descr_get));
     PyObject* answer = call_getter(property, owner, type);
     if (answer == Py_False) {
-        *oldest = {owner, now + remembered_nanoseconds};
+        run = is_known ? run : std::ranges::min_element(false_runs, {}, &FalseRun::until);
+        // A share of the run so far, so that a high frame rate is not held back.
+        *run = {property, owner, since, now + std::min((now - since) / 4, most_nanoseconds)};
+    } else if (is_known) {
+        *run = {};
     }
     return answer;
 }

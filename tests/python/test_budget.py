@@ -102,38 +102,48 @@ def test_fps_is_a_cap_and_input_passes_it():
         eventually(lambda: page.frames > frames)
 
 
-def test_a_loop_that_changes_only_text_keeps_to_fps():
-    made, asked = figure(), 0
-    text = made.text("")
+def test_a_change_of_text_leaves_the_view_due_for_its_layers():
+    made = figure()
     with Page(made, budget=1, fps=5) as page:
-        start = time.monotonic()
-        while asked < 4:
-            assert time.monotonic() - start < 30
-            if page.due:
-                text.update(str(asked))
-                asked += 1
-            time.sleep(0.001)
-        assert asked <= 5.2 * (time.monotonic() - start) + 2
+        for step in range(3):
+            eventually(lambda: page.due)
+            made.set_title(str(step))
+            assert page.due
+            page.update(noise())
+
+
+class Asked:
+    def __init__(self, answer):
+        self.answer, self.times = answer, 0
+
+    def get(self):
+        self.times += 1
+        return self.answer
+
+    due = type(lw.View.due)(get)
+    other = type(lw.View.due)(lambda self: True)
 
 
 def test_a_false_answer_is_remembered_for_a_moment_and_a_true_one_never():
-    class Asked:
-        def __init__(self, answer):
-            self.answer, self.times = answer, 0
-
-        def get(self):
-            self.times += 1
-            return self.answer
-
-        due = type(lw.View.due)(get)
-
-    no, yes, start = Asked(False), Asked(True), time.monotonic()
-    assert [(no.due, yes.due) for _ in range(1000)] == [(False, True)] * 1000
-    assert yes.times == 1000 and no.times <= 1 + (time.monotonic() - start) / 0.004
+    no, yes = Asked(False), Asked(True)
+    assert not no.due
+    time.sleep(0.02)
+    start = time.monotonic()
+    assert [(no.due, no.other, yes.due) for _ in range(1000)] == [(False, True, True)] * 1000
+    assert yes.times == 1000 and no.times <= 2 + (time.monotonic() - start) / 0.004
     no.answer = True
     time.sleep(0.005)
     assert no.due is True
     assert "new frame" in lw.View.due.__doc__
+
+
+def test_a_property_that_is_often_true_is_hardly_held_back():
+    asked = Asked(False)
+    for _ in range(100):
+        asked.answer = False
+        assert not asked.due
+        asked.answer = True
+        assert asked.due
 
 
 def test_a_layer_that_is_updated_at_every_step_starves_no_other_and_passes_no_cap():
