@@ -226,5 +226,7 @@ def guard_against_owner(memory: Memory) -> None:
     """For memory that is read later: keeps it, or else finds it again, if its owner moves it."""
     if memory.tensor is not None:
         storage = memory.tensor.untyped_storage()
-        is_own = not (storage.is_shared() or memory.tensor.is_pinned())
+        # An older torch would start CUDA to answer `is_pinned`.
+        is_pinned = sys.modules["torch"].cuda.is_initialized() and memory.tensor.is_pinned()
+        is_own = not (is_pinned or storage.is_shared())
         memory.guard_storage(storage._cdata, storage.data_ptr(), storage.nbytes(), is_own)
