@@ -87,10 +87,18 @@ class HostPaced(Job):
         alone, start = self.time_steps(steps), time.perf_counter()
         if not server.due:
             return Round(alone, 0)
+        frames, stretches = server.frames, 1.0
         update()
-        # The frame is made, and the caches warm up again, during these steps.
         self.time_steps(steps)
-        return Round(2 * alone, time.perf_counter() - start - alone)
+        # Until the frame is made, and the caches have warmed up again after it.
+        for _ in range(10):
+            is_made = server.frames > frames
+            self.time_steps(steps // 2)
+            stretches += steps // 2 / steps
+            if is_made:
+                break
+        expected = stretches * alone
+        return Round(alone + expected, time.perf_counter() - start - expected)
 
     def cost_of_asking(self, a_step: float) -> Share:
         steps, end = math.ceil(0.005 / a_step), time.perf_counter() + LEAST_SECONDS
