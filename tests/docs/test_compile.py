@@ -70,7 +70,8 @@ def test_whole_file(block, tmp_path):
 
 @pytest.mark.parametrize("block", examples("c"), ids=str)
 def test_c(block, tmp_path):
-    compile_text(block.located(), tmp_path / "main.c", "cc", "-std=c99", "-fsyntax-only", *WARNINGS)
+    flags = ["-std=c99", "-fsyntax-only", *WARNINGS, "-Wunused"]
+    compile_text(block.located(), tmp_path / "main.c", "cc", *flags)
 
 
 def test_a_wrong_example_fails_at_its_line_of_the_page(tmp_path):
