@@ -13,6 +13,7 @@ import pytest
 from matplotlib import colormaps
 from matplotlib.colors import Normalize
 
+HERE = os.path.dirname(__file__)
 PIPES = {
     "stdin": subprocess.PIPE,
     "stdout": subprocess.PIPE,
@@ -72,13 +73,18 @@ def python_command(code):
     return [sys.executable, "-c", textwrap.dedent(code)]
 
 
-def run_python(code, *, cwd=None, **variables):
-    """Runs a program, which must end well and with nothing on stderr. Returns what it printed."""
+def run_job(code, *, cwd=HERE, timeout=200, **variables):
+    """Runs a program, by default where it can import the tests' helpers. It may end in any way."""
     command = python_command(code) if isinstance(code, str) else [sys.executable, *code]
     environment = {k: v for k, v in (os.environ | variables).items() if v is not None}
-    result = subprocess.run(
-        command, env=environment, cwd=cwd, capture_output=True, text=True, timeout=200
+    return subprocess.run(
+        command, env=environment, cwd=cwd, capture_output=True, text=True, timeout=timeout
     )
+
+
+def run_python(code, *, cwd=None, **variables):
+    """Runs a program, which must end well and with nothing on stderr. Returns what it printed."""
+    result = run_job(code, cwd=cwd, **variables)
     assert (result.returncode, result.stderr) == (0, ""), result.stderr
     return result.stdout.strip()
 

@@ -3,16 +3,12 @@
 import contextlib
 import ctypes
 import gc
-import os
-import subprocess
 import weakref
 
 import lightwell as lw
 import numpy as np
 import pytest
-from support import gpu_library, library, python_command
-
-HERE = os.path.dirname(__file__)
+from support import gpu_library, library, run_job
 
 
 @pytest.mark.parametrize("place", [pytest.param("cpu", marks=pytest.mark.frameworks), "cuda"])
@@ -67,8 +63,7 @@ def test_a_borrowed_tensor_may_be_freed_during_a_frame():
                 assert abs(int(view.read().numpy()[4, 4, 0]) - 8 * step) <= 1
         print("done")
     """
-    command = python_command(code)
-    job = subprocess.run(command, cwd=HERE, capture_output=True, text=True, timeout=200)
+    job = run_job(code)
     assert (job.returncode, job.stdout) == (0, "done\n"), job.stderr
     assert job.stderr.count("\n") == job.stderr.count("shows the old values") <= 1
 

@@ -13,9 +13,7 @@ import lightwell as lw
 import numpy as np
 import pytest
 from page import Page
-from support import PIPES, eventually, noise, python_command, run_python
-
-HERE = os.path.dirname(__file__)
+from support import HERE, PIPES, eventually, noise, python_command, run_job, run_python
 
 
 @pytest.mark.parametrize(
@@ -268,10 +266,7 @@ def test_a_page_outlives_a_shortage_of_memory_and_says_why():
         eventually(lambda: page.pixels().shape == (4000, 4000, 3) and not page.trouble)
         print(page.is_open)
     """
-    environment = os.environ | {"MALLOC_ARENA_MAX": "1"}
-    job = subprocess.run(
-        python_command(code), cwd=HERE, env=environment, capture_output=True, text=True
-    )
+    job = run_job(code, MALLOC_ARENA_MAX="1")
     assert job.stdout.splitlines() == ["the picture is smaller for now", "True"], job.stderr
     assert job.stderr.count("warning") == 1 and "skipped a frame" in job.stderr
 

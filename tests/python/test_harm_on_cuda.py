@@ -2,7 +2,6 @@
 
 import contextlib
 import gc
-import os
 import subprocess
 import threading
 import time
@@ -11,9 +10,7 @@ import lightwell as lw
 import numpy as np
 import pytest
 from page import Page
-from support import eventually, gpu_library, noise, python_command, run_python
-
-HERE = os.path.dirname(__file__)
+from support import HERE, eventually, gpu_library, noise, run_job, run_python
 
 
 @pytest.fixture
@@ -203,9 +200,7 @@ def test_the_job_cleans_up_after_its_own_device_side_assert(torch):
             page.close()
             print("cleaned up")
     """
-    job = subprocess.run(
-        python_command(code), cwd=HERE, capture_output=True, text=True, timeout=100
-    )
+    job = run_job(code, timeout=100)
     assert (job.returncode, job.stdout) == (0, "True\ncleaned up\n"), job.stderr
     assert 1 <= job.stderr.count("lightwell: warning") <= 4, job.stderr
 

@@ -6,10 +6,7 @@ import signal
 import subprocess
 
 import pytest
-from support import PIPES, gpu_library, python_command, run_python
-
-HERE = os.path.dirname(__file__)
-
+from support import PIPES, gpu_library, python_command, run_job, run_python
 
 JOB_WITH_A_WINDOW = """
     import signal, sys, time, numpy as np, lightwell as lw
@@ -93,10 +90,7 @@ def test_the_display_stops_answering(ending, own_display):
             view.close()
             assert not view.is_open and view.figure.render().shape == (720, 960, 4)
     """
-    environment = os.environ | {"DISPLAY": name}
-    job = subprocess.run(
-        python_command(code), cwd=HERE, env=environment, capture_output=True, text=True, timeout=90
-    )
+    job = run_job(code, timeout=90, DISPLAY=name)
     assert (job.returncode, job.stdout) == (0, "the display does not answer\n"), job.stderr
     assert ("does not answer" in job.stderr) == (ending != "answer again")
 
@@ -120,10 +114,7 @@ def test_a_window_that_was_left_behind_no_longer_sets_the_size_of_pictures(own_d
             figure.render_into(frame)
         print(np.array_equal(frame, exact.render().numpy()))
     """
-    environment = os.environ | {"DISPLAY": name}
-    job = subprocess.run(
-        python_command(code), cwd=HERE, env=environment, capture_output=True, text=True, timeout=90
-    )
+    job = run_job(code, timeout=90, DISPLAY=name)
     assert (job.returncode, job.stdout) == (0, "True\n"), job.stderr
 
 

@@ -68,6 +68,22 @@ protected:
         }
     }
 
+    /// Fails each call of an update and its frame. The viewer must get over it, and pass `check`.
+    template <class Check>
+    void fail_each_call_of_update(const Viewer& viewer, Image& image, const Array& field,
+                                  const Check& check) {
+        fail_each_call(
+            [&] {
+                image.update(field);
+                (void)viewer.flush();
+            },
+            [&] {
+                ASSERT_TRUE(viewer.is_open());
+                check();
+                EXPECT_EQ(viewer.trouble(), "");
+            });
+    }
+
     [[nodiscard]] bool has_failed(std::initializer_list<const char*> names) const {
         return std::ranges::all_of(names, [&](const char* name) { return failed_.contains(name); });
     }
@@ -91,21 +107,14 @@ TEST_P(FaultyCalls, NoneClosesAViewerOrLeavesAWrongPicture) {
 
     const test::Faults faults(on_cuda());
     const Viewer viewer(figure, {.headless = true, .budget = 1});
-    fail_each_call(
-        [&] {
-            image.update(fields[1]);
-            (void)viewer.flush();
-        },
-        [&] {
-            ASSERT_TRUE(viewer.is_open());
-            image.update(fields[1]);
-            EXPECT_TRUE(same_picture(viewer.read(), large));
-            for (int slot = 0; slot < 3; ++slot) {
-                image.update(fields[0]);
-                EXPECT_TRUE(same_picture(viewer.read(), small));
-            }
-            EXPECT_EQ(viewer.trouble(), "");
-        });
+    fail_each_call_of_update(viewer, image, fields[1], [&] {
+        image.update(fields[1]);
+        EXPECT_TRUE(same_picture(viewer.read(), large));
+        for (int slot = 0; slot < 3; ++slot) {
+            image.update(fields[0]);
+            EXPECT_TRUE(same_picture(viewer.read(), small));
+        }
+    });
     EXPECT_GT(warnings_, 0);
     EXPECT_TRUE(has_failed({"glGetError"}));
     EXPECT_TRUE(!on_cuda() || has_failed({"cuMemCreate", "cuEventRecord", "vkCreateSemaphore",
@@ -124,17 +133,10 @@ TEST_P(FaultyCalls, NoneSpoilsABorrowedLayerOrAPicture) {
         const test::Picture right = Viewer(figure, {.headless = true}).read();
         const test::Faults faults(on_cuda());
         const Viewer viewer(figure, {.headless = true, .budget = 1});
-        fail_each_call(
-            [&] {
-                image.update(fields[1]);
-                (void)viewer.flush();
-            },
-            [&] {
-                ASSERT_TRUE(viewer.is_open());
-                image.update(fields[0]);
-                EXPECT_TRUE(same_picture(viewer.read(), right));
-                EXPECT_EQ(viewer.trouble(), "");
-            });
+        fail_each_call_of_update(viewer, image, fields[1], [&] {
+            image.update(fields[0]);
+            EXPECT_TRUE(same_picture(viewer.read(), right));
+        });
     }
     EXPECT_TRUE(has_failed({on_cuda() ? "cuEventRecord" : "glGetError"}));
 }

@@ -1,6 +1,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <thread>
 
 #include <lightwell/lightwell.hpp>
@@ -134,13 +135,12 @@ TEST_P(Viewers, WordsWaitForTheDataThatTheyDescribe) {
 TEST_P(Viewers, OpenThoughABorrowedArrayMovesDuringTheirFirstFrame) {
     const std::array places{flat(70), flat(70)};
     // The tracker is asked before and after each read, so this moves it between the two.
-    const auto looks_before_move = std::make_shared<std::atomic<int>>(1 << 30);
-    const BorrowTracker tracker([&, looks_before_move](const void*) {
-        return places.at(--*looks_before_move >= 0 ? 0 : 1).data();
-    });
+    std::atomic<int> looks_before_move = 1 << 30;
+    const BorrowTracker tracker(
+        [&](const void*) { return places.at(--looks_before_move >= 0 ? 0 : 1).data(); });
     figure_.image(places[0], {.copy = false});
     for (int looks = 1; looks <= 3; ++looks) {
-        *looks_before_move = looks;
+        looks_before_move = looks;
         const Viewer viewer(figure_, {.headless = true});
         EXPECT_EQ(Picture(viewer.read()).at(0, 0).red, 70);
         EXPECT_TRUE(viewer.is_open());
