@@ -60,6 +60,11 @@ class Job:
         self.finish()
         return (time.perf_counter() - start) / steps
 
+    def watched_seconds_a_step(
+        self, server: lw.Server, update: Callable[[], None], seconds: float
+    ) -> float:
+        return self.seconds_a_step(lambda: update() if server.due else None, seconds)
+
     def time_round(self, server: lw.Server, update: Callable[[], None], a_step: float) -> Round:
         """One of many rounds. `a_step` is about how long a step takes."""
         raise NotImplementedError
@@ -142,10 +147,8 @@ class Streaming(Job):
     def time_round(self, server: lw.Server, update: Callable[[], None], a_step: float) -> Round:
         alone = self.seconds_a_step(lambda: None, 0.3)
         # Not timed: the view spends what it saved while it was left alone.
-        self.seconds_a_step(lambda: update() if server.due else None, 0.3)
-        return Round(
-            alone, self.seconds_a_step(lambda: update() if server.due else None, 1.2) - alone
-        )
+        self.watched_seconds_a_step(server, update, 0.3)
+        return Round(alone, self.watched_seconds_a_step(server, update, 1.2) - alone)
 
 
 def plot_panels(
@@ -236,6 +239,20 @@ def slowdown(rounds: list[Round]) -> Share:
     return Share(statistics.fmean(added), statistics.stdev(added) / math.sqrt(len(added)))
 
 
+def take_rounds(time_round: Callable[[], Round], asking: Share, most_seconds: float) -> list[Round]:
+    """Until they agree well enough, or the time is up."""
+    rounds: list[Round] = []
+    end, seconds = time.perf_counter() + most_seconds, LEAST_SECONDS
+    while True:
+        start = time.perf_counter()
+        while time.perf_counter() - start < seconds:
+            rounds.append(time_round())
+        noise = math.hypot(slowdown(rounds).error, asking.error)
+        if noise < 0.9 * MOST_NOISE or time.perf_counter() >= end:
+            return rounds
+        seconds = 1
+
+
 def time_watched(
     name: str,
     job: Job,
@@ -249,34 +266,15 @@ def time_watched(
     free = torch.cuda.mem_get_info()[0]
     figure, update = job.plot(copy)
     with figure.serve(quiet=True, budget=budget) as server, browser.watching(server):
-
-        def frames_a_second(work: Callable[[], object]) -> float:
-            frames, start = server.frames, time.perf_counter()
-            work()
-            return (server.frames - frames) / (time.perf_counter() - start)
-
-        def watch(seconds: float) -> None:
-            job.seconds_a_step(lambda: update() if server.due else None, seconds)
-
-        def add_rounds(seconds: float) -> None:
-            start = time.perf_counter()
-            while time.perf_counter() - start < seconds:
-                rounds.append(job.time_round(server, update, a_step))
-
-        def measure() -> None:
-            end = time.perf_counter() + most_seconds
-            add_rounds(LEAST_SECONDS)
-            while (
-                math.hypot(slowdown(rounds).error, asking.error) >= 0.9 * MOST_NOISE
-                and time.perf_counter() < end
-            ):
-                add_rounds(1)
-
-        rounds: list[Round] = []
         # The rate is that of an unbroken stretch, with nothing saved up.
-        watch(0.7)
-        rate, cost = frames_a_second(lambda: watch(2)), server.cost
-        rate_in_rounds = frames_a_second(measure)
+        job.watched_seconds_a_step(server, update, 0.7)
+        frames, start = server.frames, time.perf_counter()
+        job.watched_seconds_a_step(server, update, 2)
+        rate, cost = (server.frames - frames) / (time.perf_counter() - start), server.cost
+
+        frames, start = server.frames, time.perf_counter()
+        rounds = take_rounds(lambda: job.time_round(server, update, a_step), asking, most_seconds)
+        rate_in_rounds = (server.frames - frames) / (time.perf_counter() - start)
         megabytes = (free - torch.cuda.mem_get_info()[0]) / 2**20
     percent, noise = slowdown(rounds)
     if isinstance(job, HostPaced):
