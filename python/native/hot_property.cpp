@@ -6,8 +6,7 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdint>
-#include <ctime>
+#include <chrono>
 
 #include "bindings.hpp"
 #include "gil.hpp"
@@ -15,27 +14,23 @@
 namespace lightwell::python {
 namespace {
 
-constexpr std::int64_t most_nanoseconds = 4'000'000;
+using Clock = std::chrono::steady_clock;
+
+constexpr Clock::duration longest_memory = std::chrono::milliseconds(4);
 
 /// An unbroken run of false answers.
 struct FalseRun {
     const PyObject* property = nullptr;
     const PyObject* owner = nullptr;
-    std::int64_t since = 0;
-    std::int64_t until = 0;
+    Clock::time_point since;
+    Clock::time_point until;
 };
 
 // The GIL guards these.
 std::array<FalseRun, 4> false_runs;
 
-std::int64_t nanoseconds_now() {
-    timespec time{};
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return time.tv_sec * 1'000'000'000 + time.tv_nsec;
-}
-
 PyObject* read_property(PyObject* property, PyObject* owner, PyObject* type) {
-    const std::int64_t now = nanoseconds_now();
+    const Clock::time_point now = Clock::now();
     auto* run = std::ranges::find_if(false_runs, [&](const FalseRun& each) {
         return each.property == property && each.owner == owner;
     });
@@ -43,14 +38,14 @@ PyObject* read_property(PyObject* property, PyObject* owner, PyObject* type) {
     if (is_known && now < run->until) {
         Py_RETURN_FALSE;
     }
-    const std::int64_t since = is_known ? run->since : now;
+    const Clock::time_point since = is_known ? run->since : now;
     const auto call_getter =
         reinterpret_cast<descrgetfunc>(PyType_GetSlot(&PyProperty_Type, Py_tp_descr_get));
     PyObject* answer = call_getter(property, owner, type);
     if (answer == Py_False) {
         run = is_known ? run : std::ranges::min_element(false_runs, {}, &FalseRun::until);
         // A share of the run so far, so that a high frame rate is not held back.
-        *run = {property, owner, since, now + std::min((now - since) / 4, most_nanoseconds)};
+        *run = {property, owner, since, now + std::min((now - since) / 4, longest_memory)};
     } else if (is_known) {
         *run = {};
     }
