@@ -20,6 +20,7 @@ os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
 torch: Any = importlib.import_module("torch")
 SMALL_BUDGET = 0.005
 MOST_NOISE = 0.5  # In points of slowdown.
+NOISE_OF_A_PART = 0.33  # That of the updates and that of the asking add up to less.
 LEAST_SECONDS = 6  # For a row, so that a few rounds cannot agree by chance and end it.
 
 
@@ -35,6 +36,34 @@ class Share(NamedTuple):
 
     percent: float
     error: float  # The standard error, in points.
+
+
+def mean_slowdown(rounds: list[Round]) -> Share:
+    alone = statistics.fmean(each.alone for each in rounds)
+    added = [100 * each.added / alone for each in rounds]
+    return Share(statistics.fmean(added), statistics.stdev(added) / math.sqrt(len(added)))
+
+
+def median_slowdown(rounds: list[Round]) -> Share:
+    """For what every round pays alike. The host's stalls do not move it."""
+    low, middle, high = statistics.quantiles(100 * each.added / each.alone for each in rounds)
+    # The standard error of a median, by the spread of the quartiles.
+    return Share(middle, 0.93 * (high - low) / math.sqrt(len(rounds)))
+
+
+def take_rounds(
+    time_round: Callable[[], Round], slowdown: Callable[[list[Round]], Share], most_seconds: float
+) -> list[Round]:
+    """Until they agree well enough, or the time is up."""
+    rounds: list[Round] = []
+    end, seconds = time.perf_counter() + most_seconds, LEAST_SECONDS
+    while True:
+        start = time.perf_counter()
+        while time.perf_counter() - start < seconds:
+            rounds.append(time_round())
+        if slowdown(rounds).error < NOISE_OF_A_PART or time.perf_counter() >= end:
+            return rounds
+        seconds = 1
 
 
 class Job:
@@ -65,11 +94,23 @@ class Job:
     ) -> float:
         return self.seconds_a_step(lambda: update() if server.due else None, seconds)
 
+    def frames_a_second(self, server: lw.Server, update: Callable[[], None]) -> float:
+        """In the midst of an unbroken stretch, when the view has nothing saved up."""
+        marks = []
+        for seconds in (0.7, 2):
+            end = time.perf_counter() + seconds
+            while time.perf_counter() < end:
+                self.step()
+                if server.due:
+                    update()
+            marks.append((server.frames, time.perf_counter()))
+        return (marks[1][0] - marks[0][0]) / (marks[1][1] - marks[0][1])
+
     def time_round(self, server: lw.Server, update: Callable[[], None], a_step: float) -> Round:
         """One of many rounds. `a_step` is about how long a step takes."""
         raise NotImplementedError
 
-    def cost_of_asking(self, a_step: float) -> Share:
+    def cost_of_asking(self, a_step: float, most_seconds: float) -> Share:
         """What asking `due` at every step costs, if the rounds leave that out."""
         return Share(0, 0)
 
@@ -105,23 +146,21 @@ class HostPaced(Job):
         expected = stretches * alone
         return Round(alone + expected, time.perf_counter() - start - expected)
 
-    def cost_of_asking(self, a_step: float) -> Share:
-        steps, end = math.ceil(0.005 / a_step), time.perf_counter() + LEAST_SECONDS
+    def cost_of_asking(self, a_step: float, most_seconds: float) -> Share:
+        steps = math.ceil(0.002 / a_step)
         figure, update = self.plot(True)
-        added = []
+
+        def time_asking() -> Round:
+            alone, start = self.time_steps(steps), time.perf_counter()
+            for _ in range(steps):
+                self.step()
+                if server.due:
+                    update()
+            self.finish()
+            return Round(alone, time.perf_counter() - start - alone)
+
         with figure.serve(quiet=True, fps=0.001) as server:
-            while time.perf_counter() < end:
-                alone, start = self.time_steps(steps), time.perf_counter()
-                for _ in range(steps):
-                    self.step()
-                    if server.due:
-                        update()
-                self.finish()
-                added.append(100 * ((time.perf_counter() - start) / alone - 1))
-        # Every step pays the same, so the median serves, and the host's stalls do not move it.
-        # Its standard error is 0.93 times the spread of the quartiles over the root of the count.
-        low, middle, high = statistics.quantiles(added)
-        return Share(middle, 0.93 * (high - low) / math.sqrt(len(added)))
+            return median_slowdown(take_rounds(time_asking, median_slowdown, most_seconds))
 
 
 class Streaming(Job):
@@ -233,26 +272,6 @@ class Target(NamedTuple):
     megabytes: float = float("inf")
 
 
-def slowdown(rounds: list[Round]) -> Share:
-    alone = statistics.fmean(each.alone for each in rounds)
-    added = [100 * each.added / alone for each in rounds]
-    return Share(statistics.fmean(added), statistics.stdev(added) / math.sqrt(len(added)))
-
-
-def take_rounds(time_round: Callable[[], Round], asking: Share, most_seconds: float) -> list[Round]:
-    """Until they agree well enough, or the time is up."""
-    rounds: list[Round] = []
-    end, seconds = time.perf_counter() + most_seconds, LEAST_SECONDS
-    while True:
-        start = time.perf_counter()
-        while time.perf_counter() - start < seconds:
-            rounds.append(time_round())
-        noise = math.hypot(slowdown(rounds).error, asking.error)
-        if noise < 0.9 * MOST_NOISE or time.perf_counter() >= end:
-            return rounds
-        seconds = 1
-
-
 def time_watched(
     name: str,
     job: Job,
@@ -266,17 +285,15 @@ def time_watched(
     free = torch.cuda.mem_get_info()[0]
     figure, update = job.plot(copy)
     with figure.serve(quiet=True, budget=budget) as server, browser.watching(server):
-        # The rate is that of an unbroken stretch, with nothing saved up.
-        job.watched_seconds_a_step(server, update, 0.7)
+        rate, cost = job.frames_a_second(server, update), server.cost
+        job.finish()
         frames, start = server.frames, time.perf_counter()
-        job.watched_seconds_a_step(server, update, 2)
-        rate, cost = (server.frames - frames) / (time.perf_counter() - start), server.cost
-
-        frames, start = server.frames, time.perf_counter()
-        rounds = take_rounds(lambda: job.time_round(server, update, a_step), asking, most_seconds)
+        rounds = take_rounds(
+            lambda: job.time_round(server, update, a_step), mean_slowdown, most_seconds
+        )
         rate_in_rounds = (server.frames - frames) / (time.perf_counter() - start)
         megabytes = (free - torch.cuda.mem_get_info()[0]) / 2**20
-    percent, noise = slowdown(rounds)
+    percent, noise = mean_slowdown(rounds)
     if isinstance(job, HostPaced):
         # Rounds that had fewer frames must not make watching look cheaper.
         percent, noise = (each * max(1, rate / rate_in_rounds) for each in (percent, noise))
@@ -333,13 +350,13 @@ def main() -> None:
     parser.add_argument("jobs", nargs="*", help=f"of {', '.join(JOBS)}; by default all")
     parser.add_argument("--check", action="store_true", help="a missed target is a failure")
     parser.add_argument(
-        "--seconds", type=float, default=120, help="the most for a row whose rounds disagree"
+        "--seconds", type=float, default=30, help="the most for a row whose rounds disagree"
     )
     arguments = parser.parse_args()
     for name in arguments.jobs or JOBS:
         make_job, targets = JOBS[name]
         job = make_job()
-        asking = job.cost_of_asking(job.seconds_a_step(lambda: None, 0.3))
+        asking = job.cost_of_asking(job.seconds_a_step(lambda: None, 0.3), arguments.seconds)
         if asking.error:
             browser.report(f"{name}, asking alone", f"{asking.percent:+.2f}% +-{asking.error:.2f}")
         for copy, target in targets.items():
