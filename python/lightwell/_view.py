@@ -167,7 +167,7 @@ class View:
 
 
 class _HotProperty(_native.HotProperty):
-    """Remembers a false answer for up to 4 ms. Unlike its base, it can hold a docstring."""
+    """Unlike its base, it can hold a docstring."""
 
 
 View.due = _HotProperty(vars(View)["due"].fget)  # type: ignore[assignment, method-assign]

@@ -1,12 +1,11 @@
-// A property that a loop reads at every step, and that is nearly always false.
-//
-// Each step of a job leaves the processor's caches cold. A getter in Python then takes a
-// microsecond or two, which is several percent of a short step. So a false answer is remembered for
-// a moment.
+// `due`, as a property that a loop reads at every step. It says no without asking the viewer where
+// asking, or the update that would follow, would cost the job most.
 
 #include <algorithm>
 #include <array>
 #include <chrono>
+#include <cstdint>
+#include <utility>
 
 #include "bindings.hpp"
 #include "gil.hpp"
@@ -14,40 +13,97 @@
 namespace lightwell::python {
 namespace {
 
+using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 
-constexpr Clock::duration longest_memory = std::chrono::milliseconds(4);
+/// Each step of a job leaves the processor's caches cold. A getter in Python then takes a
+/// microsecond or two, which is several percent of a short step. So a false answer is remembered.
+class FalseRun {
+public:
+    [[nodiscard]] bool lasts(Clock::time_point now) const { return now < until_; }
 
-/// An unbroken run of false answers.
-struct FalseRun {
+    void extend(Clock::time_point now) {
+        since_ = std::min(since_, now);
+        // A share of the run so far, so that a high frame rate is not held back.
+        until_ = now + std::min<Clock::duration>((now - since_) / 4, 4ms);
+    }
+
+private:
+    Clock::time_point since_ = Clock::time_point::max();
+    Clock::time_point until_;
+};
+
+/// A job that waits for its GPU every so many steps asks in bursts. At the start of one the GPU has
+/// nothing queued, and would stand idle through an update's time on the host.
+class Bursts {
+public:
+    /// Returns whether the job is still filling its queue.
+    bool count_ask(Clock::time_point now) {
+        // The time after a true answer is the update's, and no wait.
+        const bool was_updating = std::exchange(is_updating_, false);
+        const Clock::duration wait = now - std::exchange(last_ask_, now);
+        if (wait >= longest_wait || (wait >= least_wait && !was_updating)) {
+            // Fewer may be several asks in one step.
+            is_regular_ = asks_ >= 4 && asks_ == last_asks_ && wait < longest_wait;
+            last_asks_ = std::exchange(asks_, 0);
+            start_ = now;
+        }
+        return ++asks_ <= last_asks_ / 2 && is_regular_ && now - start_ < least_wait;
+    }
+
+    void note_update() { is_updating_ = true; }
+    [[nodiscard]] Clock::time_point last_ask() const { return last_ask_; }
+
+private:
+    static constexpr Clock::duration least_wait = 1ms;
+    /// Beside a longer one, an update's time on the host hardly counts.
+    static constexpr Clock::duration longest_wait = 50ms;
+
+    Clock::time_point last_ask_;
+    Clock::time_point start_;
+    std::int64_t asks_ = 0;
+    std::int64_t last_asks_ = 0;
+    bool is_regular_ = false;
+    bool is_updating_ = false;
+};
+
+struct Asker {
     const PyObject* property = nullptr;
     const PyObject* owner = nullptr;
-    Clock::time_point since;
-    Clock::time_point until;
+    FalseRun false_run{};
+    Bursts bursts{};
 };
 
 // The GIL guards these.
-std::array<FalseRun, 4> false_runs;
+std::array<Asker, 4> askers;
+
+Asker& asker_of(const PyObject* property, const PyObject* owner) {
+    auto* known = std::ranges::find_if(askers, [&](const Asker& each) {
+        return each.property == property && each.owner == owner;
+    });
+    if (known != askers.end()) {
+        return *known;
+    }
+    const auto last_ask = [](const Asker& each) { return each.bursts.last_ask(); };
+    return *std::ranges::min_element(askers, {}, last_ask) = {property, owner};
+}
 
 PyObject* read_property(PyObject* property, PyObject* owner, PyObject* type) {
     const Clock::time_point now = Clock::now();
-    auto* run = std::ranges::find_if(false_runs, [&](const FalseRun& each) {
-        return each.property == property && each.owner == owner;
-    });
-    const bool is_known = run != false_runs.end();
-    if (is_known && now < run->until) {
+    Asker& before = asker_of(property, owner);
+    if (before.bursts.count_ask(now) || before.false_run.lasts(now)) {
         Py_RETURN_FALSE;
     }
-    const Clock::time_point since = is_known ? run->since : now;
     const auto call_getter =
         reinterpret_cast<descrgetfunc>(PyType_GetSlot(&PyProperty_Type, Py_tp_descr_get));
     PyObject* answer = call_getter(property, owner, type);
+    // Another thread may have taken its place meanwhile.
+    Asker& after = asker_of(property, owner);
     if (answer == Py_False) {
-        run = is_known ? run : std::ranges::min_element(false_runs, {}, &FalseRun::until);
-        // A share of the run so far, so that a high frame rate is not held back.
-        *run = {property, owner, since, now + std::min((now - since) / 4, longest_memory)};
-    } else if (is_known) {
-        *run = {};
+        after.false_run.extend(now);
+    } else {
+        after.false_run = {};
+        after.bursts.note_update();
     }
     return answer;
 }

@@ -146,6 +146,30 @@ def test_a_property_that_is_often_true_is_hardly_held_back():
         assert asked.due
 
 
+def first_true_answers(asks, wait, bursts=30):
+    """Where in each burst of asks an answer that has become true in the wait before it is heard."""
+    asked, firsts = Asked(True), []
+    for _ in range(bursts):
+        time.sleep(wait)
+        asked.answer = True
+        for index in range(asks):
+            if asked.due:
+                firsts.append(index)
+                asked.answer = False
+    time.sleep(0.06)  # The next object at its address must not inherit the rhythm.
+    return firsts
+
+
+def test_a_job_that_waits_every_so_many_steps_is_due_once_it_has_queued_some():
+    firsts = first_true_answers(asks=16, wait=0.005)
+    assert len(firsts) == 30 and max(firsts) == 8
+
+
+@pytest.mark.parametrize(("asks", "wait"), [(1, 0.005), (3, 0.005), (16, 0.06)])
+def test_a_job_that_waits_at_each_step_or_for_long_is_due_at_once(asks, wait):
+    assert first_true_answers(asks, wait, bursts=6) == [0] * 6
+
+
 def test_a_layer_that_is_updated_at_every_step_starves_no_other_and_passes_no_cap():
     made = figure()
     line, asked = made.line([0, 1]), 0
