@@ -123,7 +123,8 @@ class View:
     def flush(self, timeout: float | None = 10) -> bool:
         """Waits until the figure as it is now is on the screen; returns whether it is.
 
-        It is False at once if memory or a graph capture is in the way; `trouble` says which.
+        It is False at once if something that passes is in the way, such as a full GPU or a graph
+        capture; `trouble` says what.
         """
         is_shown, enough_frames = False, math.inf
 

@@ -112,9 +112,7 @@ void rebind(const Binding& from, const Binding& to) {
         bind(from);
     }
     if (error == EGL_SUCCESS) {
-        core::fail(ErrorKind::graphics,
-                   "cannot make the EGL context current; NVIDIA's driver refuses that while "
-                   "another thread has a GLX context");
+        throw RefusedBesideGlx();
     }
     if (error == EGL_BAD_ACCESS || error == EGL_BAD_CONTEXT) {
         core::fail(ErrorKind::misuse,

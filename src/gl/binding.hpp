@@ -2,11 +2,21 @@
 
 #include <array>
 
+#include <lightwell/core/error.hpp>
 #include <lightwell/gl/context.hpp>
 
 namespace lightwell::gl {
 
 using detail::Binding;
+
+/// It lasts only while that thread has its context current, as a window does for each frame.
+class RefusedBesideGlx : public Error {
+public:
+    RefusedBesideGlx()
+        : Error(ErrorKind::graphics,
+                "cannot make the EGL context current; NVIDIA's driver refuses that while another "
+                "thread has a GLX context") {}
+};
 
 /// What the calling thread has current. Loads no library.
 [[nodiscard]] Binding current_binding();

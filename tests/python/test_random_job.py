@@ -135,10 +135,15 @@ class Meddler:
     def do_open(self, chance):
         if len(self.views) > 2:
             self.do_close(chance)
-        is_page = chance.random() < 0.8
-        self.views.append(
-            Page(self.figure, budget=1) if is_page else self.figure.show(headless=True)
-        )
+        if chance.random() < 0.8:
+            self.views.append(Page(self.figure, budget=1))
+            return
+        try:
+            self.views.append(self.figure.show(headless=True))
+        except lw.GraphicsError as error:
+            # NVIDIA's driver may refuse it while a window draws.
+            if "another thread has a GLX context" not in str(error):
+                raise
 
     def do_close(self, _chance):
         self.views.pop(0).close()

@@ -9,6 +9,7 @@
 
 #include <lightwell/lightwell.hpp>
 
+#include "gl/egl.hpp"
 #include "support/devices.hpp"
 #include "support/picture.hpp"
 #include "view/faults.hpp"
@@ -21,7 +22,7 @@ using namespace std::chrono_literals;
 /// A hang has no other way to say which failure led to it.
 class Watchdog {
 public:
-    explicit Watchdog(int call)
+    explicit Watchdog(const std::string& call)
         : thread_([call, done = done_.get_future()] {
               if (done.wait_for(60s) == std::future_status::timeout) {
                   std::cerr << "hung after call " << call << ", to " << test::Faults::last_failed()
@@ -49,22 +50,32 @@ protected:
     /// Runs `step` once for each of its calls, which then fails; and `check` after each.
     template <class Step, class Check>
     void fail_each_call(const Step& step, const Check& check) {
-        // A step does not make quite the same calls each time.
-        for (int calls = 0, misses = 0; misses < 6 && !HasFailure();) {
-            const Watchdog watchdog(calls);
-            test::Faults::arm(calls);
+        const auto fails = [&](const auto& call) {
+            const Watchdog watchdog(testing::PrintToString(call));
+            test::Faults::arm(call);
             try {
                 step();
             } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the caller may hear of it
             }
             const std::string name = test::Faults::disarm();
-            SCOPED_TRACE("after call " + std::to_string(calls) + ", to " + name);
+            SCOPED_TRACE("after call " + testing::PrintToString(call) + ", to " + name);
             check();
-            if (failed_.insert(name).second && !name.empty()) {
-                std::cout << "got past call " << calls << ", to " << name << '\n' << std::flush;
+            if (!name.empty() && failed_.insert(name).second) {
+                std::cout << "got past call " << call << ", to " << name << '\n' << std::flush;
             }
-            misses = name.empty() ? misses + 1 : 0;
-            calls += name.empty() ? 0 : 1;
+            return !name.empty();
+        };
+        // A step does not make quite the same calls each time.
+        for (int calls = 0, misses = 0; misses < 6 && !HasFailure();) {
+            const bool was_reached = fails(calls);
+            misses = was_reached ? 0 : misses + 1;
+            calls += was_reached ? 1 : 0;
+        }
+        // So counting can step over a function that it calls only once.
+        for (const std::string& name : test::Faults::called()) {
+            for (int tries = 0; tries < 3 && !failed_.contains(name) && !HasFailure(); ++tries) {
+                fails(name);
+            }
         }
     }
 
@@ -139,6 +150,52 @@ TEST_P(FaultyCalls, NoneSpoilsABorrowedLayerOrAPicture) {
         });
     }
     EXPECT_TRUE(has_failed({on_cuda() ? "cuEventRecord" : "glGetError"}));
+}
+
+/// Refuses to make an EGL context current as NVIDIA's driver does beside GLX: with no error code.
+class RefusingEgl {
+public:
+    RefusingEgl() {
+        real_ = slot();
+        slot() = [](EGLDisplay display, EGLSurface draw, EGLSurface read, EGLContext context) {
+            return is_on && context != nullptr ? EGLBoolean{EGL_FALSE}
+                                               : real_(display, draw, read, context);
+        };
+    }
+    ~RefusingEgl() {
+        slot() = real_;
+        is_on = false;
+    }
+    RefusingEgl(const RefusingEgl&) = delete;
+    RefusingEgl& operator=(const RefusingEgl&) = delete;
+
+    static inline std::atomic<bool> is_on = false;
+
+private:
+    static PFNEGLMAKECURRENTPROC& slot() { return const_cast<gl::Egl&>(gl::egl()).MakeCurrent; }
+
+    static inline PFNEGLMAKECURRENTPROC real_ = nullptr;
+};
+
+TEST_P(FaultyCalls, AHeadlessViewerOutlastsAWindowsGlxContext) {
+    Figure figure({.bare = true});
+    Image image = figure.image(test::uneven_field(20, 30, device()));
+    const RefusingEgl refusing;
+    Viewer viewer(figure, {.headless = true, .budget = 1});
+    ASSERT_TRUE(viewer.flush());
+
+    RefusingEgl::is_on = true;
+    image.update(test::uneven_field(30, 20, device()));
+    EXPECT_FALSE(viewer.flush());
+    EXPECT_NE(viewer.trouble().find("GLX"), std::string::npos) << viewer.trouble();
+    RefusingEgl::is_on = false;
+    EXPECT_TRUE(test::same_picture(viewer.read(), figure.render()));
+    EXPECT_EQ(viewer.trouble(), "");
+
+    RefusingEgl::is_on = true;
+    viewer.close();
+    RefusingEgl::is_on = false;
+    EXPECT_TRUE(test::same_picture(Viewer(figure, {.headless = true}).read(), figure.render()));
 }
 
 class FaultyCallsOnCuda : public FaultyCalls {};

@@ -2,8 +2,9 @@
 
 #include <epoxy/gl.h>
 
-#include <atomic>
 #include <functional>
+#include <mutex>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -17,9 +18,17 @@
 namespace lightwell::test {
 namespace {
 
-std::atomic<int> calls_left = -1;
-std::atomic<int> routine_calls = 0;
-std::atomic<const char*> failed_call = nullptr;
+/// Which call is to fail: the first to `function`, or without one, that after `calls_left` more.
+struct Aim {
+    std::string function;
+    int calls_left = 0;
+    int routine_calls = 0;
+};
+
+std::mutex mutex;
+std::optional<Aim> aim;
+std::string failed_call;
+std::set<std::string> called_functions;
 std::vector<std::function<void()>> undo;
 
 /// These come around every other call, so a few stand for them all.
@@ -29,14 +38,25 @@ bool is_routine(std::string_view name) {
 
 bool fails(const char* name) {
     constexpr int stride = 23;
-    if (calls_left < 0 || (is_routine(name) && ++routine_calls % stride != 0)) {
+    const std::scoped_lock lock(mutex);
+    if (!aim || (is_routine(name) && ++aim->routine_calls % stride != 0)) {
         return false;
     }
-    if (calls_left.fetch_sub(1) != 0) {
+    if (!is_routine(name)) {
+        called_functions.insert(name);
+    }
+    if (aim->function.empty() ? aim->calls_left-- > 0 : aim->function != name) {
         return false;
     }
+    aim.reset();
     failed_call = name;
     return true;
+}
+
+void take_aim(const Aim& next) {
+    const std::scoped_lock lock(mutex);
+    failed_call.clear();
+    aim = next;
 }
 
 template <int Id, class Function>
@@ -130,22 +150,31 @@ Faults::~Faults() {
     for (; !undo.empty(); undo.pop_back()) {
         undo.back()();
     }
+    called_functions.clear();
 }
 
 void Faults::arm(int calls) {
-    failed_call = nullptr;
-    routine_calls = 0;
-    calls_left = calls;
+    take_aim({.function = "", .calls_left = calls});
+}
+
+void Faults::arm(const std::string& function) {
+    take_aim({.function = function});
 }
 
 std::string Faults::disarm() {
-    calls_left = -1;
-    return last_failed();
+    const std::scoped_lock lock(mutex);
+    aim.reset();
+    return failed_call;
 }
 
 std::string Faults::last_failed() {
-    const char* name = failed_call;
-    return name != nullptr ? name : "";
+    const std::scoped_lock lock(mutex);
+    return failed_call;
+}
+
+std::set<std::string> Faults::called() {
+    const std::scoped_lock lock(mutex);
+    return called_functions;
 }
 
 }  // namespace lightwell::test

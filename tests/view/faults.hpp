@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 
 namespace lightwell::test {
@@ -16,10 +17,14 @@ public:
 
     /// Lets so many calls pass, and fails the next.
     static void arm(int calls);
+    /// Fails the next call to that function.
+    static void arm(const std::string& function);
     /// Returns the name of the call that failed; empty if it did not come to that.
     static std::string disarm();
     /// That name, from the failure until the next `arm`.
     [[nodiscard]] static std::string last_failed();
+    /// The functions that have been called while it was armed, but for the most routine.
+    [[nodiscard]] static std::set<std::string> called();
 };
 
 }  // namespace lightwell::test

@@ -56,8 +56,8 @@ public:
     bool wait(std::chrono::duration<double> timeout = std::chrono::duration<double>::max()) const;
 
     /// Waits until the figure as it is now has been presented, or at most `timeout`; returns
-    /// whether it has. It is false at once if memory or a graph capture is in the way. Throws any
-    /// other failure of that frame, and as `wait` does.
+    /// whether it has. It is false at once if something that passes is in the way, such as a full
+    /// GPU or a graph capture. Throws any other failure of that frame, and as `wait` does.
     bool flush(std::chrono::duration<double> timeout = std::chrono::seconds(10)) const;
 
     /// Returns when the viewer's thread has ended; from one of the figure's handlers, at once.

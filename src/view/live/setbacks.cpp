@@ -5,6 +5,7 @@
 
 #include "core/errors.hpp"
 #include "core/queue.hpp"
+#include "gl/binding.hpp"
 #include "plot/data/borrowed.hpp"
 
 namespace lightwell::view {
@@ -22,6 +23,7 @@ ErrorKind kind_of(const std::exception& failure) {
 bool passes_by_itself(const std::exception& failure) {
     return dynamic_cast<const core::Capturing*>(&failure) != nullptr ||
            dynamic_cast<const plot::MovedWhileRead*>(&failure) != nullptr ||
+           dynamic_cast<const gl::RefusedBesideGlx*>(&failure) != nullptr ||
            kind_of(failure) == ErrorKind::out_of_memory;
 }
 
