@@ -39,6 +39,11 @@ std::optional<core::Seconds> UpdateMeter::Round::cost() const {
         // A host that took much longer than the device was waiting for the job's own earlier work.
         host = std::min(host, *device + core::Seconds(0.002));
     }
+    if (on_device.has_started()) {
+        // A job that the host paces stays slower for a while after the round. This share is from
+        // the slowdowns that apps/bench/watching.py measures.
+        host += std::min(host / 2, core::Seconds(0.001));
+    }
     return std::max(*device, host);
 }
 
