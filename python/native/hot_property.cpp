@@ -42,9 +42,12 @@ public:
         // The time after a true answer is the update's, and no wait.
         const bool was_updating = std::exchange(is_updating_, false);
         const Clock::duration wait = now - std::exchange(last_ask_, now);
-        if (wait >= longest_wait || (wait >= least_wait && !was_updating)) {
+        if (wait < least_wait) {
+            ++quick_asks_;
+        } else if (!was_updating || wait >= longest_wait) {
             // Fewer may be several asks in one step.
-            is_regular_ = asks_ >= 4 && asks_ == last_asks_ && wait < longest_wait;
+            const bool was_burst = std::exchange(quick_asks_, 0) >= 3;
+            is_regular_ = was_burst && asks_ == last_asks_ && wait < longest_wait;
             last_asks_ = std::exchange(asks_, 0);
             start_ = now;
         }
@@ -62,6 +65,7 @@ private:
     Clock::time_point last_ask_;
     Clock::time_point start_;
     std::int64_t asks_ = 0;
+    std::int64_t quick_asks_ = 0;
     std::int64_t last_asks_ = 0;
     bool is_regular_ = false;
     bool is_updating_ = false;

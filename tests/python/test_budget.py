@@ -170,6 +170,14 @@ def test_a_job_that_waits_at_each_step_or_for_long_is_due_at_once(asks, wait):
     assert first_true_answers(asks, wait, bursts=6) == [0] * 6
 
 
+def test_slow_steps_that_are_mostly_due_make_no_burst():
+    asked = Asked(True)
+    for step in range(24):
+        time.sleep(0.005)
+        asked.answer = step % 4 != 0
+        assert asked.due == asked.answer
+
+
 def test_a_layer_that_is_updated_at_every_step_starves_no_other_and_passes_no_cap():
     made = figure()
     line, asked = made.line([0, 1]), 0
