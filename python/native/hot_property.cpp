@@ -51,10 +51,16 @@ public:
             last_asks_ = std::exchange(asks_, 0);
             start_ = now;
         }
-        return ++asks_ <= last_asks_ / 2 && is_regular_ && now - start_ < least_wait;
+        is_early_ = ++asks_ <= last_asks_ / 2 && now - start_ < least_wait;
+        // An early ask may guard other layers than the later ones do, so it gets a turn.
+        return is_early_ && is_regular_ && now - last_early_update_ < 500ms;
     }
 
-    void note_update() { is_updating_ = true; }
+    void note_update() {
+        is_updating_ = true;
+        last_early_update_ = is_early_ ? last_ask_ : last_early_update_;
+    }
+
     [[nodiscard]] Clock::time_point last_ask() const { return last_ask_; }
 
 private:
@@ -64,10 +70,12 @@ private:
 
     Clock::time_point last_ask_;
     Clock::time_point start_;
+    Clock::time_point last_early_update_;
     std::int64_t asks_ = 0;
     std::int64_t quick_asks_ = 0;
     std::int64_t last_asks_ = 0;
     bool is_regular_ = false;
+    bool is_early_ = false;
     bool is_updating_ = false;
 };
 

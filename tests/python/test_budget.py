@@ -165,6 +165,11 @@ def test_a_job_that_waits_every_so_many_steps_is_due_once_it_has_queued_some():
     assert len(firsts) == 30 and max(firsts) == 8
 
 
+def test_the_ask_just_after_the_wait_gets_its_turns():
+    firsts = first_true_answers(asks=16, wait=0.005, bursts=320)
+    assert all(0 in firsts[start : start + 110] for start in range(0, 210, 10))
+
+
 @pytest.mark.parametrize(("asks", "wait"), [(1, 0.005), (3, 0.005), (16, 0.06)])
 def test_a_job_that_waits_at_each_step_or_for_long_is_due_at_once(asks, wait):
     assert first_true_answers(asks, wait, bursts=6) == [0] * 6
