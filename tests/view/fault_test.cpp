@@ -50,6 +50,7 @@ protected:
     /// Runs `step` once for each of its calls, which then fails; and `check` after each.
     template <class Step, class Check>
     void fail_each_call(const Step& step, const Check& check) {
+        std::set<std::string> failed;
         const auto fails = [&](const auto& call) {
             const Watchdog watchdog(testing::PrintToString(call));
             test::Faults::arm(call);
@@ -60,7 +61,7 @@ protected:
             const std::string name = test::Faults::disarm();
             SCOPED_TRACE("after call " + testing::PrintToString(call) + ", to " + name);
             check();
-            if (!name.empty() && failed_.insert(name).second) {
+            if (!name.empty() && failed.insert(name).second) {
                 std::cout << "got past call " << call << ", to " << name << '\n' << std::flush;
             }
             return !name.empty();
@@ -73,10 +74,11 @@ protected:
         }
         // So counting can step over a function that it calls only once.
         for (const std::string& name : test::Faults::called()) {
-            for (int tries = 0; tries < 3 && !failed_.contains(name) && !HasFailure(); ++tries) {
+            for (int tries = 0; tries < 3 && !failed.contains(name) && !HasFailure(); ++tries) {
                 fails(name);
             }
         }
+        failed_.merge(failed);
     }
 
     /// Fails each call of an update and its frame. The viewer must get over it, and pass `check`.

@@ -143,8 +143,8 @@ bool FrameLoop::serve_requests(Sink& sink, FrameMaker& maker) {
     std::optional<Array> frame;
     try {
         frame = reads && !answer.failure ? sink.read_back() : std::nullopt;
-    } catch (const std::exception&) {
-        answer = {std::current_exception()};
+    } catch (const std::exception& error) {
+        answer = {std::current_exception(), passes_by_itself(error)};
     }
     publish_status(sink, maker);
     lock.lock();
