@@ -95,16 +95,16 @@ class Job:
         return self.seconds_a_step(lambda: update() if server.due else None, seconds)
 
     def frames_a_second(self, server: lw.Server, update: Callable[[], None]) -> float:
-        """In the midst of an unbroken stretch, when the view has nothing saved up."""
-        marks = []
-        for seconds in (0.7, 2):
-            end = time.perf_counter() + seconds
-            while time.perf_counter() < end:
-                self.step()
-                if server.due:
-                    update()
-            marks.append((server.frames, time.perf_counter()))
-        return (marks[1][0] - marks[0][0]) / (marks[1][1] - marks[0][1])
+        """From one update to a later one in an unbroken stretch, with nothing saved up."""
+        marks: list[tuple[int, float]] = []
+        start = time.perf_counter() + 0.7
+        while len(marks) < 6 or marks[-1][1] - marks[0][1] < 2:
+            self.step()
+            if server.due:
+                update()
+                if (now := time.perf_counter()) >= start:
+                    marks.append((server.frames, now))
+        return (marks[-1][0] - marks[0][0]) / (marks[-1][1] - marks[0][1])
 
     def time_round(self, server: lw.Server, update: Callable[[], None], a_step: float) -> Round:
         """One of many rounds. `a_step` is about how long a step takes."""
