@@ -158,14 +158,14 @@ TEST_P(FaultyCalls, NoneSpoilsABorrowedLayerOrAPicture) {
 class RefusingEgl {
 public:
     RefusingEgl() {
-        real_ = slot();
+        real = slot();
         slot() = [](EGLDisplay display, EGLSurface draw, EGLSurface read, EGLContext context) {
             return is_on && context != nullptr ? EGLBoolean{EGL_FALSE}
-                                               : real_(display, draw, read, context);
+                                               : real(display, draw, read, context);
         };
     }
     ~RefusingEgl() {
-        slot() = real_;
+        slot() = real;
         is_on = false;
     }
     RefusingEgl(const RefusingEgl&) = delete;
@@ -176,7 +176,7 @@ public:
 private:
     static PFNEGLMAKECURRENTPROC& slot() { return const_cast<gl::Egl&>(gl::egl()).MakeCurrent; }
 
-    static inline PFNEGLMAKECURRENTPROC real_ = nullptr;
+    static inline PFNEGLMAKECURRENTPROC real = nullptr;
 };
 
 TEST_P(FaultyCalls, AHeadlessViewerOutlastsAWindowsGlxContext) {
