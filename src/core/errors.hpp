@@ -12,6 +12,12 @@
 
 namespace lightwell::core {
 
+/// A failure that ends by itself, with nothing for the program to mend.
+class PassingError : public Error {
+public:
+    using Error::Error;
+};
+
 /// Throws an `Error`. A message is one line, starts in lower case and has no full stop.
 template <class... Args>
 [[noreturn]] void fail(ErrorKind kind, fmt::format_string<Args...> format, Args&&... args) {

@@ -89,9 +89,10 @@ Queue Queue::outside_captures() const {
 }
 
 Capturing::Capturing()
-    : Error(ErrorKind::misuse,
-            "the array's stream is being captured into a CUDA graph; update the figure outside "
-            "the capture") {}
+    : PassingError(
+          ErrorKind::misuse,
+          "the array's stream is being captured into a CUDA graph; update the figure outside "
+          "the capture") {}
 
 BackgroundThread::BackgroundThread(bool is_one) : was_one_(std::exchange(is_background, is_one)) {}
 

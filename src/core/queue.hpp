@@ -5,7 +5,8 @@
 
 #include <lightwell/core/array_view.hpp>
 #include <lightwell/core/device.hpp>
-#include <lightwell/core/error.hpp>
+
+#include "core/errors.hpp"
 
 struct CUctx_st;
 struct _cl_context;    // NOLINT(bugprone-reserved-identifier)
@@ -85,7 +86,7 @@ struct Queue {
 };
 
 /// A `misuse` that passes by itself, when the capture ends.
-class Capturing : public Error {
+class Capturing : public PassingError {
 public:
     Capturing();
 };

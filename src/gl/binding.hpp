@@ -2,20 +2,22 @@
 
 #include <array>
 
-#include <lightwell/core/error.hpp>
 #include <lightwell/gl/context.hpp>
+
+#include "core/errors.hpp"
 
 namespace lightwell::gl {
 
 using detail::Binding;
 
 /// It lasts only while that thread has its context current, as a window does for each frame.
-class RefusedBesideGlx : public Error {
+class RefusedBesideGlx : public core::PassingError {
 public:
     RefusedBesideGlx()
-        : Error(ErrorKind::graphics,
-                "cannot make the EGL context current; NVIDIA's driver refuses that while another "
-                "thread has a GLX context") {}
+        : PassingError(
+              ErrorKind::graphics,
+              "cannot make the EGL context current; NVIDIA's driver refuses that while another "
+              "thread has a GLX context") {}
 };
 
 /// What the calling thread has current. Loads no library.

@@ -3,20 +3,21 @@
 #include <span>
 #include <vector>
 
-#include <lightwell/core/error.hpp>
 #include <lightwell/plot/borrow_tracker.hpp>
 
+#include "core/errors.hpp"
 #include "core/work_memory.hpp"
 #include "plot/data/operand.hpp"
 
 namespace lightwell::plot {
 
 /// A `misuse` that passes by itself, as the next frame follows the array.
-class MovedWhileRead : public Error {
+class MovedWhileRead : public core::PassingError {
 public:
     MovedWhileRead()
-        : Error(ErrorKind::misuse,
-                "a borrowed array's owner moved or freed its memory while it was being read") {}
+        : PassingError(
+              ErrorKind::misuse,
+              "a borrowed array's owner moved or freed its memory while it was being read") {}
 };
 
 /// Arrays that a layer borrows, and the order between their streams and the one that reads them.

@@ -5,8 +5,6 @@
 
 #include "core/errors.hpp"
 #include "core/queue.hpp"
-#include "gl/binding.hpp"
-#include "plot/data/borrowed.hpp"
 
 namespace lightwell::view {
 
@@ -21,9 +19,7 @@ ErrorKind kind_of(const std::exception& failure) {
 }
 
 bool passes_by_itself(const std::exception& failure) {
-    return dynamic_cast<const core::Capturing*>(&failure) != nullptr ||
-           dynamic_cast<const plot::MovedWhileRead*>(&failure) != nullptr ||
-           dynamic_cast<const gl::RefusedBesideGlx*>(&failure) != nullptr ||
+    return dynamic_cast<const core::PassingError*>(&failure) != nullptr ||
            kind_of(failure) == ErrorKind::out_of_memory;
 }
 
