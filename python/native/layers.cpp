@@ -23,6 +23,7 @@ Arrays arrays_of(const nb::tuple& given, bool takes_pairs) {
             const auto& memory = nb::cast<const Memory&>(given[index]);
             arrays.at(index) =
                 index == 0 && is_alone && takes_pairs ? ArrayView(memory.view) : memory.source();
+            arrays.at(index)->masked_dtype = memory.masked_dtype;
         }
     }
     return arrays;

@@ -166,6 +166,10 @@ void bind_memory(nb::module_& module) {
         .def_prop_rw(
             "tensor", [](Self self) { return self.tensor ? self.tensor : nb::none(); },
             [](Memory& self, nb::object tensor) { self.tensor = std::move(tensor); })
+        .def("mark_masked",
+             [](Memory& self, nb::handle dtype) {
+                 self.masked_dtype = from_python<DType>({dtype, "dtype"});
+             })
         .def("guard_storage", guard_storage)
         .def("keep",
              [](Memory& self, nb::handle object) {

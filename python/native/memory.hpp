@@ -18,6 +18,7 @@ struct Memory {
     bool is_complex = false;
     /// Its library does not say which stream it works on, so it is given back only once idle.
     bool waits_on_release = false;
+    std::optional<DType> masked_dtype{};  ///< As in `ArrayView`.
     std::optional<Device> known_device{};
     std::shared_ptr<const void> owner{};
     nb::object keeper{};

@@ -22,6 +22,13 @@ Color from_python(Argument argument) {
 
 template <>
 Colormap from_python(Argument argument) {
+    if (nb::isinstance<nb::tuple>(argument.value)) {
+        const auto color = [&](int index) {
+            return unless_none<Color>({argument.value[index], argument.name});
+        };
+        return Colormap(from_python<std::vector<Color>>({argument.value[0], argument.name}))
+            .with_extremes({color(1), color(2), color(3)});
+    }
     return nb::isinstance<nb::bytes>(argument.value)
                ? Colormap(from_python<std::vector<Color>>(argument))
                : Colormap(from_python<std::string>(argument));

@@ -77,6 +77,21 @@ LIGHTWELL_PORTABLE double load_value(const std::byte* address, DType dtype) {
     });
 }
 
+/// The same, for a type whose `ValueOf` is no wider than `Value`. A float takes no double's work.
+template <class Value>
+LIGHTWELL_PORTABLE Value load_as(const std::byte* address, DType dtype) {
+    if (dtype == dtype_of<Value>()) {
+        return load<Value>(address);
+    }
+    return visit_dtype(dtype, [address](auto element) -> Value {
+        if constexpr (sizeof(ValueOf<decltype(element)>) <= sizeof(Value)) {
+            return to_value(load<decltype(element)>(address));
+        } else {
+            return 0;
+        }
+    });
+}
+
 template <class Element>
 inline constexpr bool is_floating =
     std::is_floating_point_v<Element> || std::is_same_v<Element, Float16> ||
@@ -89,6 +104,11 @@ inline constexpr bool is_floating =
 /// `ValueOf` at run time: float32 or float64.
 [[nodiscard]] inline DType value_dtype(DType dtype) {
     return visit_dtype(dtype, [](auto element) { return dtype_of<ValueOf<decltype(element)>>(); });
+}
+
+/// Whether a float holds every element exactly.
+[[nodiscard]] inline bool fits_float(DType dtype) {
+    return value_dtype(dtype) == DType::float32;
 }
 
 }  // namespace lightwell::kernel

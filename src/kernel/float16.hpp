@@ -51,4 +51,12 @@ LIGHTWELL_PORTABLE double round_to_float16(double value) {
     return rounded * (overflows ? bit_cast<double>(exponent_mask) : 1.0);
 }
 
+LIGHTWELL_PORTABLE float round_to_float16(float value) {
+#ifdef __CUDA_ARCH__
+    return __half2float(__float2half_rn(value));
+#else
+    return static_cast<float>(round_to_float16(double{value}));
+#endif
+}
+
 }  // namespace lightwell::kernel

@@ -76,7 +76,9 @@ template <>
 inline constexpr auto names<Reduction> = names_of<Reduction>({{"mean", Reduction::mean},
                                                               {"min", Reduction::min},
                                                               {"max", Reduction::max},
-                                                              {"nearest", Reduction::nearest}});
+                                                              {"nearest", Reduction::nearest},
+                                                              {"extreme", Reduction::extreme},
+                                                              {"auto", Reduction::automatic}});
 
 template <>
 inline constexpr auto names<Norm> = names_of<Norm>({{"linear", Norm::linear},

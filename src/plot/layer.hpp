@@ -65,6 +65,9 @@ public:
     /// After `aggregate`: whether it draws from a digest that was made for another view.
     [[nodiscard]] virtual bool is_approximate() const = 0;
 
+    /// Warns of what its kernels have found in the data, if they have ended. It does not wait.
+    virtual void tell_of_findings() {}
+
     /// Null unless the layer colours by value, and so wants a colour bar.
     [[nodiscard]] virtual ColorMapping* color_mapping() { return nullptr; }
 

@@ -89,7 +89,16 @@ SceneSync::Lock Scene::lock_as_shown() {
     return lock(sync_->as_shown(Freshness::latest));
 }
 
+void Scene::tell_of_findings() {
+    for (const Panel& panel : panels_) {
+        for (const auto& layer : panel.layers()) {
+            layer->tell_of_findings();
+        }
+    }
+}
+
 void Scene::refresh(Freshness freshness) {
+    tell_of_findings();
     if (freshness == Freshness::held) {
         return;
     }

@@ -57,6 +57,8 @@ public:
     /// Locks the scene, and leaves its data as the last frame showed it.
     [[nodiscard]] SceneSync::Lock hold() const { return sync_->hold(); }
     void refresh(Freshness freshness);
+    /// As `Layer::tell_of_findings`, for all layers. `refresh` does it too.
+    void tell_of_findings();
 
     // These need no lock.
     [[nodiscard]] bool is_paused() const { return sync_->is_paused; }

@@ -77,10 +77,12 @@ struct Case {
                 300, std::array{whole, pick(random, 1, 3), pick(random, 1, 120)}.at(random() % 3));
         };
         size = {side(shape[1]), side(shape[0])};
-        options.reduction = static_cast<Reduction>(pick(random, 0, 3));
+        options.reduction = static_cast<Reduction>(pick(random, 0, 4));
         options.copy = random() % 2 == 0;
         lay_out(random);
-        const int rarity = random() % 3 == 0 ? 1 + int(shape[0] * shape[1]) / 4 : 0;
+        const int rarity =
+            std::array{0, 0, 1 + int(shape[0] * shape[1]) / 4, pick(random, 2, 300)}.at(random() %
+                                                                                        4);
         for (std::int64_t index = 0; index < shape[0] * shape[1]; ++index) {
             write_random_element(random, dtype, rarity > 0 && random() % rarity == 0,
                                  address(index / shape[1], index % shape[1]));
@@ -137,27 +139,55 @@ std::vector<std::pair<std::int64_t, double>> under(std::int64_t pixel, std::int6
     return shares;
 }
 
-double reference_value(Case& image, int x, int y) {
+struct Reference {
+    double value;  ///< Of the elements that are not NaN.
+    double missing_share;
+    bool has_finite;
+
+    [[nodiscard]] bool is_spoilt() const {
+        return has_finite && (missing_share > 0 || std::isnan(value));
+    }
+};
+
+Reference reference_at(Case& image, Size size, int x, int y) {
     const Reduction reduction = image.options.reduction;
     long double sum = 0;
     long double area = 0;
+    long double missing = 0;
     double low = std::numeric_limits<double>::infinity();
     double high = -low;
-    bool has_nan = false;
-    for (const auto& [row, height] : under(y, image.size.height, image.shape[0], reduction)) {
-        for (const auto& [column, width] : under(x, image.size.width, image.shape[1], reduction)) {
+    bool has_finite = false;
+    for (const auto& [row, height] : under(y, size.height, image.shape[0], reduction)) {
+        for (const auto& [column, width] : under(x, size.width, image.shape[1], reduction)) {
             const double value = image.value(row, column);
-            sum += static_cast<long double>(value) * width * height;
-            area += width * height;
-            has_nan = has_nan || std::isnan(value);
-            low = std::min(low, value);
-            high = std::max(high, value);
+            (std::isnan(value) ? missing : area) += width * height;
+            if (!std::isnan(value)) {
+                sum += static_cast<long double>(value) * width * height;
+                has_finite = has_finite || std::isfinite(value);
+                low = std::min(low, value);
+                high = std::max(high, value);
+            }
         }
     }
-    if (has_nan || reduction == Reduction::mean) {
-        return static_cast<double>(sum / area);
+    const double extreme = std::isnan(sum) ? std::nan("") : (-low > high ? low : high);
+    const std::array values{static_cast<double>(sum / area), low, high, low, extreme};
+    return {values.at(static_cast<int>(reduction)), static_cast<double>(missing / (missing + area)),
+            has_finite};
+}
+
+/// Whether NaNs would hide more than a fiftieth of the picture.
+bool has_many_nans(Case& image) {
+    const auto cells = [&](int axis, int pixels) {
+        return image.strides[axis] == 0 ? 1
+                                        : int(std::min<std::int64_t>(pixels, image.shape[axis]));
+    };
+    const Size grid{cells(1, image.size.width), cells(0, image.size.height)};
+    int spoilt = 0;
+    for (int index = 0; index < grid.width * grid.height; ++index) {
+        spoilt +=
+            int{reference_at(image, grid, index % grid.width, index / grid.width).is_spoilt()};
     }
-    return reduction == Reduction::min ? low : high;
+    return spoilt > std::max(grid.width * grid.height / 50, 4);
 }
 
 testing::AssertionResult matches_reference(Case& image, const Picture& picture) {
@@ -170,9 +200,15 @@ testing::AssertionResult matches_reference(Case& image, const Picture& picture) 
             high = std::max(high, value);
         }
     }
+    const double most_missing = has_many_nans(image) ? 0.5003 : 0;
     for (int y = 0; low <= high && y < image.size.height; ++y) {
         for (int x = 0; x < image.size.width; ++x) {
-            const double value = reference_value(image, x, y);
+            const Reference reference = reference_at(image, image.size, x, y);
+            if (most_missing > 0 && std::abs(reference.missing_share - most_missing) < 2e-4) {
+                continue;  // It is for rounding to say.
+            }
+            const double value =
+                reference.missing_share > most_missing ? std::nan("") : reference.value;
             const double place = low == high ? 0
                                              : std::clamp((value - low) / (high - low) * table_size,
                                                           0.0, table_size - 1.0);

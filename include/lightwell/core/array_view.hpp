@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include <lightwell/core/dims.hpp>
 #include <lightwell/core/dtype.hpp>
 #include <lightwell/core/stream.hpp>
@@ -16,6 +18,9 @@ struct ArrayView {
     /// For CUDA memory, the stream that produces it: Lightwell reads after the work already queued
     /// there, and before work queued later. The default stands for host memory.
     Stream stream{};
+    /// For an image of a masked array: that array's own type. `dtype` is then float32 or float64,
+    /// and every bit of a masked element is set, in all its channels. Elsewhere those are NaN.
+    std::optional<DType> masked_dtype{};
 };
 
 /// An `ArrayView` that Lightwell may write through.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -13,6 +14,13 @@ namespace lightwell {
 /// A table of colours, each of which takes an equal share of the range. Cheap to copy.
 class Colormap {
 public:
+    /// Colours for the values that the table has no place for.
+    struct Extremes {
+        std::optional<Color> under{};  ///< Below the range. Defaults to the first colour.
+        std::optional<Color> over{};   ///< Above the range. Defaults to the last colour.
+        std::optional<Color> bad{};    ///< For NaN, unless the layer has a `nan_color`.
+    };
+
     /// One of `names()`, or one of them followed by "_r" for its reverse. Throws
     /// `invalid_argument`, listing the names, for any other.
     Colormap(std::string_view name);
@@ -27,6 +35,10 @@ public:
     /// Empty for your own table.
     [[nodiscard]] std::string_view name() const;
     [[nodiscard]] std::span<const Color> colors() const;
+
+    /// The same table, with these in place of its own.
+    [[nodiscard]] Colormap with_extremes(const Extremes& extremes) const;
+    [[nodiscard]] const Extremes& extremes() const;
 
 private:
     struct Table;

@@ -19,6 +19,10 @@ enum class Reduction : std::uint8_t {
     min,
     max,
     nearest,  ///< Only the element under the pixel's centre, so fine detail aliases.
+    extreme,  ///< The value of greatest magnitude, with its sign.
+    /// The mean, unless that would show a colour that no element has. It is a circular mean under a
+    /// cyclic colormap, and `nearest` for integers under a table of classes.
+    automatic,
 };
 
 /// What lies between the centres of elements that are larger than a pixel.
@@ -56,9 +60,10 @@ struct ImageOptions {
     /// For `log`, the extremes and percentiles are those of the positive elements.
     Norm norm = Norm::linear;
     double linear_width = 1;  ///< How far from zero `Norm::symlog` is linear.
-    /// Defaults to transparent in a bare frame, and to magenta where the frame has a background.
+    /// Defaults to the colormap's `bad`. Without that, masked elements are transparent, and so is
+    /// NaN in a bare frame; where the frame has a background, NaN is magenta.
     std::optional<Color> nan_color{};
-    Reduction reduction = Reduction::mean;
+    Reduction reduction = Reduction::automatic;
     Interpolation interpolation = Interpolation::nearest;
     /// By default, element (row, column) is centred on x = column, y = row.
     std::optional<ImageExtent> extent{};

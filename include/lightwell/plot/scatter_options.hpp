@@ -19,7 +19,8 @@ struct Points {
     /// (N,) diameters, in place of `ScatterOptions::size`. One that is not positive hides its
     /// point.
     std::optional<ArrayView> sizes{};
-    /// (N,) values to colour through the colormap. A NaN hides its point.
+    /// (N,) values to colour through the colormap. A NaN hides its point, unless the colormap
+    /// has a `bad` colour.
     std::optional<ArrayView> values{};
     /// Instead of values, (N, 3) RGB or (N, 4) RGBA, scaled as in a colour image.
     std::optional<ArrayView> colors{};

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <utility>
+#include <vector>
 
 #include "core/errors.hpp"
 #include "kernel/elements.hpp"
@@ -52,6 +53,14 @@ void check_opacity(double opacity) {
     }
 }
 
+bool is_opaque_throughout(const Colormap& colormap) {
+    const auto is_opaque = [](Color color) { return color.alpha == 255; };
+    const auto colors = colormap.colors();
+    return std::ranges::all_of(colors, is_opaque) &&
+           is_opaque(colormap.extremes().under.value_or(colors.front())) &&
+           is_opaque(colormap.extremes().over.value_or(colors.back()));
+}
+
 Pixel with_opacity(Pixel color, double opacity) {
     return with_coverage(color, static_cast<unsigned>(std::lround(opacity * 255)));
 }
@@ -78,14 +87,12 @@ void ColorMapping::set_range(std::optional<double> vmin, std::optional<double> v
 Pixel ColorMapping::nan_color(bool has_background) const {
     // Transparent would pass for data wherever the background is one of the colormap's colours.
     // No built-in colormap comes near magenta.
-    return pack(nan_color_.value_or(has_background ? Color{255, 0, 255} : Color{0, 0, 0, 0}));
+    const Color usual = has_background ? Color{255, 0, 255} : Color{0, 0, 0, 0};
+    return pack(nan_color_.value_or(colormap_.extremes().bad.value_or(usual)));
 }
 
 bool ColorMapping::is_opaque(bool has_background) const {
-    const auto colors = colormap_.colors();
-    return alpha_of(nan_color(has_background)) == 255 &&
-           std::all_of(colors.begin(), colors.end(),
-                       [](Color color) { return color.alpha == 255; });
+    return alpha_of(nan_color(has_background)) == 255 && is_opaque_throughout(colormap_);
 }
 
 SharedRange* ColorMapping::reset_found_range(const core::Queue& queue) {
@@ -101,16 +108,21 @@ void ColorMapping::copy_found_range(const core::Queue& queue, const SharedRange*
 
 ColorScale ColorMapping::scale(const core::Queue& queue, DType dtype, bool has_background) {
     const auto colors = colormap_.colors();
+    const Colormap::Extremes& extremes = colormap_.extremes();
     table_is_in_.update(queue.context, [&] {
-        const auto bytes = static_cast<std::int64_t>(colors.size_bytes());
+        std::vector<Color> table(colors.begin(), colors.end());
+        table.insert(table.end(), {Color{}, extremes.under.value_or(colors.front()),
+                                   extremes.over.value_or(colors.back())});
+        const std::int64_t bytes = std::ssize(table) * std::int64_t{sizeof(Color)};
         table_.reserve(queue, bytes);
-        core::upload_table(queue, table_.data(), colors.data(), bytes);
+        core::upload_table(queue, table_.data(), table.data(), bytes);
     });
     constexpr std::size_t float16_counts_to = 2048;
     const bool too_many = dtype == DType::float16 && colors.size() > float16_counts_to;
     return {.table = table_.as<Pixel>(),
             .count = static_cast<int>(colors.size()),
             .nan_color = nan_color(has_background),
+            .has_extremes = extremes.under || extremes.over,
             .precision = too_many ? Precision::float32 : precision_of(dtype),
             .has_vmin = vmin_.has_value(),
             .has_vmax = vmax_.has_value(),

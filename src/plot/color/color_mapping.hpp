@@ -23,6 +23,9 @@ void check_linear_width(double width);
 void check_opacity(double opacity);
 [[nodiscard]] Pixel with_opacity(Pixel color, double opacity);
 
+/// Whether the colour of every number hides what is under it.
+[[nodiscard]] bool is_opaque_throughout(const Colormap& colormap);
+
 /// A layer's colormap and range, and what kernels need of them on the device.
 class ColorMapping {
 public:
@@ -38,6 +41,7 @@ public:
     [[nodiscard]] std::optional<double> vmax() const { return vmax_; }
     [[nodiscard]] bool follows_data() const { return !vmin_ || !vmax_; }
     [[nodiscard]] Pixel nan_color(bool has_background) const;
+    [[nodiscard]] Pixel mask_color() const { return nan_color(false); }
     /// Whether every colour, that of NaN too, hides what is under it.
     [[nodiscard]] bool is_opaque(bool has_background) const;
 

@@ -52,6 +52,10 @@ struct Normalizer {
     int count;
     Precision precision;
     Spacing spacing;
+    bool has_extremes;  ///< Values beyond the ends have indices of their own.
+
+    [[nodiscard]] LIGHTWELL_PORTABLE int under() const { return count + 1; }
+    [[nodiscard]] LIGHTWELL_PORTABLE int over() const { return count + 2; }
 
     /// From 0 to `count - 1`; `count` itself for NaN. The value is already spaced.
     template <Precision Working>
@@ -63,11 +67,17 @@ struct Normalizer {
         const double last = span > 0 ? count - 1 : 0;
         const double above_zero = place > 0 ? place : 0;
         const double clamped = above_zero < last ? above_zero : last;
-        return static_cast<int>(value == value ? clamped : count);  // NOLINT(misc-redundant-*)
+        const bool marks_extremes = has_extremes && span > 0;
+        const double beyond = place < 0 ? under() : (place > count ? over() : clamped);
+        // NOLINTNEXTLINE(misc-redundant-expression)
+        return static_cast<int>(value == value ? (marks_extremes ? beyond : clamped) : count);
     }
 
     [[nodiscard]] LIGHTWELL_PORTABLE int index(double value) const {
         if (spacing.norm == Norm::equalize) {
+            if (has_extremes && (value < low || value > high)) {
+                return value < low ? under() : over();
+            }
             return std::isnan(value) ? count : last_threshold_within(value);
         }
         if (!spacing.is_linear()) {
@@ -104,9 +114,11 @@ private:
 
 /// How a layer colours values. Kernels resolve it, since the data's range stays on the device.
 struct ColorScale {
-    const Pixel* table = nullptr;  ///< `count` colours.
+    /// `count` colours. With `has_extremes`, it has those of `Normalizer`'s further indices too.
+    const Pixel* table = nullptr;
     int count = 0;
     Pixel nan_color = 0;
+    bool has_extremes = false;
     Precision precision = Precision::float32;
     bool has_vmin = false;
     bool has_vmax = false;
@@ -118,7 +130,7 @@ struct ColorScale {
     Spacing spacing{};
 
     [[nodiscard]] LIGHTWELL_PORTABLE Pixel color(int index) const {
-        return index < count ? table[index] : nan_color;
+        return index != count ? table[index] : nan_color;
     }
 
     /// Empty when neither the user nor the data gives any limit.
@@ -157,7 +169,8 @@ struct ColorScale {
                 span > largest ? 0.5 : 1.0,
                 count,
                 overflows ? Precision::float64 : precision,
-                spacing};
+                spacing,
+                has_extremes};
     }
 
 private:

@@ -58,6 +58,7 @@ std::vector<Color> named_colors(std::string_view name) {
 struct Colormap::Table {
     std::string name;
     std::vector<Color> colors;
+    Extremes extremes{};
 };
 
 Colormap::Colormap(std::string_view name)
@@ -93,6 +94,16 @@ std::string_view Colormap::name() const {
 
 std::span<const Color> Colormap::colors() const {
     return table_->colors;
+}
+
+Colormap Colormap::with_extremes(const Extremes& extremes) const {
+    Colormap result = *this;
+    result.table_ = std::make_shared<Table>(Table{table_->name, table_->colors, extremes});
+    return result;
+}
+
+const Colormap::Extremes& Colormap::extremes() const {
+    return table_->extremes;
 }
 
 }  // namespace lightwell

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <optional>
 
 #include <lightwell/core/array_view.hpp>
 
@@ -16,6 +17,7 @@ struct Operand {
     DType dtype = DType::float32;
     Dims shape{};
     Dims strides{};
+    std::optional<DType> masked_dtype{};  ///< As in `ArrayView`.
 
     /// The view is `checked`.
     [[nodiscard]] static Operand of(const ArrayView& view) {

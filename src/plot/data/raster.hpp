@@ -3,6 +3,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstdlib>
+#include <optional>
+#include <utility>
 
 #include "kernel/portable.hpp"
 #include "plot/data/operand.hpp"
@@ -20,6 +22,9 @@ struct Raster {
     std::int64_t row_stride = 0;
     std::int64_t column_stride = 0;
     std::int64_t channel_stride = 0;
+    /// It stands for a masked array of `masked_dtype`, as `ArrayView` describes.
+    bool is_masked = false;
+    DType masked_dtype = DType::float32;
 
     [[nodiscard]] LIGHTWELL_PORTABLE const std::byte* at(std::int64_t row, std::int64_t column,
                                                          int channel = 0) const {
@@ -29,7 +34,23 @@ struct Raster {
     [[nodiscard]] bool empty() const { return rows == 0 || columns == 0; }
 
     [[nodiscard]] Raster transposed() const {
-        return {data, dtype, channels, columns, rows, column_stride, row_stride, channel_stride};
+        Raster result = *this;
+        std::swap(result.rows, result.columns);
+        std::swap(result.row_stride, result.column_stride);
+        return result;
+    }
+
+    /// The type that says how its values are coloured.
+    [[nodiscard]] DType users_dtype() const { return is_masked ? masked_dtype : dtype; }
+
+    [[nodiscard]] std::optional<DType> mask() const {
+        return is_masked ? std::optional(masked_dtype) : std::nullopt;
+    }
+    [[nodiscard]] Raster with_mask(std::optional<DType> its_dtype) const {
+        Raster result = *this;
+        result.is_masked = its_dtype.has_value();
+        result.masked_dtype = its_dtype.value_or(DType::float32);
+        return result;
     }
 
     /// With each broadcast row and column only once.
@@ -41,14 +62,17 @@ struct Raster {
     }
 
     [[nodiscard]] Operand operand() const {
-        return {
-            data, dtype, {rows, columns, channels}, {row_stride, column_stride, channel_stride}};
+        return {data,
+                dtype,
+                {rows, columns, channels},
+                {row_stride, column_stride, channel_stride},
+                mask()};
     }
 };
 
 /// The operand's first three axes. One axis makes a single row, and none an empty raster.
 [[nodiscard]] inline Raster raster_of(const Operand& operand) {
-    const auto& [data, dtype, shape, strides] = operand;
+    const auto& [data, dtype, shape, strides, mask] = operand;
     if (shape.rank() < 2) {
         return {.data = data,
                 .dtype = dtype,
@@ -57,7 +81,8 @@ struct Raster {
                 .column_stride = strides[0]};
     }
     const int channels = shape.rank() > 2 ? static_cast<int>(shape[2]) : 1;
-    return {data, dtype, channels, shape[0], shape[1], strides[0], strides[1], strides[2]};
+    return Raster{data, dtype, channels, shape[0], shape[1], strides[0], strides[1], strides[2]}
+        .with_mask(mask);
 }
 
 /// Whether threads that sit side by side should walk down a column, not along a row, when they read

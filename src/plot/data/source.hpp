@@ -92,6 +92,9 @@ public:
     /// Changes whenever the elements may have, and is never 0 once there are any.
     [[nodiscard]] std::uint64_t version() const { return version_; }
 
+    /// For a change of the layer's own that makes other elements count.
+    void count_as_changed() { ++version_; }
+
     /// While it lives, the source shows arrays that it is about to digest, so that the scene can be
     /// laid out for them. Only if `may_be_read` do they count as another version.
     class Pose {

@@ -9,7 +9,8 @@ namespace lightwell::plot {
 
 /// How far along a colour bar a value lies, from 0 to 1.
 LIGHTWELL_PORTABLE double place_in(const ColorScale& scale, double value) {
-    const Normalizer normalizer = scale.normalizer();
+    Normalizer normalizer = scale.normalizer();
+    normalizer.has_extremes = false;
     if (scale.spacing.norm == Norm::equalize) {
         return (normalizer.index(value) + 0.5) / scale.count;
     }

@@ -64,7 +64,7 @@ bool weighs_by_alpha(const Raster& raster, Reduction reduction) {
 }
 
 void Aggregator::run(const core::Queue& queue, const Raster& array, const AggregateRequest& request,
-                     SharedRange* range) {
+                     SharedRange* range, const Mending& mending) {
     const core::TraceRange trace("aggregate");
     Raster raster = array;
     raster.channels = request.of_magnitude ? 1 : array.channels;
@@ -89,12 +89,14 @@ void Aggregator::run(const core::Queue& queue, const Raster& array, const Aggreg
         job.parts = parts_.data();
     }
 
+    mender_.prepare(queue, mending, job);
     run_blocks(queue, job);
     if (job.parts != nullptr && is_float) {
         kernel::for_each(queue, cells, MergeParts<float>{job});
     } else if (job.parts != nullptr) {
         kernel::for_each(queue, cells, MergeParts<double>{job});
     }
+    mender_.run(queue, mending, job);
 
     const Raster planes{.data = values_.data(),
                         .dtype = dtype,
@@ -104,7 +106,7 @@ void Aggregator::run(const core::Queue& queue, const Raster& array, const Aggreg
                         .row_stride = cells.width * size,
                         .column_stride = size,
                         .channel_stride = job.down.count() * cells.width * size};
-    result_ = transpose ? planes.transposed() : planes;
+    result_ = (transpose ? planes.transposed() : planes).with_mask(array.mask());
 }
 
 }  // namespace lightwell::plot

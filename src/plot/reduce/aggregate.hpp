@@ -6,13 +6,14 @@
 #include "plot/data/raster.hpp"
 #include "plot/data/value_range.hpp"
 #include "plot/reduce/axis_map.hpp"
+#include "plot/reduce/mend.hpp"
 
 namespace lightwell::plot {
 
 struct AggregateRequest {
     AxisMap x;  ///< No cell is narrower than an element.
     AxisMap y;
-    Reduction reduction = Reduction::mean;  ///< Not `nearest`.
+    Reduction reduction = Reduction::mean;  ///< Not `nearest` or `automatic`.
     bool of_magnitude = false;  ///< Reduces the magnitude of two channels, and not each of them.
 
     friend bool operator==(const AggregateRequest&, const AggregateRequest&) = default;
@@ -27,7 +28,7 @@ class Aggregator {
 public:
     /// Also widens `range`, unless it is null, by every finite element that a cell touches.
     void run(const core::Queue& queue, const Raster& array, const AggregateRequest& request,
-             SharedRange* range);
+             SharedRange* range, const Mending& mending = {});
 
     /// The last run's values, float32 or float64.
     [[nodiscard]] const Raster& result() const { return result_; }
@@ -35,6 +36,7 @@ public:
 private:
     core::WorkMemory values_;
     core::WorkMemory parts_;
+    Mender mender_;
     Raster result_;
 };
 

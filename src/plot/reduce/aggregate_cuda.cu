@@ -103,7 +103,7 @@ __device__ __forceinline__ void tally_down(const AggregateJob& job, const Block&
         });
     } else if (job.is_weighted(block)) {
         add_all_rows<Element, Summand::times_alpha>(job, block, addresses, tallies);
-    } else if (kernel::is_floating<Element> && job.reduction != Reduction::mean) {
+    } else if (kernel::is_floating<Element> && job.is_one_sided()) {
         add_all_rows<Element, Summand::one_sided>(job, block, addresses, tallies);
     } else {
         add_all_rows<Element, Summand::plain>(job, block, addresses, tallies);

@@ -60,7 +60,7 @@ void tally_down(const AggregateJob& job, const Block& block, IndexRange tile,
         const Value weight =
             static_cast<Value>(block.row_cell.overlap(row)) * job.down.weight_unit();
         widen_columns(columns, values, count);
-        if (job.reduction != Reduction::mean) {
+        if (job.is_one_sided()) {
             std::transform(values, values + count, weighted.begin(),
                            [&](Value value) { return job.one_sided(value); });
             values = weighted.data();

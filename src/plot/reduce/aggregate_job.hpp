@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cmath>
+
 #include <lightwell/plot/image_options.hpp>
 
 #include "core/queue.hpp"
@@ -76,6 +78,9 @@ struct AggregateJob {
     void* values = nullptr;  ///< A `Value` a cell.
     void* parts = nullptr;   ///< A `Tally` for each part of each cell, if there are parts.
     SharedRange* range = nullptr;
+    /// Unless null, it counts the cells that are NaN though they have a finite element.
+    std::uint32_t* spoilt = nullptr;
+    void* spans = nullptr;  ///< Unless null, a `Value` a cell: the gap between its finite extremes.
 
     [[nodiscard]] int blocks_across() const {
         return kernel::ceil_div(across.count(), cells_per_block) * column_parts * raster.channels;
@@ -107,6 +112,18 @@ struct AggregateJob {
 
     [[nodiscard]] LIGHTWELL_PORTABLE bool is_weighted(const Block& block) const {
         return weighs_by_alpha && block.channel < 3;
+    }
+
+    [[nodiscard]] LIGHTWELL_PORTABLE bool is_one_sided() const {
+        return reduction == Reduction::min || reduction == Reduction::max;
+    }
+
+    /// For any reduction but the mean.
+    template <class Value>
+    [[nodiscard]] LIGHTWELL_PORTABLE Value chosen_from(const Extremes<Value>& extremes) const {
+        const bool is_low = reduction == Reduction::extreme ? -extremes.low > extremes.high
+                                                            : reduction == Reduction::min;
+        return is_low ? extremes.low : extremes.high;
     }
 
     /// What a minimum or maximum adds to the sum: never the infinity at the other end, which with
@@ -149,7 +166,20 @@ struct AggregateJob {
             static_cast<Tally<Value>*>(parts)[index * row_parts * column_parts + block.part] =
                 tally;
         } else {
-            static_cast<Value*>(values)[index] = finish(tally, cell, block.row_cell);
+            store_whole(index, tally, cell, block.row_cell);
+        }
+    }
+
+    template <class Value>
+    LIGHTWELL_PORTABLE void store_whole(std::int64_t index, const Tally<Value>& tally,
+                                        Cell column_cell, Cell row_cell) const {
+        const Value value = finish(tally, column_cell, row_cell);
+        static_cast<Value*>(values)[index] = value;
+        if (spoilt != nullptr && std::isnan(value) && !tally.finite.empty()) {
+            kernel::add_to(spoilt, 1);
+        }
+        if (spans != nullptr) {
+            static_cast<Value*>(spans)[index] = tally.finite.high - tally.finite.low;
         }
     }
 
@@ -166,6 +196,9 @@ struct AggregateJob {
         }
         if (!(tally.sum > -infinity && tally.sum < infinity)) {
             return tally.sum;
+        }
+        if (reduction == Reduction::extreme) {
+            return chosen_from(tally.finite);
         }
         const Value width =
             static_cast<Value>(column_cell.end - column_cell.begin) * across.weight_unit();
@@ -195,8 +228,7 @@ struct MergeParts {
             tally.merge(static_cast<const Tally<Value>*>(job.parts)[index * count + part]);
         }
         const auto y = static_cast<int>(channel_and_y % job.down.count());
-        static_cast<Value*>(job.values)[index] =
-            job.finish(tally, job.across.cell(static_cast<int>(x)), job.down.cell(y));
+        job.store_whole(index, tally, job.across.cell(static_cast<int>(x)), job.down.cell(y));
     }
 };
 

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <cstdint>
+#include <limits>
 
 #include "plot/reduce/rounding.hpp"
 
@@ -38,6 +39,7 @@ struct EdgeBinner {
     Value origin;
     Value gain;
     Value error;
+    Value most;  ///< Greater values are in no bin, whatever the edges say.
 
     /// It never falls as the value rises, so the error at the edges bounds it everywhere.
     [[nodiscard]] LIGHTWELL_PORTABLE Value place(Value value) const {
@@ -60,7 +62,7 @@ struct EdgeBinner {
         if (std::abs(distance) <= error) [[unlikely]] {
             bin = look_up(value, edge);
         }
-        return static_cast<unsigned>(bin) < static_cast<unsigned>(bins) ? bin : -1;
+        return static_cast<unsigned>(bin) < static_cast<unsigned>(bins) && value <= most ? bin : -1;
     }
 
 private:
@@ -78,6 +80,7 @@ struct EdgeRule {
     const double* edges;
     int bins;
     const EdgeFacts* facts;
+    double most = std::numeric_limits<double>::infinity();
 
     template <class Value>
     [[nodiscard]] LIGHTWELL_PORTABLE EdgeBinner<Value> binner() const {
@@ -86,14 +89,24 @@ struct EdgeRule {
 
     template <class Value>
     [[nodiscard]] LIGHTWELL_PORTABLE EdgeBinner<Value> estimator(double error) const {
-        return {edges, bins, static_cast<Value>(edges[0]),
-                static_cast<Value>(bins / (edges[bins] - edges[0])), static_cast<Value>(error)};
+        return {edges,
+                bins,
+                static_cast<Value>(edges[0]),
+                static_cast<Value>(bins / (edges[bins] - edges[0])),
+                static_cast<Value>(error),
+                static_cast<Value>(most)};
     }
 };
 
 /// Runs once for each step, in their order, on a grid of the edges.
 struct PlaceEdges {
-    enum class Step : std::uint8_t { check, write, measure };
+    enum class Step : std::uint8_t {
+        check,
+        write,
+        measure,
+        cut,  ///< Only where bins reached past the range, once they are counted: moves the ends to
+              ///< it.
+    };
 
     Step step;
     double* edges;
@@ -114,6 +127,8 @@ struct PlaceEdges {
             }
         } else if (step == Step::write) {
             edges[index] = facts->collapse == 0 ? wanted_edge(index) : spread_edge(index);
+        } else if (step == Step::cut) {
+            edges[index] = index == 0 ? range.low : (index == bins ? range.high : edges[index]);
         } else {
             const double error = counts_in_float ? error_at<float>(index) : error_at<double>(index);
             kernel::atomic_max(&facts->error,

@@ -27,6 +27,7 @@ struct SelectionPass {
     std::array<std::uint64_t, wanted_values * digits + 1> counts;
     std::array<std::uint64_t, wanted_values * digits / digits_per_group> group_counts;
     std::array<Search, wanted_values> searches;  ///< As they are before the pass.
+    std::uint64_t are_equal;  ///< Of the first pass, at the end: whether the two percentiles are.
 };
 
 template <class Value>
@@ -103,7 +104,9 @@ struct SelectDigits {
             choose(static_cast<int>(index));
         } else if (total() > 0) {
             const double low = percentile(0);
-            range->include(Extremes<double>{low, fmax(low, percentile(1))});
+            const double high = fmax(low, percentile(1));
+            range->include(Extremes<double>{low, high});
+            passes[0].are_equal = low == high ? 1 : 0;
         }
     }
 

@@ -43,6 +43,7 @@ void PercentileFinder::run(const core::Queue& queue, const Samples& samples, Int
         known = ~std::uint64_t{0} << select.shift;
     }
     take(SelectDigits::Step::finish, 1);
+    widen_range(queue, samples, floor, range, &select.passes->are_equal);
 }
 
 }  // namespace lightwell::plot

@@ -11,7 +11,8 @@ namespace lightwell::plot {
 /// doubles, and with under 500 kB of memory. It does not wait.
 class PercentileFinder {
 public:
-    /// Widens `range` to two percentiles of the finite samples that are above `floor`.
+    /// Widens `range` to two percentiles of the finite samples that are above `floor`. Where those
+    /// are equal, as in a sparse field, it takes the extremes, in one more pass.
     void run(const core::Queue& queue, const Samples& samples, Interval percentiles, double floor,
              SharedRange* range);
 

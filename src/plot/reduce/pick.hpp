@@ -11,8 +11,9 @@ namespace lightwell::plot {
                                        std::int64_t columns) {
     const std::int64_t size = size_of(raster.dtype);
     const std::int64_t element = size * raster.channels;
-    return {nullptr, raster.dtype,      raster.channels, rows,
-            columns, columns * element, element,         size};
+    return Raster{nullptr, raster.dtype,      raster.channels, rows,
+                  columns, columns * element, element,         size}
+        .with_mask(raster.mask());
 }
 
 /// Copies all channels of an element, bit for bit, to where `dense_like` has room for them.

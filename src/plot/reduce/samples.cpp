@@ -148,16 +148,19 @@ Samples Samples::of(const Raster& raster, bool of_magnitude) {
 }
 
 void widen_range([[maybe_unused]] const core::Queue& queue, const Samples& samples, double floor,
-                 SharedRange* range) {
+                 SharedRange* range, const std::uint64_t* only_if) {
     if (samples.raster.empty()) {
         return;
     }
 #if LIGHTWELL_WITH_CUDA
     if (queue.is_cuda()) {
-        widen_range_on_cuda(queue, samples, floor, range);
+        widen_range_on_cuda(queue, samples, floor, range, only_if);
         return;
     }
 #endif
+    if (only_if != nullptr && *only_if == 0) {
+        return;
+    }
     visit_value(samples, [&]<class Value>(Value) {
         scan<Value>(samples, [&] { return RangeFinder<Value>(floor, range); });
     });

@@ -31,9 +31,10 @@ struct Samples {
     }
 };
 
-/// Widens `range` by the finite samples that are above `floor`, which is 0 or -infinity.
-void widen_range(const core::Queue& queue, const Samples& samples, double floor,
-                 SharedRange* range);
+/// Widens `range` by the finite samples that are above `floor`, which is 0 or -infinity. It reads
+/// none if `only_if` points to a zero, in the device's memory.
+void widen_range(const core::Queue& queue, const Samples& samples, double floor, SharedRange* range,
+                 const std::uint64_t* only_if = nullptr);
 
 /// Adds each sample to one of `bins` counts, or to none, and their number to `counts[bins]`.
 /// `rule.binner<Value>()`, called on the device, gives a function from a value to its bin or -1.
@@ -43,7 +44,7 @@ void count_samples(const core::Queue& queue, const Samples& samples, const Rule&
                    std::uint64_t* counts);
 
 void widen_range_on_cuda(const core::Queue& queue, const Samples& samples, double floor,
-                         SharedRange* range);
+                         SharedRange* range, const std::uint64_t* only_if);
 template <class Rule>
 void count_on_cuda(const core::Queue& queue, const Samples& samples, const Rule& rule, int bins,
                    std::uint64_t* counts);

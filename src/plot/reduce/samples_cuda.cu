@@ -80,7 +80,11 @@ __device__ __forceinline__ void scan(const Samples& samples, const Visit& visit)
 
 template <class Value>
 __global__ void __launch_bounds__(threads, blocks_per_processor)
-    range_kernel(const __grid_constant__ Samples samples, Value floor, SharedRange* range) {
+    range_kernel(const __grid_constant__ Samples samples, Value floor, SharedRange* range,
+                 const std::uint64_t* only_if) {
+    if (only_if != nullptr && *only_if == 0) {
+        return;
+    }
     Extremes<Value> finite;
     scan<Value>(samples, [&](const auto& values) {
 #pragma unroll
@@ -179,13 +183,14 @@ bool is_float(const Samples& samples) {
 }  // namespace
 
 void widen_range_on_cuda(const core::Queue& queue, const Samples& samples, double floor,
-                         SharedRange* range) {
+                         SharedRange* range, const std::uint64_t* only_if) {
     const unsigned blocks = blocks_for(queue, samples);
     if (is_float(samples)) {
         kernel::launch<range_kernel<float>>(queue, blocks, threads, samples,
-                                            static_cast<float>(floor), range);
+                                            static_cast<float>(floor), range, only_if);
     } else {
-        kernel::launch<range_kernel<double>>(queue, blocks, threads, samples, floor, range);
+        kernel::launch<range_kernel<double>>(queue, blocks, threads, samples, floor, range,
+                                             only_if);
     }
 }
 

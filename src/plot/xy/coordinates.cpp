@@ -8,18 +8,23 @@
 
 namespace lightwell::plot {
 
-void widen_bounds(const core::Queue& queue, const Coordinates& coordinates, Scales scales,
-                  SharedBounds* bounds) {
-    kernel::reduce(queue, {coordinates.y.columns, coordinates.y.rows},
-                   FindBounds{coordinates, scales, bounds});
+void widen_bounds(const core::Queue& queue, const ShownPoints& points, SharedBounds* bounds) {
+    const kernel::Grid grid{points.coordinates.y.columns, points.coordinates.y.rows};
+    if (points.fit_float()) {
+        kernel::reduce(queue, grid, FindBounds<float>{points, bounds});
+    } else {
+        kernel::reduce(queue, grid, FindBounds<double>{points, bounds});
+    }
 }
 
-void KeptBounds::find(const core::Queue& queue, const Coordinates& coordinates, const Plan& plan) {
+void KeptBounds::find(const core::Queue& queue, const Coordinates& coordinates, const Plan& plan,
+                      const Hiding& hiding) {
     scales_.reset();
     if (plan.follows_data) {
         memory_.reserve(queue, sizeof(SharedBounds));
         core::fill_zero(queue, memory_.data(), sizeof(SharedBounds));
-        widen_bounds(queue, coordinates, plan.viewport.scales, memory_.as<SharedBounds>());
+        widen_bounds(queue, {coordinates, plan.viewport.scales, hiding},
+                     memory_.as<SharedBounds>());
         scales_ = plan.viewport.scales;
     }
 }
@@ -37,7 +42,7 @@ void Picker::set_frame(const Viewport& viewport, const Style& style, double mark
 }
 
 std::optional<Picker::Hit> Picker::pick(const core::Queue& queue, const Coordinates& coordinates,
-                                        Point at) const {
+                                        Point at, const Hiding& hiding) const {
     if (viewport_.area.empty() || coordinates.y.empty()) {
         return std::nullopt;
     }
@@ -49,7 +54,8 @@ std::optional<Picker::Hit> Picker::pick(const core::Queue& queue, const Coordina
     const std::int64_t samples = coordinates.y.columns;
     kernel::reduce(
         queue, {samples, coordinates.y.rows},
-        FindNearest{coordinates, x, y, {x(at.x), y(at.y)}, reach_, key_.as<std::uint64_t>()});
+        FindNearest{
+            coordinates, x, y, {x(at.x), y(at.y)}, reach_, key_.as<std::uint64_t>(), hiding});
     core::download(queue, &key, key_.data(), sizeof key);
     if (key == 0) {
         return std::nullopt;

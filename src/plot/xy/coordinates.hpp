@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <limits>
 #include <optional>
 
 #include "kernel/elements.hpp"
@@ -21,7 +22,8 @@ LIGHTWELL_PORTABLE double value_at(const Raster& raster, std::int64_t row, std::
 }
 
 /// Whether an axis has a place for the value.
-LIGHTWELL_PORTABLE bool has_place(double value, AxisScale scale) {
+template <class Value>
+LIGHTWELL_PORTABLE bool has_place(Value value, AxisScale scale) {
     return std::isfinite(value) && (scale != AxisScale::log || value > 0);
 }
 
@@ -39,30 +41,86 @@ struct Coordinates {
     }
 };
 
-/// Widens `bounds` by the points that have a place on both axes.
+/// What hides a point besides its place. Each array is a single row, or empty.
+struct Hiding {
+    Raster sizes{};
+    Raster colors{};              ///< Values or channels, of which a NaN hides the point.
+    bool needs_positive = false;  ///< So does a value that has no logarithm.
+
+    /// `Value` holds every element.
+    template <class Value>
+    [[nodiscard]] LIGHTWELL_PORTABLE bool hides(std::int64_t sample) const {
+        bool is_hidden = false;
+        if (sizes.rows > 0) {
+            const auto size = kernel::load_as<Value>(sizes.at(0, sample), sizes.dtype);
+            is_hidden = !(size > 0 && std::isfinite(size));
+        }
+        for (int channel = 0; colors.rows > 0 && channel < colors.channels; ++channel) {
+            const auto value = kernel::load_as<Value>(colors.at(0, sample, channel), colors.dtype);
+            is_hidden = is_hidden || (needs_positive ? !(value > 0) : std::isnan(value));
+        }
+        return is_hidden;
+    }
+};
+
+/// The points that are drawn: those that have a place on both axes, and are not hidden.
+struct ShownPoints {
+    Coordinates coordinates;
+    Scales scales;
+    Hiding hiding{};
+
+    /// Whether `Value` may be float, which most GPUs are far faster at.
+    [[nodiscard]] bool fit_float() const {
+        return kernel::fits_float(coordinates.x.dtype) && kernel::fits_float(coordinates.y.dtype) &&
+               kernel::fits_float(hiding.sizes.dtype) && kernel::fits_float(hiding.colors.dtype);
+    }
+
+    /// Returns whether the point is shown, and gives its place. Without an array, `x` only has
+    /// the sign of the index.
+    template <class Value>
+    LIGHTWELL_PORTABLE bool find(std::int64_t series, std::int64_t sample, Value& x,
+                                 Value& y) const {
+        const auto& [across, up] = coordinates;
+        x = coordinates.has_x() ? kernel::load_as<Value>(across.at(series, sample), across.dtype)
+                                : static_cast<Value>(sample > 0);
+        y = kernel::load_as<Value>(up.at(series, sample), up.dtype);
+        return has_place(x, scales.x) && has_place(y, scales.y) && !hiding.hides<Value>(sample);
+    }
+};
+
+template <class Value>
 struct FindBounds {
     struct Partial {
-        Extremes<double> x;
-        Extremes<double> y;
+        Extremes<Value> x;
+        Extremes<Value> y;
+        std::int64_t first = std::numeric_limits<std::int64_t>::max();  ///< Of the samples.
+        std::int64_t last = -1;
 
         LIGHTWELL_PORTABLE void merge(const Partial& other) {
             x.widen(other.x.low, other.x.high);
             y.widen(other.y.low, other.y.high);
+            first = other.first < first ? other.first : first;
+            last = other.last > last ? other.last : last;
         }
     };
 
-    Coordinates coordinates;
-    Scales scales;
+    ShownPoints points;
     SharedBounds* bounds;
 
     LIGHTWELL_PORTABLE void add(Partial& partial, std::int64_t sample, std::int64_t series) const {
-        const Point point = coordinates.at(series, sample);
-        if (has_place(point.x, scales.x) && has_place(point.y, scales.y)) {
-            partial.merge({{point.x, point.x}, {point.y, point.y}});
+        Value x;
+        Value y;
+        if (points.find(series, sample, x, y)) {
+            partial.merge({{x, x}, {y, y}, sample, sample});
         }
     }
     LIGHTWELL_PORTABLE void publish(const Partial& partial) const {
-        bounds->x.include(partial.x);
+        if (points.coordinates.has_x()) {
+            bounds->x.include(partial.x);
+        } else {
+            bounds->x.include(Extremes<double>{static_cast<double>(partial.first),
+                                               static_cast<double>(partial.last)});
+        }
         bounds->y.include(partial.y);
     }
 };
@@ -85,13 +143,14 @@ struct FindNearest {
     Point pixel;
     double reach;
     std::uint64_t* key;
+    Hiding hiding;
 
     LIGHTWELL_PORTABLE void add(Partial& partial, std::int64_t sample, std::int64_t series) const {
         const Point point = coordinates.at(series, sample);
         const double across = (x(point.x) - pixel.x) / reach;
         const double up = (y(point.y) - pixel.y) / reach;
         const double closeness = 1 - across * across - up * up;
-        if (closeness >= 0) {
+        if (closeness >= 0 && !hiding.hides<double>(sample)) {
             partial.merge({static_cast<std::uint64_t>(closeness * 0x1p23 + 1) << index_bits |
                            static_cast<std::uint64_t>(series * coordinates.y.columns + sample)});
         }
@@ -101,8 +160,7 @@ struct FindNearest {
     }
 };
 
-void widen_bounds(const core::Queue& queue, const Coordinates& coordinates, Scales scales,
-                  SharedBounds* bounds);
+void widen_bounds(const core::Queue& queue, const ShownPoints& points, SharedBounds* bounds);
 
 struct MergeBounds {
     const SharedBounds* from;
@@ -118,7 +176,8 @@ struct MergeBounds {
 class KeptBounds {
 public:
     /// Finds them, if the plan has a use for them.
-    void find(const core::Queue& queue, const Coordinates& coordinates, const Plan& plan);
+    void find(const core::Queue& queue, const Coordinates& coordinates, const Plan& plan,
+              const Hiding& hiding = {});
     /// Widens `bounds`, and returns true, if they were found for these scales.
     bool widen(const core::Queue& queue, Scales scales, SharedBounds* bounds) const;
 
@@ -138,7 +197,7 @@ public:
     void set_frame(const Viewport& viewport, const Style& style, double marker_pixels);
     /// It reads all the points, and waits.
     [[nodiscard]] std::optional<Hit> pick(const core::Queue& queue, const Coordinates& coordinates,
-                                          Point at) const;
+                                          Point at, const Hiding& hiding = {}) const;
 
 private:
     Viewport viewport_{};

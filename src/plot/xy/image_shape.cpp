@@ -28,6 +28,11 @@ bool channels_come_first(const Dims& shape, ChannelAxis axis) {
 }
 
 Raster with_channels(const ArrayView& view, bool first) {
+    if (view.masked_dtype && view.dtype != DType::float32 && view.dtype != DType::float64) {
+        core::fail(ErrorKind::invalid_argument,
+                   "a masked array is given as float32 or float64, and this one is {}",
+                   to_string(view.dtype));
+    }
     const int rank = view.shape.rank();
     const int row = first ? 1 : 0;
     const int channel = first ? 0 : 2;
@@ -38,7 +43,9 @@ Raster with_channels(const ArrayView& view, bool first) {
             .columns = view.shape[row + 1],
             .row_stride = view.strides[row],
             .column_stride = view.strides[row + 1],
-            .channel_stride = rank == 3 ? view.strides[channel] : 0};
+            .channel_stride = rank == 3 ? view.strides[channel] : 0,
+            .is_masked = view.masked_dtype.has_value(),
+            .masked_dtype = view.masked_dtype.value_or(view.dtype)};
 }
 
 }  // namespace
@@ -113,12 +120,15 @@ void check_image_colors(const Raster& raster, const ImageOptions& options) {
         refuse_if(vmin || vmax, "a field of directions has no vmin or vmax");
         refuse_if(options.reduction == Reduction::min || options.reduction == Reduction::max,
                   "directions have no min or max; reduce them by mean or nearest");
+        refuse_if(options.reduction == Reduction::extreme,
+                  "directions have no extreme; reduce them by mean or nearest");
     }
-    const double white = vmax.value_or(full_brightness(raster.dtype));
+    const double white = vmax.value_or(full_brightness(raster.users_dtype()));
     if (raster.channels > 2 && vmin.value_or(0) > white) {
         core::fail(ErrorKind::invalid_argument,
                    "vmin ({}) is above vmax ({}), which for a {} colour image default to 0 and {}",
-                   vmin.value_or(0), white, to_string(raster.dtype), full_brightness(raster.dtype));
+                   vmin.value_or(0), white, to_string(raster.users_dtype()),
+                   full_brightness(raster.users_dtype()));
     }
 }
 

@@ -4,6 +4,26 @@
 #include <cmath>
 
 namespace lightwell::plot {
+namespace {
+
+struct Stretch {
+    Fixed begin;
+    Fixed length;
+};
+
+/// For `count` pixels that are too narrow for `Fixed` to tell apart. It makes each a whole number
+/// wide, and keeps the nearest edge of an element after the pixels whose centres are `before` it.
+Stretch about_an_edge(Fixed begin, Fixed length, int count, Fixed edge, double before) {
+    const Fixed step = std::max<Fixed>((length + count / 2) / count, 1);
+    const auto passed = static_cast<int>(std::clamp<double>(before, 0, count));
+    const Fixed anchored = edge - 1 - passed * step + step / 2;
+    return {passed == 0       ? std::max(begin, anchored)
+            : passed == count ? std::min(begin, anchored)
+                              : anchored,
+            step * count};
+}
+
+}  // namespace
 
 Placement place(std::int64_t elements, double start, double stop, int clip_begin, int clip_end,
                 int border) {
@@ -24,11 +44,20 @@ Placement place(std::int64_t elements, double start, double stop, int clip_begin
     };
     const Fixed left = position(first_pixel);
     const Fixed right = position(first_pixel + count);
-    const Fixed low = std::min({left, right, total - 1});
+    Fixed low = std::min({left, right, total - 1});
     const Fixed high = std::max({left, right, low + 1});
 
-    // The centre of the outermost pixel must not round onto the far edge of the last element.
-    const Fixed length = high - low - (high - low <= 2 * Fixed{count} ? 1 : 0);
+    Fixed length = high - low;
+    if (constexpr Fixed narrowest = 8; length < narrowest * count) {
+        const Fixed edge = (low + high + fixed_one) / 2 & -fixed_one;
+        const double from_start =
+            static_cast<double>(edge) / static_cast<double>(total) * (far - near);
+        const double before =
+            backwards ? first_pixel + count - far + from_start : near - first_pixel + from_start;
+        const Stretch stretch = about_an_edge(low, length, count, edge, std::round(before));
+        low = stretch.begin;
+        length = stretch.length;
+    }
     const auto directed = [&](Fixed begin, Fixed extent) {
         return backwards ? AxisMap(begin + extent, -extent, count) : AxisMap(begin, extent, count);
     };

@@ -4,6 +4,7 @@
 #include "kernel/reduce.cuh"
 #include "plot/xy/coordinates.hpp"
 
-LIGHTWELL_CUDA_REDUCTION(lightwell::plot::FindBounds);
+LIGHTWELL_CUDA_REDUCTION(lightwell::plot::FindBounds<float>);
+LIGHTWELL_CUDA_REDUCTION(lightwell::plot::FindBounds<double>);
 LIGHTWELL_CUDA_REDUCTION(lightwell::plot::FindNearest);
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::MergeBounds);

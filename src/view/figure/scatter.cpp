@@ -43,8 +43,7 @@ void Scatter::update(const ArrayView& xy) {
 }
 
 void Scatter::set_colormap(const Colormap& colormap) {
-    layer_->sync().change(
-        layer_, [=](plot::ScatterLayer& layer) { layer.colors().set_colormap(colormap); });
+    layer_->sync().change(layer_, [=](plot::ScatterLayer& layer) { layer.set_colormap(colormap); });
 }
 
 void Scatter::set_range(std::optional<double> vmin, std::optional<double> vmax) {

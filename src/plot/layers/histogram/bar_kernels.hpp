@@ -11,12 +11,15 @@ struct Bars {
     int bins = 0;
     bool is_density = false;
     bool has_spare_bins = false;  ///< The empty ones at the end.
+    /// Its bins hold integers, and a range that ends between two levels has cut the outer edges.
+    bool is_cut = false;
 
     [[nodiscard]] LIGHTWELL_PORTABLE double height(std::int64_t bin) const {
         const auto count = static_cast<double>(counts[bin]);
-        return is_density && count > 0
-                   ? count / (edges[bin + 1] - edges[bin]) / static_cast<double>(counts[bins])
-                   : count;
+        const double left = is_cut ? ceil(edges[bin]) : edges[bin];
+        const double right = is_cut ? floor(edges[bin + 1]) + 1 : edges[bin + 1];
+        return is_density && count > 0 ? count / (right - left) / static_cast<double>(counts[bins])
+                                       : count;
     }
 };
 

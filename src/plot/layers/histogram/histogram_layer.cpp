@@ -47,6 +47,26 @@ int bins_for_levels(Interval range, int most) {
     return most;
 }
 
+/// Bins that hold equally many levels, but for the last.
+struct WholeLevels {
+    int bins;
+    Interval edges;  ///< They reach past the range.
+};
+
+/// Empty if `bins` that divide the range itself are even already.
+std::optional<WholeLevels> whole_levels(Interval range, int bins) {
+    const double first = std::ceil(range.from);
+    const double levels = std::floor(range.to) - first + 1;
+    // Beyond that, a double has no room between two levels.
+    const bool are_apart = std::max(-range.from, range.to) < 0x1p50;
+    if (levels <= bins || std::fmod(levels, bins) == 0 || !are_apart) {
+        return std::nullopt;
+    }
+    const double each = std::ceil(levels / bins);
+    const double count = std::ceil(levels / each);
+    return WholeLevels{static_cast<int>(count), {first - 0.5, first - 0.5 + each * count}};
+}
+
 }  // namespace
 
 HistogramLayer::HistogramLayer(std::shared_ptr<SceneSync> sync, const HistogramOptions& options)
@@ -128,7 +148,13 @@ Bars HistogramLayer::count_afresh(const core::Queue& queue, const Operand& value
                                   core::WorkMemory& memory) const {
     const core::TraceRange trace("count bins");
     const Samples samples = samples_of(values);
-    const int bins = bin_count(samples);
+    const DType dtype = samples.raster.dtype;
+    const bool has_levels =
+        !options_.bins && dtype != DType::boolean && !kernel::is_floating_dtype(dtype);
+    const Interval range = options_.range.value_or(Interval{});
+    const std::optional<WholeLevels> whole =
+        has_levels && options_.range ? whole_levels(range, bin_count(samples)) : std::nullopt;
+    const int bins = whole ? whole->bins : bin_count(samples);
     const std::int64_t table = std::int64_t{bins + 1} * 8;
     constexpr std::int64_t header = sizeof(EdgeFacts);
     memory.reserve(queue, header + 2 * table);
@@ -140,25 +166,30 @@ Bars HistogramLayer::count_afresh(const core::Queue& queue, const Operand& value
     if (!options_.range) {
         widen_range(queue, samples, -std::numeric_limits<double>::infinity(), &facts->data);
     }
-    const DType dtype = samples.raster.dtype;
-    const Interval range = options_.range.value_or(Interval{});
-    const bool fits_levels = !options_.bins && !options_.range && dtype != DType::boolean &&
-                             !kernel::is_floating_dtype(dtype);
+    const bool fits_levels = has_levels && !options_.range;
     using Step = PlaceEdges::Step;
-    for (const Step step : {Step::check, Step::write, Step::measure}) {
+    const auto take = [&](Step step, Interval ends) {
         kernel::for_each(queue, {bins + 1},
                          PlaceEdges{step,
                                     edges,
                                     bins,
                                     facts,
                                     options_.range.has_value(),
-                                    {range.from, range.to},
+                                    {ends.from, ends.to},
                                     numpy_precision_of(dtype),
-                                    kernel::value_dtype(dtype) == DType::float32,
+                                    kernel::fits_float(dtype),
                                     fits_levels});
+    };
+    for (const Step step : {Step::check, Step::write, Step::measure}) {
+        take(step, whole ? whole->edges : range);
     }
-    count_samples(queue, samples, EdgeRule{edges, bins, facts}, bins, counts);
-    return {edges, counts, bins, options_.density, fits_levels};
+    EdgeRule rule{edges, bins, facts};
+    rule.most = whole ? std::floor(range.to) : rule.most;
+    count_samples(queue, samples, rule, bins, counts);
+    if (whole) {
+        take(Step::cut, range);
+    }
+    return {edges, counts, bins, options_.density, fits_levels, whole.has_value()};
 }
 
 void HistogramLayer::fetch(std::vector<std::int64_t>& counts, std::vector<double>& edges) {

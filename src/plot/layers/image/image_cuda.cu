@@ -1,12 +1,15 @@
 // The plain kernels of images, built for CUDA.
 
 #include "kernel/for_each.cuh"
+#include "kernel/for_each_prepared.cuh"
 #include "plot/layers/image/shade.hpp"
 #include "plot/layers/image/shade_hue.hpp"
 #include "plot/reduce/pick.hpp"
 
-LIGHTWELL_CUDA_KERNEL(lightwell::plot::ShadeField);
-LIGHTWELL_CUDA_KERNEL(lightwell::plot::ShadeSmoothField);
+LIGHTWELL_CUDA_PREPARED_KERNEL(lightwell::plot::ShadeField<float>);
+LIGHTWELL_CUDA_PREPARED_KERNEL(lightwell::plot::ShadeField<double>);
+LIGHTWELL_CUDA_PREPARED_KERNEL(lightwell::plot::ShadeSmoothField);
+LIGHTWELL_CUDA_KERNEL(lightwell::plot::ShadeNarrowColors);
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::ShadeColors<false>);
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::ShadeColors<true>);
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::ShadeDirections);

@@ -29,7 +29,7 @@ PlacedImage place_overview(const Raster& array, const ImageOptions& options) {
 
 void ImageDigest::Part::keep(const core::Queue& queue, const Raster& array,
                              const PlacedImage& placed, const ImageOptions& options,
-                             SharedRange* range) {
+                             const ColorRange& range) {
     // With no reduction, an axis whose pixels skip elements keeps only those that they show.
     const auto skips = [&](const Placement& axis) { return axis.reduces && !placed.reduces; };
     const auto kept = [&](const Placement& axis) { return skips(axis) ? axis.pixels : axis.cells; };
@@ -52,12 +52,12 @@ void ImageDigest::Part::keep(const core::Queue& queue, const Raster& array,
     share = {share_of(kept(placed.x), array.distinct().columns),
              share_of(kept(placed.y), array.distinct().rows)};
     placed_ = placed;
-    reduction_ = options.reduction;
+    shrinking_ = Shrinking::of(array, options);
 }
 
-bool ImageDigest::Part::serves(const PlacedImage& placed, Reduction reduction) const {
+bool ImageDigest::Part::serves(const PlacedImage& placed, const Shrinking& shrinking) const {
     return placed.x.pixels == placed_.x.pixels && placed.y.pixels == placed_.y.pixels &&
-           (reduction == reduction_ || (!placed.reduces && !placed_.reduces));
+           (shrinking == shrinking_ || (!placed.reduces && !placed_.reduces));
 }
 
 std::optional<FieldFrame::Index> ImageDigest::find_element(const Raster& array,
@@ -90,9 +90,10 @@ void ImageDigest::take(const core::Queue& queue, const Raster& array, const Plac
         find_image_range(queue, array, options, percentiles_, range);
         range = nullptr;
     }
-    (has_overview_ ? overview_ : detail_).keep(queue, array, whole, options, range);
+    (has_overview_ ? overview_ : detail_)
+        .keep(queue, array, whole, options, {this->range(), range});
     if (has_overview_ && has_detail_) {
-        detail_.keep(queue, array, placed, options, nullptr);
+        detail_.keep(queue, array, placed, options, {this->range()});
     }
 }
 

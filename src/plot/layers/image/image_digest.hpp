@@ -10,12 +10,12 @@ public:
     /// All that is needed to shade the array in one place.
     class Part {
     public:
-        /// Unless `range` is null, it also widens that, which `finds_range_by_reducing` must allow.
+        /// A range to widen needs `finds_range_by_reducing`.
         void keep(const core::Queue& queue, const Raster& array, const PlacedImage& placed,
-                  const ImageOptions& options, SharedRange* range);
+                  const ImageOptions& options, const ColorRange& range);
 
         /// Whether it gives the very pixels that the array would.
-        [[nodiscard]] bool serves(const PlacedImage& placed, Reduction reduction) const;
+        [[nodiscard]] bool serves(const PlacedImage& placed, const Shrinking& shrinking) const;
 
         Tile tile;
         /// A cell a pixel, over the tile, where it `serves`.
@@ -28,7 +28,7 @@ public:
         friend class ImageDigest;
 
         PlacedImage placed_{};
-        Reduction reduction_ = Reduction::mean;
+        Shrinking shrinking_;
         ImageReducer reducer_;
         core::WorkMemory picked_;
     };

@@ -44,7 +44,14 @@ void ImageLayer::ask_for(const std::function<void(ImageOptions&)>& edit) {
 void ImageLayer::take_asked_options() {
     const std::scoped_lock lock(asked_mutex_);
     colors_.set_range(asked_.vmin, asked_.vmax);
+    const Colormap colormap = options_.colormap;
     options_ = asked_;
+    options_.colormap = colormap;
+}
+
+void ImageLayer::set_colormap(const Colormap& colormap) {
+    options_.colormap = colormap;
+    colors_.set_colormap(colormap);
 }
 
 Digesting ImageLayer::digesting(const Plan& plan) const {
@@ -103,10 +110,12 @@ bool ImageLayer::replaces(const Surface& surface) const {
     if (surface.is_blank) {
         return true;
     }
-    const int channels = source().original().channels;
-    return channels == 1
-               ? colors_.is_opaque(surface.has_background)
-               : channels < 4 && alpha_of(colors_.nan_color(surface.has_background)) == 255;
+    const Raster array = source().original();
+    // A masked element has the colour that NaN has without a background.
+    const bool has_background = surface.has_background && !array.is_masked;
+    return array.channels == 1
+               ? colors_.is_opaque(has_background)
+               : array.channels < 4 && alpha_of(colors_.nan_color(has_background)) == 255;
 }
 
 bool ImageLayer::covers(const Surface& surface) const {
@@ -131,24 +140,30 @@ void ImageLayer::find_range(const core::Queue& queue) {
 
 void ImageLayer::reduce(const core::Queue& queue, const PlacedImage& placed) {
     const std::uint64_t version = source().version();
-    const auto run = [&](SharedRange* range) {
-        reducer_.run(queue, source().raster(), placed, options_, range);
+    const Shrinking shrinking = Shrinking::of(source().raster(), options_);
+    const auto run = [&](SharedRange* to_widen) {
+        reducer_.run(queue, source().raster(), placed, options_, {colors_.found_range(), to_widen});
     };
-    reduced_.update({version, placed.x.cells, placed.y.cells, options_.reduction}, [&] {
+    reduced_.update({version, placed.x.cells, placed.y.cells, shrinking}, [&] {
         if (needs_range() && finds_range_by_reducing(placed, options_)) {
             ranged_.update(version, [&] { run(colors_.reset_found_range(queue)); });
-        } else {
-            run(nullptr);
+            return;
         }
+        if (needs_range()) {
+            find_range(queue);
+        }
+        run(nullptr);
     });
 }
 
 ColorScale ImageLayer::color_scale(const core::Queue& queue, bool has_background) {
     if (is_complex() && colors_.colormap().name() != "gray") {
         // Hue is taken by the phase, so the bar shows brightness whatever colormap was set.
-        colors_.set_colormap("gray");
+        colors_.set_colormap(
+            Colormap("gray").with_extremes({.bad = options_.colormap.extremes().bad}));
     }
-    ColorScale scale = colors_.scale(queue, source().original().dtype, has_background);
+    ColorScale scale = colors_.scale(queue, source().original().users_dtype(), has_background);
+    scale.has_extremes = scale.has_extremes && !is_complex();
     const bool starts_at_zero = is_complex() && !options_.percentiles &&
                                 options_.norm != Norm::log && options_.vmax.value_or(0) >= 0;
     scale.has_vmin = scale.has_vmin || starts_at_zero;
@@ -175,18 +190,24 @@ std::optional<Interval> ImageLayer::fetch_range() {
     return limits.empty() ? std::nullopt : std::optional(Interval{limits.low, limits.high});
 }
 
-ColorShading ImageLayer::color_shading(const Painting& painting, Pixel nan_color) const {
-    const DType dtype = source().original().dtype;
-    const auto byte_scale = [dtype](double black, double white) {
-        return ByteScale{black, white > black ? 127.5 / (white / 2 - black / 2) : 0,
-                         kernel::is_floating_dtype(dtype) ? 0 : 0.5, precision_of(dtype)};
-    };
+ColorShading ImageLayer::color_shading(const Painting& painting) const {
+    const DType dtype = source().original().users_dtype();
     const double full = full_brightness(dtype);
     return {.painting = painting,
-            .color = byte_scale(colors_.vmin().value_or(0), colors_.vmax().value_or(full)),
-            .alpha = byte_scale(0, full),
-            .nan_color = nan_color,
+            .color = {colors_.vmin().value_or(0), colors_.vmax().value_or(full), dtype},
+            .alpha = {0, full, dtype},
             .is_bgr = options_.channel_order == ChannelOrder::bgr};
+}
+
+void ImageLayer::watch_colors(const core::Queue& queue) {
+    const DType dtype = source().original().users_dtype();
+    const double white = full_brightness(dtype);
+    const auto* digest = source().digest<ImageDigest>();
+    const bool is_weighted =
+        digest != nullptr && weighs_by_alpha(source().raster(), digest->overview().tile.reduction);
+    clip_watch_.look(queue, source().raster(), source().version(),
+                     {dtype, white, !options_.vmin, !options_.vmax, is_weighted ? white : 1,
+                      "give the values of black and white as vmin and vmax"});
 }
 
 void ImageLayer::aggregate(const Surface& surface) {
@@ -194,12 +215,16 @@ void ImageLayer::aggregate(const Surface& surface) {
     const auto* digest = source().digest<ImageDigest>();
     set_approximate(
         digest != nullptr && !placed.rect.empty() &&
-        (digest->detail() == nullptr || !digest->detail()->serves(placed, options_.reduction)));
+        (digest->detail() == nullptr ||
+         !digest->detail()->serves(placed, Shrinking::of(source().original(), options_))));
     if (digest == nullptr && placed.reduces) {
         reduce(surface.queue, placed);
     }
     if (needs_range()) {
         find_range(surface.queue);
+    }
+    if (source().original().channels > 2 && options_.kind != ImageKind::direction) {
+        watch_colors(surface.queue);
     }
 }
 
@@ -215,19 +240,20 @@ void ImageLayer::paint(const Surface& surface, const std::optional<ColorScale>& 
                             replaces(surface),
                             is_smooth && !placed.x.reduces,
                             is_smooth && !placed.y.reduces,
-                            weighs_by_alpha(tile.values, tile.reduction)};
+                            weighs_by_alpha(tile.values, tile.reduction),
+                            colors_.nan_color(surface.has_background),
+                            colors_.mask_color()};
     const kernel::Grid grid{placed.rect.width, placed.rect.height};
-    const Pixel nan_color = colors_.nan_color(surface.has_background);
     if (scale && is_complex()) {
         ShadeComplex shader{painting, painting, tile.reduction == Reduction::mean, *scale};
         shader.magnitudes.raster = tile.magnitudes;
         kernel::for_each(queue, grid, shader);
     } else if (scale) {
-        plot::shade(queue, ShadeField{painting, *scale});
+        plot::shade(queue, FieldShading{painting, *scale});
     } else if (options_.kind == ImageKind::direction) {
-        kernel::for_each(queue, grid, ShadeDirections{painting, nan_color});
+        kernel::for_each(queue, grid, ShadeDirections{painting});
     } else {
-        plot::shade(queue, color_shading(painting, nan_color));
+        plot::shade(queue, color_shading(painting));
     }
 }
 

@@ -9,6 +9,7 @@
 #include "plot/color/color_mapping.hpp"
 #include "plot/layers/image/image_digest.hpp"
 #include "plot/layers/image/shade.hpp"
+#include "plot/reduce/clip_watch.hpp"
 
 namespace lightwell::plot {
 
@@ -18,7 +19,7 @@ public:
     ImageLayer(std::shared_ptr<SceneSync> sync, const ImageOptions& options);
 
     void update(const ArrayView& array);
-    void set_colormap(const Colormap& colormap) { colors_.set_colormap(colormap); }
+    void set_colormap(const Colormap& colormap);
     /// Without the lock. Throws if the edited options do not suit the last array.
     void ask_for(const std::function<void(ImageOptions&)>& edit);
     void take_asked_options();
@@ -32,6 +33,7 @@ public:
     void aggregate(const Surface& surface) override;
     std::optional<ColorScale> shade(const Surface& surface) override;
     [[nodiscard]] std::string probe(const core::Queue& queue, Point at) const override;
+    void tell_of_findings() override { clip_watch_.tell(); }
 
 private:
     [[nodiscard]] Digesting digesting(const Plan& plan) const override;
@@ -45,7 +47,8 @@ private:
     /// Brings the aggregate up to date, and the range too where one pass can find both.
     void reduce(const core::Queue& queue, const PlacedImage& placed);
     [[nodiscard]] ColorScale color_scale(const core::Queue& queue, bool has_background);
-    [[nodiscard]] ColorShading color_shading(const Painting& painting, Pixel nan_color) const;
+    [[nodiscard]] ColorShading color_shading(const Painting& painting) const;
+    void watch_colors(const core::Queue& queue);
 
     /// `x` and `y` lay the tile over the pixels of `placed`.
     void paint(const Surface& surface, const std::optional<ColorScale>& scale, const Tile& tile,
@@ -65,8 +68,9 @@ private:
 
     ImageReducer reducer_;
     PercentileFinder percentiles_;
+    ClipWatch clip_watch_;
     // Both go by the source's version.
-    Cached<std::tuple<std::uint64_t, AxisMap, AxisMap, Reduction>> reduced_;
+    Cached<std::tuple<std::uint64_t, AxisMap, AxisMap, Shrinking>> reduced_;
     Cached<std::uint64_t> ranged_;
 };
 

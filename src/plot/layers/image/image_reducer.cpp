@@ -16,7 +16,8 @@ PlacedImage PlacedImage::within(const Rect& clip, const Raster& array, const Lim
         place(distinct.rows, edges.y.from, edges.y.to, clip.y, clip.bottom(), border);
     const Rect rect{x.first_pixel, y.first_pixel, x.pixels.count(), y.pixels.count()};
     return {x, y, rect,
-            !rect.empty() && options.reduction != Reduction::nearest && (x.reduces || y.reduces)};
+            !rect.empty() && (x.reduces || y.reduces) &&
+                Shrinking::of(array, options).reduction != Reduction::nearest};
 }
 
 Limits in_pixels(const Limits& edges, const Viewport& viewport) {
@@ -25,14 +26,26 @@ Limits in_pixels(const Limits& edges, const Viewport& viewport) {
 }
 
 void ImageReducer::run(const core::Queue& queue, const Raster& array, const PlacedImage& placed,
-                       const ImageOptions& options, SharedRange* range) {
+                       const ImageOptions& options, const ColorRange& range) {
     const bool is_complex = options.kind == ImageKind::complex;
-    first_.run(queue, array, {placed.x.cells, placed.y.cells, options.reduction, is_complex},
-               range);
-    tile_ = {first_.result(), {}, options.reduction};
+    const Shrinking shrinking = Shrinking::of(array, options);
+    Mending mending{Spoilt::mended_if_many};
+    if (shrinking.is_circular) {
+        mending.cycle = {.has_vmin = options.vmin.has_value(),
+                         .has_vmax = options.vmax.has_value(),
+                         .vmin = options.vmin.value_or(0),
+                         .vmax = options.vmax.value_or(0),
+                         .found = range.found,
+                         .spacing = {options.norm}};
+    }
+    first_.run(queue, array, {placed.x.cells, placed.y.cells, shrinking.reduction, is_complex},
+               range.to_widen, mending);
+    tile_ = {first_.result(), {}, shrinking.reduction};
     if (is_complex) {
-        complex_means_.run(queue, array, {placed.x.cells, placed.y.cells}, nullptr);
-        tile_ = {complex_means_.result(), first_.result(), options.reduction};
+        // The magnitudes decide which pixels are NaN.
+        complex_means_.run(queue, array, {placed.x.cells, placed.y.cells}, nullptr,
+                           {Spoilt::mended});
+        tile_ = {complex_means_.result(), first_.result(), shrinking.reduction};
     }
 }
 

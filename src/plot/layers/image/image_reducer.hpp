@@ -2,6 +2,7 @@
 
 #include <lightwell/plot/image_options.hpp>
 
+#include "plot/layers/image/shrinking.hpp"
 #include "plot/reduce/aggregate.hpp"
 #include "plot/reduce/percentiles.hpp"
 #include "plot/xy/field_frame.hpp"
@@ -33,11 +34,19 @@ struct Tile {
     Reduction reduction = Reduction::nearest;
 };
 
+/// The range of an array's values, on the device.
+struct ColorRange {
+    /// Needed for a circular mean, unless both ends were given.
+    const SharedRange* found = nullptr;
+    /// Null, or the same as `found`: it is empty so far, and the pass is to fill it.
+    SharedRange* to_widen = nullptr;
+};
+
 class ImageReducer {
 public:
-    /// `placed` reduces. Unless `range` is null, it also widens that by all that it reads.
+    /// `placed` reduces.
     void run(const core::Queue& queue, const Raster& array, const PlacedImage& placed,
-             const ImageOptions& options, SharedRange* range);
+             const ImageOptions& options, const ColorRange& range);
 
     /// That of the last run.
     [[nodiscard]] const Tile& tile() const { return tile_; }

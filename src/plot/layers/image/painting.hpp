@@ -5,6 +5,7 @@
 
 #include "kernel/elements.hpp"
 #include "plot/canvas/canvas.hpp"
+#include "plot/data/mask.hpp"
 #include "plot/data/raster.hpp"
 #include "plot/reduce/axis_map.hpp"
 
@@ -22,6 +23,8 @@ struct Painting {
     bool interpolates_x = false;
     bool interpolates_y = false;
     bool is_weighted_by_alpha = false;  ///< The raster's colours are multiplied by their alpha.
+    Pixel nan_color = 0;
+    Pixel mask_color = 0;
 
     [[nodiscard]] LIGHTWELL_PORTABLE bool interpolates() const {
         return interpolates_x || interpolates_y;
@@ -63,6 +66,11 @@ struct Painting {
             own[channel] = own[channel] + half + half;
         }
         return own;
+    }
+
+    /// For a pixel that has no value.
+    [[nodiscard]] LIGHTWELL_PORTABLE Pixel missing_color(std::int64_t px, std::int64_t py) const {
+        return is_masked_at(raster, element(px, py)) ? mask_color : nan_color;
     }
 
     /// Whether `sample` gives colours multiplied by alpha, so that a transparent one lends none.

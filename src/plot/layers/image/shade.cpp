@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "kernel/for_each.hpp"
+#include "kernel/for_each_prepared.hpp"
 #include "plot/reduce/load_run.hpp"
 
 namespace lightwell::plot {
@@ -35,9 +35,9 @@ void find_indices(const Normalizer& normalizer, const Value* values, int count, 
 
 /// Shades pixels `begin` to `end` of a row whose pixels are no wider than its elements.
 template <class Value>
-void shade_run(const ShadeField& field, const Normalizer& normalizer, int y, int begin, int end) {
-    const Painting painting = field.painting;
-    const ColorScale scale = field.scale;
+void shade_run(const FieldShading& field, const Normalizer& normalizer, int y, int begin, int end) {
+    const FieldShading local = field;
+    const auto& [painting, scale] = local;
     const Raster& raster = painting.raster;
     const std::int64_t left = painting.x.nearest(begin);
     const std::int64_t right = painting.x.nearest(end - 1);
@@ -50,7 +50,7 @@ void shade_run(const ShadeField& field, const Normalizer& normalizer, int y, int
                                         raster.column_stride, count, buffer.data());
     find_indices(normalizer, values, count, indices.data());
 
-    if (painting.replaces && right - left == end - 1 - begin) {
+    if (painting.replaces && !raster.is_masked && right - left == end - 1 - begin) {
         Pixel* pixels = &painting.canvas.at(begin, y);
         for (int at = 0; at < count; ++at) {
             pixels[at] = scale.color(indices[at]);
@@ -58,12 +58,12 @@ void shade_run(const ShadeField& field, const Normalizer& normalizer, int y, int
         return;
     }
     for (int x = begin; x < end; ++x) {
-        painting.put(x, y, scale.color(indices[painting.x.nearest(x) - first]));
+        local.put(x, y, indices[painting.x.nearest(x) - first]);
     }
 }
 
 template <class Value>
-void shade_on_host(const ShadeField& field) {
+void shade_on_host(const FieldShading& field) {
     const Canvas& canvas = field.painting.canvas;
     const Normalizer normalizer = field.scale.normalizer();
     // A transposed raster is read in narrow tiles, whose cache lines last from row to row.
@@ -84,18 +84,19 @@ void shade_on_host(const ShadeField& field) {
 
 }  // namespace
 
-void shade(const core::Queue& queue, const ShadeField& field) {
+void shade(const core::Queue& queue, const FieldShading& field) {
     const Painting& painting = field.painting;
     const bool skips_elements = std::abs(painting.x.length()) > painting.x.count() * fixed_one;
     const kernel::Grid grid{painting.canvas.width, painting.canvas.height};
+    const bool is_narrow = kernel::fits_float(painting.raster.dtype);
     if (painting.interpolates()) {
-        kernel::for_each(queue, grid, ShadeSmoothField{painting, field.scale});
-    } else if (queue.is_cuda() || skips_elements) {
-        kernel::for_each(queue, grid, field);
-    } else if (kernel::value_dtype(painting.raster.dtype) == DType::float32) {
-        shade_on_host<float>(field);
+        kernel::for_each_prepared(queue, grid, ShadeSmoothField{field});
+    } else if (!queue.is_cuda() && !skips_elements) {
+        (is_narrow ? shade_on_host<float> : shade_on_host<double>)(field);
+    } else if (is_narrow) {
+        kernel::for_each_prepared(queue, grid, ShadeField<float>{field});
     } else {
-        shade_on_host<double>(field);
+        kernel::for_each_prepared(queue, grid, ShadeField<double>{field});
     }
 }
 
@@ -103,6 +104,8 @@ void shade(const core::Queue& queue, const ColorShading& colors) {
     const kernel::Grid grid{colors.painting.canvas.width, colors.painting.canvas.height};
     if (colors.painting.interpolates()) {
         kernel::for_each(queue, grid, ShadeColors<true>{colors});
+    } else if (queue.is_cuda() && kernel::fits_float(colors.painting.raster.dtype)) {
+        kernel::for_each(queue, grid, ShadeNarrowColors{{colors}});
     } else {
         kernel::for_each(queue, grid, ShadeColors<false>{colors});
     }

@@ -1,46 +1,44 @@
 #pragma once
 
+#include <type_traits>
+
 #include "core/queue.hpp"
-#include "plot/color/color_scale.hpp"
+#include "plot/color/quick_colors.hpp"
+#include "plot/layers/image/byte_scale.hpp"
 #include "plot/layers/image/painting.hpp"
 
 namespace lightwell::plot {
 
-struct ShadeField {
+struct FieldShading {
     Painting painting;
     ColorScale scale;
 
-    LIGHTWELL_PORTABLE void operator()(std::int64_t x, std::int64_t y) const {
-        const double value = kernel::load_value(painting.element(x, y), painting.raster.dtype);
-        painting.put(x, y, scale.color(scale.normalizer().index(value)));
+    [[nodiscard]] LIGHTWELL_PORTABLE QuickColors prepare() const { return QuickColors(scale); }
+
+    LIGHTWELL_PORTABLE void put(std::int64_t x, std::int64_t y, int index) const {
+        painting.put(x, y,
+                     index != scale.count ? scale.table[index] : painting.missing_color(x, y));
     }
 };
 
-struct ShadeSmoothField {
-    Painting painting;
-    ColorScale scale;
-
-    LIGHTWELL_PORTABLE void operator()(std::int64_t x, std::int64_t y) const {
-        painting.put(x, y, scale.color(scale.normalizer().index(painting.sample<1>(x, y)[0])));
-    }
-};
-
-/// Takes a channel's value to a byte.
-struct ByteScale {
-    double black;
-    double gain;
-    double rounding;  ///< 1/2 for integers. Floats truncate, as in matplotlib.
-    Precision precision;
-
-    [[nodiscard]] LIGHTWELL_PORTABLE unsigned operator()(double value) const {
-        double level = (value - black) * gain;
-        if (precision == Precision::float16) {
-            level = kernel::round_to_float16(level);
-        } else if (precision == Precision::float32) {
-            level = static_cast<float>(level);
+/// `Value` holds every element of the raster.
+template <class Value>
+struct ShadeField : FieldShading {
+    LIGHTWELL_PORTABLE void operator()(const QuickColors& colors, std::int64_t x,
+                                       std::int64_t y) const {
+        const auto value = kernel::load_as<Value>(painting.element(x, y), painting.raster.dtype);
+        if constexpr (std::is_same_v<Value, float>) {
+            put(x, y, colors.index(value));
+        } else {
+            put(x, y, colors.exact().index(value));
         }
-        level += rounding;
-        return level > 0 ? static_cast<unsigned>(level < 255 ? level : 255) : 0;
+    }
+};
+
+struct ShadeSmoothField : FieldShading {
+    LIGHTWELL_PORTABLE void operator()(const QuickColors& colors, std::int64_t x,
+                                       std::int64_t y) const {
+        put(x, y, colors.exact().index(painting.sample<1>(x, y)[0]));
     }
 };
 
@@ -48,8 +46,11 @@ struct ColorShading {
     Painting painting;
     ByteScale color;
     ByteScale alpha;
-    Pixel nan_color;
     bool is_bgr;
+
+    [[nodiscard]] LIGHTWELL_PORTABLE unsigned shift_of(int channel) const {
+        return 8 * (is_bgr ? 2 - channel : channel);
+    }
 };
 
 /// Interpolation has a kernel of its own, since its registers would slow the other down.
@@ -67,14 +68,37 @@ struct ShadeColors : ColorShading {
             if (painting.samples_are_weighted() && opacity != 0) {
                 value /= opacity;
             }
-            pixel |= color(value) << 8 * (is_bgr ? 2 - channel : channel);
+            pixel |= color(value) << shift_of(channel);
         }
-        painting.put(x, y, is_nan ? nan_color : pixel);
+        painting.put(x, y, is_nan ? painting.missing_color(x, y) : pixel);
+    }
+};
+
+/// The pixels of `ShadeColors<false>` for elements that a float holds, nearly all without doubles.
+struct ShadeNarrowColors : ShadeColors<false> {
+    LIGHTWELL_PORTABLE void operator()(std::int64_t x, std::int64_t y) const {
+        const Raster& raster = painting.raster;
+        const auto load = [&, address = painting.element(x, y)](int channel) {
+            return kernel::load_as<float>(address + channel * raster.channel_stride, raster.dtype);
+        };
+        const bool has_alpha = raster.channels == 4;
+        const float opacity = has_alpha ? load(3) : 1;
+        const bool divides = painting.is_weighted_by_alpha && opacity != 0 && opacity != 1;
+        // An unsure byte is negative.
+        int any = has_alpha ? alpha.guess(opacity, true) : 255;
+        Pixel pixel = static_cast<unsigned>(any) << 24;
+        for (int channel = 0; channel < 3; ++channel) {
+            const int byte =
+                color.guess(divides ? load(channel) / opacity : load(channel), !divides);
+            any |= byte;
+            pixel |= static_cast<unsigned>(byte) << shift_of(channel);
+        }
+        any >= 0 ? painting.put(x, y, pixel) : ShadeColors::operator()(x, y);
     }
 };
 
 /// Interpolates if the painting does. The CPU has a faster way to the pixels of `ShadeField`.
-void shade(const core::Queue& queue, const ShadeField& field);
+void shade(const core::Queue& queue, const FieldShading& field);
 void shade(const core::Queue& queue, const ColorShading& colors);
 
 }  // namespace lightwell::plot

@@ -44,14 +44,13 @@ private:
 /// directions that disagree, fades to grey.
 struct ShadeDirections {
     Painting painting;
-    Pixel nan_color;
 
     LIGHTWELL_PORTABLE void operator()(std::int64_t x, std::int64_t y) const {
         constexpr double nearly_one = 0.99;  // Leaves room for the rounding of bfloat16.
         const Painting::Channels vector = painting.sample<3>(x, y);
         const double length = magnitude(magnitude(vector[0], vector[1]), vector[2]);
         if (!std::isfinite(length)) {
-            painting.put(x, y, nan_color);
+            painting.put(x, y, painting.missing_color(x, y));
             return;
         }
         const double z = length > 0 ? vector[2] / length : 0;
@@ -77,7 +76,7 @@ struct ShadeComplex {
         const double size = is_reduced ? magnitudes.sample<1>(x, y)[0] : coherent;
         const int index = scale.normalizer().index(size);
         if (std::isnan(size)) {
-            painting.put(x, y, scale.nan_color);
+            painting.put(x, y, (is_reduced ? magnitudes : painting).missing_color(x, y));
             return;
         }
         // Zero has no logarithm, but is no missing value.

@@ -112,7 +112,7 @@ Extent LineLayer::extent() const {
 void LineLayer::find_bounds(const core::Queue& queue, Scales scales, SharedBounds* bounds) {
     const auto* digest = source().digest<LineDigest>();
     if (digest == nullptr || !digest->bounds.widen(queue, scales, bounds)) {
-        widen_bounds(queue, coordinates(), scales, bounds);
+        widen_bounds(queue, {coordinates(), scales}, bounds);
     }
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <limits>
 
 #include "plot/xy/viewport.hpp"
 
@@ -29,6 +30,7 @@ public:
         const double size = std::abs(origin_) + std::abs(spaced(most_, scale));
         const double margin = 2 + size * 0x1p-50 * gain_;
         margin_ = margin < one ? static_cast<int>(margin) : one;
+        prepare_floats();
     }
 
     [[nodiscard]] LIGHTWELL_PORTABLE int count() const { return count_; }
@@ -36,6 +38,10 @@ public:
 
     [[nodiscard]] LIGHTWELL_PORTABLE bool holds(double value) const {
         return value >= least_ && value <= most_;
+    }
+
+    [[nodiscard]] LIGHTWELL_PORTABLE bool holds(float value) const {
+        return value >= floats_.least && value <= floats_.most;
     }
 
     /// From a pixel, counted from the axis's start, to its bin, and back.
@@ -54,10 +60,16 @@ public:
         const auto fixed =
             static_cast<unsigned>(static_cast<int>(above_zero < 0x1p30 ? above_zero : 0x1p30));
 #endif
-        const bool is_clear = static_cast<int>((fixed + margin_) % one) > 2 * margin_;
-        return is_clear && fixed / one < static_cast<unsigned>(count_)
-                   ? static_cast<int>(fixed / one)
-                   : unsure;
+        return bin_unless_near_an_edge(fixed, margin_);
+    }
+
+    /// The same on a linear axis, without doubles, which most GPUs are slow at. It is unsure of a
+    /// few more values.
+    [[nodiscard]] LIGHTWELL_PORTABLE int guess(float value) const {
+        const float place = (value - floats_.centre) * floats_.gain;
+        const auto from_centre = static_cast<int>(fminf(fmaxf(place, -0x1p30F), 0x1p30F));
+        return bin_unless_near_an_edge(static_cast<unsigned>(from_centre) + floats_.centre_place,
+                                       floats_.margin);
     }
 
     /// The bin of any value, or `outside`.
@@ -73,6 +85,33 @@ public:
 private:
     /// A bin in fixed point. 65,536 of them fit an `int`.
     static constexpr int one = 1 << 14;
+
+    [[nodiscard]] LIGHTWELL_PORTABLE int bin_unless_near_an_edge(unsigned fixed, int margin) const {
+        const bool is_clear = static_cast<int>((fixed + margin) % one) > 2 * margin;
+        return is_clear && fixed / one < static_cast<unsigned>(count_)
+                   ? static_cast<int>(fixed / one)
+                   : unsure;
+    }
+
+    /// Places count from the middle, which halves the error of a float's three roundings.
+    void prepare_floats() {
+        constexpr float infinity = std::numeric_limits<float>::infinity();
+        floats_.least = static_cast<float>(least_);
+        floats_.least =
+            floats_.least < least_ ? std::nextafter(floats_.least, infinity) : floats_.least;
+        floats_.most = static_cast<float>(most_);
+        floats_.most =
+            floats_.most > most_ ? std::nextafter(floats_.most, -infinity) : floats_.most;
+        const auto centre = static_cast<float>(least_ / 2 + most_ / 2);
+        if (is_linear() && holds(centre) && gain_ > 0x1p-100 && gain_ < 0x1p100) {
+            const double place = (centre - origin_) * gain_;
+            const double reach = std::max(place, static_cast<double>(count_) * one - place);
+            floats_.centre = centre;
+            floats_.gain = static_cast<float>(gain_);
+            floats_.centre_place = static_cast<unsigned>(std::lround(place));
+            floats_.margin = margin_ + 1 + static_cast<int>(std::ceil(reach * 3 * 0x1p-24));
+        }
+    }
 
     [[nodiscard]] LIGHTWELL_PORTABLE int search(double place) const {
         int first = 0;
@@ -99,6 +138,15 @@ private:
     int margin_ = 0;
     AxisScale scale_;
     bool is_reversed_;
+
+    struct {
+        float least = 0;
+        float most = 0;
+        float centre = 0;
+        float gain = 0;
+        unsigned centre_place = 0;
+        int margin = one;
+    } floats_;
 };
 
 /// A cell for each pixel of the axes, row by row from the lower limits.

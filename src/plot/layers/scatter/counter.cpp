@@ -26,7 +26,7 @@ LIGHTWELL_VECTORIZED bool guess_bins(const AxisBins axis, const Value* __restric
                                      int* __restrict bins) {
     int any = 0;
     for (int at = 0; at < count; ++at) {
-        bins[at] = axis.guess(values[at]);
+        bins[at] = axis.guess(double{values[at]});
         any |= bins[at];
     }
     return any >= 0;

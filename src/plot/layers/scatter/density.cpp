@@ -4,6 +4,7 @@
 #include <array>
 
 #include "core/trace.hpp"
+#include "kernel/for_each_prepared.hpp"
 #include "kernel/reduce.hpp"
 #include "plot/layers/scatter/density_kernels.hpp"
 
@@ -48,7 +49,7 @@ LIGHTWELL_VECTORIZED Extremes<double> range_of(const std::uint32_t* counts, std:
 void find_count_range(const core::Queue& queue, const Counts& counts, std::int64_t cells,
                       SharedRange* range) {
     if (queue.is_cuda() || counts.wide != nullptr) {
-        kernel::reduce(queue, {cells}, FindCountRange{{range}, counts});
+        kernel::reduce(queue, {cells}, FindCountRange{range, counts});
         return;
     }
     kernel::parallel_for(cells, 1, [&](std::int64_t begin, std::int64_t end) {
@@ -59,17 +60,18 @@ void find_count_range(const core::Queue& queue, const Counts& counts, std::int64
 /// Most counts are small, and their colours are worked out once.
 void shade_on_host(const ShadeDensity& shader) {
     constexpr std::uint64_t known_counts = 2048;
+    const QuickColors colors = shader.prepare();
     std::array<Pixel, known_counts> known{};
     for (std::uint64_t count = 1; count < known_counts; ++count) {
-        known[count] = shader.color_of(count);
+        known[count] = shader.color_of(colors, count);
     }
     const auto shade_rows = [&](std::int64_t begin, std::int64_t end) {
         const ShadeDensity local = shader;
         for (std::int64_t y = begin; y < end; ++y) {
             for (int x = 0; x < local.canvas.width; ++x) {
                 const std::uint64_t count = local.counts[local.bins.cell_at(x, y)];
-                local.canvas.blend(x, y,
-                                   count < known_counts ? known[count] : local.color_of(count));
+                local.canvas.blend(
+                    x, y, count < known_counts ? known[count] : local.color_of(colors, count));
             }
         }
     };
@@ -108,7 +110,7 @@ ColorScale DensityShader::shade(const Surface& surface, const Viewport& viewport
     const ShadeDensity shader{surface.canvas.part(viewport.area), bins, counts, scale,
                               static_cast<unsigned>(std::lround(opacity * 255))};
     if (queue.is_cuda()) {
-        kernel::for_each(queue, {shader.canvas.width, shader.canvas.height}, shader);
+        kernel::for_each_prepared(queue, {shader.canvas.width, shader.canvas.height}, shader);
     } else {
         shade_on_host(shader);
     }

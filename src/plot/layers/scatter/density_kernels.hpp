@@ -1,28 +1,33 @@
 #pragma once
 
-#include "plot/color/color_scale.hpp"
+#include "plot/color/quick_colors.hpp"
 #include "plot/layers/scatter/counter.hpp"
 
 namespace lightwell::plot {
 
-/// What `FindCountRange` and `FindValueRange` share.
-struct RangeReduction {
-    struct Partial : Extremes<double> {
-        LIGHTWELL_PORTABLE void merge(const Partial& other) { widen(other.low, other.high); }
+/// Empty pixels do not count.
+struct FindCountRange {
+    struct Partial {
+        std::uint64_t below_least = ~std::uint64_t{0};  ///< Zero wraps round, and is never that.
+        std::uint64_t most = 0;
+
+        LIGHTWELL_PORTABLE void merge(const Partial& other) {
+            below_least = other.below_least < below_least ? other.below_least : below_least;
+            most = other.most > most ? other.most : most;
+        }
     };
 
     SharedRange* range;
-
-    LIGHTWELL_PORTABLE void publish(const Partial& partial) const { range->include(partial); }
-};
-
-/// Empty pixels do not count.
-struct FindCountRange : RangeReduction {
     Counts counts;
 
     LIGHTWELL_PORTABLE void add(Partial& partial, std::int64_t cell, std::int64_t /*y*/) const {
-        const auto count = static_cast<double>(static_cast<std::int64_t>(counts[cell]));
-        partial.widen(count > 0 ? count : partial.low, count > 0 ? count : partial.high);
+        partial.merge({counts[cell] - 1, counts[cell]});
+    }
+    LIGHTWELL_PORTABLE void publish(const Partial& partial) const {
+        if (partial.most > 0) {
+            range->include(Extremes<double>{static_cast<double>(partial.below_least + 1),
+                                            static_cast<double>(partial.most)});
+        }
     }
 };
 
@@ -117,15 +122,22 @@ struct ShadeDensity {
     ColorScale scale;
     unsigned opacity;  ///< To 255.
 
-    [[nodiscard]] LIGHTWELL_PORTABLE Pixel color_of(std::uint64_t count) const {
-        const int index = scale.normalizer().index(static_cast<double>(count));
+    [[nodiscard]] LIGHTWELL_PORTABLE QuickColors prepare() const { return QuickColors(scale); }
+
+    [[nodiscard]] LIGHTWELL_PORTABLE Pixel color_of(const QuickColors& colors,
+                                                    std::uint64_t count) const {
+        constexpr std::uint64_t most_in_a_float = 1 << 24;
+        const int index = count <= most_in_a_float
+                              ? colors.index(static_cast<float>(static_cast<int>(count)))
+                              : colors.exact().index(static_cast<double>(count));
         return with_coverage(scale.color(index), opacity);
     }
 
-    LIGHTWELL_PORTABLE void operator()(std::int64_t x, std::int64_t y) const {
+    LIGHTWELL_PORTABLE void operator()(const QuickColors& colors, std::int64_t x,
+                                       std::int64_t y) const {
         const std::uint64_t count = counts[bins.cell_at(x, y)];
         if (count > 0) {
-            canvas.blend(x, y, color_of(count));
+            canvas.blend(x, y, color_of(colors, count));
         }
     }
 };

@@ -17,9 +17,9 @@ struct MarkerColors {
         return array.rows > 0 && array.channels == 1;
     }
 
-    /// Whether the colour scale, if there is one, has a place for the point.
+    /// Whether the colour scale, if there is one, has a colour for the point.
     [[nodiscard]] LIGHTWELL_PORTABLE bool shows(std::int64_t index) const {
-        if (!has_values()) {
+        if (!has_values() || alpha_of(scale.nan_color) > 0) {
             return true;
         }
         const double value = value_at(array, 0, index);
@@ -49,16 +49,25 @@ struct MarkerColors {
     }
 };
 
-struct FindValueRange : RangeReduction {
-    Raster values;
-    bool only_positive;
+/// Of the points that are shown. `Value` holds every element.
+template <class Value>
+struct FindValueRange {
+    struct Partial : Extremes<Value> {
+        LIGHTWELL_PORTABLE void merge(const Partial& other) { this->widen(other.low, other.high); }
+    };
+
+    ShownPoints points;  ///< They hide by their values too.
+    SharedRange* range;
 
     LIGHTWELL_PORTABLE void add(Partial& partial, std::int64_t index, std::int64_t /*y*/) const {
-        const double value = value_at(values, 0, index);
-        if (value > 0 || !only_positive) {
-            partial.add<true>(value);
+        const Raster& values = points.hiding.colors;
+        Value x;
+        Value y;
+        if (points.find(0, index, x, y)) {
+            partial.template add<true>(kernel::load_as<Value>(values.at(0, index), values.dtype));
         }
     }
+    LIGHTWELL_PORTABLE void publish(const Partial& partial) const { range->include(partial); }
 };
 
 }  // namespace lightwell::plot

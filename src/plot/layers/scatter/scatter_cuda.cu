@@ -2,6 +2,7 @@
 #include <bit>
 
 #include "kernel/for_each.cuh"
+#include "kernel/for_each_prepared.cuh"
 #include "kernel/reduce.cuh"
 #include "plot/layers/scatter/digest_kernels.hpp"
 #include "plot/layers/scatter/marker_kernels.hpp"
@@ -111,6 +112,8 @@ private:
 
 /// Stands for elements of any type, on axes of any scale.
 struct Mixed {};
+/// Stands for elements of any types that a float holds, on linear axes.
+struct Narrow {};
 
 __device__ __noinline__ int exact_cell(const Bins& bins, double x, double y) {
     return bins.cell_of({x, y});
@@ -128,11 +131,16 @@ __device__ void visit_cells(const CountPoints& job, std::int64_t share, const Vi
     std::int64_t index = blockIdx.x * share + threadIdx.x;
     if constexpr (!std::is_same_v<Element, Mixed>) {
         const auto load = [](const Raster& raster, std::int64_t at) {
-            return __ldcs(reinterpret_cast<const Element*>(raster.at(0, at)));
+            if constexpr (std::is_same_v<Element, Narrow>) {
+                return kernel::load_as<float>(raster.at(0, at), raster.dtype);
+            } else {
+                return __ldcs(reinterpret_cast<const Element*>(raster.at(0, at)));
+            }
         };
+        using Value = std::conditional_t<std::is_same_v<Element, double>, double, float>;
         for (; index + block_step - block_threads < end; index += block_step) {
-            Element x[loads_in_flight];
-            Element y[loads_in_flight];
+            Value x[loads_in_flight];
+            Value y[loads_in_flight];
 #pragma unroll
             for (int step = 0; step < loads_in_flight; ++step) {
                 x[step] = load(job.points.x, index + step * block_threads);
@@ -232,17 +240,24 @@ void count_on_cuda(const core::Queue& queue, const CountPoints& job, Tallying ta
     const std::int64_t share =
         std::min(kernel::ceil_div(count, wanted_blocks * block_step) * block_step,
                  std::int64_t{1} << (CountCache::count_bits(keys) - 1));
-    const auto are = [&](DType dtype) {
-        return job.points.x.dtype == dtype && job.points.y.dtype == dtype &&
-               job.bins.x.is_linear() && job.bins.y.is_linear();
-    };
+    const bool is_linear = job.bins.x.is_linear() && job.bins.y.is_linear();
+    const DType dtype = job.points.x.dtype;
+    const bool are_alike = is_linear && job.points.y.dtype == dtype;
     const kernel::Blocks blocks{static_cast<unsigned>(kernel::ceil_div(count, share)),
                                 is_exact ? slots * sizeof(unsigned) : 0};
     const auto count_as = [&](auto type) {
         kernel::launch<count_kernel<decltype(type)>>(queue, blocks, block_threads, job, share, keys,
                                                      tallying, scratch.as<unsigned>());
     };
-    are(DType::float32) ? count_as(0.0F) : are(DType::float64) ? count_as(0.0) : count_as(Mixed{});
+    if (are_alike && dtype == DType::float32) {
+        count_as(0.0F);
+    } else if (are_alike && dtype == DType::float64) {
+        count_as(0.0);
+    } else if (is_linear && kernel::fits_float(dtype) && kernel::fits_float(job.points.y.dtype)) {
+        count_as(Narrow{});
+    } else {
+        count_as(Mixed{});
+    }
     kernel::cuda_for_each(queue, {cells},
                           GatherCounts{scratch.as<unsigned>(), keys, tallying, job.counts});
 }
@@ -255,12 +270,13 @@ void fill_on_cuda(const core::Queue& queue, const CountHistogram& histogram, std
 }  // namespace lightwell::plot
 
 LIGHTWELL_CUDA_REDUCTION(lightwell::plot::FindCountRange);
-LIGHTWELL_CUDA_REDUCTION(lightwell::plot::FindValueRange);
+LIGHTWELL_CUDA_REDUCTION(lightwell::plot::FindValueRange<float>);
+LIGHTWELL_CUDA_REDUCTION(lightwell::plot::FindValueRange<double>);
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::CountPoints);
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::CarryCounts);
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::SumGroups);
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::FindThresholds);
-LIGHTWELL_CUDA_KERNEL(lightwell::plot::ShadeDensity);
+LIGHTWELL_CUDA_PREPARED_KERNEL(lightwell::plot::ShadeDensity);
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::StampMarkers);
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::ShadeMarkers);
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::DetachColors);

@@ -31,6 +31,7 @@ struct ScatterRequest {
     Opacities opacities{};
     /// Only for translucent markers by value, whose colours are mixed as they are stamped.
     std::optional<Coloring> coloring{};
+    bool shows_bad_values = false;
 
     friend bool operator==(const ScatterRequest&, const ScatterRequest&) = default;
 };

@@ -71,27 +71,26 @@ std::array<Input, 4> inputs_of(const Points& points) {
     return inputs;
 }
 
+bool shows_bad_values(const Colormap& colormap) {
+    return colormap.extremes().bad.value_or(Color{0, 0, 0, 0}).alpha > 0;
+}
+
 Opacities opacities_of(const MarkerColors& colors, const Colormap& colormap) {
     if (colors.array.rows == 0 || colors.opacity < 1) {
         const bool is_opaque = colors.alpha(colors.color) == 1;
         return {is_opaque, !is_opaque};
     }
-    const auto table = colormap.colors();
-    const auto is_translucent = [](Color color) { return color.alpha < 255; };
-    return {true, colors.has_values() ? std::any_of(table.begin(), table.end(), is_translucent)
-                                      : colors.array.channels == 4};
+    const int bad_alpha = colormap.extremes().bad.value_or(Color{0, 0, 0, 0}).alpha;
+    return {true, colors.has_values()
+                      ? !is_opaque_throughout(colormap) || (bad_alpha > 0 && bad_alpha < 255)
+                      : colors.array.channels == 4};
 }
 
 ScatterRequest request_of(const MarkerJob& job, const Coloring& coloring) {
     const bool mixes_colors = job.colors.has_values() && job.opacities.translucent;
     return {job.viewport, job.size, job.opacities,
-            mixes_colors ? std::optional(coloring) : std::nullopt};
-}
-
-void find_range_of(const core::Queue& queue, const Raster& values, ColorMapping& colors) {
-    kernel::reduce(
-        queue, {values.columns},
-        FindValueRange{{colors.reset_found_range(queue)}, values, colors.norm() == Norm::log});
+            mixes_colors ? std::optional(coloring) : std::nullopt,
+            job.colors.has_values() && shows_bad_values(coloring.colormap)};
 }
 
 }  // namespace
@@ -99,7 +98,7 @@ void find_range_of(const core::Queue& queue, const Raster& values, ColorMapping&
 ScatterLayer::ScatterLayer(std::shared_ptr<SceneSync> sync, const ScatterOptions& options)
     : Layer2d(std::move(sync), keeping_of(options.copy, options.picture_only)),
       options_(options),
-      colors_(options.colormap, options.vmin, options.vmax, Color{0, 0, 0, 0},
+      colors_(options.colormap, options.vmin, options.vmax, std::nullopt,
               {options.norm, options.linear_width}) {
     check_length("a marker's size", options.size, 1000);
     check_opacity(options.opacity);
@@ -117,15 +116,47 @@ void ScatterLayer::update(const Points& points) {
     source().set(inputs_of(points));
 }
 
+void ScatterLayer::set_colormap(const Colormap& colormap) {
+    if (shows_bad_values(colormap) != shows_bad_values(colors_.colormap())) {
+        source().count_as_changed();
+    }
+    colors_.set_colormap(colormap);
+}
+
+Hiding ScatterLayer::hiding(const Arrays& arrays, const Colormap& colormap) const {
+    const Raster& colors = arrays[color_slot];
+    const bool has_values = colors.channels == 1;
+    // Integers are never NaN, and need not be read for that.
+    const bool needs_positive = has_values && options_.norm == Norm::log;
+    const bool may_hide = needs_positive || kernel::is_floating_dtype(colors.dtype);
+    return {arrays[size_slot],
+            may_hide && !(has_values && shows_bad_values(colormap)) ? colors : Raster{},
+            needs_positive};
+}
+
+void ScatterLayer::find_range_of(const core::Queue& queue, const Arrays& arrays, Scales scales,
+                                 ColorMapping& colors) const {
+    const ShownPoints points{{arrays[x_slot], arrays[y_slot]},
+                             scales,
+                             {arrays[size_slot], arrays[color_slot], options_.norm == Norm::log}};
+    const kernel::Grid grid{arrays[color_slot].columns};
+    SharedRange* range = colors.reset_found_range(queue);
+    if (points.fit_float()) {
+        kernel::reduce(queue, grid, FindValueRange<float>{points, range});
+    } else {
+        kernel::reduce(queue, grid, FindValueRange<double>{points, range});
+    }
+}
+
 void ScatterLayer::digest_markers(const core::Queue& queue, const Arrays& arrays, const Plan& plan,
                                   const Coloring& coloring, ScatterDigest& digest) const {
     MarkerJob job = marker_job(arrays, plan.viewport, plan.style, coloring.colormap);
     if (job.colors.has_values()) {
         if (!digest.colors || Coloring::of(*digest.colors) != coloring) {
-            digest.colors.emplace(coloring.colormap, coloring.vmin, coloring.vmax,
-                                  Color{0, 0, 0, 0}, Spacing{options_.norm, options_.linear_width});
+            digest.colors.emplace(coloring.colormap, coloring.vmin, coloring.vmax, std::nullopt,
+                                  Spacing{options_.norm, options_.linear_width});
         }
-        find_range_of(queue, job.colors.array, *digest.colors);
+        find_range_of(queue, arrays, plan.viewport.scales, *digest.colors);
         job.colors.scale = digest.colors->scale(queue, job.colors.array.dtype, false);
     }
     digest.request = request_of(job, coloring);
@@ -149,7 +180,7 @@ Digesting ScatterLayer::digesting(const Plan& plan) const {
         } else if (!plan.viewport.area.empty()) {
             digest.counter.run(queue, points, Bins(plan.viewport), Tallying::exact);
         }
-        digest.bounds.find(queue, points, plan);
+        digest.bounds.find(queue, points, plan, hiding(arrays, coloring.colormap));
         digest.take_sample(queue, inputs, parcel.arrays);
     };
 }
@@ -167,7 +198,7 @@ Coordinates ScatterLayer::coordinates() const {
 void ScatterLayer::find_bounds(const core::Queue& queue, Scales scales, SharedBounds* bounds) {
     const auto* digest = source().digest<ScatterDigest>();
     if (digest == nullptr || !digest->bounds.widen(queue, scales, bounds)) {
-        widen_bounds(queue, coordinates(), scales, bounds);
+        widen_bounds(queue, {coordinates(), scales, hiding(arrays(), colors_.colormap())}, bounds);
     }
 }
 
@@ -197,11 +228,11 @@ void ScatterLayer::add_to_legend(const Style& style, std::vector<LegendEntry>& e
 }
 
 void ScatterLayer::find_value_range(const core::Queue& queue) {
-    ranged_.update(source().version(), [&] {
+    ranged_.update({source().version(), viewport().scales}, [&] {
         if (const auto* digest = source().digest<ScatterDigest>()) {
             colors_.copy_found_range(queue, digest->colors->found_range());
         } else {
-            find_range_of(queue, source().raster(color_slot), colors_);
+            find_range_of(queue, arrays(), viewport().scales, colors_);
         }
     });
 }
@@ -221,8 +252,7 @@ MarkerJob ScatterLayer::marker_job(const Arrays& arrays, const Viewport& viewpor
 MarkerJob ScatterLayer::marker_job(const Surface& surface) {
     MarkerJob job = marker_job(arrays(), viewport(), surface.style, colors_.colormap());
     if (job.colors.has_values()) {
-        job.colors.scale =
-            colors_.scale(surface.queue, job.colors.array.dtype, surface.has_background);
+        job.colors.scale = colors_.scale(surface.queue, job.colors.array.dtype, false);
     }
     return job;
 }
@@ -238,6 +268,12 @@ void ScatterLayer::stamp_markers(const Surface& surface) {
         find_value_range(surface.queue);
     }
     const MarkerJob job = marker_job(surface);
+    if (const Raster& colors = job.colors.array; colors.channels > 1) {
+        clip_watch_.look(surface.queue, colors, source().version(),
+                         {.dtype = colors.dtype,
+                          .white = full_brightness(colors.dtype),
+                          .advice = "scale them, as a colormap's vmin and vmax do not apply"});
+    }
     const ScatterRequest request = request_of(job, Coloring::of(colors_));
     picker_.set_frame(viewport(), surface.style, job.size);
     if (const ScatterDigest* digest = digest_for(request)) {
@@ -299,7 +335,9 @@ std::string ScatterLayer::probe(const core::Queue& queue, Point at) const {
     if (is_density()) {
         return probe_count(queue, at);
     }
-    const auto hit = source().has_digest() ? std::nullopt : picker_.pick(queue, coordinates(), at);
+    const auto hit = source().has_digest() ? std::nullopt
+                                           : picker_.pick(queue, coordinates(), at,
+                                                          hiding(arrays(), colors_.colormap()));
     if (!hit) {
         return {};
     }

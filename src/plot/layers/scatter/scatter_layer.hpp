@@ -6,6 +6,7 @@
 
 #include "plot/layers/scatter/density.hpp"
 #include "plot/layers/scatter/scatter_digest.hpp"
+#include "plot/reduce/clip_watch.hpp"
 
 namespace lightwell::plot {
 
@@ -17,6 +18,7 @@ public:
     void update(const Points& points);
     /// Before the layer is added: which of the panel's colours it has, if the user gave none.
     void set_series(std::int64_t series) { series_ = series; }
+    void set_colormap(const Colormap& colormap);
     [[nodiscard]] ColorMapping& colors() { return colors_; }
 
     [[nodiscard]] Extent extent() const override { return {.finds_x = true, .finds_y = true}; }
@@ -26,6 +28,7 @@ public:
     void aggregate(const Surface& surface) override;
     std::optional<ColorScale> shade(const Surface& surface) override;
     [[nodiscard]] std::string probe(const core::Queue& queue, Point at) const override;
+    void tell_of_findings() override { clip_watch_.tell(); }
 
 private:
     /// The layer's arrays: x, y, sizes, and values or colours.
@@ -35,6 +38,9 @@ private:
     [[nodiscard]] bool is_density() const { return options_.mode == ScatterMode::density; }
     [[nodiscard]] Arrays arrays() const;
     [[nodiscard]] Coordinates coordinates() const;
+    [[nodiscard]] Hiding hiding(const Arrays& arrays, const Colormap& colormap) const;
+    void find_range_of(const core::Queue& queue, const Arrays& arrays, Scales scales,
+                       ColorMapping& colors) const;
     [[nodiscard]] MarkerColors marker_colors(const Raster& array, const Style& style) const;
     /// Without its colour scale.
     [[nodiscard]] MarkerJob marker_job(const Arrays& arrays, const Viewport& viewport,
@@ -57,11 +63,12 @@ private:
     DensityShader density_;
     Markers markers_;
     Picker picker_;
+    ClipWatch clip_watch_;
     core::WorkMemory estimates_;
 
     // Both go by the source's version.
     Cached<std::pair<std::uint64_t, ScatterRequest>> aggregated_;
-    Cached<std::uint64_t> ranged_;
+    Cached<std::pair<std::uint64_t, Scales>> ranged_;
     // The layer's own or a digest's, as the last `aggregate` chose.
     Counts counts_;
     const Markers* stamped_ = nullptr;

@@ -1,0 +1,62 @@
+#include "plot/layers/image/shrinking.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <span>
+
+#include "kernel/elements.hpp"
+
+namespace lightwell::plot {
+namespace {
+
+int contrast(Color one, Color other) {
+    return std::max({std::abs(one.red - other.red), std::abs(one.green - other.green),
+                     std::abs(one.blue - other.blue), std::abs(one.alpha - other.alpha)});
+}
+
+/// matplotlib's `hsv` has the widest seam of those meant to be cyclic, at 23.
+constexpr int least_jump = 32;
+
+bool is_cyclic(std::span<const Color> colors) {
+    return contrast(colors.front(), colors.back()) < least_jump &&
+           std::ranges::any_of(colors, [&](Color color) {
+               return contrast(color, colors.front()) >= 2 * least_jump;
+           });
+}
+
+/// Short, or with colours that mostly jump from one to the next, as a palette's do.
+bool is_of_classes(std::span<const Color> colors) {
+    constexpr std::size_t gradient_size = 256;
+    if (colors.size() < gradient_size) {
+        return true;
+    }
+    std::size_t jumps = 0;
+    for (std::size_t index = 1; index < gradient_size; ++index) {
+        jumps += contrast(colors[index - 1], colors[index]) >= least_jump ? 1 : 0;
+    }
+    // A palette may be padded with one colour after its first few.
+    return jumps >= gradient_size / 32;
+}
+
+}  // namespace
+
+Shrinking Shrinking::of(const Raster& array, const ImageOptions& options) {
+    if (options.reduction != Reduction::automatic) {
+        return {options.reduction};
+    }
+    if (array.channels > 1) {
+        return {};
+    }
+    const std::span<const Color> colors = options.colormap.colors();
+    if (!kernel::is_floating_dtype(array.users_dtype()) && is_of_classes(colors)) {
+        return {Reduction::nearest};
+    }
+    if (!is_cyclic(colors)) {
+        return {};
+    }
+    const bool is_linear = options.norm == Norm::linear || options.norm == Norm::symmetric;
+    return is_linear ? Shrinking{Reduction::mean, true, options.vmin, options.vmax}
+                     : Shrinking{Reduction::nearest};
+}
+
+}  // namespace lightwell::plot

@@ -1,0 +1,99 @@
+#include "plot/reduce/mend.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/memory.hpp"
+#include "kernel/for_each_prepared.hpp"
+#include "plot/reduce/mend_kernels.hpp"
+
+namespace lightwell::plot {
+namespace {
+
+bool needs_mending(const Mending& mending, const AggregateJob& job) {
+    return mending.cycle ||
+           (mending.spoilt != Spoilt::stays && kernel::is_floating_dtype(job.raster.dtype));
+}
+
+std::int64_t cells_of(const AggregateJob& job) {
+    return std::int64_t{job.across.count()} * job.down.count();
+}
+
+/// It depends on nothing about the device, so that neither do the sums.
+int parts_of(const AggregateJob& job) {
+    constexpr std::int64_t threads_to_fill_a_gpu = 1 << 16;
+    constexpr std::int64_t most_parts = 4096;
+    constexpr std::int64_t fewest_elements = 1024;
+    const std::int64_t elements =
+        (job.across.length() / fixed_one) * (job.down.length() / fixed_one);
+    const std::int64_t threads = std::min(threads_to_fill_a_gpu, elements / fewest_elements);
+    return static_cast<int>(std::clamp<std::int64_t>(threads / cells_of(job), 1, most_parts));
+}
+
+std::int64_t most_spoilt(Spoilt spoilt, const AggregateJob& job) {
+    constexpr std::int64_t small_share = 50;
+    constexpr std::int64_t cells_at_a_corner = 4;
+    // A mask's round counts whole cells, and the first pass each channel.
+    const int channels = job.raster.is_masked ? 1 : job.raster.channels;
+    return spoilt == Spoilt::mended
+               ? -1
+               : std::max(cells_of(job) / small_share, cells_at_a_corner) * channels;
+}
+
+template <class Value>
+void run_round(const core::Queue& queue, MendJob job, core::WorkMemory& moments) {
+    const kernel::Grid cells{job.first.across.count(), job.first.down.count()};
+    if (job.parts > 1) {
+        moments.reserve(queue,
+                        cells_of(job.first) * job.parts * std::int64_t{sizeof(Moments<Value>)});
+        job.moments = moments.data();
+        kernel::for_each_prepared(queue, {cells.width, cells.height * job.parts},
+                                  MendCells<Value>{job});
+        job.merges = true;
+    }
+    kernel::for_each_prepared(queue, cells, MendCells<Value>{job});
+}
+
+}  // namespace
+
+void Mender::prepare(const core::Queue& queue, const Mending& mending, AggregateJob& job) {
+    if (!needs_mending(mending, job)) {
+        return;
+    }
+    constexpr std::int64_t bytes = 2 * sizeof(std::uint32_t);
+    const bool is_clear = std::exchange(is_clear_, false) && counts_.holds(queue, bytes);
+    if (!is_clear) {
+        counts_.reserve(queue, bytes);
+        core::fill_zero(queue, counts_.data(), bytes);
+    }
+    count_in_use_ = 1 - count_in_use_;
+    job.spoilt = job.raster.is_masked ? nullptr : counts_.as<std::uint32_t>() + count_in_use_;
+    if (mending.cycle) {
+        spans_.reserve(queue, cells_of(job) * size_of(kernel::value_dtype(job.raster.dtype)));
+        job.spans = spans_.data();
+    }
+}
+
+void Mender::run(const core::Queue& queue, const Mending& mending, const AggregateJob& job) {
+    if (!needs_mending(mending, job)) {
+        return;
+    }
+    std::uint32_t* count = counts_.as<std::uint32_t>() + count_in_use_;
+    MendJob mend{.first = job,
+                 .most_spoilt = most_spoilt(mending.spoilt, job),
+                 .spoilt = count,
+                 .next_count = counts_.as<std::uint32_t>() + 1 - count_in_use_,
+                 .cycle = mending.cycle.value_or(ColorScale{}),
+                 .parts = parts_of(job)};
+    const bool is_float = kernel::value_dtype(job.raster.dtype) == DType::float32;
+    const auto round = is_float ? run_round<float> : run_round<double>;
+    if (job.raster.is_masked) {
+        mend.still_spoilt = count;
+        round(queue, mend, moments_);
+        mend.still_spoilt = nullptr;
+    }
+    round(queue, mend, moments_);
+    is_clear_ = true;
+}
+
+}  // namespace lightwell::plot
