@@ -1,6 +1,7 @@
 #include "io/video.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <optional>
 #include <string>
@@ -62,35 +63,57 @@ private:
     std::int64_t count_ = 0;
 };
 
-/// Players take untagged video for BT.601 or BT.709 by its size, so the colours are spelled out.
-constexpr std::string_view to_bt709 =
-    "scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd,format=yuv420p -colorspace bt709 "
-    "-color_primaries bt709 -color_trc iec61966-2-1 -color_range tv";
+struct Encoder {
+    std::string_view ending;
+    std::string_view name;
+    std::string_view options;
+};
 
-/// ffmpeg's options, between spaces.
+/// The best first, for each ending. Builds of ffmpeg that leave out the GPL's parts lack libx264.
+constexpr auto encoders = std::to_array<Encoder>({
+    {".mp4", "libx264", "-crf 18 -preset veryfast"},
+    {".mp4", "libopenh264", "-qmin 18 -qmax 18"},
+    {".mp4", "mpeg4", "-q:v 2"},
+    {".webm", "libvpx-vp9", "-crf 24 -b:v 0 -deadline realtime -cpu-used 6 -row-mt 1"},
+    {".gif", "gif", ""},
+});
+
+/// Players take untagged video for BT.601 or BT.709 by its size, so the colours are spelled out.
+/// From ffmpeg 7.1 on, an encoder takes them only from the frames, and not from its options.
+constexpr std::string_view to_bt709 =
+    "scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd,format=yuv420p,"
+    "setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1:range=tv "
+    "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv";
+
+/// ffmpeg's options for the filters and the container, between spaces.
 std::string output_options(std::string_view ending, std::int64_t width, std::int64_t height) {
     if (ending == ".gif") {
         // A palette for each frame, as one for all would hold the whole video in memory.
         return "-vf split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1 -f gif";
     }
     if (ending == ".webm") {
-        return fmt::format(
-            "-vf {} -c:v libvpx-vp9 -crf 24 -b:v 0 -deadline realtime -cpu-used 6 -row-mt 1 -f "
-            "webm",
-            to_bt709);
+        return fmt::format("-vf {} -f webm", to_bt709);
     }
     // The H.264 that every player knows has even sides, so an odd one repeats its last pixel.
     return fmt::format(
-        "-vf format=gbrp,pad={}:{},fillborders=right={}:bottom={}:mode=smear,{} -crf 18 "
-        "-preset veryfast -movflags +faststart -f mp4",
+        "-vf format=gbrp,pad={}:{},fillborders=right={}:bottom={}:mode=smear,{} "
+        "-movflags +faststart -f mp4",
         width + width % 2, height + height % 2, width % 2, height % 2, to_bt709);
 }
 
-void append_words(std::vector<std::string>& words, std::string_view text) {
-    while (!text.empty()) {
-        words.emplace_back(text.substr(0, text.find(' ')));
-        text.remove_prefix(std::min(words.back().size() + 1, text.size()));
+/// The command that reads frames from its input. `output` holds words between spaces.
+std::vector<std::string> ffmpeg_command(const fs::path& program, std::int64_t width,
+                                        std::int64_t height, double fps, std::string_view output) {
+    const std::string all = fmt::format(
+        "-nostdin -loglevel level+error -y -f rawvideo -pixel_format rgb0 -video_size {}x{} "
+        "-framerate {:f} -i pipe:0 {}",
+        width, height, fps, output);
+    std::vector<std::string> words{program};
+    for (std::string_view rest = all; !rest.empty();) {
+        words.emplace_back(rest.substr(0, rest.find(' ')));
+        rest.remove_prefix(std::min(words.back().size() + 1, rest.size()));
     }
+    return words;
 }
 
 std::string_view first_line(std::string_view text) {
@@ -102,6 +125,27 @@ std::string first_error(std::string_view printed) {
     constexpr std::size_t tag_length = 8;
     const std::size_t at = std::min(printed.find("[error] "), printed.find("[fatal] "));
     return std::string(at < printed.size() ? first_line(printed.substr(at + tag_length)) : "");
+}
+
+/// Waits for ffmpeg, and returns how it failed; empty if it did not.
+std::string finish_ffmpeg(ChildProcess& process) {
+    const std::string ending = process.finish();
+    const std::string printed = process.printed();
+    if (const std::string error = first_error(printed); !error.empty()) {
+        return "ffmpeg says: " + error;
+    }
+    return ending.empty()
+               ? ""
+               : fmt::format("ffmpeg failed: {}", printed.empty() ? ending : first_line(printed));
+}
+
+/// Returns how it failed to encode a frame. ffmpeg also lists encoders whose library is a stub.
+std::string try_encoder(const fs::path& program, const Encoder& encoder) {
+    constexpr std::int64_t side = 32;
+    ChildProcess process(
+        ffmpeg_command(program, side, side, 30, fmt::format("-c:v {} -f null -", encoder.name)));
+    (void)process.write(std::vector<std::byte>(side * side * 4));
+    return finish_ffmpeg(process);
 }
 
 class Ffmpeg final : public VideoWriter {
@@ -118,6 +162,7 @@ public:
         program_ = *found;
         check_writable(path);
         path_ = absolute(path);
+        choose_encoder();
     }
 
     [[nodiscard]] bool keeps_transparency() const override { return false; }
@@ -137,27 +182,42 @@ public:
     }
 
     void finish() override {
-        if (!process_) {
-            return;
-        }
-        const std::string ending = process_->finish();
-        const std::string printed = process_->printed();
-        if (const std::string error = first_error(printed); !error.empty()) {
-            core::fail(ErrorKind::io, "cannot record {}: ffmpeg says: {}", name_, error);
-        }
-        if (!ending.empty()) {
-            core::fail(ErrorKind::io, "cannot record {}: ffmpeg failed: {}", name_,
-                       printed.empty() ? ending : first_line(printed));
+        if (const std::string failure = process_ ? finish_ffmpeg(*process_) : "";
+            !failure.empty()) {
+            core::fail(ErrorKind::io, "cannot record {}: {}", name_, failure);
         }
     }
 
 private:
+    void choose_encoder() {
+        std::string first_failure;
+        for (const Encoder& encoder : encoders) {
+            if (encoder.ending != ending_) {
+                continue;
+            }
+            const std::string failure = try_encoder(program_, encoder);
+            if (failure.empty()) {
+                encoder_ = encoder;
+                break;
+            }
+            first_failure = first_failure.empty() ? failure : first_failure;
+        }
+        if (encoder_.name.empty()) {
+            core::fail(ErrorKind::io, "cannot record {}: {}", name_, first_failure);
+        }
+        if (encoder_.name == "mpeg4") {
+            core::warn(fmt::format(
+                "{} will be MPEG-4 Part 2, which browsers do not play, as this ffmpeg has neither "
+                "libx264 nor libopenh264; install one that has, or end the name in .webm",
+                name_));
+        }
+    }
+
     void start(std::int64_t width, std::int64_t height) {
-        std::vector<std::string> arguments{program_};
-        append_words(arguments,
-                     fmt::format("-nostdin -loglevel level+error -y -f rawvideo -pixel_format rgb0 "
-                                 "-video_size {}x{} -framerate {:f} -i pipe:0 {}",
-                                 width, height, fps_, output_options(ending_, width, height)));
+        std::vector<std::string> arguments =
+            ffmpeg_command(program_, width, height, fps_,
+                           fmt::format("{} -c:v {} {}", output_options(ending_, width, height),
+                                       encoder_.name, encoder_.options));
         // With this prefix no name is an option, or another of ffmpeg's protocols.
         arguments.push_back("file:" + path_.native());
         process_.emplace(std::move(arguments));
@@ -168,6 +228,7 @@ private:
     double fps_;
     fs::path program_;
     fs::path path_;
+    Encoder encoder_;
     std::optional<ChildProcess> process_;
 };
 

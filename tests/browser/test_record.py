@@ -4,6 +4,7 @@ import os
 import shutil
 import signal
 import subprocess
+import sys
 
 import lightwell as lw
 import numpy as np
@@ -36,6 +37,58 @@ def test_every_frame_is_there_in_order_at_an_odd_size(tmp_path, put, name, shape
     for frame, wanted in zip(frames, expected, strict=True):
         assert distance(frame[:61, :83], wanted) < 4
         assert distance(frame[-1:, :83], wanted[-1:]) < 8
+
+
+@needs_ffmpeg
+@pytest.mark.parametrize(("name", "codec"), [("mp4", "h264"), ("webm", "vp9")])
+def test_a_video_names_its_codec_and_colours(tmp_path, name, codec):
+    record(path := tmp_path / f"run.{name}")
+    keys = "codec_name", "color_space", "color_primaries", "color_transfer", "color_range"
+    assert list(map(probe(path).get, keys)) == [codec, "bt709", "bt709", "iec61966-2-1", "tv"]
+
+
+@pytest.fixture
+def change_ffmpeg(tmp_path, monkeypatch):
+    """Puts before the real ffmpeg a script that replaces arguments, or for None leaves them out."""
+    real, stand_in = shutil.which("ffmpeg"), tmp_path / "ffmpeg"
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
+
+    def change(changes):
+        stand_in.touch(0o755)
+        stand_in.write_text(f"""#!{sys.executable} -S
+import os, sys
+words, kept, changes = iter(sys.argv), [], {changes!r}
+for word in words:
+    kept.append(changes.get(word, word)) if changes.get(word, word) else next(words)
+os.execv({real!r}, kept)
+""")
+
+    return change
+
+
+@needs_ffmpeg
+def test_colours_reach_an_encoder_that_takes_them_only_from_frames(tmp_path, change_ffmpeg):
+    """As those of ffmpeg 7.1 and later do."""
+    change_ffmpeg(dict.fromkeys(["-colorspace", "-color_primaries", "-color_trc", "-color_range"]))
+    record(path := tmp_path / "run.mp4")
+    keys = "color_space", "color_primaries", "color_transfer"
+    assert list(map(probe(path).get, keys)) == ["bt709", "bt709", "iec61966-2-1"]
+
+
+@needs_ffmpeg
+def test_an_ffmpeg_that_lacks_an_encoder(tmp_path, change_ffmpeg):
+    path = tmp_path / "run.mp4"
+    if b"libx264" in subprocess.check_output(["ffmpeg", "-v", "error", "-encoders"]):
+        change_ffmpeg({"libx264": "absent", "libopenh264": "libx264"})
+        record(path)
+        assert probe(path)["codec_name"] == "h264"
+    change_ffmpeg(dict.fromkeys(["libx264", "libopenh264", "libvpx-vp9"], "absent"))
+    with pytest.warns(lw.FallbackWarning, match=r"run\.mp4.*MPEG-4 Part 2.*libx264.*\.webm"):
+        expected = record(path)
+    assert probe(path)["codec_name"] == "mpeg4"
+    assert distance(frames_of(path)[-1][:61, :83], expected[-1]) < 4
+    with pytest.raises(lw.FileError, match=r"run\.webm.*Unknown encoder"):
+        lw.Figure().record(tmp_path / "run.webm")
 
 
 def test_numbered_pictures_need_no_ffmpeg(tmp_path, put, monkeypatch):

@@ -20,7 +20,7 @@ public:
     /// gives numbered pictures: run.png stands for run-000000.png and so on, unless it places the
     /// number itself, as in run%04d.png. `fps` is the rate of playing, at most 240, or 50 for a
     /// GIF. Throws `invalid_argument`, `unavailable` or `io`. Nothing is written before the first
-    /// frame.
+    /// frame. It warns if ffmpeg cannot make H.264 for an .mp4.
     Recorder(const Figure& figure, const std::filesystem::path& path, double fps = 30);
     /// Closes it, and turns a failure into a warning.
     ~Recorder();
