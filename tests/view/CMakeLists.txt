@@ -20,3 +20,6 @@ lightwell_add_group(Windows.cuda COMMAND ${command} --gtest_filter=*/cuda LABELS
 if(LIGHTWELL_BUILD_APPS)
   lightwell_add_pytest(window test_demo.py)
 endif()
+if(LIGHTWELL_BUILD_APPS AND LIGHTWELL_BUILD_PYTHON)
+  lightwell_add_pytest(window test_wayland.py ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python)
+endif()

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <thread>
 
 namespace lightwell::view {
 
@@ -26,6 +27,7 @@ public:
     [[nodiscard]] bool is_due(Clock::duration advance = {}) const {
         return Clock::now() + advance >= next_;
     }
+    void wait() const { std::this_thread::sleep_until(next_); }
     void count_frame(Clock::duration period, Clock::time_point start = Clock::now()) {
         next_ = std::max(next_ + period, start + period / 2);
     }

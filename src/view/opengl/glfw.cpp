@@ -127,9 +127,9 @@ std::shared_ptr<const Glfw> lease_glfw() {
     if (glfw->glfwInit() == GLFW_FALSE) {
         core::fail(ErrorKind::unavailable, "cannot open a window: {}", glfw->last_error());
     }
-    if (glfw->x11_display != nullptr) {
-        glfw->guard = DisplayGuard::of(glfw->x11_display());
-    }
+    void* x11_display = glfw->x11_display != nullptr ? glfw->x11_display() : nullptr;
+    glfw->guard = DisplayGuard::of(x11_display);
+    glfw->is_on_wayland = x11_display == nullptr || is_set("WAYLAND_DISPLAY");
     idle->pop_back();
     return {glfw, [](Glfw* returned) {
                 const std::scoped_lock held(window_system_mutex());

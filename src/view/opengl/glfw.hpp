@@ -54,6 +54,8 @@ struct Glfw {
     unsigned long (*x11_window)(GLFWwindow*) = nullptr;
     /// Null unless it is connected to an X server.
     DisplayGuard* guard = nullptr;
+    /// Whether a Wayland compositor shows its windows, itself or through XWayland.
+    bool is_on_wayland = false;
 
     [[nodiscard]] bool is_disconnected() const {
         return guard != nullptr && guard->is_broken();

@@ -291,6 +291,10 @@ void NativeWindow::set_title(const std::string& title) {
     }
 }
 
+bool NativeWindow::can_wait_for_screen() const {
+    return !glfw_.is_on_wayland;
+}
+
 void NativeWindow::swap(bool vsync) {
     if (loss() != nullptr) {
         return;

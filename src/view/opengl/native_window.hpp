@@ -43,6 +43,9 @@ public:
     [[nodiscard]] int refresh_rate() const;
     void set_title(const std::string& title);
 
+    /// Whether a swap may wait for the screen. On Wayland that wait lasts for as long as the window
+    /// is hidden, and frames do not tear without it.
+    [[nodiscard]] bool can_wait_for_screen() const;
     /// The context must be current.
     void swap(bool vsync);
 

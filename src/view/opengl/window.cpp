@@ -22,6 +22,7 @@ view::WindowSink& Window::state() const {
 }
 
 void Window::present() {
+    state().keep_pace();
     if (state().handle_input(0s)) {
         state().present();
     }

@@ -1,5 +1,7 @@
 #include "view/opengl/window_sink.hpp"
 
+#include <utility>
+
 #include "core/errors.hpp"
 #include "core/trace.hpp"
 #include "view/figure/view_thread.hpp"
@@ -112,6 +114,13 @@ void WindowSink::report(const Status& status) {
     }
 }
 
+void WindowSink::keep_pace() {
+    if (open_ && vsync_ && !open_->native.can_wait_for_screen()) {
+        pacer_.wait();
+        paced_at_ = plot::Clock::now();
+    }
+}
+
 void WindowSink::present() {
     const core::TraceRange trace("present");
     const DisplayGuard::Calls calls;
@@ -123,7 +132,9 @@ void WindowSink::present() {
             throw;
         }
     }
-    pacer_.count_frame(period_);
+    // Frames that come out of turn, as without vsync, must not put off later ones without end.
+    pacer_.count_frame(pacer_.is_due() ? period_ : plot::Clock::duration(),
+                       std::exchange(paced_at_, std::nullopt).value_or(plot::Clock::now()));
 }
 
 void WindowSink::draw_and_swap() {
@@ -146,7 +157,7 @@ void WindowSink::draw_and_swap() {
             open_->blitter->blit(frame, size_);
             route_ = open_->frames->route();
         }
-        open_->native.swap(vsync_);
+        open_->native.swap(vsync_ && open_->native.can_wait_for_screen());
     }
 }
 

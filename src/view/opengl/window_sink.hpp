@@ -30,6 +30,9 @@ public:
     /// A window that cannot draw says why in its title.
     void report(const Status& status) override;
 
+    /// Keeps the screen's pace by the clock, where vsync is wanted and a swap cannot wait for it.
+    /// A frame loop has a clock of its own.
+    void keep_pace();
     Mapping next_frame(Stream stream);
     void close();
     void set_vsync(bool enabled) { vsync_ = enabled; }
@@ -64,6 +67,7 @@ private:
     Size size_;
     bool vsync_;
     Pacer pacer_;
+    std::optional<plot::Clock::time_point> paced_at_;  ///< When `keep_pace` let this frame begin.
     std::optional<Route> route_;
     std::string title_;
     std::string trouble_;
