@@ -7,7 +7,6 @@ import threading
 import time
 from typing import TYPE_CHECKING, Any
 
-import comm
 from IPython.display import display
 
 from . import _native
@@ -25,6 +24,12 @@ _UNASKED_BYTES = 64 << 20
 _SMALLEST_SIDE, _LARGEST_SIDE = 240, 1600
 
 
+def _cell_of(request: dict[str, Any]) -> Any:
+    """The id of the cell that a request runs, where Jupyter or Colab puts it; or None."""
+    metadata = request.get("metadata") or {}
+    return metadata.get("cellId") or (metadata.get("colab") or {}).get("cell_id")
+
+
 class Cells:
     """Follows which cell is running, and closes a cell's views when it runs again."""
 
@@ -37,10 +42,13 @@ class Cells:
         shell.events.register("pre_run_cell", self._start)
         shell.events.register("post_run_cell", self._end)
 
-    def _start(self, info: Any) -> None:
-        for view in self.views.pop(info.cell_id, []):
-            view.close()
-        self._request, self.is_running = self.shell.get_parent(), True
+    def _start(self, _info: object) -> None:
+        request = self.shell.get_parent()
+        # A magic such as %%capture runs a cell within the cell, under the same request.
+        if request.get("header") != self._request.get("header"):
+            for view in self.views.pop(_cell_of(request), []):
+                view.close()
+        self._request, self.is_running = request, True
 
     def _end(self, _result: object) -> None:
         with self._lock:
@@ -54,7 +62,7 @@ class Cells:
                 kernel.session.send(kernel.iopub_socket, "status", status, parent=self._request)
 
     def adopt(self, view: View) -> None:
-        if cell := (self.shell.get_parent().get("metadata") or {}).get("cellId"):
+        if cell := _cell_of(self.shell.get_parent()):
             self.views[cell] = [*(each for each in self.views.get(cell, []) if each.is_open), view]
 
 
@@ -100,11 +108,15 @@ class NotebookView(View):
         shrink = min(1, _LARGEST_SIDE / max(figure.size))
         size = [max(_SMALLEST_SIDE, round(side * shrink)) for side in figure.size]
         self._native.send(f"size {size[0]} {size[1]} 1")
+        self._input: Any = None
         self._widget = self._open_widget(widget_class, size, picture) if widget_class else None
         self._bundle = self._still_bundle(picture)
+        # It tells Colab where to find the code that shows widgets.
+        self._metadata: dict[str, Any] = {}
         if self._widget:
-            self._bundle = self._widget._repr_mimebundle_()[0] | self._bundle
-        self._output = display(self._bundle, raw=True, display_id=True)
+            bundle, self._metadata = self._widget._repr_mimebundle_()
+            self._bundle = bundle | self._bundle
+        self._output = display(self._bundle, metadata=self._metadata, raw=True, display_id=True)
         self._has_sent_all = threading.Event()
         threading.Thread(target=self._carry_pictures, name="lightwell", daemon=True).start()
 
@@ -112,14 +124,24 @@ class NotebookView(View):
         """What a saved notebook shows, and any front end without widgets."""
         return {"image/png": base64.b64encode(picture).decode(), "text/plain": repr(self.figure)}
 
-    def _open_widget(self, widget_class: Any, size: list[int], picture: bytes) -> Any:
-        # For the page's subshell. The kernel would take a message for the widget's own comm back to
-        # the main shell, as that has written to it.
+    def _open_input(self) -> str:
+        """Returns the id of a comm for the page's subshell.
+
+        The kernel would take a message for the widget's own comm back to the main shell, as that
+        has written to it.
+        """
+        try:
+            import comm
+        except ImportError:  # A kernel as old as Colab's, which has no subshells either.
+            return ""
         self._input = comm.create_comm(target_name="lightwell", primary=False)
         self._input.on_msg(lambda message: self._hear(message["content"]["data"]["message"]))
         comm.get_comm_manager().register_comm(self._input)
+        return str(self._input.comm_id)
+
+    def _open_widget(self, widget_class: Any, size: list[int], picture: bytes) -> Any:
         still = b"png 0\n" + picture
-        widget = widget_class(size=size, still=still, input_comm=self._input.comm_id)
+        widget = widget_class(size=size, still=still, input_comm=self._open_input())
         widget.on_msg(self._hear_widget)
         return widget
 
@@ -155,7 +177,8 @@ class NotebookView(View):
             self._widget.is_open = False
             # The widget outlives the view, and must not keep the figure's memory.
             self._widget.on_msg(self._hear_widget, remove=True)
-            self._input.on_msg(None)
+            if self._input:
+                self._input.on_msg(None)
             time.sleep(_UNASKED_SECONDS)  # For the page's last messages.
             self._cells.restate_busy()
 
@@ -177,10 +200,11 @@ class NotebookView(View):
         super().close()
         if was_open and not self.is_open and self._cells.is_running:
             self._has_sent_all.wait(1)
-            self._bundle = self._still_bundle(self.figure._repr_png_())
+            self._bundle, self._metadata = self._still_bundle(self.figure._repr_png_()), {}
             self._output.update(self._bundle, raw=True)
 
     def _ipython_display_(self) -> None:
         """Shows it again, but not as the value of the cell that has shown it already."""
         if self._cells.shell.execution_count != self._shown_in:
-            display(self._bundle, raw=True, display_id=self._output.display_id)
+            output = self._output.display_id
+            display(self._bundle, metadata=self._metadata, raw=True, display_id=output)

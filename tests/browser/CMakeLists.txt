@@ -16,6 +16,7 @@ if(LIGHTWELL_BUILD_APPS)
   endforeach()
 endif()
 if(LIGHTWELL_BUILD_PYTHON)
-  lightwell_add_pytests(browser EXCEPT ${of_the_command}
+  lightwell_add_pytests(browser EXCEPT ${of_the_command} test_colab.py
                         ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python)
+  lightwell_add_pytest(frameworks test_colab.py ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python)
 endif()

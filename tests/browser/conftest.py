@@ -1,12 +1,20 @@
 import os
 import shutil
+import sys
 
 import pytest
 
-pytest.register_assert_rewrite("remote")
+pytest.register_assert_rewrite("notebooks", "remote")
 
-for name in ("DISPLAY", "WAYLAND_DISPLAY", "LIGHTWELL_TOKEN"):
+for name in ("DISPLAY", "WAYLAND_DISPLAY", "LIGHTWELL_TOKEN", "LIGHTWELL_ALLOWED_HOSTS"):
     os.environ.pop(name, None)
+
+
+@pytest.fixture
+def jupyter_folders(tmp_path, monkeypatch):
+    for name in ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"):
+        monkeypatch.setenv(name, str(tmp_path / name))
+    monkeypatch.setenv("PATH", os.path.dirname(sys.executable), prepend=os.pathsep)
 
 
 @pytest.fixture(params=["cpu", "cuda"])
@@ -31,8 +39,9 @@ def chromium():
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        # It can reach nothing but this machine.
-        options = ["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+        # It can reach nothing but this machine, for which hub.test is another name.
+        rules = "MAP hub.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+        options = ["--disable-gpu", "--no-proxy-server", f"--host-resolver-rules={rules}"]
         browser = playwright.chromium.launch(executable_path=path, args=options)
         yield browser
         browser.close()
