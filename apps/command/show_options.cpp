@@ -124,6 +124,9 @@ void add_watching_options(CLI::App* command, Request* request) {
     option("--host", "ADDRESS", "Where to listen (default: 127.0.0.1)",
            [=](Text text) { request->server.host = text; });
     command->get_option("--host")->needs(serve);
+    option("--allowed-hosts", "NAME,...", "The names of a proxy in front of it, such as JupyterHub",
+           [=](Text text) { request->server.allowed_hosts.push_back(text); });
+    command->get_option("--allowed-hosts")->needs(serve);
     option("--record", "FILE",
            "Write .mp4, .webm, .gif or numbered .png: a frame for each array of a stack, or else "
            "what you do in the window or the page",

@@ -125,6 +125,7 @@ private:
             // The laboratory paces its own frames, and is there to be watched.
             ServerOptions settings{.port = *options_.serve, .quiet = options_.json, .budget = 1};
             settings.host = options_.host.value_or(settings.host);
+            settings.allowed_hosts = {options_.allowed_hosts.value_or("")};
             Server server = figure.serve(settings);
             if (settings.quiet) {
                 (void)std::fputs(server.instructions().c_str(), stderr);

@@ -124,6 +124,10 @@ void declare(CLI::App& app, Options& to) {
         parser.add("--serve", "[PORT]", "Shows it in a web page, and not in a window", take_port);
     serve->expected(0, 1);
     parser.text("--host", "ADDRESS", "Where to listen (default: 127.0.0.1)", to.host)->needs(serve);
+    parser
+        .text("--allowed-hosts", "NAME,...", "The names of a proxy in front of it",
+              to.allowed_hosts)
+        ->needs(serve);
     parser.text("--record", "FILE", "Writes each frame to .mp4, .webm, .gif or numbered .png",
                 to.record);
     parser.number("--fps", "N", "The video's frames a second (default: 30)", to.fps);

@@ -33,6 +33,7 @@ struct Options {
     std::optional<std::int64_t> steps_per_frame;
     std::optional<int> serve;
     std::optional<std::string> host;
+    std::optional<std::string> allowed_hosts;
     std::optional<std::string> record;
     std::optional<double> fps;
 };

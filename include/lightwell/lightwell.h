@@ -457,7 +457,8 @@ lightwell_status lightwell_viewer_open_with(lightwell_figure figure, const char*
                                             lightwell_viewer* viewer);
 
 /* The same in a web page, with no display and no OpenGL. It prints the page's address unless
- * "quiet=true". The other named options are port, host, token, quality, budget and fps. */
+ * "quiet=true". The other named options are port, host, token, quality, budget, fps and
+ * allowed_hosts. */
 lightwell_status lightwell_viewer_serve(lightwell_figure figure, const char* const* named,
                                         lightwell_viewer* viewer);
 

@@ -33,7 +33,7 @@ inline constexpr auto table<ServerOptions> = std::tuple{
     Option{"port", &ServerOptions::port},   Option{"host", &ServerOptions::host},
     Option{"token", &ServerOptions::token}, Option{"quality", &ServerOptions::quality},
     Option{"quiet", &ServerOptions::quiet}, Option{"budget", &ServerOptions::budget},
-    Option{"fps", &ServerOptions::fps},
+    Option{"fps", &ServerOptions::fps},     Option{"allowed_hosts", &ServerOptions::allowed_hosts},
 };
 
 template <>

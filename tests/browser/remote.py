@@ -74,7 +74,10 @@ class Client(contextlib.ExitStack):
             self.said += 1
 
     def receive(self, timeout=PATIENCE):
-        header, _, data = self.socket.recv(timeout).partition(b"\n")
+        header, data = b"part", b""
+        while header == b"part":
+            header, _, more = self.socket.recv(timeout).partition(b"\n")
+            data += more
         kind, heard, title = header.decode(errors="replace").split(" ", 2)
         return Picture(kind, int(heard), title, data)
 
@@ -133,7 +136,9 @@ def probe(path):
 
 def frames_of(path):
     facts = probe(path)
-    options = "-v error -vsync passthrough -sws_flags accurate_rnd -f rawvideo -pix_fmt rgb24 -"
+    # One frame a second, in and out, so that none is doubled or dropped.
+    options = """-v error -vf settb=1,setpts=N -r 1 -sws_flags accurate_rnd
+        -f rawvideo -pix_fmt rgb24 -"""
     raw = subprocess.check_output(["ffmpeg", "-i", f"file:{path}", *options.split()])
     frames = np.frombuffer(raw, "uint8").reshape(-1, facts["height"], facts["width"], 3)
     assert len(frames) == int(facts["nb_read_frames"])

@@ -92,6 +92,24 @@ def test_token_host_and_origin(server, kind, welcome):
         assert status(url, Origin=origin, **kind) == 403
 
 
+@pytest.mark.parametrize(("kind", "welcome"), [({}, 200), (UPGRADE, 101)], ids=["page", "socket"])
+def test_the_names_of_a_proxy(tmp_path, monkeypatch, kind, welcome):
+    monkeypatch.setenv("LIGHTWELL_ALLOWED_HOSTS", "third.test, 192.0.2.1,")
+    options = "--allowed-hosts=Hub.test,[2001:db8::1]", "--set=server.allowed_hosts=second.test"
+    with serving(tmp_path, "field.npy", "--serve", *options) as server:
+        url = server.url
+        for host in ["HUB.test:8000", "second.test", "third.test", "192.0.2.1", "[2001:db8::1]:80"]:
+            assert status(url, Host=host, Origin=f"https://{host}", **kind) == welcome
+            assert status(url, Origin=f"https://{host}", **kind) == welcome
+            assert status(url, "/user/name/?{query}", Host=host, **kind) == welcome
+            assert status(url, "/field.npy?{query}", Host=host, **kind) == 404
+            assert status(url, "/", Host=host, **kind) == 403
+        for other in ["other.invalid", "a.hub.test", "hub.test.invalid", "192.0.2.2", ""]:
+            assert status(url, Host=other, **kind) == 403
+            assert status(url, Host="hub.test", Origin=f"https://{other}", **kind) == 403
+        assert status(url, "/user/name/?{query}", **kind) == 404
+
+
 def test_it_serves_no_file_and_writes_none(server):
     for path in ["/field.npy", "/../field.npy", "/%2e%2e/field.npy", "//field.npy"]:
         assert status(server.url, path + "?{query}") == 404

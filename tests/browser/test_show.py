@@ -122,6 +122,7 @@ def test_a_window_is_recorded_until_ctrl_c(tmp_path):
         ("--serve http", "a port from 0 to 65535"),
         ("--serve --out a.png", "excludes"),
         ("--host 127.0.0.1", "requires --serve"),
+        ("--allowed-hosts hub.test", "requires --serve"),
         ("--fps 3", "requires --record"),
         ("--record a.avi", "ends in .mp4, .webm, .gif or .png"),
         ("--record a.png --fps 0", "frames a second"),

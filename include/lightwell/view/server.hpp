@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <string>
+#include <vector>
 
 #include <lightwell/view/viewer.hpp>
 
@@ -24,6 +25,10 @@ struct ServerOptions {
     bool quiet = false;  ///< Does not print `instructions()` on standard output.
     double budget = ViewerOptions().budget;  ///< As in `ViewerOptions`.
     double fps = ViewerOptions().fps;        ///< As in `ViewerOptions`.
+    /// The names under which browsers reach a proxy in front of the server, as "hub.example.org".
+    /// An item may hold several, between commas, and so may LIGHTWELL_ALLOWED_HOSTS, which adds to
+    /// them. The token is needed as ever.
+    std::vector<std::string> allowed_hosts{};
 };
 
 /// A `Viewer` whose window is a web page. It needs no display and no OpenGL.

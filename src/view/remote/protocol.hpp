@@ -23,12 +23,16 @@
 ///
 /// It receives a line "KIND HEARD TITLE", and then the bytes of a picture. HEARD says how many of
 /// its messages the picture takes into account. A report is only a line, "status HEARD COST
-/// TROUBLE".
+/// TROUBLE". Over a WebSocket, the first bytes of a large picture come ahead of that, in messages
+/// that begin with the line "part".
 namespace lightwell::view::protocol {
 
 // The limits. page/screen.js repeats those on a picture.
 inline constexpr std::size_t most_clients = 64;
 inline constexpr std::size_t longest_message = 256;
+/// jupyter-server-proxy ends a connection at a message of 10 MiB.
+inline constexpr std::size_t longest_part = 8 << 20;
+inline constexpr std::string_view part_header = "part\n";
 inline constexpr int messages_a_second = 1000;
 inline constexpr int longest_burst = 4000;
 inline constexpr int longest_side = 8192;

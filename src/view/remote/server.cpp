@@ -5,6 +5,7 @@
 
 #include "core/errors.hpp"
 #include "view/live/frame_loop.hpp"
+#include "view/remote/hosts.hpp"
 #include "view/remote/listener.hpp"
 #include "view/remote/remote_sink.hpp"
 #include "view/remote/site.hpp"
@@ -44,10 +45,10 @@ std::string ssh_command(const Listener& listener) {
 class ServedSink final : public RemoteSink {
 public:
     ServedSink(const Figure& figure, const ServerOptions& options, const std::string& token,
-               ServerFacts& facts)
+               const std::vector<std::string>& proxy_names, ServerFacts& facts)
         : RemoteSink(figure, facts.audience, options.quality),
           listener_(options.host, options.port),
-          site_(token, names_of(listener_, options.host)),
+          site_(token, Hosts(names_of(listener_, options.host), proxy_names)),
           web_(listener_, site_, *facts.audience) {
         const auto url_at = [&](const std::string& host) {
             return fmt::format("http://{}:{}/?token={}", host, listener_.port(), token);
@@ -61,6 +62,12 @@ public:
                 ? fmt::format("From another machine, first run: {}\n", ssh_command(listener_))
                 : fmt::format("Or run: {}\nand open {}\n", ssh_command(listener_),
                               url_at("127.0.0.1"));
+        if (const char* prefix = std::getenv("JUPYTERHUB_SERVICE_PREFIX");
+            prefix != nullptr && !proxy_names.empty()) {
+            facts.instructions +=
+                fmt::format("Through JupyterHub, open https://{}{}proxy/{}/?token={}\n",
+                            proxy_names.front(), prefix, listener_.port(), token);
+        }
     }
 
 private:
@@ -76,8 +83,9 @@ std::shared_ptr<FrameLoop> start_serving(const Figure& figure, const ServerOptio
                    options.quality);
     }
     const std::string token = choose_token(options.token);
+    const std::vector<std::string> proxy_names = choose_proxy_names(options.allowed_hosts);
     return FrameLoop::start(figure, {.budget = options.budget, .fps = options.fps}, [&] {
-        return std::make_unique<ServedSink>(figure, options, token, facts);
+        return std::make_unique<ServedSink>(figure, options, token, proxy_names, facts);
     });
 }
 

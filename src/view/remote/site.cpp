@@ -1,12 +1,12 @@
 #include "view/remote/site.hpp"
 
-#include <arpa/inet.h>
 #include <sys/random.h>
 
 #include <algorithm>
 #include <array>
 #include <cctype>
 #include <cstdlib>
+#include <utility>
 
 #include "core/errors.hpp"
 #include "view/remote/page.hpp"
@@ -21,13 +21,6 @@ std::string random_word() {
         core::fail(ErrorKind::unavailable, "cannot make a random token: {}", core::system_reason());
     }
     return fmt::format("{:016x}{:016x}", bits[0], bits[1]);
-}
-
-std::string lower_case(std::string_view text) {
-    std::string lower(text);
-    std::transform(lower.begin(), lower.end(), lower.begin(),
-                   [](unsigned char letter) { return std::tolower(letter); });
-    return lower;
 }
 
 /// Takes the same time wherever the first difference is.
@@ -76,31 +69,12 @@ std::string refusal(std::string_view status, std::string_view reason) {
     return response(status, "text/plain", "", fmt::format("{}\n", reason));
 }
 
-Site::Site(std::string token, std::vector<std::string> names)
-    : token_(std::move(token)), names_(std::move(names)) {
-    std::transform(names_.begin(), names_.end(), names_.begin(), lower_case);
+Site::Site(std::string token, Hosts hosts) : token_(std::move(token)), hosts_(std::move(hosts)) {
     const std::string nonce = random_word();
     page_ =
         response("200 OK", "text/html",
                  fmt::format("; script-src 'nonce-{}'; connect-src 'self'; img-src data:", nonce),
                  page_html(nonce));
-}
-
-bool Site::is_own_host(std::string_view host) const {
-    // Any port will do, as `ssh -L` may have changed it. A name that is not ours means that another
-    // site has pointed its own at this machine.
-    const std::size_t colon = host.find_last_not_of("0123456789");
-    const bool has_port = colon != std::string_view::npos && host[colon] == ':';
-    const std::string name = lower_case(has_port ? host.substr(0, colon) : host);
-    std::array<unsigned char, 16> address{};
-    if (inet_pton(AF_INET, name.c_str(), address.data()) == 1) {
-        return address[0] == 127 || !names_.empty();
-    }
-    if (name.starts_with('[') && name.ends_with(']') &&
-        inet_pton(AF_INET6, name.substr(1, name.size() - 2).c_str(), address.data()) == 1) {
-        return name == "[::1]" || !names_.empty();
-    }
-    return name == "localhost" || std::find(names_.begin(), names_.end(), name) != names_.end();
 }
 
 bool Site::has_token(std::string_view query) const {
@@ -118,14 +92,14 @@ bool Site::has_token(std::string_view query) const {
 
 std::optional<std::string> Site::respond(const WebRequest& request, bool is_full) const {
     const std::string_view path = request.target.substr(0, request.target.find('?'));
-    if (!is_own_host(request.host)) {
+    const bool is_proxied = hosts_.is_proxy(request.host);
+    if (!is_proxied && !hosts_.is_own(request.host)) {
         return refusal("403 Forbidden",
                        "The server does not answer to this host name. Use the address that the "
-                       "program printed, or localhost through a forwarded port.");
+                       "program printed, or localhost through a forwarded port. Behind a proxy, "
+                       "give the name in the option allowed_hosts or in LIGHTWELL_ALLOWED_HOSTS.");
     }
-    const std::string origin = lower_case(request.origin.value_or(""));
-    if (const std::string host = lower_case(request.host);
-        request.origin && origin != "http://" + host && origin != "https://" + host) {
+    if (request.origin && !hosts_.is_own_page(*request.origin, request.host)) {
         return refusal("403 Forbidden", "Another site's page may not use this server.");
     }
     if (!has_token(request.target.substr(path.size()))) {
@@ -136,7 +110,8 @@ std::optional<std::string> Site::respond(const WebRequest& request, bool is_full
     if (request.method != "GET") {
         return refusal("400 Bad Request", "The server answers only GET.");
     }
-    if (path != "/") {
+    // A proxy may leave its prefix on the path.
+    if (path != "/" && !(is_proxied && path.ends_with('/'))) {
         return refusal("404 Not Found", "The server has only one page.");
     }
     if (is_full) {

@@ -3,7 +3,8 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
+
+#include "view/remote/hosts.hpp"
 
 namespace lightwell::view {
 
@@ -25,19 +26,16 @@ struct WebRequest {
 /// Decides who gets in. It has one page and one WebSocket, and knows no files.
 class Site {
 public:
-    /// `names` are what the machine may be called besides localhost. With none, it is reached only
-    /// over loopback; with some, also by any address.
-    Site(std::string token, std::vector<std::string> names);
+    Site(std::string token, Hosts hosts);
 
     /// A whole HTTP response; empty if the request may have its WebSocket.
     [[nodiscard]] std::optional<std::string> respond(const WebRequest& request, bool is_full) const;
 
 private:
-    [[nodiscard]] bool is_own_host(std::string_view host) const;
     [[nodiscard]] bool has_token(std::string_view query) const;
 
     std::string token_;
-    std::vector<std::string> names_;
+    Hosts hosts_;
     std::string page_;
 };
 

@@ -190,13 +190,24 @@ private:
         }
         if (auto delivery = audience_.next(*id_)) {
             delivery_ = std::move(*delivery);
-            const std::array<asio::const_buffer, 2> parts{asio::buffer(delivery_.header),
-                                                          asio::buffer(delivery_.picture->bytes)};
-            stream_.async_write(parts, then(&Connection::on_sent));
+            unsent_ = delivery_.picture->bytes;
+            send_part();
         }
     }
 
+    void send_part() {
+        const std::string_view part = unsent_.substr(0, protocol::longest_part);
+        unsent_.remove_prefix(part.size());
+        const std::string_view header = unsent_.empty() ? delivery_.header : protocol::part_header;
+        const std::array<asio::const_buffer, 2> buffers{asio::buffer(header), asio::buffer(part)};
+        stream_.async_write(buffers, then(&Connection::on_sent));
+    }
+
     void on_sent(Failure failure) {
+        if (!failure && id_ && !unsent_.empty()) {
+            send_part();
+            return;
+        }
         delivery_ = {};
         failure ? leave() : send_next();
     }
@@ -209,6 +220,7 @@ private:
     http::request_parser<http::empty_body> parser_;
     std::optional<Audience::Id> id_;
     Audience::Delivery delivery_;
+    std::string_view unsent_;  ///< Of the delivery's picture.
 };
 
 }  // namespace

@@ -43,6 +43,8 @@ class FigureScreen {
         /** The share of the job's time that watching takes. */
         this.cost = 0;
         this.decoding = Promise.resolve();
+        /** @type {ArrayBuffer[]} The first bytes of a large picture. */
+        this.parts = [];
 
         const root = addElement(parent, "div", "figure", `display: flex; flex-direction: column;
             width: 100%; height: 100%; background: #16181d; color: #d7dae0;
@@ -155,12 +157,16 @@ class FigureScreen {
 
     connect() {
         this.isConnected = true;
-        this.showStatus("Connected", "#3fb950");
         this.room = MOST_ROOM;
         this.cost = 0;
+        this.parts = [];
         this.send("report");
         this.sendSize();
         this.askForPictures();
+    }
+
+    showConnected() {
+        this.showStatus("Connected", "#3fb950");
     }
 
     /** @param {string} reason */
@@ -195,6 +201,10 @@ class FigureScreen {
     receive(message) {
         const end = message.indexOf(10);
         const [kind, , ...words] = new TextDecoder().decode(message.subarray(0, end)).split(" ");
+        if (kind === "part") {
+            this.parts.push(message.slice(end + 1).buffer);
+            return;
+        }
         if (kind === "status") {
             const trouble = words.slice(1).join(" ");
             this.cost = Number(words[0]);
@@ -202,7 +212,7 @@ class FigureScreen {
             return;
         }
         const type = kind === "jpeg" ? "image/jpeg" : "image/png";
-        const picture = new Blob([message.slice(end + 1)], { type });
+        const picture = new Blob([...this.parts.splice(0), message.slice(end + 1)], { type });
         if (kind === "file") {
             this.download(picture);
             return;

@@ -5,7 +5,8 @@
 async function diagnose() {
     try {
         const response = await fetch(location.href);
-        if (!response.ok) {
+        // The server gives its reasons as plain text. A proxy's are whole pages.
+        if (!response.ok && response.headers.get("Content-Type")?.startsWith("text/plain")) {
             return `Disconnected. ${await response.text()}`;
         }
     } catch {
@@ -28,15 +29,22 @@ function startPage() {
     function connect() {
         socket = new WebSocket(location.href.replace(/^http/, "ws").replace(/#.*/, ""));
         socket.binaryType = "arraybuffer";
-        socket.onopen = () => {
-            failures = 0;
-            figure.connect();
+        // A proxy opens the socket before it knows whether the server will, so only a message
+        // shows that the server is there.
+        let hasAnswered = false;
+        socket.onopen = () => figure.connect();
+        socket.onmessage = (event) => {
+            if (!hasAnswered) {
+                [hasAnswered, failures] = [true, 0];
+                figure.showConnected();
+            }
+            figure.receive(new Uint8Array(event.data));
         };
-        socket.onmessage = (event) => figure.receive(new Uint8Array(event.data));
         socket.onclose = async ({ reason }) => {
-            if (figure.isConnected) {
+            if (hasAnswered || reason) {
                 figure.disconnect(`Disconnected${reason && `: ${reason}`}. Trying again…`);
             } else {
+                figure.isConnected = false;
                 figure.disconnect(await diagnose());
             }
             failures += 1;

@@ -77,6 +77,7 @@ async function renderWidget({ model, el }) {
     receive(model.get("still"));
     if (model.get("is_open")) {
         figure.connect();
+        figure.showConnected();
     } else {
         figure.disconnect("Closed");
     }
