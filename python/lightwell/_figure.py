@@ -190,6 +190,7 @@ class Figure(Axes):
         quiet: bool = False,
         budget: float = 0.02,
         fps: float = 60,
+        allowed_hosts: str | list[str] | tuple[str, ...] = (),
     ) -> Server:
         """Shows the figure in a web page, and returns at once. It needs no display and no OpenGL.
 
@@ -197,10 +198,12 @@ class Figure(Axes):
         one. A `host` other than loopback draws a warning, as nothing is encrypted. The `token` in
         the URL defaults to LIGHTWELL_TOKEN, else to a random one; with a fixed port and token, an
         open page finds a restarted program. `quality` is that of the JPEG frames, up to 100.
-        `budget` and `fps` are as for `show`.
+        `budget` and `fps` are as for `show`. `allowed_hosts` and LIGHTWELL_ALLOWED_HOSTS give the
+        names of a proxy in front of it, such as "hub.example.org".
         """
         options = {"port": port, "host": host, "token": token, "quality": quality}
-        return Server(self, options | {"budget": budget, "fps": fps}, quiet)
+        pace = {"budget": budget, "fps": fps}
+        return Server(self, options | pace | {"allowed_hosts": allowed_hosts}, quiet)
 
     def record(self, path: str | os.PathLike[str], fps: float = 30) -> Recorder:
         """Starts a video, which plays at `fps` the frames that you add to it.

@@ -70,14 +70,16 @@ def test_it_records(c, tmp_path):
 def test_it_serves_until_the_handle_is_released(c, capfd):
     ours = c.figure()
     c.plot(ours, "image", U)
-    viewer = c.make("viewer_serve", ours, c_named({"token": "t" * 16, "quality": 50}))
+    options = {"token": "t" * 16, "quality": 50, "allowed_hosts": "hub.test"}
+    viewer = c.make("viewer_serve", ours, c_named(options))
     url = ctypes.c_char_p()
     c.call("viewer_url", viewer, ctypes.byref(url))
     address = url.value.decode()
     assert address.startswith("http://127.0.0.1:") and address.endswith("t" * 16)
     assert address in capfd.readouterr().out
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    with direct.open(address, timeout=30) as page:
+    proxied = urllib.request.Request(address, headers={"Host": "hub.test"})
+    with direct.open(proxied, timeout=30) as page:
         assert b"<html" in page.read().lower()
     c.call("handle_release", viewer)
     with pytest.raises(OSError, match="refused"):

@@ -52,6 +52,7 @@ VIEWS = {
         ("condensate --frobnicate", "--frobnicate"),
         ("condensate --serve 70000", "a port must be a whole number from 0 to 65535"),
         ("condensate --host ::1", "--serve"),
+        ("condensate --allowed-hosts hub.test", "--serve"),
         ("condensate --record a.avi", ".mp4"),
         ("--resume missing.npz", "missing.npz"),
     ],
