@@ -108,7 +108,8 @@ inline constexpr auto names<Theme> = names_of<Theme>({{"light", Theme::light},
 
 template <>
 inline constexpr auto names<AxisScale> = names_of<AxisScale>({{"linear", AxisScale::linear},
-                                                              {"log", AxisScale::log}});
+                                                              {"log", AxisScale::log},
+                                                              {"date", AxisScale::date}});
 
 // "auto" is matplotlib's word for free.
 template <>

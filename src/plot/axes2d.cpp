@@ -6,6 +6,7 @@
 
 #include "core/errors.hpp"
 #include "plot/xy/auto_limits.hpp"
+#include "plot/xy/dates.hpp"
 
 namespace lightwell::plot {
 namespace {
@@ -20,8 +21,19 @@ void check_axis(const char* axis, const std::optional<Interval>& limits, AxisSca
     }
 }
 
+/// How the scales space data: a date axis differs from a linear one only in its words.
+Scales spacings_of(Scales scales) {
+    const auto spacing = [](AxisScale scale) {
+        return scale == AxisScale::date ? AxisScale::linear : scale;
+    };
+    return {spacing(scales.x), spacing(scales.y)};
+}
+
 /// With the digits that tell it from the next pixel's.
-std::string coordinate(double value, double next) {
+std::string coordinate(double value, double next, AxisScale scale) {
+    if (scale == AxisScale::date) {
+        return date_text(value, next - value);
+    }
     const double steps = std::abs(value / (next - value));
     const int digits = std::isfinite(steps) && steps > 1 ? int(std::log10(steps)) + 2 : 2;
     const int whole_digits = std::abs(value) < 1e15 ? int(std::log10(std::abs(value) + 1)) + 1 : 1;
@@ -35,6 +47,10 @@ Rect box_between(Point one, Point other) {
 }
 
 }  // namespace
+
+void Axes2d::check(const Layer2d& layer) const {
+    layer.check_scales(spacings_of(scales_));
+}
 
 void Axes2d::add(Layer2d& layer) {
     layers_.push_back(&layer);
@@ -89,7 +105,7 @@ void Axes2d::set_scales(Scales scales) {
     check_axis("x", x_limits_, scales.x);
     check_axis("y", y_limits_, scales.y);
     for (const Layer2d* layer : layers_) {
-        layer->check_scales(scales);
+        layer->check_scales(spacings_of(scales));
     }
     scales_for_checks_ = scales_ = scales;
     drawn_ = {};
@@ -152,8 +168,9 @@ void Axes2d::set_bounds(const SharedBounds& bounds) {
 bool Axes2d::lay_out(const Surface& frame, const PanelLayout& panel, const Captions& captions,
                      const Layers& layers) {
     const Extent first = layers_.empty() ? Extent{} : layers_.front()->extent();
-    const bool is_equal =
-        aspect_ == Aspect::equal || (aspect_ == Aspect::automatic && resolution().has_value());
+    const bool has_one_unit = (scales_.x == AxisScale::date) == (scales_.y == AxisScale::date);
+    const bool is_equal = aspect_ == Aspect::equal || (aspect_ == Aspect::automatic &&
+                                                       has_one_unit && resolution().has_value());
     const AxesLayout layout{panel,    limits(panel.is_bare), scales_,
                             is_equal, first.counts_x,        first.counts_y};
     const Viewport viewport{decoration_.lay_out(layout, captions, layers), layout.limits, scales_};
@@ -223,8 +240,8 @@ std::string Axes2d::describe(const core::Queue& queue, Point pixel) const {
     const Point centre{std::floor(pixel.x) + 0.5, std::floor(pixel.y) + 0.5};
     const Point at = cursor_at(area(), centre);
     const Point next = cursor_at(area(), {centre.x + 1, centre.y + 1});
-    std::string text =
-        fmt::format("x = {}   y = {}", coordinate(at.x, next.x), coordinate(at.y, next.y));
+    std::string text = fmt::format("x = {}   y = {}", coordinate(at.x, next.x, scales_.x),
+                                   coordinate(at.y, next.y, scales_.y));
     for (std::size_t above = layers_.size(); above > 0; --above) {
         if (const std::string value = layers_[above - 1]->probe(queue, at); !value.empty()) {
             return fmt::format("{}   {}", text, value);

@@ -17,7 +17,7 @@ public:
     explicit Axes2d(Font& font) : decoration_(font) {}
 
     /// Throws `invalid_argument` if the layer does not suit the scales.
-    void check(const Layer2d& layer) const { layer.check_scales(scales_); }
+    void check(const Layer2d& layer) const;
     /// The layer must live until `clear`.
     void add(Layer2d& layer);
     /// Undoes the last `add`.

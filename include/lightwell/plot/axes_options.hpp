@@ -17,11 +17,12 @@ struct Interval {
 
 enum class AxisScale : std::uint8_t {
     linear,
-    log,  ///< Values that are not positive are left out.
+    log,   ///< Values that are not positive are left out.
+    date,  ///< Linear, in days since 1970-01-01 00:00, with ticks on the calendar.
 };
 
 enum class Aspect : std::uint8_t {
-    automatic,  ///< `equal` with an image, else `free`.
+    automatic,  ///< `equal` with an image, unless just one axis has dates; else `free`.
     equal,      ///< A unit is as long in x as in y. The axes shrink to allow it.
     free,
 };

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
 
+#include "plot/decor/date_ticks.hpp"
 #include "plot/decor/scale_ticks.hpp"
 
 namespace lightwell::plot {
@@ -24,6 +26,9 @@ public:
             }
         }
     }
+    explicit LabelText(const DateLabel& label) : length_(label.length) {
+        std::ranges::copy(label.bytes, bytes_.begin());
+    }
     operator std::string_view() const { return {bytes_.data(), length_}; }
 
 private:
@@ -31,15 +36,47 @@ private:
     std::size_t length_ = 0;
 };
 
-ScaleTicks ticks_of(Interval limits, AxisScale scale, int most, bool counts) {
-    const auto [low, high] = std::minmax(limits.from, limits.to);
-    const Spacing spacing{scale == AxisScale::log ? Norm::log : Norm::linear};
-    return ScaleTicks::within(low, high, spacing, {std::clamp(most, 4, 11), longest_label, counts});
-}
+/// Dates on a date axis, as far as the calendar goes; else numbers.
+class AxisTicks {
+public:
+    AxisTicks(Interval limits, AxisScale scale, int wanted, bool counts) {
+        const auto [low, high] = std::minmax(limits.from, limits.to);
+        const int most = std::clamp(wanted, 4, 11);
+        if (scale == AxisScale::date) {
+            dates_ = DateTicks::within(low, high, most);
+        }
+        if (!dates_) {
+            const Spacing spacing{scale == AxisScale::log ? Norm::log : Norm::linear};
+            numbers_ = ScaleTicks::within(low, high, spacing, {most, longest_label, counts});
+        }
+    }
+
+    [[nodiscard]] bool marks_every_decade() const { return numbers_.marks_every_decade(); }
+    [[nodiscard]] int count() const { return dates_ ? dates_->count() : numbers_.count(); }
+    [[nodiscard]] double value(int index) const {
+        return dates_ ? dates_->value(index) : numbers_.value(index);
+    }
+    [[nodiscard]] LabelText label(int index) const {
+        return dates_ ? LabelText(dates_->label(index)) : LabelText(numbers_.label(index));
+    }
+    /// A shorter one if there is such, and it would be wider than `room`.
+    [[nodiscard]] LabelText note(MarkList& marks, const Style& style, double room) const {
+        if (!dates_) {
+            return LabelText(numbers_.note());
+        }
+        const DateLabel whole = dates_->note();
+        const bool fits = marks.text_width(whole, style.label_size()) <= room;
+        return LabelText(fits ? whole : dates_->short_note());
+    }
+
+private:
+    std::optional<DateTicks> dates_;
+    ScaleTicks numbers_;
+};
 
 /// Calls `visit(value)` for the unlabelled ticks of a log axis.
 template <class Visit>
-void for_each_minor_tick(const ScaleTicks& ticks, Interval limits, Visit visit) {
+void for_each_minor_tick(const AxisTicks& ticks, Interval limits, Visit visit) {
     const auto [low, high] = std::minmax(limits.from, limits.to);
     if (!ticks.marks_every_decade()) {
         return;
@@ -80,14 +117,15 @@ void add_x_axis(MarkList& marks, const Style& style, const Viewport& viewport,
         return x + line / 2.0;
     };
 
-    const ScaleTicks ticks = ticks_of(viewport.limits.x, viewport.scales.x,
-                                      1 + axes.width / style.pixels(60), caption.counts);
+    const int least_gap = style.pixels(viewport.scales.x == AxisScale::date ? 72 : 60);
+    const AxisTicks ticks(viewport.limits.x, viewport.scales.x, 1 + axes.width / least_gap,
+                          caption.counts);
     for_each_minor_tick(ticks, viewport.limits.x,
                         [&](double value) { add_tick(value, style.tick_length() / 2); });
     std::optional<std::pair<double, double>> last_label;
     for (int index = 0; index < ticks.count(); ++index) {
         const double centre = add_tick(ticks.value(index), style.tick_length());
-        const LabelText label(ticks.label(index));
+        const LabelText label = ticks.label(index);
         const double half = marks.text_width(label, style.label_size()) / 2 + style.gap();
         // On narrow axes a label gives way to the one before it.
         if (!last_label || std::abs(centre - last_label->first) >= half + last_label->second) {
@@ -97,7 +135,8 @@ void add_x_axis(MarkList& marks, const Style& style, const Viewport& viewport,
     }
 
     const int second_line = baseline + style.gap() * 2 + style.caption_size();
-    const LabelText note(ticks.note());
+    const LabelText note =
+        ticks.note(marks, style, caption.text.empty() ? axes.width : axes.width / 2);
     marks.text(note, axes.right(), second_line, {style.label_size(), style.ink(), 1});
     const double note_width = marks.text_width(note, style.label_size());
     const double room = axes.width - (note_width > 0 ? note_width + style.margin() : 0);
@@ -119,15 +158,15 @@ void add_y_axis(MarkList& marks, const Style& style, const Viewport& viewport,
         return y;
     };
 
-    const ScaleTicks ticks = ticks_of(viewport.limits.y, viewport.scales.y,
-                                      1 + axes.height / style.pixels(40), caption.counts);
+    const AxisTicks ticks(viewport.limits.y, viewport.scales.y, 1 + axes.height / style.pixels(40),
+                          caption.counts);
     for_each_minor_tick(ticks, viewport.limits.y,
                         [&](double value) { add_tick(value, style.tick_length() / 2); });
     std::optional<int> last_label;
     double widest = 0;
     for (int index = 0; index < ticks.count(); ++index) {
         const int y = add_tick(ticks.value(index), style.tick_length());
-        const LabelText label(ticks.label(index));
+        const LabelText label = ticks.label(index);
         if (!last_label || std::abs(y - *last_label) > style.label_size()) {
             marks.text(label, axes.x - style.label_distance(), y + (line + digit_height + 1) / 2,
                        {style.label_size(), style.ink(), 1});
@@ -135,7 +174,7 @@ void add_y_axis(MarkList& marks, const Style& style, const Viewport& viewport,
             last_label = y;
         }
     }
-    marks.text(LabelText(ticks.note()), axes.x, axes.y - style.pixels(7),
+    marks.text(ticks.note(marks, style, axes.width), axes.x, axes.y - style.pixels(7),
                {style.label_size(), style.ink()});
     marks.upright_text(
         caption.text, axes.x - style.label_distance() - static_cast<int>(widest) - style.pixels(10),

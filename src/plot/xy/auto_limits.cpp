@@ -22,8 +22,11 @@ double value_at(double place, AxisScale scale) {
 /// Limits around data that has no extent, or too little for ticks to tell apart.
 Interval around(const Extremes<double>& places, AxisScale scale) {
     const double centre = places.low / 2 + places.high / 2;
-    const bool has_size = scale == AxisScale::linear && std::abs(centre) > 1e-280;
-    const double part = places.low < places.high ? least_relative_span : margin;
+    const bool has_extent = places.low < places.high;
+    // How far a lone date is from 1970 says nothing of its size, so it gets a day on each side.
+    const bool is_relative = scale == AxisScale::linear || (scale == AxisScale::date && has_extent);
+    const bool has_size = is_relative && std::abs(centre) > 1e-280;
+    const double part = has_extent ? least_relative_span : margin;
     const double room = has_size ? std::abs(centre) * part : 1;
     return {value_at(centre - room, scale), value_at(centre + room, scale)};
 }
