@@ -23,7 +23,7 @@ def allocate(dtype: str, shape: tuple[int, ...], device: int) -> _native.Memory:
     return memory
 
 
-def _copy(memory: _native.Memory, device: int) -> _native.Memory:
+def copy_to(memory: _native.Memory, device: int) -> _native.Memory:
     target = allocate(memory.dtype, memory.shape, device)
     _native.copy(memory, target)
     return target
@@ -88,7 +88,7 @@ class Array:
     def to(self, device: object) -> "Array":
         """This array if it is on `device` already; else a copy, which waits and is counted."""
         memory, target = self._contents(), parse_device(device)
-        return self if target == memory.device else Array(_copy(memory, target))
+        return self if target == memory.device else Array(copy_to(memory, target))
 
     def numpy(self) -> "NDArray[Any]":
         """The array as NumPy's. From a GPU this is a copy, which waits and is counted."""
@@ -118,7 +118,7 @@ class Array:
             raise BufferError(f"an array on {self.device} gets to {device_name(device)} by a copy")
         is_copy = bool(copy) or device != memory.device
         if is_copy:
-            memory = _copy(memory, device)
+            memory = copy_to(memory, device)
         keeper: object = memory
         if device != CPU and stream != _NO_ORDERING:
             consumer = 0 if stream in (None, 1) else stream or 0

@@ -1,14 +1,16 @@
 """One panel of a figure."""
 
+import datetime
 import threading
 from collections.abc import Sequence
-from typing import Any, Literal, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypeVar
 
 from . import _native
 from ._colors import Color, Colormap, parse_color, parse_colormap, parse_colors
-from ._intake import ArrayLike, borrow
+from ._dates import parse_places
+from ._errors import ArgumentError
+from ._intake import ArrayLike
 from ._layers import (
-    Arrays,
     Arrows,
     Histogram,
     Image,
@@ -16,17 +18,23 @@ from ._layers import (
     Line,
     Scatter,
     Text,
-    borrow_pair,
-    borrow_points,
     is_number,
 )
+from ._operands import Operands, take_pair, take_picture, take_points, take_samples, take_values
+from ._scales import Scales
+
+if TYPE_CHECKING:
+    from numpy import datetime64, timedelta64
 
 Interval: TypeAlias = tuple[float, float]
-Extent: TypeAlias = tuple[float, float, float, float]
+#: A place on an axis.
+Coordinate: TypeAlias = "float | datetime.date | datetime.timedelta | datetime64 | timedelta64"
+Span: TypeAlias = tuple[Coordinate, Coordinate]
+Extent: TypeAlias = tuple[Coordinate, Coordinate, Coordinate, Coordinate]
 Kind: TypeAlias = Literal["image", "line", "scatter", "histogram", "arrows", "direction", "complex"]
 Norm: TypeAlias = Literal["linear", "log", "symmetric", "symlog", "equalize"]
 Copy: TypeAlias = bool | Literal["picture"]
-Scale: TypeAlias = Literal["linear", "log"]
+Scale: TypeAlias = Literal["linear", "log", "date"]
 AnyLayer = TypeVar("AnyLayer", bound=Layer)
 
 
@@ -39,10 +47,12 @@ class PanelState:
         #: Keeps `layers` the same as the panel's own, whichever threads add and clear.
         self.lock = threading.RLock()
         #: Arrays that a layer without a handle may have borrowed.
-        self.orphans: list[Arrays] = []
+        self.orphans: list[Operands] = []
+        self.scales = Scales(native)
+        #: It has been cleared, and has had no layer since.
+        self.is_cleared = False
         self.pairs: dict[str, tuple[Any, Any]] = {
             "limits": (None, None),
-            "scales": ("linear", "linear"),
             "labels": ("", ""),
         }
 
@@ -52,6 +62,15 @@ class PanelState:
         pair = changes.get("x", x), changes.get("y", y)
         getattr(self.native, f"set_{what}")(*pair)
         self.pairs[what] = pair
+
+    def note_dates_of_new_layer(self, axes: str) -> None:
+        # Not in `clear`, so that a loop which clears and draws dates keeps the user's zoom.
+        if self.is_cleared:
+            limits = zip("xy", self.pairs["limits"], strict=True)
+            fixed = "".join(axis for axis, ends in limits if ends is not None)
+            self.scales.forget_dates(but_for=axes + fixed)
+            self.is_cleared = False
+        self.scales.note_dates(axes)
 
 
 class Axes:
@@ -67,19 +86,23 @@ class Axes:
     def __init__(self, state: PanelState) -> None:
         self._state = state
 
-    def _add(self, kind: type[AnyLayer], arrays: Arrays, arguments: dict[str, Any]) -> AnyLayer:
+    def _add(self, kind: type[AnyLayer], operands: Operands, arguments: dict[str, Any]) -> AnyLayer:
         options = {**arguments, "cmap": parse_colormap(arguments.get("cmap"))}
         options["nan_color"] = parse_color(arguments.get("nan_color"))
         options["color"] = (parse_colors if kind is Line else parse_color)(arguments.get("color"))
+        options["extent"], in_extent = parse_places(arguments.get("extent"), "xxyy")
+        options["range"], in_range = parse_places(arguments.get("range"), "xx")
         with self._state.lock:
             try:
-                layer = kind(self._state.native, arrays, options)
+                layer = kind(self._state.native, operands, options)
             except BaseException as error:
                 # Ctrl-C, or a warning that is an error, may come after the layer has been added.
                 if isinstance(error, (KeyboardInterrupt, Warning)):
-                    self._state.orphans.append(arrays)
+                    self._state.orphans.append(operands)
                 raise
             self._state.layers.append(layer)
+            layer._scales = self._state.scales
+            self._state.note_dates_of_new_layer(operands.dated + in_extent + in_range)
         return layer
 
     def image(
@@ -109,7 +132,7 @@ class Axes:
         under it. A complex field shows its phase as hue and its magnitude as brightness, and
         `kind="direction"` shows unit vectors of 3 components.
         """
-        return self._add(Image, (borrow(x),), locals())
+        return self._add(Image, take_picture(x), locals())
 
     def scatter(
         self,
@@ -132,13 +155,13 @@ class Axes:
         """Adds points: x and y of shape (N,), one array of shape (N, 2), or a complex one.
 
         `size` is a diameter, or (N,) of them; 0 colours one pixel, which is the fastest. `c` is
-        (N,) values for the colormap, or (N, 3) or (N, 4) colours. `mode="density"` shows the
-        number of points in each pixel, through `cmap` and `norm`.
+        (N,) values for the colormap, (N, 3) or (N, 4) colours, or a list of what `color` takes.
+        `mode="density"` shows the number of points in each pixel, through `cmap` and `norm`.
         """
         if isinstance(c, str):
             color, c = c, None
         size, sizes = (size, None) if is_number(size) else (None, size)
-        return self._add(Scatter, borrow_points(x, y, c, sizes), locals())
+        return self._add(Scatter, take_points(x, y, c, sizes), locals())
 
     def line(
         self,
@@ -156,13 +179,13 @@ class Axes:
         y of shape (N, S) makes a series of each column, with a list of colours and of labels.
         A complex y alone makes two.
         """
-        return self._add(Line, borrow_pair(x, y), locals())
+        return self._add(Line, take_samples(x, y), locals())
 
     def histogram(
         self,
         x: ArrayLike,
         bins: int | None = None,
-        range: Interval | None = None,
+        range: Span | None = None,
         *,
         density: bool = False,
         color: Color | None = None,
@@ -171,7 +194,7 @@ class Axes:
         copy: Copy = True,
     ) -> Histogram:
         """Adds bars that count the finite elements of any array, as `numpy.histogram` does."""
-        return self._add(Histogram, (borrow(x),), locals())
+        return self._add(Histogram, take_values(x), locals())
 
     def arrows(
         self,
@@ -197,14 +220,14 @@ class Axes:
         So row 0 is at the top of an `extent`: a field from `meshgrid` needs `origin="lower"`.
         `scale` is the magnitude of an arrow that long. A `cmap` colours them by magnitude.
         """
-        return self._add(Arrows, borrow_pair(u, v), locals())
+        return self._add(Arrows, take_pair(u, v), locals())
 
     def text(
         self,
         text: str,
         *,
-        x: float = 0.02,
-        y: float = 0.98,
+        x: Coordinate = 0.02,
+        y: Coordinate = 0.98,
         in_data_coordinates: bool = False,
         align: Literal["left", "center", "right"] = "left",
         size: float = 13,
@@ -212,27 +235,39 @@ class Axes:
         backing: bool = True,
     ) -> Text:
         """Adds text over the data. x and y place its top, as fractions of the axes by default."""
-        return Text(self._state.native.text(text, {**locals(), "color": parse_color(color)}))
+        (x, y), dated = parse_places((x, y), "xy")
+        if dated and not in_data_coordinates:
+            raise ArgumentError("text can be placed at a date only with in_data_coordinates=True")
+        added = Text(self._state.native.text(text, {**locals(), "color": parse_color(color)}))
+        self._state.scales.note_dates(dated)
+        return added
 
     def clear(self) -> None:
         """Removes every layer and text. Their handles then change nothing."""
         with self._state.lock:
             self._state.native.clear()
+            for layer in self._state.layers:
+                layer._scales = None
+            self._state.is_cleared = True
             self._state.layers.clear()
             self._state.orphans.clear()
 
     def limits(
         self,
-        x: Interval | Literal["auto"] | None = None,
-        y: Interval | Literal["auto"] | None = None,
+        x: Span | Literal["auto"] | None = None,
+        y: Span | Literal["auto"] | None = None,
     ) -> None:
         """Shows this part of the data. "auto" follows the data, and None changes nothing."""
-        changes = {
-            axis: None if isinstance(ends, str) and ends == "auto" else ends
-            for axis, ends in (("x", x), ("y", y))
-            if ends is not None
-        }
+        changes: dict[str, Any] = {}
+        dated = ""
+        for axis, ends in (("x", x), ("y", y)):
+            if isinstance(ends, str) and ends == "auto":
+                changes[axis] = None
+            elif ends is not None:
+                changes[axis], its_dates = parse_places(ends, 2 * axis)
+                dated += its_dates
         self._state.set("limits", **changes)
+        self._state.scales.note_dates(dated)
 
     def get_limits(self) -> tuple[Interval, Interval]:
         """The limits now, pan and zoom included. Where they follow a GPU's data, this waits."""
@@ -255,12 +290,16 @@ class Axes:
         self._state.native.set_colorbar_label(label)
 
     def set_xscale(self, scale: Scale) -> None:
-        """Either "linear" or "log", which leaves out what is not positive."""
-        self._state.set("scales", x=scale)
+        """One of "linear", "log" and "date".
+
+        "log" leaves out what is not positive. "date" reads numbers as days since 1970, and is the
+        default for an axis that has been given dates.
+        """
+        self._state.scales.choose("x", scale)
 
     def set_yscale(self, scale: Scale) -> None:
         """As `set_xscale`, for the y axis."""
-        self._state.set("scales", y=scale)
+        self._state.scales.choose("y", scale)
 
     def set_aspect(self, aspect: Literal["equal", "auto", "default"]) -> None:
         """With "auto" the axes fill their place. The default is "equal" where there is an image."""

@@ -1,11 +1,13 @@
 """Colours and colormaps, as matplotlib writes them."""
 
+import numbers
 import re
 from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 from . import _native
 from ._errors import ArgumentError, brief
+from ._sequences import to_numpy
 
 #: A name, "#rrggbb", "#rrggbbaa", or 3 or 4 numbers from 0 to 1.
 Color: TypeAlias = str | Sequence[float]
@@ -80,6 +82,43 @@ def parse_colors(colors: Any) -> bytes | None:
     if is_many and all(hasattr(color, "__len__") for color in colors):
         return b"".join(map(_color, colors))
     return parse_color(colors)
+
+
+def _table_of(colors: list[Color]) -> Any:
+    """Bytes of shape (N, 3), or (N, 4) if one is translucent."""
+    import numpy
+
+    names = {name: _color(name) for name in {color for color in colors if isinstance(color, str)}}
+    parsed = (names[color] if isinstance(color, str) else _color(color) for color in colors)
+    table = numpy.frombuffer(b"".join(parsed), "uint8").reshape(-1, 4)
+    return table[:, :3] if table[:, 3].min() == 255 else table
+
+
+def _is_zero_or_one(part: Any) -> bool:
+    """Not as a uint8 or the like, whose type gives its range."""
+    is_plain = isinstance(part, numbers.Integral) and getattr(part, "itemsize", 8) == 8
+    return is_plain and part in (0, 1)
+
+
+def parse_point_colors(colors: Any) -> Any:
+    """The array that a list of colours stands for. None for what is to be read as an array."""
+    if not isinstance(colors, Sequence) or isinstance(colors, (str, memoryview)):
+        kind = getattr(getattr(colors, "dtype", None), "kind", None)
+        is_column = kind in ("U", "T", "O") and getattr(colors, "ndim", 0) == 1
+        if not is_column:
+            return None
+    items = list(colors)
+    kinds = set(map(type, items))
+    if any(issubclass(kind, str) for kind in kinds):
+        return _table_of(items)
+    if not kinds or not all(issubclass(kind, (list, tuple)) for kind in kinds):
+        return None
+    if set(map(len, items)) == {3, 4}:
+        return _table_of(items)
+    # Integers with none above 1 mean what they do in one colour. Others go up to 255.
+    if all(_is_zero_or_one(part) for item in items for part in item):
+        return to_numpy(items).astype("float32")
+    return None
 
 
 def colormaps() -> list[str]:

@@ -18,6 +18,8 @@ TYPE_STRINGS = {
     "float64": "<f8",
 }
 
+COMPLEX_PARTS = {"complex64": "float32", "complex128": "float64"}
+
 _BY_CODE = {code[1:]: name for name, code in TYPE_STRINGS.items() if name != "bfloat16"}
 _BY_CODE.update(c8="complex64", c16="complex128")
 _BUILT_IN = {"float": "float64", "int": "int64", "bool_": "bool"}
@@ -32,10 +34,15 @@ def from_type_string(code: str) -> str | None:
     return _BY_CODE.get(code[1:]) if code[0] in "<|=" else None
 
 
+def is_small_float(dtype: object) -> bool:
+    """Whether it is one of the float8 types of torch, JAX or ml_dtypes."""
+    return str(dtype).removeprefix("torch.").startswith("float8")
+
+
 def refuse(dtype: object) -> TypeError:
     return TypeError(
-        f"cannot use an array of {dtype}; Lightwell takes bool, integers, float16, bfloat16, "
-        "float32, float64 and complex numbers, in the machine's byte order"
+        f"cannot use an array of {dtype}; Lightwell takes bool, integers, float8, float16, "
+        "bfloat16, float32, float64 and complex numbers, in the machine's byte order"
     )
 
 

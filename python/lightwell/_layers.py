@@ -6,28 +6,24 @@ from typing import Any
 
 from . import _native
 from ._colors import Colormap, parse_colormap
-from ._errors import ArgumentError, Error
-from ._intake import ArrayLike, borrow, guard_against_owner
-
-Arrays = tuple[_native.Memory | None, ...]
-
-
-def borrow_pair(first: ArrayLike, second: ArrayLike) -> Arrays:
-    return borrow(first), None if second is None else borrow(second)
-
-
-def is_complex(memory: _native.Memory | None) -> bool:
-    return memory is not None and memory.dtype.startswith("complex")
+from ._errors import ArgumentError, Error, warn
+from ._intake import ArrayLike
+from ._operands import (
+    Arrays,
+    Operands,
+    is_complex,
+    take_pair,
+    take_picture,
+    take_points,
+    take_samples,
+    take_values,
+)
+from ._scales import Scales
+from ._torch import guard_against_owner
 
 
 def is_number(value: object) -> bool:
     return isinstance(value, numbers.Real) or getattr(value, "shape", None) == ()
-
-
-def borrow_points(x: ArrayLike, y: ArrayLike, c: ArrayLike, size: ArrayLike) -> Arrays:
-    sizes, colors = (None if array is None else borrow(array) for array in (size, c))
-    has_channels = colors is not None and len(colors.shape) > 1
-    return *borrow_pair(x, y), sizes, *((None, colors) if has_channels else (colors, None))
 
 
 class Layer:
@@ -35,31 +31,50 @@ class Layer:
 
     _native_type: Any
 
-    def __init__(self, axes: _native.Axes, arrays: Arrays, options: dict[str, Any]) -> None:
+    def __init__(self, axes: _native.Axes, operands: Operands, options: dict[str, Any]) -> None:
         copy = options["copy"]
         self._keeps_picture = isinstance(copy, str)
         self._copies = copy is None or bool(copy)
-        self._prepare(arrays)
+        self._has_warned_of_copy = False
+        arrays = self._prepare(operands)
         self._native = self._native_type.add(axes, arrays, options)
         #: The arrays that it reads for each frame.
         self._borrowed: Arrays = () if self._copies else arrays
         self._lock = threading.RLock()
+        #: Those of its panel, while it is in one.
+        self._scales: Scales | None = None
 
-    def _prepare(self, arrays: Arrays) -> None:
-        first: Any = arrays[0]
+    def _prepare_to_borrow(self, operands: Operands) -> None:
+        if not self._has_warned_of_copy and operands.are_copies():
+            warn(
+                "this data cannot be read in place, so copy=False borrows a converted copy; a "
+                "change to the data shows only after update"
+            )
+            self._has_warned_of_copy = True
+        operands.leave_donatable()
+        for memory in filter(None, operands.arrays):
+            guard_against_owner(memory)
+
+    def _prepare(self, operands: Operands) -> Arrays:
+        if not self._copies:
+            self._prepare_to_borrow(operands)
+        first: Any = operands.arrays[0]
         #: Its last array came by DLPack, which hides the stream that the job works on.
         self._hides_stream: bool = first.waits_on_release
         #: Or it came on a stream that is not CUDA's default.
         self._has_own_stream: bool = (first.stream or 0) > 1
-        if not self._copies:
-            for memory in filter(None, arrays):
-                guard_against_owner(memory)
+        return operands.arrays
 
-    def _set(self, arrays: Arrays) -> None:
-        self._prepare(arrays)
+    def _set(self, operands: Operands) -> None:
+        arrays = self._prepare(operands)
         if self._copies:
             self._native.update(arrays)
-            return
+        else:
+            self._borrow(arrays)
+        if operands.dated and (scales := self._scales):
+            scales.note_dates(operands.dated)
+
+    def _borrow(self, arrays: Arrays) -> None:
         # With two threads, the arrays that are held must be those that were set last.
         with self._lock:
             # Ctrl-C may come just after the layer has taken the new ones.
@@ -91,25 +106,26 @@ class Image(_Colored):
 
     _native_type = _native.layer_types["image"]
 
-    def __init__(self, axes: _native.Axes, arrays: Arrays, options: dict[str, Any]) -> None:
-        if is_complex(arrays[0]) and options["kind"] == "auto":
+    def __init__(self, axes: _native.Axes, operands: Operands, options: dict[str, Any]) -> None:
+        if is_complex(operands.arrays[0]) and options["kind"] == "auto":
             options["kind"] = "complex"
         self._is_complex = options["kind"] == "complex"
-        if is_complex(arrays[0]):
+        if is_complex(operands.arrays[0]):
             options["channel_axis"] = "last"
-        super().__init__(axes, self._checked(arrays[0]), options)
+        super().__init__(axes, self._checked(operands), options)
 
-    def _checked(self, memory: Any) -> Arrays:
+    def _checked(self, operands: Operands) -> Operands:
+        memory: Any = operands.arrays[0]
         if is_complex(memory):
             if not self._is_complex:
                 raise TypeError(f"this image shows real numbers, and the array is {memory.dtype}")
             if len(memory.shape) != 2:
                 raise ArgumentError(f"a complex image has 2 dimensions, not shape {memory.shape}")
-        return (memory,)
+        return operands
 
     def update(self, x: ArrayLike) -> None:
         """Shows another array, of any shape, element type or device. A snapshot does not wait."""
-        self._set(self._checked(borrow(x)))
+        self._set(self._checked(take_picture(x)))
 
     def get_clim(self) -> tuple[float, float] | None:
         """The values at the colormap's ends, if any. Where they follow a GPU's data, this waits."""
@@ -117,16 +133,37 @@ class Image(_Colored):
         return clim
 
 
+def _warn_of_loss(what: str, name: str) -> None:
+    warn(
+        f"this update drops the points' own {what}; to keep them, pass {name}= with each update, "
+        f"or to drop them without this warning, {name}=False"
+    )
+
+
 class Scatter(_Colored):
     """From `Axes.scatter`."""
 
     _native_type = _native.layer_types["scatter"]
 
+    def __init__(self, axes: _native.Axes, operands: Operands, options: dict[str, Any]) -> None:
+        super().__init__(axes, operands, options)
+        self._has_sizes = operands.arrays[2] is not None
+        self._has_colors = any(operands.arrays[3:])
+
     def update(
         self, x: ArrayLike, y: ArrayLike = None, *, c: ArrayLike = None, size: ArrayLike = None
     ) -> None:
-        """Shows other points, in any number, in place of all the arrays given before."""
-        self._set(borrow_points(x, y, c, size))
+        """Shows other points, in any number, in place of all the arrays given before.
+
+        So give `c` and `size` again, or False to go back to the layer's one colour or size.
+        """
+        if c is None and self._has_colors:
+            _warn_of_loss("colours", "c")
+        if size is None and self._has_sizes:
+            _warn_of_loss("sizes", "size")
+        c, size = None if c is False else c, None if size is False else size
+        self._set(take_points(x, y, c, size))
+        self._has_colors, self._has_sizes = c is not None, size is not None
 
 
 class Line(Layer):
@@ -136,7 +173,7 @@ class Line(Layer):
 
     def update(self, x: ArrayLike, y: ArrayLike = None) -> None:
         """Shows other samples: `update(y)` or `update(x, y)`."""
-        self._set(borrow_pair(x, y))
+        self._set(take_samples(x, y))
 
 
 class Arrows(Layer):
@@ -146,7 +183,7 @@ class Arrows(Layer):
 
     def update(self, u: ArrayLike, v: ArrayLike = None) -> None:
         """Shows another field."""
-        self._set(borrow_pair(u, v))
+        self._set(take_pair(u, v))
 
 
 class Histogram(Layer):
@@ -156,7 +193,7 @@ class Histogram(Layer):
 
     def update(self, x: ArrayLike) -> None:
         """Counts another array."""
-        self._set((borrow(x),))
+        self._set(take_values(x))
 
     def bins(self) -> tuple[list[int], list[float]]:
         """The counts and the edges, as `numpy.histogram` gives them. On a GPU, this waits."""

@@ -1,30 +1,19 @@
 """An array to the screen, or to pixels, in one call."""
 
-import math
 from typing import Any
 
 from ._array import Array, allocate
 from ._axes import Kind
 from ._colors import Colormap
-from ._dtypes import item_size
 from ._errors import ArgumentError, warn
 from ._figure import Figure, Theme
-from ._intake import COMPLEX_PARTS, ArrayLike, borrow
-from ._layers import Image, is_complex
-from ._native import Memory, device_memory, guess_kind, layer_of_kind
+from ._intake import ArrayLike
+from ._layers import Image
+from ._native import guess_kind, layer_of_kind
+from ._operands import Operands, is_complex, is_vast, take_picture
+from ._pillow import is_pillow_image
 from ._places import Place
 from ._view import View
-
-
-def _is_vast(memory: Memory) -> bool:
-    # A snapshot holds a broadcast element only once.
-    sizes = (size for size, step in zip(memory.shape, memory.strides, strict=True) if step)
-    element = (
-        2 * item_size(COMPLEX_PARTS[memory.dtype])
-        if is_complex(memory)
-        else item_size(memory.dtype)
-    )
-    return element * math.prod(sizes) > device_memory(memory.device) // 16
 
 
 def show(
@@ -61,7 +50,10 @@ def show(
             if view.due:
                 view.update(field)
     """
-    memory = borrow(x)
+    is_picture = kind in (None, "image") and is_pillow_image(x)
+    operands = take_picture(x) if is_picture else Operands((x,), ("y",))
+    memory: Any = operands.arrays[0]
+    kind = "image" if is_picture else kind
     name = guess_kind(memory.shape, is_complex(memory)) if kind is None else kind
     if not isinstance(name, str) or name not in layer_of_kind:
         raise ArgumentError(f"kind must be one of {', '.join(layer_of_kind)}, not {kind!r}")
@@ -74,7 +66,7 @@ def show(
             f"an array of shape {memory.shape} is shown as a {name}, which takes no "
             f"{' or '.join(colors)}"
         )
-    if "copy" not in options and _is_vast(memory):
+    if "copy" not in options and is_vast(memory):
         options["copy"] = "picture"
         warn(
             "the array takes over a sixteenth of its device's memory, so only its picture is kept, "
@@ -82,7 +74,9 @@ def show(
             "copy='picture' to accept that, or copy=True for a snapshot"
         )
     figure = Figure(size, bare, title=title, theme=theme)
-    getattr(figure, name)(Array(memory), **colors, **options)
+    # The layer must know where the array is from to give it a date axis, or to borrow it.
+    needs_source = operands.dated or not options.get("copy", True)
+    getattr(figure, name)(x if needs_source else Array(memory), **colors, **options)
     return figure.show(where=where, vsync=vsync, headless=headless, budget=budget, fps=fps)
 
 
@@ -104,7 +98,7 @@ def colorize(
     `vmin` and `vmax` default to the finite extremes, and NaN is transparent. Other options are
     those of `Axes.image`. Take the result by DLPack. On a GPU it does not wait.
     """
-    memory = borrow(x)
+    memory: Any = take_picture(x).arrays[0]
     if unknown := options.keys() & {"copy", "extent"}:
         raise TypeError(f"colorize() takes no argument {unknown.pop()!r}")
     context, is_plain = memory.context, not options and not is_complex(memory)

@@ -4,6 +4,7 @@ A device is a CUDA ordinal, or `CPU`. A stream is a CUDA handle, 0 for the defau
 CPU. Other libraries are used only if the program has imported them.
 """
 
+import contextlib
 import functools
 import re
 import sys
@@ -19,15 +20,27 @@ def device_name(device: int) -> str:
     return "cpu" if device == CPU else f"cuda:{device}"
 
 
+def _current_device() -> int:
+    """The GPU that torch or CuPy has current, or else the first."""
+    torch = sys.modules.get("torch")
+    if torch and torch.cuda.is_initialized():
+        return int(torch.cuda.current_device())
+    if cupy := sys.modules.get("cupy"):
+        # Without a driver, what uses the device gives the better message.
+        with contextlib.suppress(RuntimeError):
+            return int(cupy.cuda.runtime.getDevice())
+    return 0
+
+
 def parse_device(device: object) -> int:
-    """Takes "cpu", "cuda", "cuda:1", an ordinal or a torch.device."""
+    """Takes "cpu", "cuda" for the current GPU, "cuda:1", an ordinal or a torch.device."""
     if isinstance(device, int) and device >= 0:
         return device
     name = str(device)
     if name == "cpu":
         return CPU
     if match := re.fullmatch(r"cuda(?::([0-9]{1,6}))?", name):
-        return int(match[1] or 0)
+        return int(match[1]) if match[1] else _current_device()
     raise ArgumentError(f"device must be 'cpu', 'cuda' or one such as 'cuda:1', not {device!r}")
 
 

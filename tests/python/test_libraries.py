@@ -161,3 +161,26 @@ def test_forked_data_loader_workers_beside_a_live_view(torch):
         print(view.read().numpy()[0, 0])
     """)
     assert printed == "[255 255 255 255]"
+
+
+def test_a_list_of_losses_is_stacked_without_a_wait(torch):
+    losses = list(torch.from_numpy(noise(300)).cuda().requires_grad_() * 1)
+    line = lw.Figure().line(losses)
+    torch.cuda.set_sync_debug_mode("error")
+    try:
+        line.update([float("nan"), *losses])
+    finally:
+        torch.cuda.set_sync_debug_mode("default")
+
+
+def test_a_list_of_cupy_scalars(cupy):
+    from test_torch_and_jax import check_history
+
+    check_history(list(cupy.asarray(noise(70))), noise(70), "cuda")
+
+
+def test_a_list_of_colours_follows_the_points_to_their_gpu(torch):
+    figure = lw.Figure((2, 1), bare=True)
+    figure.scatter(torch.tensor([[0.5, 0.5], [1.5, 0.5]]).cuda(), c=["red", (0, 0, 1)], size=0)
+    figure.limits((0, 2), (0, 1))
+    same(figure.render(), [[[255, 0, 0, 255], [0, 0, 255, 255]]])

@@ -1,0 +1,136 @@
+"""The arrays that one call gives to a layer."""
+
+import math
+from typing import Any, TypeAlias
+
+from ._array import copy_to
+from ._colors import parse_point_colors
+from ._dates import DatesError, as_integers_if_whole
+from ._dtypes import COMPLEX_PARTS, item_size
+from ._errors import warn
+from ._intake import ArrayLike, borrow, is_converted, is_jax, is_list
+from ._native import Memory, device_memory
+from ._pillow import is_pillow_image, pixels_of
+
+Arrays: TypeAlias = tuple[Memory | None, ...]
+
+
+def is_complex(memory: Memory | None) -> bool:
+    return memory is not None and memory.dtype.startswith("complex")
+
+
+def is_vast(memory: Memory) -> bool:
+    """Whether it is too large to copy unasked."""
+    # A snapshot holds a broadcast element only once.
+    sizes = (size for size, step in zip(memory.shape, memory.strides, strict=True) if step)
+    element = (
+        2 * item_size(COMPLEX_PARTS[memory.dtype])
+        if is_complex(memory)
+        else item_size(memory.dtype)
+    )
+    return element * math.prod(sizes) > device_memory(memory.device) // 16
+
+
+class Operands:
+    """Borrows `sources`, of which all but the first may be None.
+
+    `axes` has the axes of the first few, as in ("x", "y"). Those may hold dates.
+    """
+
+    __slots__ = ("arrays", "dated", "has_copy", "sources")
+
+    def __init__(self, sources: tuple[ArrayLike, ...], axes: tuple[str, ...] = ()) -> None:
+        self.sources = sources
+        #: The axes that got dates, as in "x" or "xy".
+        self.dated = ""
+        #: Whether one of the arrays is known to be a converted copy.
+        self.has_copy = False
+        arrays: list[Any] = []
+        for source in sources:
+            try:
+                arrays.append(None if source is None and arrays else borrow(source))
+            except DatesError as dates:
+                if len(arrays) >= len(axes):
+                    raise
+                self.dated += axes[len(arrays)]
+                self.has_copy = True
+                arrays.append(borrow(dates.days))
+        self.arrays: Arrays = tuple(arrays)
+
+    def _join_devices(self, lists: tuple[ArrayLike, ...]) -> None:
+        """A list has no device of its own, and dates are on the host, so they go to the rest."""
+        present = list(filter(None, self.arrays))
+        on_gpu = [memory for memory in present if memory.stream is not None]
+        if 0 < len(on_gpu) < len(present) and (self.dated or any(map(is_list, lists))):
+            self.has_copy = True
+            self.arrays = tuple(
+                copy_to(memory, on_gpu[0].device) if memory and memory.stream is None else memory
+                for memory in self.arrays
+            )
+
+    def are_copies(self) -> bool:
+        """Whether a change to one of the sources could go unseen in its array."""
+        return self.has_copy or any(
+            memory is not None and is_converted(source, memory)
+            for source, memory in zip(self.sources, self.arrays, strict=True)
+        )
+
+    def leave_donatable(self) -> None:
+        """JAX cannot donate an array that is borrowed. But it never changes one, so a copy does."""
+        if any(map(is_jax, self.sources)):
+            self.arrays = tuple(map(_donatable, self.sources, self.arrays))
+
+
+def _donatable(source: ArrayLike, memory: Memory | None) -> Memory | None:
+    if memory is None or not is_jax(source):
+        return memory
+    if not is_vast(memory):
+        return borrow(source.copy())
+    warn(
+        "JAX cannot donate this array while it is borrowed, and it is too large to copy unasked; "
+        "to donate it, pass copy='picture' or copy=True"
+    )
+    return memory
+
+
+def take_picture(x: ArrayLike) -> Operands:
+    if not is_pillow_image(x):
+        return Operands((x,))
+    operands = Operands((pixels_of(x),))
+    operands.has_copy = True
+    return operands
+
+
+def take_values(x: ArrayLike) -> Operands:
+    """For a histogram, whose bins are even over whole days only if those are integers."""
+    try:
+        return Operands((x,))
+    except DatesError as dates:
+        operands = Operands((as_integers_if_whole(dates.days),))
+    operands.dated, operands.has_copy = "x", True
+    return operands
+
+
+def take_pair(first: ArrayLike, second: ArrayLike, axes: tuple[str, ...] = ()) -> Operands:
+    operands = Operands((first, second), axes)
+    if second is not None:
+        operands._join_devices(operands.sources)
+    return operands
+
+
+def take_samples(x: ArrayLike, y: ArrayLike) -> Operands:
+    return take_pair(x, y, ("y",) if y is None else ("x", "y"))
+
+
+def take_points(x: ArrayLike, y: ArrayLike, c: ArrayLike, size: ArrayLike) -> Operands:
+    """The arrays are x, y, sizes, values and colours."""
+    colors = None if c is None else parse_point_colors(c)
+    sources = x, y, size, c if colors is None else colors, None
+    operands = Operands(sources, ("xy",) if y is None else ("x", "y"))
+    operands.has_copy |= colors is not None
+    operands._join_devices((x, y, size, c))
+    last = operands.arrays[3]
+    if last is not None and len(last.shape) > 1:
+        operands.sources = *sources[:3], None, sources[3]
+        operands.arrays = *operands.arrays[:3], None, last
+    return operands

@@ -1,0 +1,75 @@
+"""Reads torch's tensors, and keeps their memory from being freed or moved meanwhile."""
+
+import contextlib
+import functools
+import sys
+import warnings
+from typing import Any
+
+from . import _native
+from ._dtypes import is_small_float
+from ._native import Memory
+from ._protocols import as_temporary
+from ._streams import torch_stream_getter
+
+
+@functools.cache
+def _torch_stream_to_record(handle: int, device: int) -> Any:
+    cuda = sys.modules["torch"].cuda
+    backend = cuda.get_allocator_backend()
+    if backend == "cudaMallocAsync":
+        # There is no way to ask which stream made a tensor, and so when the call is needless.
+        warnings.filterwarnings(
+            "ignore", "Called record_stream on tensor whose original", module=__name__
+        )
+    return cuda.current_stream(device) if backend in ("native", "cudaMallocAsync") else None
+
+
+def _torch_stream_for(x: Any) -> int:
+    device = x.get_device()
+    stream = torch_stream_getter()(device)
+    # Without this, a tensor from another stream could be freed and reused before it is read.
+    if (recorded := _torch_stream_to_record(stream, device)) is not None:
+        # The cudaMallocAsync back end refuses memory that is another library's.
+        with contextlib.suppress(RuntimeError):
+            x.record_stream(recorded)
+    return stream
+
+
+def _widened(x: Any) -> Memory:
+    """Every value of an 8-bit float is one of bfloat16 too."""
+    return as_temporary(from_torch(x.bfloat16()))
+
+
+def from_torch(x: Any) -> Memory:
+    # A tensor of our own keeps the storage, though `model.half()` gives the user's another.
+    x = x.detach()
+    if x.is_conj() or x.is_neg():
+        return as_temporary(from_torch(x.resolve_conj().resolve_neg()))
+    try:
+        capsule = sys.modules["torch"].utils.dlpack.to_dlpack(x)
+    except (BufferError, RuntimeError) as error:
+        if is_small_float(x.dtype) and x.layout == sys.modules["torch"].strided:
+            return _widened(x)  # An older torch cannot export it.
+        raise TypeError(
+            f"cannot use a {x.layout} tensor of {x.dtype} on {x.device}; Lightwell takes dense "
+            "tensors on the CPU or CUDA"
+        ) from error
+    try:
+        memory = _native.from_capsule(capsule, _torch_stream_for(x) if x.is_cuda else 0)
+    except TypeError:
+        if is_small_float(x.dtype):
+            return _widened(x)
+        raise
+    memory.tensor = x
+    return memory
+
+
+def guard_against_owner(memory: Memory) -> None:
+    """For memory that is read later: keeps it, or else finds it again, if its owner moves it."""
+    if memory.tensor is not None:
+        storage = memory.tensor.untyped_storage()
+        # An older torch would start CUDA to answer `is_pinned`.
+        is_pinned = sys.modules["torch"].cuda.is_initialized() and memory.tensor.is_pinned()
+        is_own = not (is_pinned or storage.is_shared())
+        memory.guard_storage(storage._cdata, storage.data_ptr(), storage.nbytes(), is_own)
