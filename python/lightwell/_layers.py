@@ -45,13 +45,15 @@ class Layer:
         self._scales: Scales | None = None
 
     def _prepare_to_borrow(self, operands: Operands) -> None:
-        if not self._has_warned_of_copy and operands.are_copies():
+        is_plain = operands.are_plain()
+        if not is_plain and not self._has_warned_of_copy and operands.are_copies():
             warn(
                 "this data cannot be read in place, so copy=False borrows a converted copy; a "
                 "change to the data shows only after update"
             )
             self._has_warned_of_copy = True
-        operands.leave_donatable()
+        if not is_plain:
+            operands.leave_donatable()
         for memory in filter(None, operands.arrays):
             guard_against_owner(memory)
 

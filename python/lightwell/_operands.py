@@ -68,6 +68,13 @@ class Operands:
                 for memory in self.arrays
             )
 
+    def are_plain(self) -> bool:
+        """A quick test that none is a copy or JAX's: those are never writable."""
+        for memory in self.arrays:
+            if memory is not None and not memory.is_writable:
+                return False
+        return not self.has_copy
+
     def are_copies(self) -> bool:
         """Whether a change to one of the sources could go unseen in its array."""
         return self.has_copy or any(
@@ -77,8 +84,7 @@ class Operands:
 
     def leave_donatable(self) -> None:
         """JAX cannot donate an array that is borrowed. But it never changes one, so a copy does."""
-        if any(map(is_jax, self.sources)):
-            self.arrays = tuple(map(_donatable, self.sources, self.arrays))
+        self.arrays = tuple(map(_donatable, self.sources, self.arrays))
 
 
 def _donatable(source: ArrayLike, memory: Memory | None) -> Memory | None:
