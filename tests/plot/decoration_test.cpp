@@ -140,6 +140,26 @@ TEST(DateText, IsWhatTheCursorShows) {
     EXPECT_EQ(read_out(figure), "x = 2024-03-05 12:07   y = 50.5");
 }
 
+TEST(DateText, IsWhatTheCursorShowsOfTheData) {
+    const auto array = [](const std::vector<double>& values) {
+        return test::array_of(values, {values.size()}, Device::cpu());
+    };
+    const Array x = array({march_5 + 0.5});
+    const Array y = array({50});
+    Figure figure({.size = Size{100, 100}, .bare = true});
+    const auto of_the_data = [&] {
+        const std::string text = read_out(figure);
+        figure.clear();
+        return text.substr(text.rfind("   ") + 3);
+    };
+    figure.line(x, y);
+    EXPECT_EQ(of_the_data(), "[0] = (2024-03-05 12:00, 50)");
+    figure.scatter(Points{x, y});
+    EXPECT_EQ(of_the_data(), "[0] = (2024-03-05 12:00, 50)");
+    figure.histogram(x, {.bins = 1});
+    EXPECT_EQ(of_the_data(), "1 in [2024-03-05, 2024-03-06]");
+}
+
 TEST(Limits, SettingOneAxisKeepsTheZoomAlongTheOther) {
     Figure figure;
     const Interval zoomed{0.25, 0.5};

@@ -303,7 +303,7 @@ def test_a_paused_picture_is_zoomed_as_it_is_shown(device):
 
 
 def test_show_chooses_it_for_a_vast_array(monkeypatch):
-    monkeypatch.setattr(lw._shortcuts, "device_memory", lambda _: 16 * field().nbytes - 16)
+    monkeypatch.setattr(lw._operands, "device_memory", lambda _: 16 * field().nbytes - 16)
     with pytest.warns(lw.FallbackWarning, match="a sixteenth") as told:
         view = lw.show(field(), headless=True)
     with view:

@@ -11,6 +11,7 @@
 #include "kernel/for_each.hpp"
 #include "plot/reduce/flatten.hpp"
 #include "plot/reduce/samples.hpp"
+#include "plot/xy/dates.hpp"
 
 namespace lightwell::plot {
 namespace {
@@ -282,6 +283,9 @@ std::string HistogramLayer::probe(const core::Queue& queue, Point at) const {
         }
     }
     const auto text = [&](double edge) {
+        if (viewport().scales.x == AxisScale::date) {
+            return date_text(edge);
+        }
         const bool is_short = numpy_precision_of(source().original().dtype) != Precision::float64 &&
                               static_cast<float>(edge) == edge;
         return is_short ? fmt::format("{}", static_cast<float>(edge)) : fmt::format("{}", edge);

@@ -10,6 +10,7 @@
 #include "plot/data/probe.hpp"
 #include "plot/layers/line/line_overview.hpp"
 #include "plot/layers/line/paint.hpp"
+#include "plot/xy/dates.hpp"
 
 namespace lightwell::plot {
 namespace {
@@ -202,10 +203,12 @@ std::string LineLayer::probe(const core::Queue& queue, Point at) const {
     }
     const std::string index = samples.y.rows > 1 ? fmt::format("[{}, {}]", hit->sample, hit->series)
                                                  : fmt::format("[{}]", hit->sample);
-    const std::string y = element_text(queue, samples.y, hit->series, hit->sample);
+    const auto text = [&](const Raster& raster, AxisScale scale) {
+        return as_on_axis(element_text(queue, raster, hit->series, hit->sample), scale);
+    };
+    const std::string y = text(samples.y, viewport().scales.y);
     return samples.has_x()
-               ? fmt::format("{} = ({}, {})", index,
-                             element_text(queue, samples.x, hit->series, hit->sample), y)
+               ? fmt::format("{} = ({}, {})", index, text(samples.x, viewport().scales.x), y)
                : fmt::format("{} = {}", index, y);
 }
 

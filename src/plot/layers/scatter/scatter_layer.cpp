@@ -8,6 +8,7 @@
 #include "core/errors.hpp"
 #include "kernel/reduce.hpp"
 #include "plot/data/probe.hpp"
+#include "plot/xy/dates.hpp"
 #include "plot/xy/image_shape.hpp"
 
 namespace lightwell::plot {
@@ -344,7 +345,9 @@ std::string ScatterLayer::probe(const core::Queue& queue, Point at) const {
     const auto text = [&](Slot slot) {
         return element_text(queue, source().raster(slot), 0, hit->sample);
     };
-    return fmt::format("[{}] = ({}, {}){}", hit->sample, text(x_slot), text(y_slot),
+    return fmt::format("[{}] = ({}, {}){}", hit->sample,
+                       as_on_axis(text(x_slot), viewport().scales.x),
+                       as_on_axis(text(y_slot), viewport().scales.y),
                        source().raster(color_slot).empty() ? "" : ": " + text(color_slot));
 }
 
