@@ -1,3 +1,4 @@
+find_package(nlohmann_json REQUIRED)
 find_package(PNG REQUIRED)
 find_package(ZLIB REQUIRED)
 pkg_check_modules(LIGHTWELL_ZIP REQUIRED IMPORTED_TARGET libzip)
@@ -7,6 +8,8 @@ lightwell_add_layer(
   io
   SOURCES array_file.cpp
           child_process.cpp
+          float8.cpp
+          foreign_file.cpp
           input_file.cpp
           jpeg.cpp
           npy_descr.cpp
@@ -15,7 +18,13 @@ lightwell_add_layer(
           npz_writer.cpp
           output_file.cpp
           png.cpp
+          safetensors_archive.cpp
+          safetensors_header.cpp
+          safetensors_json.cpp
+          stored_array.cpp
+          text_table.cpp
           video.cpp
+          zip_file.cpp
   USES core)
 target_link_libraries(lightwell_io PRIVATE PNG::PNG ZLIB::ZLIB PkgConfig::LIGHTWELL_JPEG
-                                           PkgConfig::LIGHTWELL_ZIP)
+                                           PkgConfig::LIGHTWELL_ZIP nlohmann_json::nlohmann_json)

@@ -1,82 +1,37 @@
 #include <lightwell/io/array_file.hpp>
 
 #include <algorithm>
-#include <array>
-#include <utility>
 
 #include "core/errors.hpp"
 #include "core/trace.hpp"
+#include "io/foreign_file.hpp"
 #include "io/input_file.hpp"
 #include "io/npy_header.hpp"
 #include "io/npz_archive.hpp"
+#include "io/safetensors_archive.hpp"
 
 namespace lightwell {
 namespace {
 
 using Key = std::optional<std::string_view>;
 
-/// What is often given in place of an array, by its first bytes.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 10> foreign_formats{{
-    {"\x80\x02", "a Python pickle"},
-    {"\x80\x03", "a Python pickle"},
-    {"\x80\x04", "a Python pickle"},
-    {"\x80\x05", "a Python pickle"},
-    {"\x89PNG", "a PNG image"},
-    {"\xFF\xD8\xFF", "a JPEG image"},
-    {"\x89HDF", "an HDF5 file"},
-    {"\x1F\x8B", "a gzip file"},
-    {"MATLAB", "a MATLAB file"},
-    {"version https://git-lfs", "a Git LFS pointer"},
-}};
-
-/// Throws for a file that is neither an archive nor a .npy file.
-bool is_archive(const io::InputFile& file) {
-    std::string start(std::min<std::int64_t>(file.size(), 32), '\0');
-    file.from_start()->read(std::as_writable_bytes(std::span(start)));
+/// Null for a .npy file. Throws for a file in none of the formats.
+std::unique_ptr<io::Archive> archive_in(const io::InputFile& file) {
+    const std::string start = file.start(64);
     if (start.empty()) {
         core::fail(ErrorKind::bad_file, "it is empty");
     }
+    // First, as the length that it starts with can spell another format's signature.
+    if (io::starts_like_safetensors(start)) {
+        return std::make_unique<io::SafetensorsArchive>(file);
+    }
     if (start.starts_with("PK\x03\x04") || start.starts_with("PK\x05\x06")) {
-        return true;
+        return std::make_unique<io::NpzArchive>(file);
     }
-    if (io::npy_magic.starts_with(start.substr(0, io::npy_magic.size()))) {
-        return false;
+    if (!io::npy_magic.starts_with(start.substr(0, io::npy_magic.size()))) {
+        io::refuse_foreign_file(file);
     }
-    for (const auto& [magic, format] : foreign_formats) {
-        if (start.starts_with(magic)) {
-            core::fail(ErrorKind::bad_file, "it is {}, not a .npy or .npz file", format);
-        }
-    }
-    core::fail(ErrorKind::bad_file, "it is not a .npy or .npz file");
-}
-
-template <std::size_t Size>
-void reverse_each(std::span<std::byte> bytes) {
-    for (auto element = bytes.begin(); element != bytes.end(); element += Size) {
-        std::reverse(element, element + Size);
-    }
-}
-
-Array read_npy(io::NpyStream& source) {
-    const io::NpyHeader header = io::read_npy_header(source);
-    source.vouch_for(header.data_bytes);
-    Array array(header.info.dtype, header.info.shape, Device::cpu(), header.info.order);
-
-    // A piece is still in the cache when its bytes are swapped.
-    constexpr std::size_t piece_size = std::size_t{1} << 20;
-    std::span rest(static_cast<std::byte*>(array.data()), header.data_bytes);
-    while (!rest.empty()) {
-        const auto piece = rest.first(std::min(rest.size(), piece_size));
-        source.read(piece);
-        switch (header.swapped ? size_of(array.dtype()) : 1) {
-            case 2: reverse_each<2>(piece); break;
-            case 4: reverse_each<4>(piece); break;
-            case 8: reverse_each<8>(piece); break;
-            default: break;
-        }
-        rest = rest.subspan(piece.size());
-    }
-    return array;
+    return nullptr;
 }
 
 std::string list(const std::vector<std::string>& keys) {
@@ -102,11 +57,7 @@ auto reading(const std::string& name, Action action) {
 
 struct ArrayFile::State {
     explicit State(const std::filesystem::path& path)
-        : name(core::quote(path.native())), file(path) {
-        if (is_archive(file)) {
-            archive.emplace(file);
-        }
-    }
+        : name(core::quote(path.native())), file(path), archive(archive_in(file)) {}
 
     template <class Reader>
     auto apply(Key key, Reader reader) const {
@@ -116,7 +67,7 @@ struct ArrayFile::State {
                            "{} is one array, not an archive, so it has no key {}", name,
                            core::quote(*key));
             }
-            return reading(name, [&] { return reader(*file.from_start()); });
+            return reading(name, [&] { return reader(io::open_npy(file.from(0))); });
         }
         const auto& keys = archive->keys();
         if (!key && keys.size() > 1) {
@@ -129,12 +80,12 @@ struct ArrayFile::State {
                        core::quote(chosen), list(keys));
         }
         return reading(core::quote(chosen) + " in " + name,
-                       [&] { return reader(*archive->open(chosen)); });
+                       [&] { return reader(archive->open(chosen)); });
     }
 
     std::string name;
     io::InputFile file;
-    std::optional<io::NpzArchive> archive;
+    std::unique_ptr<io::Archive> archive;
 };
 
 ArrayFile::ArrayFile(const std::filesystem::path& path)
@@ -150,12 +101,12 @@ const std::vector<std::string>& ArrayFile::keys() const {
 }
 
 ArrayInfo ArrayFile::info(Key key) const {
-    return state_->apply(key, io::read_npy_header).info;
+    return state_->apply(key, [](const io::OpenArray& array) { return array.stored.info; });
 }
 
 Array ArrayFile::read(Key key) const {
     const core::TraceRange range("read_array");
-    return state_->apply(key, read_npy);
+    return state_->apply(key, io::read_elements);
 }
 
 }  // namespace lightwell

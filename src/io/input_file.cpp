@@ -3,14 +3,17 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
+#include <algorithm>
+
 #include "core/errors.hpp"
 
 namespace lightwell::io {
 namespace {
 
-class FileStream final : public NpyStream {
+class FileStream final : public InputStream {
 public:
-    FileStream(int descriptor, std::int64_t size) : descriptor_(descriptor), size_(size) {}
+    FileStream(int descriptor, std::int64_t offset, std::int64_t size)
+        : descriptor_(descriptor), size_(size), position_(offset) {}
 
     [[nodiscard]] std::int64_t size() const override { return size_; }
 
@@ -31,12 +34,12 @@ public:
 private:
     int descriptor_;
     std::int64_t size_;
-    std::int64_t position_ = 0;
+    std::int64_t position_;
 };
 
 }  // namespace
 
-InputFile::InputFile(const std::filesystem::path& path) {
+InputFile::InputFile(const std::filesystem::path& path) : path_(path) {
     if (path.native().find('\0') != std::string::npos) {
         core::fail(ErrorKind::io, "that is not a file name");
     }
@@ -55,8 +58,12 @@ InputFile::InputFile(const std::filesystem::path& path) {
     size_ = status.st_size;
 }
 
-std::unique_ptr<NpyStream> InputFile::from_start() const {
-    return std::make_unique<FileStream>(descriptor_.get(), size_);
+std::unique_ptr<InputStream> InputFile::from(std::int64_t offset) const {
+    return std::make_unique<FileStream>(descriptor_.get(), offset, size_ - offset);
+}
+
+std::string InputFile::start(std::int64_t count) const {
+    return from(0)->take(std::min(count, size_));
 }
 
 FileDescriptor InputFile::duplicate() const {

@@ -3,10 +3,11 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <string>
 
 #include <lightwell/core/file_descriptor.hpp>
 
-#include "io/npy_stream.hpp"
+#include "io/input_stream.hpp"
 
 namespace lightwell::io {
 
@@ -17,12 +18,16 @@ public:
     explicit InputFile(const std::filesystem::path& path);
 
     [[nodiscard]] std::int64_t size() const { return size_; }
-    /// Reads from the first byte on. It must not outlive this file.
-    [[nodiscard]] std::unique_ptr<NpyStream> from_start() const;
+    [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+    /// Reads from `offset` on, which is within the size. It must not outlive this file.
+    [[nodiscard]] std::unique_ptr<InputStream> from(std::int64_t offset) const;
+    /// Up to `count` of its first bytes.
+    [[nodiscard]] std::string start(std::int64_t count) const;
     /// A second owner of the open file.
     [[nodiscard]] FileDescriptor duplicate() const;
 
 private:
+    std::filesystem::path path_;
     FileDescriptor descriptor_;
     std::int64_t size_ = 0;
 };

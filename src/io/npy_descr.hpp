@@ -13,10 +13,14 @@ struct ElementFormat {
     bool is_complex = false;  ///< An element is a pair of `dtype`.
 };
 
-/// The meaning of a header's `descr`, such as "<f4". Throws `bad_file` for any other type.
+/// The meaning of a header's `descr`, in any of NumPy's spellings, such as "<f4", "<f" or
+/// "float32". Throws `bad_file` for a type that is not supported.
 [[nodiscard]] ElementFormat parse_descr(std::string_view descr);
 
-/// The reverse, in the machine's order of bytes.
+/// Throws `bad_file`, for a type whose elements each hold several values.
+[[noreturn]] void refuse_records();
+
+/// The reverse of `parse_descr`, in the machine's order of bytes.
 [[nodiscard]] std::string descr_of(DType dtype);
 
 }  // namespace lightwell::io

@@ -4,6 +4,7 @@
 #include <charconv>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "core/array_layout.hpp"
@@ -22,7 +23,7 @@ class DictionaryParser {
 public:
     explicit DictionaryParser(std::string_view text) : text_(text) {}
 
-    NpyHeader parse() {
+    StoredArray parse() {
         expect("{");
         while (!accept("}")) {
             parse_entry();
@@ -54,11 +55,7 @@ private:
         const std::string_view key = parse_string();
         expect(":");
         if (key == "descr" && !format_) {
-            if (accept("[") || accept("(") || accept("{")) {
-                core::fail(ErrorKind::bad_file,
-                           "it holds structured records; save one field as an array of its own");
-            }
-            format_ = parse_descr(parse_string());
+            format_ = parse_type();
         } else if (key == "fortran_order" && !order_) {
             order_ = parse_bool() ? Order::fortran : Order::c;
         } else if (key == "shape" && !shape_) {
@@ -67,6 +64,26 @@ private:
             core::fail(ErrorKind::bad_file, "its header is damaged: {} is unknown or repeated",
                        core::quote(key));
         }
+    }
+
+    /// A string, or a pair of one and the shape that each element has.
+    ElementFormat parse_type() {
+        const bool is_pair = accept("(");
+        if (accept("[") || accept("(") || accept("{")) {
+            refuse_records();
+        }
+        const ElementFormat format = parse_descr(parse_string());
+        if (is_pair) {
+            expect(",");
+            skip_space();
+            const Dims each = rest().starts_with('(') ? parse_shape() : Dims(parse_extent());
+            if (core::element_count(each) != 1) {
+                refuse_records();
+            }
+            accept(",");
+            expect(")");
+        }
+        return format;
     }
 
     std::string_view parse_string() {
@@ -154,17 +171,9 @@ private:
     std::optional<Dims> shape_;
 };
 
-std::int64_t little_endian(std::string_view bytes) {
-    std::int64_t value = 0;
-    for (std::size_t place = 0; place < bytes.size(); ++place) {
-        value |= std::int64_t{static_cast<unsigned char>(bytes[place])} << (8 * place);
-    }
-    return value;
-}
-
 }  // namespace
 
-NpyHeader read_npy_header(NpyStream& source) {
+StoredArray read_npy_header(InputStream& source) {
     std::int64_t remaining = source.size();
     const auto take = [&](std::int64_t count) {
         if (count > remaining) {
@@ -175,23 +184,21 @@ NpyHeader read_npy_header(NpyStream& source) {
             core::fail(ErrorKind::too_large, "its header of {} is past the limit of {}",
                        core::format_bytes(count), core::format_bytes(longest_header));
         }
-        std::string bytes(count, '\0');
-        source.read(std::as_writable_bytes(std::span(bytes)));
         remaining -= count;
-        return bytes;
+        return source.take(count);
     };
 
     if (!npy_magic.starts_with(take(std::min<std::int64_t>(remaining, npy_magic.size())))) {
         core::fail(ErrorKind::bad_file, "it is not in NumPy's .npy format");
     }
-    const std::int64_t major = little_endian(take(1));
-    const std::int64_t minor = little_endian(take(1));
+    const std::uint64_t major = little_endian(take(1));
+    const std::uint64_t minor = little_endian(take(1));
     if (major < 1 || major > 3 || minor != 0) {
         core::fail(ErrorKind::bad_file, "its format version is {}.{}, not 1.0, 2.0 or 3.0", major,
                    minor);
     }
     const std::string text = take(little_endian(take(major == 1 ? 2 : 4)));
-    const NpyHeader header = DictionaryParser(text).parse();
+    const StoredArray header = DictionaryParser(text).parse();
     if (header.data_bytes > remaining) {
         core::fail(ErrorKind::bad_file,
                    "it is truncated: its header claims {} of shape {}, which needs {} bytes, but "
@@ -200,6 +207,11 @@ NpyHeader read_npy_header(NpyStream& source) {
                    remaining);
     }
     return header;
+}
+
+OpenArray open_npy(std::unique_ptr<InputStream> source) {
+    const StoredArray stored = read_npy_header(*source);
+    return {stored, std::move(source)};
 }
 
 }  // namespace lightwell::io

@@ -1,187 +1,98 @@
 #include "io/npz_archive.hpp"
 
-#include <zip.h>
-
 #include <algorithm>
+#include <numeric>
+#include <optional>
+#include <utility>
 
 #include "core/errors.hpp"
-#include "core/host_memory.hpp"
+#include "io/foreign_file.hpp"
+#include "io/npy_header.hpp"
 
 namespace lightwell::io {
 namespace {
 
-/// Deflate spends at least 2 bits on a run of at most 258 bytes.
-constexpr std::uint64_t best_deflate_ratio = 1032;
-/// A claim of up to this many times a member's bytes on disk, or of up to `modest_claim`, is taken
-/// on trust. Even then, memory is only touched as the data arrives.
-constexpr std::int64_t modest_ratio = 4;
-constexpr std::int64_t modest_claim = std::int64_t{32} << 20;
+constexpr std::string_view npy_ending = ".npy";
 
-[[noreturn]] void report(int code) {
-    switch (code) {
-        case ZIP_ER_MEMORY: core::fail(ErrorKind::out_of_memory, "out of memory in the ZIP reader");
-        case ZIP_ER_NOZIP:
-            core::fail(ErrorKind::bad_file, "the archive is truncated: it has no ZIP directory");
-        case ZIP_ER_CRC:
-            core::fail(ErrorKind::bad_file, "the archive is damaged: the data fails its CRC check");
-        case ZIP_ER_ZLIB:
-            core::fail(ErrorKind::bad_file, "the archive is damaged: the data does not inflate");
-        default: break;
+/// The index of each name's member, in the order in which the names first come.
+std::vector<std::size_t> visible_members(const std::vector<std::string>& names) {
+    std::vector<std::size_t> members;
+    std::map<std::string_view, std::size_t> places;
+    for (std::size_t index = 0; index < names.size(); ++index) {
+        const auto [place, is_new] = places.try_emplace(names[index], members.size());
+        if (is_new) {
+            members.push_back(index);
+        } else {
+            members[place->second] = index;  // As in NumPy, the later one hides the earlier.
+        }
     }
-    zip_error_t error;
-    zip_error_init_with_code(&error, code);
-    const std::string reason = zip_error_strerror(&error);
-    zip_error_fini(&error);
-    if (code == ZIP_ER_READ) {
-        throw Error(ErrorKind::io, reason);
-    }
-    core::fail(ErrorKind::bad_file, "the archive is damaged: {}", reason);
+    return members;
 }
 
-[[noreturn]] void report(zip_t* archive) {
-    report(zip_error_code_zip(zip_get_error(archive)));
+/// A member that cannot be read may be an array, so it counts: no other is then taken for the only
+/// one. Empty if there are only such members.
+std::vector<std::size_t> array_members(ZipFile& zip) {
+    std::vector<std::size_t> members;
+    bool has_array = false;
+    for (const std::size_t index : visible_members(zip.names())) {
+        const std::optional<std::string> start = zip.names()[index].ends_with(npy_ending)
+                                                     ? std::string(npy_magic)
+                                                     : zip.peek(index, npy_magic.size());
+        has_array = has_array || start == npy_magic;
+        if (!start || start == npy_magic) {
+            members.push_back(index);
+        }
+    }
+    return has_array ? members : std::vector<std::size_t>();
 }
 
-void check_entry(const zip_stat_t& entry, std::int64_t file_size) {
-    if (entry.encryption_method != ZIP_EM_NONE) {
-        core::fail(ErrorKind::bad_file, "it is encrypted");
-    }
-    if (entry.comp_method != ZIP_CM_STORE && entry.comp_method != ZIP_CM_DEFLATE) {
-        core::fail(ErrorKind::bad_file, "its ZIP compression method is {}, not stored or deflated",
-                   entry.comp_method);
-    }
-    const std::uint64_t ratio = entry.comp_method == ZIP_CM_STORE ? 1 : best_deflate_ratio;
-    if (entry.comp_size > static_cast<std::uint64_t>(file_size) ||
-        entry.size > entry.comp_size * ratio) {
-        core::fail(ErrorKind::bad_file,
-                   "the archive is damaged: its entry claims {} bytes, more than it holds",
-                   std::max(entry.size, entry.comp_size));
-    }
-}
-
-class Member final : public NpyStream {
-public:
-    Member(zip_t* archive, const zip_stat_t& entry)
-        : archive_(archive), entry_(entry), file_(zip_fopen_index(archive, entry.index, 0)) {
-        if (file_ == nullptr) {
-            report(archive);
+[[noreturn]] void refuse_foreign_zip(const ZipFile& zip, const std::filesystem::path& path) {
+    const auto& names = zip.names();
+    const auto find = [&](std::string_view ending) {
+        return std::ranges::find_if(names, [&](auto& name) { return name.ends_with(ending); });
+    };
+    // torch puts these in a folder of any name, beside each other.
+    if (const auto pickle = find("/data.pkl"); pickle != names.end()) {
+        if (find("/constants.pkl") != names.end()) {
+            refuse_torchscript_file(path);
+        }
+        if (find("/version") != names.end()) {
+            const auto stream = zip.open(pickle - names.begin());
+            refuse_torch_file(path, stream->take(std::min<std::int64_t>(stream->size(), 32)));
         }
     }
-    ~Member() override { zip_fclose(file_); }
-
-    [[nodiscard]] std::int64_t size() const override {
-        return static_cast<std::int64_t>(entry_.size);
-    }
-
-    void read(std::span<std::byte> bytes) override {
-        while (!bytes.empty()) {
-            const std::int64_t count = read_some(bytes);
-            if (count == 0) {
-                ended_early();
-            }
-            bytes = bytes.subspan(static_cast<std::size_t>(count));
-        }
-        // libzip compares the CRC only when a read meets the end.
-        std::byte extra{};
-        if (position_ == size() && read_some({&extra, 1}) != 0) {
-            core::fail(ErrorKind::bad_file,
-                       "the archive is damaged: it holds more than its entry claims");
-        }
-    }
-
-    void vouch_for(std::int64_t bytes) override {
-        // The CRC covers the whole member, and the surplus could take any time to inflate.
-        if (const std::int64_t surplus = size() - position_ - bytes; surplus > 0) {
-            core::fail(ErrorKind::bad_file,
-                       "the archive is damaged: its entry claims {} more than the array has",
-                       core::format_bytes(surplus));
-        }
-        if (size() > modest_claim &&
-            size() / modest_ratio > static_cast<std::int64_t>(entry_.comp_size)) {
-            // A rehearsal, which is quick because the data is so repetitive. It would still take
-            // long for an array that cannot fit, so ask for that early, and touch nothing.
-            Member rehearsal(archive_, entry_);
-            rehearsal.skip(modest_claim);
-            core::free_host(core::allocate_host(bytes));
-            rehearsal.skip(size() - modest_claim);
-        }
-    }
-
-private:
-    std::int64_t read_some(std::span<std::byte> bytes) {
-        const std::int64_t count = zip_fread(file_, bytes.data(), bytes.size());
-        if (count < 0) {
-            const int code = zip_error_code_zip(zip_file_get_error(file_));
-            // At the end of the data, libzip finds fault with the CRC or the length.
-            if ((code == ZIP_ER_CRC || code == ZIP_ER_INCONS) && position_ < size()) {
-                ended_early();
-            }
-            report(code);
-        }
-        position_ += count;
-        return count;
-    }
-
-    void skip(std::int64_t bytes) {
-        std::vector<std::byte> buffer(std::size_t{256} << 10);
-        for (; bytes > 0; bytes -= std::ssize(buffer)) {
-            read(std::span(buffer).first(std::min(bytes, std::ssize(buffer))));
-        }
-    }
-
-    [[noreturn]] void ended_early() const {
-        core::fail(ErrorKind::bad_file,
-                   "the archive is damaged: its entry claims {} bytes, more than it holds", size());
-    }
-
-    zip_t* archive_;
-    zip_stat_t entry_;
-    zip_file_t* file_;
-    std::int64_t position_ = 0;
-};
-
-zip_t* open_archive(const InputFile& file) {
-    FileDescriptor descriptor = file.duplicate();
-    int code = ZIP_ER_OK;
-    zip_t* archive = zip_fdopen(descriptor.get(), 0, &code);
-    if (archive == nullptr) {
-        report(code);
-    }
-    descriptor.release();  // libzip closes it on success.
-    return archive;
+    core::fail(ErrorKind::bad_file, "it is a ZIP archive with no NumPy array in it");
 }
 
 }  // namespace
 
-NpzArchive::NpzArchive(const InputFile& file)
-    : archive_(open_archive(file), zip_discard), file_size_(file.size()) {
-    constexpr std::string_view suffix = ".npy";
-    const std::int64_t count = zip_get_num_entries(archive_.get(), 0);
-    for (std::int64_t index = 0; index < count; ++index) {
-        const char* name = zip_get_name(archive_.get(), index, ZIP_FL_ENC_GUESS);
-        if (name == nullptr) {
-            report(archive_.get());
-        }
-        if (std::string key = name; key.ends_with(suffix)) {
-            key.resize(key.size() - suffix.size());
-            // As in NumPy, a member that was appended hides an earlier one of its name.
-            if (indices_.insert_or_assign(key, index).second) {
-                keys_.push_back(std::move(key));
-            }
-        }
+NpzArchive::NpzArchive(const InputFile& file) : zip_(file) {
+    const std::vector<std::size_t> members = array_members(zip_);
+    if (members.empty()) {
+        refuse_foreign_zip(zip_, file.path());
     }
-    if (keys_.empty()) {
-        core::fail(ErrorKind::bad_file, "it is a ZIP archive with no NumPy array in it");
+    const auto name_at = [&](std::size_t place) -> const std::string& {
+        return zip_.names()[members[place]];
+    };
+    // Short names choose first: "a" keeps its name from "a.npy", which keeps its from "a.npy.npy".
+    std::vector<std::size_t> places(members.size());
+    std::iota(places.begin(), places.end(), 0);
+    std::ranges::sort(places, {}, [&](std::size_t place) { return name_at(place).size(); });
+    keys_.resize(members.size());
+    for (const std::size_t place : places) {
+        const std::string& name = name_at(place);
+        const std::string stem =
+            name.substr(0, name.size() - (name.ends_with(npy_ending) ? npy_ending.size() : 0));
+        keys_[place] = indices_.contains(stem) ? name : stem;
+        indices_.emplace(keys_[place], members[place]);
+    }
+    for (const std::size_t index : members) {
+        indices_.emplace(zip_.names()[index], index);
     }
 }
 
-std::unique_ptr<NpyStream> NpzArchive::open(std::string_view key) const {
-    zip_stat_t entry;
-    if (zip_stat_index(archive_.get(), indices_.find(key)->second, 0, &entry) != 0) {
-        report(archive_.get());
-    }
-    check_entry(entry, file_size_);
-    return std::make_unique<Member>(archive_.get(), entry);
+OpenArray NpzArchive::open(std::string_view key) const {
+    return open_npy(zip_.open(indices_.find(key)->second));
 }
 
 }  // namespace lightwell::io

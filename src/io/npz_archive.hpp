@@ -7,30 +7,30 @@
 #include <string_view>
 #include <vector>
 
+#include "io/archive.hpp"
 #include "io/input_file.hpp"
-
-struct zip;
+#include "io/zip_file.hpp"
 
 namespace lightwell::io {
 
-/// The .npy members of a ZIP archive. Its errors give the cause, and the caller adds the name.
-class NpzArchive {
+/// The members of a ZIP archive that are .npy files, by their names or by their content.
+class NpzArchive final : public Archive {
 public:
     /// Throws `bad_file` or `io`, also for an archive with no array.
     explicit NpzArchive(const InputFile& file);
 
-    [[nodiscard]] const std::vector<std::string>& keys() const { return keys_; }
-    [[nodiscard]] bool contains(std::string_view key) const { return indices_.contains(key); }
-
-    /// `key` must be in the archive, and the result must not outlive it. Reading the member's last
-    /// byte checks its CRC.
-    [[nodiscard]] std::unique_ptr<NpyStream> open(std::string_view key) const;
+    /// The members' names, without ".npy" unless that would make one the key of another.
+    [[nodiscard]] const std::vector<std::string>& keys() const override { return keys_; }
+    /// As in NumPy, a member's whole name serves too.
+    [[nodiscard]] bool contains(std::string_view key) const override {
+        return indices_.contains(key);
+    }
+    [[nodiscard]] OpenArray open(std::string_view key) const override;
 
 private:
-    std::unique_ptr<zip, void (*)(zip*)> archive_;
-    std::int64_t file_size_;
+    ZipFile zip_;
     std::vector<std::string> keys_;
-    std::map<std::string, std::uint64_t, std::less<>> indices_;
+    std::map<std::string, std::size_t, std::less<>> indices_;
 };
 
 }  // namespace lightwell::io

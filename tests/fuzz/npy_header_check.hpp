@@ -12,7 +12,7 @@
 namespace lightwell::test {
 
 /// The start of a file of `size` bytes, which lets a short input reach the checks on large arrays.
-class FileStart final : public io::NpyStream {
+class FileStart final : public io::InputStream {
 public:
     FileStart(std::string_view bytes, std::int64_t size) : rest_(bytes), size_(size) {}
 
@@ -41,7 +41,7 @@ private:
 inline bool check_npy_header(std::string_view bytes, std::int64_t size) {
     FileStart source(bytes, size);
     try {
-        const io::NpyHeader header = io::read_npy_header(source);
+        const io::StoredArray header = io::read_npy_header(source);
         std::int64_t needed = size_of(header.info.dtype);
         for (const std::int64_t extent : header.info.shape) {
             if (extent < 0 || __builtin_mul_overflow(needed, extent, &needed)) {

@@ -13,7 +13,8 @@ namespace lightwell {
 
 /// What a file says of an array, ahead of its data.
 struct ArrayInfo {
-    DType dtype = DType::float32;
+    DType dtype =
+        DType::float32;  ///< Floats of 8 bits are read as float32, which holds them exactly.
     Dims shape{};
     Order order = Order::c;
     /// The file holds complex64 or complex128. The shape then has an extra axis of 2, for the real
@@ -21,13 +22,14 @@ struct ArrayInfo {
     bool is_complex = false;
 };
 
-/// One of NumPy's .npy files or .npz archives, told apart by content. One thread at a time.
+/// A .npy file, or an archive: .npz or .safetensors. They are told apart by content. One thread at
+/// a time.
 ///
 /// A key names an array in an archive. Without one, the file must hold exactly one array; else, or
 /// for a key that is not there, `invalid_argument` lists the keys.
 class ArrayFile {
 public:
-    /// Reads an archive's directory, and no array. Throws `io` or `bad_file`.
+    /// Reads an archive's directory, and no array. Throws `io`, `bad_file` or `too_large`.
     explicit ArrayFile(const std::filesystem::path& path);
     ~ArrayFile();
     ArrayFile(ArrayFile&& other) noexcept;
