@@ -81,8 +81,9 @@ bool is_numbered_heading(const Cells& row) {
 /// The last row is the model, as anything may stand above the first.
 std::optional<TextTable> table_with(char separator, const Cells& lines) {
     const Cells model = cells_of(lines.back(), separator);
+    const bool has_only_numbers = std::ranges::all_of(model, is_number);
     // Spaces part words too, and one column has no separator to know it by.
-    if (separator == ' ' ? !std::ranges::all_of(model, is_number) : model.size() < 2) {
+    if (separator == ' ' ? !has_only_numbers : model.size() < 2) {
         return {};
     }
     TextTable table{.separator = separator};
@@ -101,7 +102,9 @@ std::optional<TextTable> table_with(char separator, const Cells& lines) {
     // Commas within cells that commas also part are there to group thousands.
     table.has_decimal_commas &= separator != ',';
     const bool is_mostly_rows = 2 * rows > lines.size() - table.heading_lines;
-    return is_mostly_rows && (rows > 1 || lines.size() <= 2) ? std::optional(table) : std::nullopt;
+    return is_mostly_rows && (rows > 1 || (has_only_numbers && lines.size() <= 2))
+               ? std::optional(table)
+               : std::nullopt;
 }
 
 }  // namespace

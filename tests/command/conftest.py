@@ -1,6 +1,6 @@
 import pytest
 
-pytest.register_assert_rewrite("harness", "oracle")
+pytest.register_assert_rewrite("harness", "oracle", "python_line")
 
 from harness import Lightwell  # noqa: E402
 

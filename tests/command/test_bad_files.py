@@ -46,7 +46,8 @@ def with_vast_directory(data):
 
 BAD_FILES = {
     "empty": (b"", "is empty"),
-    "text": (b"1,2,3\n4,5,6\n", "not a .npy or .npz file"),
+    "text": (b"1,2,3\n4,5,6\n", "a CSV file"),
+    "noise": (SOUND[200:], "not a .npy, .npz or .safetensors file"),
     "png": (b"\x89PNG\r\n\x1a\n" + bytes(40), "a PNG image"),
     "gzip": (gzip.compress(SOUND), "a gzip file"),
     "pickle": (pickle.dumps(np.eye(2)), "a Python pickle"),

@@ -82,6 +82,46 @@ def test_appended_member_hides_the_earlier_one(lightwell, tmp_path):
     assert_same(lightwell.bare("a.npz"), colours(np.load(tmp_path / "a.npz")["field"]))
 
 
+def write_members(path, members, method=zipfile.ZIP_DEFLATED):
+    with zipfile.ZipFile(path, "w", method) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content if isinstance(content, bytes) else npy_bytes(content))
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED])
+def test_member_is_known_by_its_content(lightwell, tmp_path, method):
+    members = {"run/": b"", "notes": b"no array", "n": b"\x93", "run/depth.NPY": FIELD}
+    write_members(tmp_path / "a.npz", members, method)
+    assert_same(lightwell.bare("a.npz"), colours(FIELD))
+
+
+@pytest.mark.parametrize(
+    ("names", "keys"),
+    [
+        (["a", "b.npy"], ["a", "b"]),
+        (["a", "a.npy"], ["a", "a.npy"]),
+        (["a.npy", "a"], ["a.npy", "a"]),
+        (["a.npy.npy", "a.npy", "a"], ["a.npy.npy", "a.npy", "a"]),
+    ],
+    ids=str,
+)
+def test_members_are_found_as_numpy_finds_them(lightwell, tmp_path, names, keys):
+    write_members(tmp_path / "a.npz", {name: FIELD[row:] for row, name in enumerate(names)})
+    assert lightwell.refusal("a.npz").endswith(f"by its key: {', '.join(map(repr, keys))}\n")
+    with np.load(tmp_path / "a.npz") as archive:
+        for key in {*archive.files, *names}:
+            assert_same(lightwell.bare(f"a.npz:{key}"), colours(archive[key]))
+
+
+def test_member_that_cannot_be_read_may_be_an_array(lightwell, tmp_path):
+    write_members(tmp_path / "a.npz", {"a": np.eye(3)}, zipfile.ZIP_LZMA)
+    with zipfile.ZipFile(tmp_path / "a.npz", "a") as archive:
+        archive.writestr("b.npy", npy_bytes(FIELD))
+    assert "by its key: 'a', 'b'" in lightwell.refusal("a.npz")
+    assert "compression method" in lightwell.refusal("a.npz:a")
+    assert_same(lightwell.bare("a.npz:b"), colours(FIELD))
+
+
 @pytest.mark.parametrize("key", ["höhe", "温度", "a:b", "run/1", "a b", "a.npy", "", "{0}%s"])
 def test_keys(lightwell, tmp_path, key):
     np.savez(tmp_path / "12:30.npz", **{"a": np.eye(3), key: FIELD})

@@ -6,4 +6,4 @@ lightwell_add_test(
   SOURCES array_file_test.cpp npz_test.cpp png_test.cpp
   LINKS lightwell::io PNG::PNG PkgConfig::LIGHTWELL_ZIP)
 target_compile_definitions(
-  test-io PRIVATE LIGHTWELL_FUZZ_CORPUS="${PROJECT_SOURCE_DIR}/tests/fuzz/npy_header")
+  test-io PRIVATE LIGHTWELL_FUZZ_CORPUS="${PROJECT_SOURCE_DIR}/tests/fuzz")

@@ -1,5 +1,6 @@
 #include <zip.h>
 
+#include <limits>
 #include <utility>
 #include <vector>
 
@@ -9,6 +10,7 @@
 #include <lightwell/io/array_file.hpp>
 
 #include "fuzz/npy_header_check.hpp"
+#include "fuzz/safetensors_header_check.hpp"
 #include "support/errors.hpp"
 #include "support/scratch.hpp"
 
@@ -67,6 +69,10 @@ TEST_F(ArrayFiles, SwapBytes) {
     EXPECT_EQ(bytes_of(open(npy(">f4", "(2,)", "abcdefgh")).read()), "dcbahgfe");
     EXPECT_EQ(bytes_of(open(npy(">i8", "()", "abcdefgh")).read()), "hgfedcba");
     EXPECT_EQ(bytes_of(open(npy("<i8", "()", "abcdefgh")).read()), "abcdefgh");
+}
+
+TEST_F(ArrayFiles, TakeTheNameThatMlDtypesGivesNumPy) {
+    EXPECT_EQ(open(npy("bfloat16", "()", "ab")).info().dtype, DType::bfloat16);
 }
 
 TEST_F(ArrayFiles, DescribeAnArrayWithoutAllocatingIt) {
@@ -139,19 +145,60 @@ TEST_F(ArrayFiles, NameTheFaultInAHeader) {
     }
 }
 
-// A file's name gives the verdict, if it starts with "good-" or "bad-".
-TEST(NpyHeader, KeepsItsPromisesOnTheFuzzCorpus) {
+// The values are those that the types' definitions give for these codes.
+TEST_F(ArrayFiles, WidenFloat8Exactly) {
+    constexpr float nan = std::numeric_limits<float>::quiet_NaN();
+    constexpr float inf = std::numeric_limits<float>::infinity();
+    const std::string codes("\x00\x01\x38\x7B\x7C\x7E\x7F\x80\xFC\xFF", 10);
+    const std::vector<std::pair<std::string, std::vector<float>>> cases{
+        {"F8_E4M3", {0, 0x1p-9F, 1, 352, 384, 448, nan, -0.0F, -384, nan}},
+        {"F8_E4M3FNUZ", {0, 0x1p-10F, 0.5F, 176, 192, 224, 240, nan, -192, -240}},
+        {"F8_E5M2", {0, 0x1p-16F, 0.5F, 57344, inf, nan, nan, -0.0F, -inf, nan}},
+        {"F8_E5M2FNUZ", {0, 0x1p-17F, 0.25F, 28672, 32768, 49152, 57344, nan, -32768, -57344}},
+        {"F8_E8M0", {0x1p-127F, 0x1p-126F, 0x1p-71F, 0.0625F, 0.125F, 0.5F, 1, 2, 0x1p125F, nan}},
+    };
+    constexpr int rows = 110'000;  // More than one piece.
+    for (const auto& [type, values] : cases) {
+        const std::string json =
+            fmt::format(R"({{"w":{{"dtype":"{}","shape":[{},10],"data_offsets":[0,{}]}}}})", type,
+                        rows, rows * 10);
+        std::string bytes = static_cast<char>(json.size()) + std::string(7, '\0') + json;
+        std::string expected;
+        for (int row = 0; row < rows; ++row) {
+            bytes += codes;
+            expected.append(reinterpret_cast<const char*>(values.data()), 10 * sizeof(float));
+        }
+        const ArrayFile file = open(bytes);
+        EXPECT_EQ(file.info().dtype, DType::float32);
+        EXPECT_TRUE(bytes_of(file.read("w")) == expected) << type;
+    }
+}
+
+/// A file's name gives the verdict, if it starts with "good-" or "bad-".
+void replay(const char* folder, bool (*accepts)(const std::string&)) {
     int replayed = 0;
-    for (const auto& entry : std::filesystem::directory_iterator(LIGHTWELL_FUZZ_CORPUS)) {
+    for (const auto& entry : std::filesystem::directory_iterator(
+             std::filesystem::path(LIGHTWELL_FUZZ_CORPUS) / folder)) {
         const std::string name = entry.path().filename();
         SCOPED_TRACE(name);
-        const std::string bytes = contents(entry.path());
-        const bool accepted = check_npy_header(bytes, std::ssize(bytes));
-        check_npy_header(bytes, std::int64_t{1} << 42);
-        EXPECT_FALSE(name.starts_with(accepted ? "bad-" : "good-"));
+        EXPECT_FALSE(name.starts_with(accepts(contents(entry.path())) ? "bad-" : "good-"));
         ++replayed;
     }
     EXPECT_GT(replayed, 0);
+}
+
+TEST(NpyHeader, KeepsItsPromisesOnTheFuzzCorpus) {
+    replay("npy_header", [](const std::string& bytes) {
+        check_npy_header(bytes, std::int64_t{1} << 42);
+        return check_npy_header(bytes, std::ssize(bytes));
+    });
+}
+
+TEST(SafetensorsHeader, KeepsItsPromisesOnTheFuzzCorpus) {
+    replay("safetensors_header", [](const std::string& bytes) {
+        const bool is_file = check_safetensors_header(bytes, std::ssize(bytes));
+        return check_safetensors_json(bytes) || is_file;
+    });
 }
 
 }  // namespace
