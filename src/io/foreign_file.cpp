@@ -9,6 +9,8 @@
 #include <string>
 #include <utility>
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
 #include "core/errors.hpp"
@@ -110,7 +112,8 @@ bool is_named_as_table(const std::filesystem::path& path) {
     });
 }
 
-std::string pandas_options(const TextTable& table) {
+/// The columns to leave out are spelled out, so that a stray word among numbers is an error.
+std::string read_csv_call(const std::string& name, const TextTable& table) {
     std::string options = ", header=None";
     switch (table.separator) {
         case ',': break;
@@ -120,9 +123,12 @@ std::string pandas_options(const TextTable& table) {
     }
     options += table.has_decimal_commas ? R"(, decimal=",")" : "";
     options += table.heading_lines > 0 ? fmt::format(", skiprows={}", table.heading_lines) : "";
-    options += table.has_index ? ", index_col=0" : "";
     // Only the numbers are shown, so the encoding of the words does not matter.
-    return options + (table.is_ascii ? "" : R"(, encoding_errors="replace")");
+    options += table.is_ascii ? "" : R"(, encoding_errors="replace")";
+    const std::string call = fmt::format("read_csv({}{})", name, options);
+    return table.label_columns.empty()
+               ? call
+               : fmt::format("{}.drop(columns=[{}])", call, fmt::join(table.label_columns, ", "));
 }
 
 }  // namespace
@@ -175,9 +181,8 @@ void refuse_foreign_file(const InputFile& file) {
     if (table || is_named_as_table(file.path())) {
         refuse_with_line(
             "a CSV file",
-            fmt::format("pandas; lightwell.show(pandas.read_csv({}{})"
-                        R"(.select_dtypes("number").to_numpy(float).squeeze()).wait())",
-                        name, table ? pandas_options(*table) : ""));
+            fmt::format("pandas; lightwell.show(pandas.{}.to_numpy(float).squeeze()).wait()",
+                        table ? read_csv_call(name, *table) : "read_csv(" + name + ")"));
     }
     core::fail(ErrorKind::bad_file, "it is not {}", readable);
 }

@@ -52,20 +52,14 @@ bool is_number(std::string_view cell) {
     return error != std::errc::invalid_argument && end == text.data() + text.size();
 }
 
-/// Whether `row` has a number where `model` has one, and no word in any such place.
+/// Whether `row` has a number somewhere that `model` has one.
 bool is_row_like(const Cells& row, const Cells& model) {
-    bool has_number = false;
     for (std::size_t column = 0; row.size() == model.size() && column < row.size(); ++column) {
-        const std::string_view cell = row[column];
-        const bool is_missing = cell.empty() || cell == "NA" || cell == "N/A" || cell == "#N/A";
-        if (!is_missing && is_number(model[column])) {
-            if (!is_number(cell)) {
-                return false;
-            }
-            has_number = true;
+        if (is_number(row[column]) && is_number(model[column])) {
+            return true;
         }
     }
-    return has_number;
+    return false;
 }
 
 /// Above an index, pandas leaves the corner empty. It numbers the columns that have no names.
@@ -88,15 +82,25 @@ std::optional<TextTable> table_with(char separator, const Cells& lines) {
     }
     TextTable table{.separator = separator};
     std::size_t rows = 0;
+    bool has_index = false;
+    std::vector<bool> has_number(model.size());
     for (std::size_t index = 0; index < lines.size(); ++index) {
         const Cells row = cells_of(lines[index], separator);
         if (is_row_like(row, model) && (rows > 0 || !is_numbered_heading(row))) {
             table.heading_lines = rows++ == 0 ? index : table.heading_lines;
-            table.has_decimal_commas |= std::ranges::any_of(row, [](std::string_view cell) {
-                return cell.find(',') != std::string_view::npos && is_number(cell);
-            });
+            for (std::size_t column = 0; column < row.size(); ++column) {
+                if (is_number(row[column])) {
+                    has_number[column] = true;
+                    table.has_decimal_commas |= row[column].find(',') != std::string_view::npos;
+                }
+            }
         } else if (rows == 0 && row.size() == model.size()) {
-            table.has_index = row[0].empty() && !row.back().empty();
+            has_index = row[0].empty() && !row.back().empty();
+        }
+    }
+    for (std::size_t column = 0; column < model.size(); ++column) {
+        if (!has_number[column] || (column == 0 && has_index)) {
+            table.label_columns.push_back(column);
         }
     }
     // Commas within cells that commas also part are there to group thousands.

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <optional>
 #include <string_view>
+#include <vector>
 
 namespace lightwell::io {
 
@@ -11,7 +12,8 @@ struct TextTable {
     char separator = ',';  ///< A space stands for any run of them.
     bool has_decimal_commas = false;
     std::size_t heading_lines = 0;  ///< Titles, comments and the columns' names.
-    bool has_index = false;         ///< The first column only labels the rows, as pandas writes.
+    /// The columns with no number in them, and an index such as pandas writes.
+    std::vector<std::size_t> label_columns{};
     bool is_ascii = true;
 };
 

@@ -68,6 +68,7 @@ TABLES = {
     "tabs": PLAIN.replace(",", "\t").encode(),
     "spaces": PLAIN.replace(",", "  ").encode(),
     "padded": PLAIN.replace(",", ", ").encode(),
+    "trailing commas": PLAIN.replace("\n", ",\n").encode(),
     "words": b"name,x,y,z\na,1.5,-2,3e-05\nb,4,5.25,6\nc,7,8,9\n",
     "index": b",x,y,z\n0,1.5,-2,3e-05\n1,4,5.25,6\n2,7,8,9\n",
     "numbered": b",0,1,2\n0,1.5,-2,3e-05\n1,4,5.25,6\n2,7,8,9\n",
@@ -92,6 +93,13 @@ def test_table(lightwell, tmp_path, name):
 def test_small_table(lightwell, tmp_path, text, expected):
     (tmp_path / "input").write_text(text)
     assert np.array_equal(shown_by(lightwell, "input", "a CSV file"), expected, equal_nan=True)
+
+
+@pytest.mark.parametrize("text", ["x,y\n1,oops\n3,4\n5,6\n", "1,2\n3,4\n5,oops\n"])
+def test_stray_word_loses_no_row_or_column(lightwell, tmp_path, text):
+    (tmp_path / "input").write_text(text)
+    with pytest.raises(ValueError, match="oops"):
+        shown_by(lightwell, "input", "a CSV file")
 
 
 def test_table_longer_than_what_is_examined(lightwell, tmp_path):
