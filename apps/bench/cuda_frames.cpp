@@ -127,6 +127,11 @@ void statistics(Report& report) {
         figure.image(pairs, {.kind = lw::ImageKind::complex, .copy = false});
     });
     add("as pairs for arrows", [&](lw::Figure& figure) { figure.arrows(pairs, {.copy = false}); });
+    add("as random phases",
+        [&](lw::Figure& figure) { figure.image(field, {.colormap = "twilight", .copy = false}); });
+    constexpr std::size_t gap = 19 * sizeof(float);
+    check(cudaMemset2D(field.data(), gap, 0xFF, sizeof(float), field.size_in_bytes() / gap));
+    add("with one NaN in 19", [&](lw::Figure& figure) { figure.image(field, {.copy = false}); });
 }
 
 }  // namespace

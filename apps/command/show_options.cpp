@@ -155,8 +155,9 @@ void add_color_options(CLI::App* command, PlotRequest* plot) {
 
 void add_image_options(CLI::App* command, PlotRequest* plot) {
     const OptionGroup group{command, plot, "Images"};
-    group.for_option("reduce", "--reduce", "HOW",
-                     "mean (default), min, max or nearest of the elements under a pixel");
+    group.for_option(
+        "reduce", "--reduce", "HOW",
+        "auto (default), mean, min, max, extreme or nearest of the elements under a pixel");
     group.for_option("interpolation", "--interpolation", "HOW",
                      "nearest (default) or bilinear, for an enlarged image");
     group.for_option("origin", "--origin", "WHERE", "Where row 0 is: upper (default) or lower");
@@ -214,9 +215,11 @@ void add_settings(CLI::App* command, Request* request) {
 
 void add_show(CLI::App& app) {
     const auto request = std::make_shared<Request>();
-    CLI::App* command = app.add_subcommand("show", "Show an array from a NumPy file");
+    CLI::App* command =
+        app.add_subcommand("show", "Show an array from a NumPy or safetensors file");
     command->callback([request] { show(*request); });
-    command->add_option("FILE", request->input, "FILE.npy, FILE.npz or FILE.npz:KEY")
+    command
+        ->add_option("FILE", request->input, "FILE.npy, FILE.npz[:KEY] or FILE.safetensors[:KEY]")
         ->type_name("")
         ->multi_option_policy(CLI::MultiOptionPolicy::Throw)
         ->required();

@@ -119,7 +119,7 @@ class Axes:
         extent: Extent | None = None,
         origin: Literal["upper", "lower"] = "upper",
         interpolation: Literal["nearest", "bilinear"] = "nearest",
-        reduce: Literal["mean", "min", "max", "nearest"] = "mean",
+        reduce: Literal["auto", "mean", "min", "max", "extreme", "nearest"] = "auto",
         kind: Literal["auto", "direction", "complex"] = "auto",
         channel_order: Literal["rgb", "bgr"] = "rgb",
         channel_axis: Literal["auto", "first", "last"] = "auto",
@@ -129,8 +129,9 @@ class Axes:
 
         `vmin` and `vmax` default to the finite extremes, or to two `percentiles` from 0 to 100.
         `extent` is (left, right, bottom, top). `reduce` is what a pixel shows of the elements
-        under it. A complex field shows its phase as hue and its magnitude as brightness, and
-        `kind="direction"` shows unit vectors of 3 components.
+        under it: by default their mean, a circular one under a cyclic colormap, or one of them for
+        integers under a table of classes. A complex field shows its phase as hue and its magnitude
+        as brightness, and `kind="direction"` shows unit vectors of 3 components.
         """
         return self._add(Image, take_picture(x), locals())
 

@@ -1,5 +1,6 @@
 """Colours and colormaps, as matplotlib writes them."""
 
+import math
 import numbers
 import re
 from collections.abc import Sequence
@@ -129,14 +130,32 @@ def colormaps() -> list[str]:
 _BUILT_IN = frozenset(colormaps())
 
 
-def parse_colormap(cmap: Colormap) -> str | bytes | None:
+#: The colours, and those under the range, over it and for bad values.
+_Table: TypeAlias = tuple[bytes, bytes | None, bytes | None, bytes | None]
+
+
+def _from_matplotlib(cmap: Any) -> _Table:
+    table = bytes(cmap(list(range(cmap.N)), bytes=True).tobytes())
+    if not hasattr(cmap, "get_bad"):
+        return table, None, None, None
+    under, over, bad = map(bytes, cmap([-1.0, 2.0, math.nan], bytes=True))
+    # It does not say which were set, so those that equal their defaults count as not set.
+    return (
+        table,
+        None if under == table[:4] else under,
+        None if over == table[-4:] else over,
+        bad if any(bad) else None,
+    )
+
+
+def parse_colormap(cmap: Colormap) -> str | bytes | _Table | None:
     if isinstance(cmap, str) and cmap.removesuffix("_r") not in _BUILT_IN:
         matplotlib = _matplotlib()
         cmap = matplotlib.colormaps.get(cmap, cmap) if matplotlib else cmap
     if cmap is None or isinstance(cmap, str):
         return cmap
     if callable(cmap) and hasattr(cmap, "N"):
-        return bytes(cmap(list(range(cmap.N)), bytes=True).tobytes())
+        return _from_matplotlib(cmap)
     if not hasattr(cmap, "__len__"):
         raise TypeError(
             f"cmap must be a name, a matplotlib colormap or a list of colours, not {brief(cmap)}"

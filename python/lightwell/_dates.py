@@ -42,15 +42,11 @@ def days_of(dates: Any) -> Any:
 
 
 def as_integers_if_whole(days: Any) -> Any:
-    """Dates that have no time of day, as integers that are masked where one is missing."""
+    """The dates that are not missing, as integers if they have no time of day."""
     import numpy
 
-    missing = numpy.isnan(days)
-    present = numpy.where(missing, 0, days)
-    if (present % 1).any():
-        return days
-    whole = present.astype("int64")
-    return numpy.ma.MaskedArray(whole, missing) if missing.any() else whole
+    present = days[~numpy.isnan(days)]
+    return present if (present % 1).any() else present.astype("int64")
 
 
 def seconds_of(durations: Any) -> Any:

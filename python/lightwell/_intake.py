@@ -149,6 +149,8 @@ def _reader_for(kind: type) -> Callable[[Any], Memory]:
         return _from_sequence
     if kind.__module__.partition(".")[0] in ("jax", "jaxlib"):
         return _from_jax
+    if _pandas.is_pandas_type(kind):
+        return _from_pandas
     for module, name, reader in (
         ("torch", "Tensor", from_torch),
         ("cupy", "ndarray", _from_cupy),
@@ -157,10 +159,6 @@ def _reader_for(kind: type) -> Callable[[Any], Memory]:
         ("lightwell.gl", "OpenClMapping", _from_opencl_mapping),
         ("numpy.ma", "MaskedArray", _from_any_masked),
         ("numpy", "ndarray", _from_numpy),
-        ("pandas", "Series", _from_pandas),
-        ("pandas", "DataFrame", _from_pandas),
-        ("pandas", "Index", _from_pandas),
-        ("pandas.api.extensions", "ExtensionArray", _from_pandas),
     ):
         if issubclass(kind, getattr(sys.modules.get(module), name, ())):
             return reader

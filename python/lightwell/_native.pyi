@@ -23,6 +23,7 @@ class Memory:
     is_writable: bool
     waits_on_release: bool
     tensor: Any | None
+    def mark_masked(self, dtype: str, /) -> None: ...
     def guard_storage(
         self, implementation: int, data: int, size: int, may_share: bool, /
     ) -> None: ...

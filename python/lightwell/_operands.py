@@ -3,12 +3,13 @@
 import math
 from typing import Any, TypeAlias
 
-from ._array import copy_to
+from ._array import Array, copy_to
 from ._colors import parse_point_colors
 from ._dates import DatesError, as_integers_if_whole
 from ._dtypes import COMPLEX_PARTS, item_size
 from ._errors import warn
 from ._intake import ArrayLike, borrow, is_converted, is_jax, is_list
+from ._masks import marked_picture, masked_numbers, point_colors
 from ._native import Memory, device_memory
 from ._pillow import is_pillow_image, pixels_of
 
@@ -100,20 +101,23 @@ def _donatable(source: ArrayLike, memory: Memory | None) -> Memory | None:
 
 
 def take_picture(x: ArrayLike) -> Operands:
-    if not is_pillow_image(x):
-        return Operands((x,))
-    operands = Operands((pixels_of(x),))
-    operands.has_copy = True
+    pixels = pixels_of(x) if is_pillow_image(x) else x
+    if (masked := masked_numbers(pixels)) is not None:
+        pixels = Array(marked_picture(masked))
+    operands = Operands((pixels,))
+    operands.has_copy = pixels is not x
     return operands
 
 
 def take_values(x: ArrayLike) -> Operands:
     """For a histogram, whose bins are even over whole days only if those are integers."""
+    masked = masked_numbers(x)
     try:
-        return Operands((x,))
+        operands = Operands((x if masked is None else masked.compressed(),))
+        operands.has_copy = masked is not None
     except DatesError as dates:
         operands = Operands((as_integers_if_whole(dates.days),))
-    operands.dated, operands.has_copy = "x", True
+        operands.dated, operands.has_copy = "x", True
     return operands
 
 
@@ -131,6 +135,8 @@ def take_samples(x: ArrayLike, y: ArrayLike) -> Operands:
 def take_points(x: ArrayLike, y: ArrayLike, c: ArrayLike, size: ArrayLike) -> Operands:
     """The arrays are x, y, sizes, values and colours."""
     colors = None if c is None else parse_point_colors(c)
+    if colors is None and (masked := masked_numbers(c)) is not None:
+        colors = point_colors(masked)
     sources = x, y, size, c if colors is None else colors, None
     operands = Operands(sources, ("xy",) if y is None else ("x", "y"))
     operands.has_copy |= colors is not None

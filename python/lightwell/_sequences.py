@@ -13,7 +13,6 @@ Shape: TypeAlias = tuple[int, ...]
 _Stacker: TypeAlias = Callable[[list[Any], Any], Any]
 
 _MOST_AXES = 8
-_JAX_BLOCK = 64
 
 
 def is_sequence(x: object) -> bool:
@@ -54,26 +53,9 @@ def _stack_cupy(items: list[Any], like: Any) -> Any:
         return cupy.stack([placed(item) for item in items])
 
 
-@functools.cache
-def _jax_block_stacker() -> Any:
-    jax = sys.modules["jax"]
-    return jax.jit(jax.numpy.stack)
-
-
 def _stack_jax(items: list[Any], like: Any) -> Any:
-    jax = sys.modules["jax"]
-    if any(not isinstance(item, jax.Array) or item.dtype != like.dtype for item in items):
-        # JAX has no float64 by default, and would round a timestamp to the type of a loss.
-        return to_numpy(jax.device_get(items))
-    if like.ndim > 0:
-        return jax.numpy.stack(items)
-    # JAX compiles for each length, a second for a thousand items. So a history that grows is
-    # padded to one of a few lengths.
-    padded = items + items[-1:] * (-len(items) % _JAX_BLOCK)
-    stack = _jax_block_stacker()
-    blocks = [stack(padded[at : at + _JAX_BLOCK]) for at in range(0, len(padded), _JAX_BLOCK)]
-    count = 1 << (len(blocks) - 1).bit_length()
-    return jax.numpy.concatenate(blocks + blocks[-1:] * (count - len(blocks)))
+    """On the host, as NumPy does it, so that the list may share a figure with NumPy's arrays."""
+    return to_numpy(sys.modules["jax"].device_get(items))
 
 
 @functools.lru_cache(maxsize=256)

@@ -9,6 +9,7 @@ from ._errors import ArgumentError, warn
 from ._figure import Figure, Theme
 from ._intake import ArrayLike
 from ._layers import Image
+from ._masks import masked_numbers
 from ._native import guess_kind, layer_of_kind
 from ._operands import Operands, is_complex, is_vast, take_picture
 from ._pillow import is_pillow_image
@@ -74,8 +75,9 @@ def show(
             "copy='picture' to accept that, or copy=True for a snapshot"
         )
     figure = Figure(size, bare, title=title, theme=theme)
-    # The layer must know where the array is from to give it a date axis, or to borrow it.
-    needs_source = operands.dated or not options.get("copy", True)
+    # The layer must know where the array is from to give it a date axis, to leave out what is
+    # masked, or to borrow it.
+    needs_source = operands.dated or masked_numbers(x) is not None or not options.get("copy", True)
     getattr(figure, name)(x if needs_source else Array(memory), **colors, **options)
     return figure.show(where=where, vsync=vsync, headless=headless, budget=budget, fps=fps)
 

@@ -41,7 +41,7 @@ TEST(Float16, RoundsToNearestAndTiesToEven) {
         ASSERT_EQ(round_to_float16(middle), bits % 2 == 0 ? below : above) << bits;
     }
     EXPECT_EQ(round_to_float16(65519.9), 65504);
-    EXPECT_EQ(round_to_float16(65520), infinity);
+    EXPECT_EQ(round_to_float16(65520.0), infinity);
     EXPECT_EQ(round_to_float16(-1e300), -infinity);
     EXPECT_TRUE(std::isnan(round_to_float16(std::nan(""))));
 }

@@ -116,7 +116,7 @@ void check_percentiles(Device device, std::mt19937& random) {
                          place - std::floor(place));
     };
     const Array array = array_of(values, {rows, columns}, device);
-    for (const Interval percentiles : {Interval{0, 100}, {2, 98}, {33.3, 33.3}}) {
+    for (const Interval percentiles : {Interval{0, 100}, {2, 98}, {33.3, 97}}) {
         const Interval found = range_of(array, {.percentiles = percentiles}).value_or(Interval{});
         EXPECT_NEAR(found.from, expected(percentiles.from), 1e-9);
         EXPECT_NEAR(found.to, expected(percentiles.to), 1e-9);

@@ -36,7 +36,8 @@ int pick(Random& random, int low, int high) {
     return low + static_cast<int>(random() % (high - low + 1));
 }
 
-void write_random_element(Random& random, DType dtype, bool special, std::byte* to) {
+/// Integers are smaller by `shift` bits.
+void write_random_element(Random& random, DType dtype, bool special, int shift, std::byte* to) {
     kernel::visit_dtype(dtype, [&](auto element) {
         using Element = decltype(element);
         if constexpr (std::is_floating_point_v<Element>) {
@@ -51,7 +52,7 @@ void write_random_element(Random& random, DType dtype, bool special, std::byte* 
         } else if constexpr (std::is_same_v<Element, kernel::Boolean>) {
             element = Element(random() % 2 * pick(random, 1, 255));
         } else {
-            element = static_cast<Element>(random());
+            element = static_cast<Element>(static_cast<Element>(random()) >> shift);
         }
         std::memcpy(to, &element, sizeof element);
     });
@@ -80,11 +81,12 @@ struct Case {
         options.reduction = static_cast<Reduction>(pick(random, 0, 4));
         options.copy = random() % 2 == 0;
         lay_out(random);
+        const int shift = size_of(dtype) == 4 ? pick(random, 0, 12) : 0;
         const int rarity =
             std::array{0, 0, 1 + int(shape[0] * shape[1]) / 4, pick(random, 2, 300)}.at(random() %
                                                                                         4);
         for (std::int64_t index = 0; index < shape[0] * shape[1]; ++index) {
-            write_random_element(random, dtype, rarity > 0 && random() % rarity == 0,
+            write_random_element(random, dtype, rarity > 0 && random() % rarity == 0, shift,
                                  address(index / shape[1], index % shape[1]));
         }
     }

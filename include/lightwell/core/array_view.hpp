@@ -19,7 +19,7 @@ struct ArrayView {
     /// there, and before work queued later. The default stands for host memory.
     Stream stream{};
     /// For an image of a masked array: that array's own type. `dtype` is then float32 or float64,
-    /// and every bit of a masked element is set, in all its channels. Elsewhere those are NaN.
+    /// and every bit of a masked element is set. Other layers take those for NaN.
     std::optional<DType> masked_dtype{};
 };
 

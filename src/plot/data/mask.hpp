@@ -12,11 +12,16 @@ LIGHTWELL_PORTABLE Value mask_mark() {
     return kernel::bit_cast<Value>(~Bits{0});
 }
 
-/// The address is that of an element's first channel.
+/// Whether any channel of the element at this address is masked.
 LIGHTWELL_PORTABLE bool is_masked_at(const Raster& raster, const std::byte* address) {
-    return raster.is_masked &&
-           (raster.dtype == DType::float32 ? kernel::load<std::int32_t>(address) == -1
-                                           : kernel::load<std::int64_t>(address) == -1);
+    for (int channel = 0; raster.is_masked && channel < raster.channels; ++channel) {
+        const std::byte* at = address + channel * raster.channel_stride;
+        if (raster.dtype == DType::float32 ? kernel::load<std::int32_t>(at) == -1
+                                           : kernel::load<std::int64_t>(at) == -1) {
+            return true;
+        }
+    }
+    return false;
 }
 
 }  // namespace lightwell::plot

@@ -82,6 +82,51 @@ __device__ __forceinline__ void add_all_rows(const AggregateJob& job, const Bloc
     }
 }
 
+/// Tallies 32-bit integers without doubles, which most GPUs are slow at. It returns false, and
+/// changes nothing, if they are so large that a sum of doubles would have been rounded.
+template <class Element>
+__device__ __forceinline__ bool add_integers(const AggregateJob& job, const Block& block,
+                                             const std::byte* (&addresses)[columns_per_thread],
+                                             Tally<double> (&tallies)[columns_per_thread]) {
+    std::uint64_t sums[columns_per_thread] = {};
+    Element lows[columns_per_thread];
+    Element highs[columns_per_thread];
+#pragma unroll
+    for (int slot = 0; slot < columns_per_thread; ++slot) {
+        lows[slot] = std::numeric_limits<Element>::max();
+        highs[slot] = std::numeric_limits<Element>::min();
+    }
+    const std::int64_t rows = block.rows.end - block.rows.begin;
+#pragma unroll 4
+    for (std::int64_t row = 0; row < rows; ++row) {
+        const int overlap = block.row_cell.overlap(block.rows.begin + row);
+#pragma unroll
+        for (int slot = 0; slot < columns_per_thread; ++slot) {
+            const auto value = kernel::load<Element>(addresses[slot] + row * job.raster.row_stride);
+            sums[slot] += static_cast<std::uint64_t>(std::int64_t{value} * overlap);
+            lows[slot] = min(lows[slot], value);
+            highs[slot] = max(highs[slot], value);
+        }
+    }
+    std::int64_t largest = 0;
+#pragma unroll
+    for (int slot = 0; slot < columns_per_thread; ++slot) {
+        largest = max(largest, max(-std::int64_t{lows[slot]}, std::int64_t{highs[slot]}));
+    }
+    constexpr std::int64_t room = std::int64_t{1}
+                                  << (std::numeric_limits<double>::digits - fixed_bits);
+    if (rows <= 0 || rows > fixed_one || largest * rows > room) {
+        return false;
+    }
+#pragma unroll
+    for (int slot = 0; slot < columns_per_thread; ++slot) {
+        tallies[slot] = {
+            static_cast<double>(static_cast<std::int64_t>(sums[slot])) * job.down.weight_unit(),
+            {static_cast<double>(lows[slot]), static_cast<double>(highs[slot])}};
+    }
+    return true;
+}
+
 template <class Element, bool OfMagnitude, class Value>
 __device__ __forceinline__ void tally_down(const AggregateJob& job, const Block& block,
                                            IndexRange tile, ColumnTallies<Value>& columns) {
@@ -105,6 +150,10 @@ __device__ __forceinline__ void tally_down(const AggregateJob& job, const Block&
         add_all_rows<Element, Summand::times_alpha>(job, block, addresses, tallies);
     } else if (kernel::is_floating<Element> && job.is_one_sided()) {
         add_all_rows<Element, Summand::one_sided>(job, block, addresses, tallies);
+    } else if constexpr (std::is_integral_v<Element> && sizeof(Element) == 4) {
+        if (!add_integers<Element>(job, block, addresses, tallies)) {
+            add_all_rows<Element, Summand::plain>(job, block, addresses, tallies);
+        }
     } else {
         add_all_rows<Element, Summand::plain>(job, block, addresses, tallies);
     }

@@ -32,21 +32,26 @@ void ClipWatch::look(const core::Queue& queue, const Raster& colors, std::uint64
     tell();
     const bool cannot_pass =
         rule.dtype == DType::boolean || rule.dtype == DType::uint8 || rule.dtype == DType::uint16;
-    if (has_told_ || waiting_ || cannot_pass || colors.empty() || version == version_ ||
-        !(rule.watches_black || rule.watches_white) ||
-        (queue.is_cuda() && Clock::now() < next_look_)) {
+    if (has_told_ || waiting_ || cannot_pass || colors.empty() ||
+        !(rule.watches_black || rule.watches_white)) {
         return;
     }
-    range_.reserve(queue, sizeof(SharedRange));
-    core::fill_zero(queue, range_.data(), sizeof(SharedRange));
-    widen_range(queue, Samples::of(thinned(colors)), -std::numeric_limits<double>::infinity(),
-                range_.as<SharedRange>());
-    looked_.record(queue);
-    queue_ = fetcher_.in(queue);
-    waiting_ = rule;
-    version_ = version;
-    // On a GPU a look costs as much as a small frame.
-    next_look_ = Clock::now() + std::chrono::milliseconds(250);
+    // On a GPU a look costs as much as a small frame, so one that follows many is put off.
+    constexpr int looks_at_will = 4;
+    if (queue.is_cuda() && looks_ >= looks_at_will && Clock::now() < next_look_) {
+        return;
+    }
+    seen_.update({version, rule.watches_black, rule.watches_white}, [&] {
+        range_.reserve(queue, sizeof(SharedRange));
+        core::fill_zero(queue, range_.data(), sizeof(SharedRange));
+        widen_range(queue, Samples::of(thinned(colors)), -std::numeric_limits<double>::infinity(),
+                    range_.as<SharedRange>());
+        looked_.record(queue);
+        queue_ = queue;
+        waiting_ = rule;
+        ++looks_;
+        next_look_ = Clock::now() + std::chrono::milliseconds(250);
+    });
     tell();
 }
 
@@ -61,21 +66,20 @@ void ClipWatch::tell() {
             return;
         }
         // A copy to pageable memory has ended when it returns, and nothing is queued before it.
-        core::copy(queue_, &range, range_.data(), sizeof range);
+        core::copy(fetcher_.in(queue_), &range, range_.data(), sizeof range);
     } catch (const Error&) {
         // The next frame meets the same failure, and tells of it.
         range = {};
     }
     waiting_.reset();
-    const double low = range.get().low / rule.unit;
-    const double high = range.get().high / rule.unit;
-    has_told_ = (rule.watches_black && low < -rule.white / 2) ||
-                (rule.watches_white && high > rule.white * 1.5);
+    const Extremes<double> found = range.get();
+    const bool is_too_bright = rule.watches_white && found.high / rule.unit > rule.white * 1.5;
+    has_told_ = is_too_bright || (rule.watches_black && found.low / rule.unit < -rule.white / 2);
     if (has_told_) {
         core::warn(fmt::format(
-            "{} colours are black at 0 and white at {}, and these run from about {:.3g} to {:.3g}, "
-            "so they are cut off; {}",
-            to_string(rule.dtype), rule.white, low, high, rule.advice));
+            "{} colours are black at 0 and white at {}, and these go far {}, where they are cut "
+            "off; {}",
+            to_string(rule.dtype), rule.white, is_too_bright ? "above" : "below", rule.advice));
     }
 }
 

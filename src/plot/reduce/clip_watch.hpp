@@ -2,10 +2,11 @@
 
 #include <cstdint>
 #include <optional>
-#include <string>
+#include <tuple>
 
 #include "core/event.hpp"
 #include "core/work_memory.hpp"
+#include "plot/data/cached.hpp"
 #include "plot/data/raster.hpp"
 #include "plot/data/scene_sync.hpp"
 
@@ -25,7 +26,7 @@ public:
         const char* advice = "";
     };
 
-    /// Within the scene's timeline. It does nothing for a version that it has seen.
+    /// Within the scene's timeline. It does nothing for a version and ends that it has seen.
     void look(const core::Queue& queue, const Raster& colors, std::uint64_t version,
               const Rule& rule);
     /// Warns if a look has ended, and found such colours.
@@ -34,10 +35,11 @@ public:
 private:
     core::WorkMemory range_;
     core::Event looked_;
-    core::Queue queue_;
+    core::Queue queue_;  ///< Only for its context: the stream may be gone.
     core::QueueOnDemand fetcher_;
     std::optional<Rule> waiting_;
-    std::uint64_t version_ = 0;
+    Cached<std::tuple<std::uint64_t, bool, bool>> seen_;
+    std::int64_t looks_ = 0;
     Clock::time_point next_look_;
     bool has_told_ = false;
 };

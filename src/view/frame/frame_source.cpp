@@ -57,6 +57,8 @@ void FrameSource::Frame::draw(Size size, const plot::FrameOptions& options, Targ
     target.fill(drawn_on_, size, [this, &timed](const plot::Canvas& canvas) {
         scene().draw(drawn_on_, canvas, timed, freshness_);
     });
+    // A target on the host has waited for the frame.
+    scene().tell_of_findings();
     source_.drew_on_gpu_ = drawn_on_.is_cuda();
     source_.has_time_ = source_.is_live_ && drawn_on_.is_cuda();
     source_.was_approximate_ = scene().was_approximate();

@@ -18,7 +18,9 @@ int contrast(Color one, Color other) {
 constexpr int least_jump = 32;
 
 bool is_cyclic(std::span<const Color> colors) {
-    return contrast(colors.front(), colors.back()) < least_jump &&
+    // The ends of a few pale colours are close by chance.
+    const int widest_seam = colors.size() < 16 ? 0 : least_jump - 1;
+    return contrast(colors.front(), colors.back()) <= widest_seam &&
            std::ranges::any_of(colors, [&](Color color) {
                return contrast(color, colors.front()) >= 2 * least_jump;
            });

@@ -12,18 +12,20 @@ struct MarkerColors {
     float opacity = 1;
     ColorScale scale{};
     double byte_gain = 1;
+    bool may_be_nan = false;  ///< The array is of floats.
 
     [[nodiscard]] LIGHTWELL_PORTABLE bool has_values() const {
         return array.rows > 0 && array.channels == 1;
     }
 
-    /// Whether the colour scale, if there is one, has a colour for the point.
+    /// Whether the point has a colour.
     [[nodiscard]] LIGHTWELL_PORTABLE bool shows(std::int64_t index) const {
-        if (!has_values() || alpha_of(scale.nan_color) > 0) {
-            return true;
+        if (!has_values()) {
+            return !may_be_nan || !Hiding{.colors = array}.hides<double>(index);
         }
         const double value = value_at(array, 0, index);
-        return scale.spacing.norm == Norm::log ? value > 0 : !std::isnan(value);
+        return alpha_of(scale.nan_color) > 0 ||
+               (scale.spacing.norm == Norm::log ? value > 0 : !std::isnan(value));
     }
 
     LIGHTWELL_PORTABLE Pixel operator()(std::int64_t index) const {
@@ -42,6 +44,19 @@ struct MarkerColors {
             pixel |= Tint::byte(static_cast<float>(fmin(fmax(level, 0.0), 255.0))) << 8 * channel;
         }
         return pixel;
+    }
+
+    /// For a kernel that looks up many colours.
+    [[nodiscard]] LIGHTWELL_PORTABLE QuickColors prepare() const {
+        return QuickColors(has_values() ? scale : ColorScale{.has_vmin = true, .has_vmax = true});
+    }
+    LIGHTWELL_PORTABLE Pixel operator()(const QuickColors& colors, std::int64_t index) const {
+        if (!has_values()) {
+            return (*this)(index);
+        }
+        return scale.color(array.dtype == DType::float32
+                               ? colors.index(kernel::load<float>(array.at(0, index)))
+                               : colors.exact().index(value_at(array, 0, index)));
     }
 
     [[nodiscard]] LIGHTWELL_PORTABLE float alpha(Pixel pixel) const {

@@ -135,7 +135,10 @@ struct ShadeMarkers {
     MarkerPlanes planes;
     Counts counts;  ///< In place of the planes, for one colour and one pixel each.
 
-    LIGHTWELL_PORTABLE void operator()(std::int64_t x, std::int64_t y) const {
+    [[nodiscard]] LIGHTWELL_PORTABLE QuickColors prepare() const { return colors.prepare(); }
+
+    LIGHTWELL_PORTABLE void operator()(const QuickColors& scale, std::int64_t x,
+                                       std::int64_t y) const {
         const int cell = bins.cell_at(x, y);
         if (counts.narrow != nullptr) {
             const auto count = static_cast<float>(counts[cell]);
@@ -143,7 +146,7 @@ struct ShadeMarkers {
                 paint_plain(x, y, count * depth_of(colors.alpha(colors.color)));
             }
         } else if (colors.array.rows > 0) {
-            mixed(cell).over(stacked(cell)).paint(canvas, x, y);
+            mixed(cell).over(stacked(scale, cell)).paint(canvas, x, y);
         } else if (planes.depth[cell] > 0) {
             paint_plain(x, y, static_cast<float>(planes.depth[cell]) / planes.depth_unit);
         }
@@ -154,7 +157,8 @@ private:
         canvas.blend(x, y, (colors.color & 0xFFFFFFU) | Tint::byte(alpha_at(depth) * 255) << 24);
     }
 
-    [[nodiscard]] LIGHTWELL_PORTABLE Tint stacked(std::int64_t cell) const {
+    [[nodiscard]] LIGHTWELL_PORTABLE Tint stacked(const QuickColors& scale,
+                                                  std::int64_t cell) const {
         Tint tint;
         if (planes.stack == nullptr || planes.stack[cell] == 0) {
             return tint;
@@ -165,7 +169,7 @@ private:
         for (int level = 0; level < MarkerPlanes::stack_planes; ++level) {
             const std::uint64_t key = planes.stack[level * planes.cells + cell];
             if (key != 0) {
-                tint = tint.over(Tint::of(colors(static_cast<std::int64_t>(key >> 8)),
+                tint = tint.over(Tint::of(colors(scale, static_cast<std::int64_t>(key >> 8)),
                                           static_cast<float>(key & 0xFFU) / 255));
             }
             if (key == 0 || MarkerPlanes::is_solid(key)) {

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "core/trace.hpp"
-#include "kernel/for_each.hpp"
+#include "kernel/for_each_prepared.hpp"
 #include "plot/layers/scatter/digest_kernels.hpp"
 
 namespace lightwell::plot {
@@ -97,9 +97,9 @@ void Markers::shade(const Surface& surface, const MarkerJob& job) const {
     const Canvas canvas = surface.canvas.part(job.viewport.area);
     MarkerColors colors = job.colors;
     colors.array = kept_colors_.value_or(colors.array);
-    kernel::for_each(surface.queue, {canvas.width, canvas.height},
-                     ShadeMarkers{canvas, Bins(job.viewport), colors, planes_,
-                                  are_counted(job) ? counter_.counts() : Counts{}});
+    kernel::for_each_prepared(surface.queue, {canvas.width, canvas.height},
+                              ShadeMarkers{canvas, Bins(job.viewport), colors, planes_,
+                                           are_counted(job) ? counter_.counts() : Counts{}});
 }
 
 }  // namespace lightwell::plot

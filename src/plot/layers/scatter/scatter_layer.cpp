@@ -212,7 +212,8 @@ MarkerColors ScatterLayer::marker_colors(const Raster& array, const Style& style
     return {.array = array,
             .color = options_.color ? pack(*options_.color) : style.series_color(series_),
             .opacity = static_cast<float>(options_.opacity),
-            .byte_gain = 255 / full_brightness(array.dtype)};
+            .byte_gain = 255 / full_brightness(array.dtype),
+            .may_be_nan = kernel::is_floating_dtype(array.dtype)};
 }
 
 void ScatterLayer::add_to_legend(const Style& style, std::vector<LegendEntry>& entries) const {
@@ -273,7 +274,7 @@ void ScatterLayer::stamp_markers(const Surface& surface) {
         clip_watch_.look(surface.queue, colors, source().version(),
                          {.dtype = colors.dtype,
                           .white = full_brightness(colors.dtype),
-                          .advice = "scale them, as a colormap's vmin and vmax do not apply"});
+                          .advice = "scale the array, as vmin and vmax are for values"});
     }
     const ScatterRequest request = request_of(job, Coloring::of(colors_));
     picker_.set_frame(viewport(), surface.style, job.size);
