@@ -30,10 +30,20 @@ __global__ void __launch_bounds__(prepared_across* prepared_down)
 }
 
 template <class Body>
+[[nodiscard]] int resident_blocks(const core::Queue& queue) {
+    const core::cuda::ContextScope scope(queue.context);
+    // If it fails, so does the launch, which says why.
+    int count = 4;
+    (void)cudaOccupancyMaxActiveBlocksPerMultiprocessor(&count, for_each_prepared_kernel<Body>,
+                                                        prepared_across * prepared_down, 0);
+    return std::max(count, 1);
+}
+
+template <class Body>
 void cuda_for_each_prepared(const core::Queue& queue, Grid grid, const Body& body) {
-    // About as many as run at once on the largest GPUs, so that few prepare and none waits its
-    // turn.
-    constexpr std::int64_t wanted_blocks = 1024;
+    // As many as run at once, so that few prepare and none waits its turn.
+    static const int blocks_per_processor = resident_blocks<Body>(queue);
+    const std::int64_t wanted_blocks = std::int64_t{processor_count(queue)} * blocks_per_processor;
     const auto across = ceil_div<std::int64_t>(grid.width, prepared_across);
     const std::int64_t down = std::min(ceil_div<std::int64_t>(grid.height, prepared_down),
                                        std::max<std::int64_t>(wanted_blocks / across, 1));

@@ -102,7 +102,8 @@ TEST_P(Shrinking, OneNanShowsBesideAMissingRegionAndFromFrameToFrame) {
     };
     Figure figure({.size = Size{64, 64}, .bare = true});
     Image image = figure.image(field(11), {.nan_color = magenta});
-    for (const int nans_apart : {200'003, 11, 11, 200'003, 200'003}) {
+    for (int frame = 0; frame < 140; ++frame) {
+        const int nans_apart = frame % 3 == 1 ? 11 : 200'003;
         image.update(field(nans_apart));
         EXPECT_EQ(test::Picture(figure.render()).count(magenta), 32 * 64 + int{nans_apart > 11});
     }

@@ -96,14 +96,11 @@ bool ColorMapping::is_opaque(bool has_background) const {
 }
 
 SharedRange* ColorMapping::reset_found_range(const core::Queue& queue) {
-    found_range_.reserve(queue, sizeof(SharedRange));
-    core::fill_zero(queue, found_range_.data(), sizeof(SharedRange));
-    return found_range_.as<SharedRange>();
+    return found_range_.next(queue);
 }
 
 void ColorMapping::copy_found_range(const core::Queue& queue, const SharedRange* range) {
-    found_range_.reserve(queue, sizeof(SharedRange));
-    core::copy(queue, found_range_.data(), range, sizeof(SharedRange));
+    core::copy(queue, found_range_.next(queue), range, sizeof(SharedRange));
 }
 
 ColorScale ColorMapping::scale(const core::Queue& queue, DType dtype, bool has_background) {
@@ -128,7 +125,7 @@ ColorScale ColorMapping::scale(const core::Queue& queue, DType dtype, bool has_b
             .has_vmax = vmax_.has_value(),
             .vmin = vmin_.value_or(0),
             .vmax = vmax_.value_or(0),
-            .found = found_range_.as<SharedRange>(),
+            .found = found_range_.last(),
             .spacing = spacing_};
 }
 

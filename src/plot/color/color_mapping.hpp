@@ -8,6 +8,7 @@
 #include "core/work_memory.hpp"
 #include "plot/color/color_scale.hpp"
 #include "plot/data/cached.hpp"
+#include "plot/data/zeroed.hpp"
 
 namespace lightwell::plot {
 
@@ -50,7 +51,7 @@ public:
 
     /// Takes the data's range from elsewhere on the device.
     void copy_found_range(const core::Queue& queue, const SharedRange* range);
-    [[nodiscard]] const SharedRange* found_range() const { return found_range_.as<SharedRange>(); }
+    [[nodiscard]] const SharedRange* found_range() const { return found_range_.last(); }
 
     /// For `Norm::equalize`, the caller adds the thresholds.
     [[nodiscard]] ColorScale scale(const core::Queue& queue, DType dtype, bool has_background);
@@ -61,7 +62,7 @@ private:
     std::optional<double> vmax_;
     std::optional<Color> nan_color_;
     Spacing spacing_;
-    core::WorkMemory found_range_;
+    Zeroed<SharedRange> found_range_;
     core::WorkMemory table_;
     Cached<core::CudaContext> table_is_in_;
 };

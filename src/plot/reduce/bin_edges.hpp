@@ -39,7 +39,6 @@ struct EdgeBinner {
     Value origin;
     Value gain;
     Value error;
-    Value most;  ///< Greater values are in no bin, whatever the edges say.
 
     /// It never falls as the value rises, so the error at the edges bounds it everywhere.
     [[nodiscard]] LIGHTWELL_PORTABLE Value place(Value value) const {
@@ -62,7 +61,7 @@ struct EdgeBinner {
         if (std::abs(distance) <= error) [[unlikely]] {
             bin = look_up(value, edge);
         }
-        return static_cast<unsigned>(bin) < static_cast<unsigned>(bins) && value <= most ? bin : -1;
+        return static_cast<unsigned>(bin) < static_cast<unsigned>(bins) ? bin : -1;
     }
 
 private:
@@ -80,7 +79,6 @@ struct EdgeRule {
     const double* edges;
     int bins;
     const EdgeFacts* facts;
-    double most = std::numeric_limits<double>::infinity();
 
     template <class Value>
     [[nodiscard]] LIGHTWELL_PORTABLE EdgeBinner<Value> binner() const {
@@ -89,12 +87,29 @@ struct EdgeRule {
 
     template <class Value>
     [[nodiscard]] LIGHTWELL_PORTABLE EdgeBinner<Value> estimator(double error) const {
-        return {edges,
-                bins,
-                static_cast<Value>(edges[0]),
-                static_cast<Value>(bins / (edges[bins] - edges[0])),
-                static_cast<Value>(error),
-                static_cast<Value>(most)};
+        return {edges, bins, static_cast<Value>(edges[0]),
+                static_cast<Value>(bins / (edges[bins] - edges[0])), static_cast<Value>(error)};
+    }
+};
+
+/// The same, but values above `most` are in no bin.
+struct CutEdgeRule {
+    template <class Value>
+    struct Binner {
+        EdgeBinner<Value> whole;
+        Value most;
+
+        LIGHTWELL_PORTABLE int operator()(Value value) const {
+            return value <= most ? whole(value) : -1;
+        }
+    };
+
+    EdgeRule whole;
+    double most;
+
+    template <class Value>
+    [[nodiscard]] LIGHTWELL_PORTABLE Binner<Value> binner() const {
+        return {whole.binner<Value>(), static_cast<Value>(most)};
     }
 };
 

@@ -1,9 +1,7 @@
 #include "plot/reduce/mend.hpp"
 
 #include <algorithm>
-#include <utility>
 
-#include "core/memory.hpp"
 #include "kernel/for_each_prepared.hpp"
 #include "plot/reduce/mend_kernels.hpp"
 
@@ -60,14 +58,8 @@ void Mender::prepare(const core::Queue& queue, const Mending& mending, Aggregate
     if (!needs_mending(mending, job)) {
         return;
     }
-    constexpr std::int64_t bytes = 2 * sizeof(std::uint32_t);
-    const bool is_clear = std::exchange(is_clear_, false) && counts_.holds(queue, bytes);
-    if (!is_clear) {
-        counts_.reserve(queue, bytes);
-        core::fill_zero(queue, counts_.data(), bytes);
-    }
-    count_in_use_ = 1 - count_in_use_;
-    job.spoilt = job.raster.is_masked ? nullptr : counts_.as<std::uint32_t>() + count_in_use_;
+    std::uint32_t* count = spoilt_.next(queue);
+    job.spoilt = job.raster.is_masked ? nullptr : count;
     if (mending.cycle) {
         spans_.reserve(queue, cells_of(job) * size_of(kernel::value_dtype(job.raster.dtype)));
         job.spans = spans_.data();
@@ -78,11 +70,10 @@ void Mender::run(const core::Queue& queue, const Mending& mending, const Aggrega
     if (!needs_mending(mending, job)) {
         return;
     }
-    std::uint32_t* count = counts_.as<std::uint32_t>() + count_in_use_;
+    std::uint32_t* count = spoilt_.last();
     MendJob mend{.first = job,
                  .most_spoilt = most_spoilt(mending.spoilt, job),
                  .spoilt = count,
-                 .next_count = counts_.as<std::uint32_t>() + 1 - count_in_use_,
                  .cycle = mending.cycle.value_or(ColorScale{}),
                  .parts = parts_of(job)};
     const bool is_float = kernel::value_dtype(job.raster.dtype) == DType::float32;
@@ -93,7 +84,6 @@ void Mender::run(const core::Queue& queue, const Mending& mending, const Aggrega
         mend.still_spoilt = nullptr;
     }
     round(queue, mend, moments_);
-    is_clear_ = true;
 }
 
 }  // namespace lightwell::plot

@@ -5,6 +5,7 @@
 
 #include "core/work_memory.hpp"
 #include "plot/color/color_scale.hpp"
+#include "plot/data/zeroed.hpp"
 
 namespace lightwell::plot {
 
@@ -32,10 +33,7 @@ public:
     void run(const core::Queue& queue, const Mending& mending, const AggregateJob& job);
 
 private:
-    /// Two counts of spoilt cells. A run uses one and clears the other, which saves a launch.
-    core::WorkMemory counts_;
-    int count_in_use_ = 0;
-    bool is_clear_ = false;
+    Zeroed<std::uint32_t> spoilt_;
     core::WorkMemory spans_;
     core::WorkMemory moments_;
 };

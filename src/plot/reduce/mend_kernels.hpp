@@ -43,8 +43,7 @@ struct MendJob {
     /// Set in the round of a masked array that leaves all NaNs but the mask's, and counts them
     /// here.
     std::uint32_t* still_spoilt = nullptr;
-    std::uint32_t* next_count = nullptr;  ///< It is cleared for the next run.
-    ColorScale cycle{};                   ///< If `first.spans` is set, its limits are one turn.
+    ColorScale cycle{};  ///< If `first.spans` is set, its limits are one turn.
 
     /// Cells too few to fill the device are cut into parts, whose moments wait in `moments`.
     int parts = 1;
@@ -69,9 +68,6 @@ struct MendCells : MendJob {
 
     LIGHTWELL_PORTABLE void operator()(const Plan& plan, std::int64_t column,
                                        std::int64_t row) const {
-        if (column == 0 && row == 0) {
-            *next_count = 0;
-        }
         if (!plan.hides_nans && still_spoilt == nullptr && first.spans == nullptr) {
             return;
         }

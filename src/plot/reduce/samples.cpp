@@ -188,6 +188,8 @@ void count_samples([[maybe_unused]] const core::Queue& queue, const Samples& sam
 
 template void count_samples(const core::Queue&, const Samples&, const EdgeRule&, int,
                             std::uint64_t*);
+template void count_samples(const core::Queue&, const Samples&, const CutEdgeRule&, int,
+                            std::uint64_t*);
 template void count_samples(const core::Queue&, const Samples&, const DigitRule&, int,
                             std::uint64_t*);
 

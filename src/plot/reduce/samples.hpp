@@ -38,7 +38,7 @@ void widen_range(const core::Queue& queue, const Samples& samples, double floor,
 
 /// Adds each sample to one of `bins` counts, or to none, and their number to `counts[bins]`.
 /// `rule.binner<Value>()`, called on the device, gives a function from a value to its bin or -1.
-/// It is built for `EdgeRule` and `DigitRule`.
+/// It is built for `EdgeRule`, `CutEdgeRule` and `DigitRule`, and only the last takes magnitudes.
 template <class Rule>
 void count_samples(const core::Queue& queue, const Samples& samples, const Rule& rule, int bins,
                    std::uint64_t* counts);

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <type_traits>
 
 #include "kernel/launch.cuh"
 #include "plot/reduce/bin_edges.hpp"
@@ -37,7 +38,7 @@ __device__ __forceinline__ void load_any(const Raster& raster, const std::byte* 
 }
 
 /// Calls `visit` with this thread's share of the samples, and with some NaNs.
-template <class Value, class Visit>
+template <class Value, bool TakesMagnitudes, class Visit>
 __device__ __forceinline__ void scan(const Samples& samples, const Visit& visit) {
     constexpr int tile_size = warp * batch<Value>;
     const Raster& raster = samples.raster;
@@ -62,7 +63,7 @@ __device__ __forceinline__ void scan(const Samples& samples, const Visit& visit)
             }
         } else {
 #pragma unroll 1
-            for (int part = 0; part <= int{samples.of_magnitude}; ++part) {
+            for (int part = 0; part <= int{TakesMagnitudes && samples.of_magnitude}; ++part) {
                 Value loaded[batch<Value>] = {};
                 load_any(raster, address + part * raster.channel_stride, remaining, loaded);
 #pragma unroll
@@ -86,7 +87,7 @@ __global__ void __launch_bounds__(threads, blocks_per_processor)
         return;
     }
     Extremes<Value> finite;
-    scan<Value>(samples, [&](const auto& values) {
+    scan<Value, true>(samples, [&](const auto& values) {
 #pragma unroll
         for (const Value value : values) {
             if (value > floor) {
@@ -123,7 +124,7 @@ __global__ void __launch_bounds__(threads, blocks_per_processor)
 
     const auto binner = rule.template binner<Value>();
     unsigned total = 0;
-    scan<Value>(samples, [&](const auto& values) {
+    scan<Value, std::is_same_v<Rule, DigitRule>>(samples, [&](const auto& values) {
         if (all_fit) {
 #pragma unroll
             for (const Value value : values) {
@@ -208,6 +209,8 @@ void count_on_cuda(const core::Queue& queue, const Samples& samples, const Rule&
 }
 
 template void count_on_cuda(const core::Queue&, const Samples&, const EdgeRule&, int,
+                            std::uint64_t*);
+template void count_on_cuda(const core::Queue&, const Samples&, const CutEdgeRule&, int,
                             std::uint64_t*);
 template void count_on_cuda(const core::Queue&, const Samples&, const DigitRule&, int,
                             std::uint64_t*);

@@ -84,7 +84,9 @@ struct ShownPoints {
         x = coordinates.has_x() ? kernel::load_as<Value>(across.at(series, sample), across.dtype)
                                 : static_cast<Value>(sample > 0);
         y = kernel::load_as<Value>(up.at(series, sample), up.dtype);
-        return has_place(x, scales.x) && has_place(y, scales.y) && !hiding.hides<Value>(sample);
+        // Asked first, so that its loads do not wait for the others.
+        const bool is_hidden = hiding.hides<Value>(sample);
+        return has_place(x, scales.x) && has_place(y, scales.y) && !is_hidden;
     }
 };
 

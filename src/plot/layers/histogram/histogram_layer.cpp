@@ -184,11 +184,12 @@ Bars HistogramLayer::count_afresh(const core::Queue& queue, const Operand& value
     for (const Step step : {Step::check, Step::write, Step::measure}) {
         take(step, whole ? whole->edges : range);
     }
-    EdgeRule rule{edges, bins, facts};
-    rule.most = whole ? std::floor(range.to) : rule.most;
-    count_samples(queue, samples, rule, bins, counts);
+    const EdgeRule rule{edges, bins, facts};
     if (whole) {
+        count_samples(queue, samples, CutEdgeRule{rule, std::floor(range.to)}, bins, counts);
         take(Step::cut, range);
+    } else {
+        count_samples(queue, samples, rule, bins, counts);
     }
     return {edges, counts, bins, options_.density, fits_levels, whole.has_value()};
 }

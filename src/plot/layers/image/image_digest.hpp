@@ -1,5 +1,6 @@
 #pragma once
 
+#include "plot/data/zeroed.hpp"
 #include "plot/layers/image/image_reducer.hpp"
 
 namespace lightwell::plot {
@@ -44,14 +45,14 @@ public:
     [[nodiscard]] std::optional<FieldFrame::Index> find_element(const Raster& array,
                                                                 FieldFrame::Index index) const;
     /// That of the colours, for an array that has one.
-    [[nodiscard]] const SharedRange* range() const { return range_.as<SharedRange>(); }
+    [[nodiscard]] const SharedRange* range() const { return range_.last(); }
 
 private:
     Part detail_;
     Part overview_;
     bool has_detail_ = false;
     bool has_overview_ = false;
-    core::WorkMemory range_;
+    Zeroed<SharedRange> range_;
     PercentileFinder percentiles_;
 };
 

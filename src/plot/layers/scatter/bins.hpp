@@ -67,7 +67,11 @@ public:
     /// few more values.
     [[nodiscard]] LIGHTWELL_PORTABLE int guess(float value) const {
         const float place = (value - floats_.centre) * floats_.gain;
+#ifdef __CUDA_ARCH__
+        const int from_centre = __float2int_rz(fmaxf(place, -0x1p30F));
+#else
         const auto from_centre = static_cast<int>(fminf(fmaxf(place, -0x1p30F), 0x1p30F));
+#endif
         return bin_unless_near_an_edge(static_cast<unsigned>(from_centre) + floats_.centre_place,
                                        floats_.margin);
     }

@@ -128,35 +128,48 @@ private:
     }
 };
 
-struct ShadeMarkers {
+/// Markers of one colour.
+struct ShadePlainMarkers {
     Canvas canvas;
     Bins bins;
     MarkerColors colors;
     MarkerPlanes planes;
-    Counts counts;  ///< In place of the planes, for one colour and one pixel each.
+    Counts counts;  ///< In place of the planes, for one pixel each.
+
+    LIGHTWELL_PORTABLE void operator()(std::int64_t x, std::int64_t y) const {
+        const int cell = bins.cell_at(x, y);
+        if (counts.narrow != nullptr) {
+            const auto count = static_cast<float>(counts[cell]);
+            if (count > 0) {
+                paint(x, y, count * depth_of(colors.alpha(colors.color)));
+            }
+        } else if (planes.depth[cell] > 0) {
+            paint(x, y, static_cast<float>(planes.depth[cell]) / planes.depth_unit);
+        }
+    }
+
+private:
+    LIGHTWELL_PORTABLE void paint(std::int64_t x, std::int64_t y, float depth) const {
+        canvas.blend(x, y, (colors.color & 0xFFFFFFU) | Tint::byte(alpha_at(depth) * 255) << 24);
+    }
+};
+
+/// Markers with values or colours of their own.
+struct ShadeColoredMarkers {
+    Canvas canvas;
+    Bins bins;
+    MarkerColors colors;
+    MarkerPlanes planes;
 
     [[nodiscard]] LIGHTWELL_PORTABLE QuickColors prepare() const { return colors.prepare(); }
 
     LIGHTWELL_PORTABLE void operator()(const QuickColors& scale, std::int64_t x,
                                        std::int64_t y) const {
         const int cell = bins.cell_at(x, y);
-        if (counts.narrow != nullptr) {
-            const auto count = static_cast<float>(counts[cell]);
-            if (count > 0) {
-                paint_plain(x, y, count * depth_of(colors.alpha(colors.color)));
-            }
-        } else if (colors.array.rows > 0) {
-            mixed(cell).over(stacked(scale, cell)).paint(canvas, x, y);
-        } else if (planes.depth[cell] > 0) {
-            paint_plain(x, y, static_cast<float>(planes.depth[cell]) / planes.depth_unit);
-        }
+        mixed(cell).over(stacked(scale, cell)).paint(canvas, x, y);
     }
 
 private:
-    LIGHTWELL_PORTABLE void paint_plain(std::int64_t x, std::int64_t y, float depth) const {
-        canvas.blend(x, y, (colors.color & 0xFFFFFFU) | Tint::byte(alpha_at(depth) * 255) << 24);
-    }
-
     [[nodiscard]] LIGHTWELL_PORTABLE Tint stacked(const QuickColors& scale,
                                                   std::int64_t cell) const {
         Tint tint;

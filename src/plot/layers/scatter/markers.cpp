@@ -97,9 +97,16 @@ void Markers::shade(const Surface& surface, const MarkerJob& job) const {
     const Canvas canvas = surface.canvas.part(job.viewport.area);
     MarkerColors colors = job.colors;
     colors.array = kept_colors_.value_or(colors.array);
-    kernel::for_each_prepared(surface.queue, {canvas.width, canvas.height},
-                              ShadeMarkers{canvas, Bins(job.viewport), colors, planes_,
+    const kernel::Grid grid{canvas.width, canvas.height};
+    const Bins bins(job.viewport);
+    if (colors.array.rows > 0) {
+        kernel::for_each_prepared(surface.queue, grid,
+                                  ShadeColoredMarkers{canvas, bins, colors, planes_});
+    } else {
+        kernel::for_each(surface.queue, grid,
+                         ShadePlainMarkers{canvas, bins, colors, planes_,
                                            are_counted(job) ? counter_.counts() : Counts{}});
+    }
 }
 
 }  // namespace lightwell::plot
