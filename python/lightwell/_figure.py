@@ -177,6 +177,7 @@ class Figure(Axes):
         `budget` is the share of the job's time that watching may take, up to 1 for no limit, and
         `fps` is the most updates a second that it wants.
         """
+        _native.warn_of_unusable_gpu()
         pace = {"budget": budget, "fps": fps}
         return open_view(self, where, bool(vsync), bool(headless), pace)
 
@@ -199,6 +200,7 @@ class Figure(Axes):
         open page finds a restarted program. `quality` is that of the JPEG frames, up to 100.
         `budget` and `fps` are as for `show`.
         """
+        _native.warn_of_unusable_gpu()
         options = {"port": port, "host": host, "token": token, "quality": quality}
         return Server(self, options | {"budget": budget, "fps": fps}, quiet)
 

@@ -46,7 +46,8 @@ class Diagnosis:
         self._text = text
         #: What `lightwell doctor --json` prints.
         self.details = details
-        #: Whether every device reaches OpenGL. A machine with no GPU or no display can be ok.
+        #: Whether this build can use every GPU, and every device reaches OpenGL. A machine with no
+        #: GPU or no display can be ok.
         self.ok: bool = details["ok"]
 
     def __repr__(self) -> str:

@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include <lightwell/core/counters.hpp>
+#include <lightwell/core/device.hpp>
 #include <lightwell/core/version.hpp>
 #include <lightwell/share/doctor.hpp>
 #include <lightwell/share/rules.hpp>
@@ -77,6 +78,7 @@ void bind_status(nb::module_& module) {
     });
     module.def(
         "best_device", [] { return ordinal_of(Device::best()); }, without_gil);
+    module.def("warn_of_unusable_gpu", warn_of_unusable_gpu, without_gil);
 }
 
 }  // namespace

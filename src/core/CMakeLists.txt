@@ -6,6 +6,8 @@ lightwell_add_layer(
   SOURCES array.cpp
           array_layout.cpp
           counting.cpp
+          cuda/fitness.cpp
+          cuda/gpus.cpp
           device.cpp
           dims.cpp
           dtype.cpp
@@ -33,3 +35,8 @@ target_include_directories(lightwell_core SYSTEM PRIVATE ${LIGHTWELL_OPENCL_INCL
 target_link_libraries(lightwell_core PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS
                                                    LIGHTWELL_VERSION="${PROJECT_VERSION}")
+lightwell_describe_cuda(cuda_version architectures)
+set_source_files_properties(
+  cuda/fitness.cpp
+  PROPERTIES COMPILE_DEFINITIONS
+             "LIGHTWELL_CUDA_VERSION=${cuda_version};LIGHTWELL_CUDA_ARCHITECTURES=\"${architectures}\"")

@@ -1,7 +1,10 @@
 #include <lightwell/core/device.hpp>
 
+#include <atomic>
 #include <fstream>
 
+#include "core/cuda/fitness.hpp"
+#include "core/cuda/gpus.hpp"
 #include "core/cuda/operations.hpp"
 #include "core/errors.hpp"
 #include "core/host_capacity.hpp"
@@ -24,7 +27,28 @@ std::string cpu_name() {
 }  // namespace
 
 Device Device::best() {
-    return cuda_status().device_count > 0 ? cuda() : cpu();
+    if (cuda_status().device_count > 0) {
+        const core::cuda::Gpus& gpus = core::cuda::visible_gpus();
+        int ordinal = 0;
+        for (const core::cuda::Gpu& gpu : gpus.all) {
+            if (obstacle(core::cuda::this_build(), gpus.driver_version, gpu).empty()) {
+                return cuda(ordinal);
+            }
+            ++ordinal;
+        }
+    }
+    warn_of_unusable_gpu();
+    return cpu();
+}
+
+void warn_of_unusable_gpu() {
+    static std::atomic<bool> has_looked = false;
+    if (!has_looked.exchange(true)) {
+        const std::string found = first_obstacle(core::cuda::glance_at_gpus());
+        if (!found.empty()) {
+            core::warn(found);
+        }
+    }
 }
 
 std::string to_string(Device device) {

@@ -43,12 +43,12 @@ void launch(const core::Queue& queue, Blocks blocks, dim3 threads, Arguments... 
     (void)has_loader<Kernel>;
     const core::cuda::ContextScope scope(queue);
     void* pointers[] = {&arguments...};
-    const cudaError_t result = cudaLaunchKernel(Kernel, blocks.count, threads, pointers,
-                                                blocks.shared_bytes, queue.handle);
+    // Before CUDA 12.6, no overload takes a pointer to a function.
+    const cudaError_t result =
+        cudaLaunchKernel(reinterpret_cast<const void*>(Kernel), blocks.count, threads, pointers,
+                         blocks.shared_bytes, queue.handle);
     if (result == cudaErrorNoKernelImageForDevice || result == cudaErrorUnsupportedPtxVersion) {
-        throw Error(ErrorKind::unavailable, "this build of Lightwell has no kernels that run on " +
-                                                device_name(queue.device) +
-                                                "; build it with CMAKE_CUDA_ARCHITECTURES=native");
+        fail_for_lack_of_code(queue.device);
     }
     // The runtime and the driver number their errors alike.
     core::cuda::check(static_cast<CUresult>(result), "launch a CUDA kernel");

@@ -22,7 +22,8 @@ struct Device {
     [[nodiscard]] static constexpr Device opencl(int index = 0) {
         return {DeviceKind::opencl, index};
     }
-    /// The first CUDA device if there is one, else the CPU. Loads the CUDA driver.
+    /// The first CUDA device that this build's kernels run on, else the CPU. Loads the CUDA driver.
+    /// It warns, once, if it takes the CPU on a machine with a GPU.
     [[nodiscard]] static Device best();
 
     friend constexpr bool operator==(Device, Device) = default;
@@ -45,6 +46,10 @@ struct CudaStatus {
 
 /// Loads the CUDA driver on first use. A missing driver or GPU is an answer, not an error.
 [[nodiscard]] const CudaStatus& cuda_status();
+
+/// Warns if there is a GPU that this build cannot use, and names the driver that it needs. Only the
+/// first call looks. It does not start CUDA, so a child that is forked later still can.
+void warn_of_unusable_gpu();
 
 struct OpenClStatus {
     int device_count = 0;

@@ -52,6 +52,7 @@ struct DeviceDiagnosis {
 
 /// What works on this machine, what does not, and why. docs/troubleshooting.md explains it.
 struct Diagnosis {
+    /// `failed` if there is a GPU that this build cannot use.
     Finding cuda;
     Finding opencl;
     // Only windows need these two.

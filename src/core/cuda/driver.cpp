@@ -2,6 +2,7 @@
 
 #include <atomic>
 
+#include "core/cuda/fitness.hpp"
 #include "core/errors.hpp"
 #include "core/shared_library.hpp"
 
@@ -39,6 +40,8 @@ const char* load_functions(const SharedLibrary& library, Driver& functions) {
     LIGHTWELL_CUDA_FUNCTIONS(LIGHTWELL_LOAD)
 #undef LIGHTWELL_LOAD
 #undef LIGHTWELL_STRING
+    // CUDA 12's header names the first version, which gives a MIG instance its parent's UUID.
+    load("cuDeviceGetUuid_v2", functions.cuDeviceGetUuid);
     return missing;
 }
 
@@ -52,9 +55,7 @@ CudaStatus start(Driver& functions) {
     if (functions.cuDriverGetVersion != nullptr &&
         functions.cuDriverGetVersion(&version) == CUDA_SUCCESS &&
         version / 1000 < CUDA_VERSION / 1000) {
-        return {0, fmt::format("the NVIDIA driver supports CUDA {}.{}, and this build needs {}.0; "
-                               "update the driver, or build with an older toolkit",
-                               version / 1000, version % 1000 / 10, CUDA_VERSION / 1000)};
+        return {0, obstacle(this_build(), version, {})};
     }
     if (missing != nullptr) {
         return {0, fmt::format("the NVIDIA driver lacks {}; update it", missing)};

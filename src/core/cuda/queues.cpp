@@ -1,11 +1,14 @@
 // Finds the device and context behind a user's device number, stream or pointer.
 
 #include <array>
+#include <atomic>
 #include <map>
 #include <mutex>
+#include <vector>
 
 #include "core/array_layout.hpp"
 #include "core/cuda/driver.hpp"
+#include "core/cuda/gpus.hpp"
 #include "core/cuda/operations.hpp"
 #include "core/shared_library.hpp"
 
@@ -99,6 +102,18 @@ PointerFacts checked_facts(const ArrayView& view) {
     return facts;
 }
 
+void warn_unless_managed_memory_is_shared(int ordinal) {
+    static std::atomic<bool> has_warned = false;
+    const std::vector<Gpu>& gpus = visible_gpus().all;
+    const auto index = static_cast<std::size_t>(ordinal);
+    if (index < gpus.size() && !gpus[index].shares_managed_memory && !has_warned.exchange(true)) {
+        warn(fmt::format(
+            "the array is in managed memory, which on {} the CPU cannot touch while any kernel "
+            "runs, so a live view can crash this program; use device memory",
+            gpus[index].name));
+    }
+}
+
 }  // namespace
 
 std::string device_name(int ordinal) {
@@ -138,6 +153,9 @@ Queue queue_of_array(const ArrayView& view) {
         return queue_in(facts.context, stream);
     }
     const Queue queue = queue_of_stream(stream, facts.ordinal);
+    if (facts.is_managed != 0) {
+        warn_unless_managed_memory_is_shared(queue.device.index);
+    }
     if (!on_one_device || queue.device.index == facts.ordinal) {
         return queue;
     }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "core/cuda/fitness.hpp"
+#include "core/cuda/gpus.hpp"
 #include "core/errors.hpp"
 #include "core/opencl/operations.hpp"
 #include "core/shared_library.hpp"
@@ -82,9 +84,27 @@ Finding check_devices(int count, const std::string& reason, std::string_view rem
 }
 
 Finding check_cuda() {
-    return check_devices(
+    const core::cuda::Gpus& gpus = core::cuda::visible_gpus();
+    if (const std::string found = first_obstacle(gpus); !found.empty()) {
+        return share::finding_from(Status::failed, found, "");
+    }
+    Finding finding = check_devices(
         cuda_status().device_count, cuda_status().reason,
         "to use a GPU, install NVIDIA's driver and check nvidia-smi; a container needs --gpus all");
+    if (!finding.ok()) {
+        return finding;
+    }
+    for (const core::cuda::Gpu& gpu : gpus.all) {
+        if (code_for(core::cuda::this_build(), gpu.capability) == core::cuda::Code::ptx) {
+            finding.detail +=
+                fmt::format("; only PTX for {}, so the first frame is slow", gpu.name);
+        }
+        if (!gpu.shares_managed_memory) {
+            finding.detail +=
+                fmt::format("; managed memory is unsafe beside a live view on {}", gpu.name);
+        }
+    }
+    return finding;
 }
 
 Finding check_opencl() {
@@ -132,7 +152,8 @@ Finding check_display() {
 
 Finding check_glfw() {
     constexpr const char* remedy = "for a window, install GLFW 3.3 or later (libglfw3)";
-    const auto library = core::SharedLibrary::open("libglfw.so.3");
+    const auto bundled = core::SharedLibrary::open("liblightwell-glfw.so");
+    const auto library = bundled ? bundled : core::SharedLibrary::open("libglfw.so.3");
     void (*get_version)(int*, int*, int*) = nullptr;
     if (!library.load("glfwGetVersion", get_version)) {
         return {Status::unavailable, fmt::format("there is no GLFW ({})", library.failure()),
@@ -200,7 +221,8 @@ bool Diagnosis::ok() const {
     const auto is_fine = [](const Trial& trial) {
         return trial.automatic ? trial.finding.ok() : trial.finding.status != Status::failed;
     };
-    return settings.ok() && std::ranges::all_of(devices, [&](const DeviceDiagnosis& each) {
+    return cuda.status != Status::failed && settings.ok() &&
+           std::ranges::all_of(devices, [&](const DeviceDiagnosis& each) {
                return each.opengl.ok() && std::ranges::all_of(each.trials, is_fine);
            });
 }

@@ -66,6 +66,9 @@ std::string text_of(const DeviceDiagnosis& device) {
 }
 
 std::string_view verdict(const Diagnosis& diagnosis) {
+    if (diagnosis.cuda.status == Finding::Status::failed) {
+        return "There is a GPU that this build cannot use; see the remedy above.";
+    }
     if (!diagnosis.ok()) {
         return "Sharing with OpenGL has a problem; see the remedies above. PNGs need no OpenGL.";
     }
