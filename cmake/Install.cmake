@@ -42,5 +42,5 @@ install(EXPORT lightwell NAMESPACE lightwell:: FILE lightwell-targets.cmake
         DESTINATION ${package_folder})
 write_basic_package_version_file(${PROJECT_BINARY_DIR}/lightwell-config-version.cmake
                                  COMPATIBILITY SameMinorVersion)
-install(FILES cmake/lightwell-config.cmake ${PROJECT_BINARY_DIR}/lightwell-config-version.cmake
-        DESTINATION ${package_folder})
+install(FILES cmake/lightwell-config.cmake cmake/lightwell-cuda20.cmake
+              ${PROJECT_BINARY_DIR}/lightwell-config-version.cmake DESTINATION ${package_folder})

@@ -1,8 +1,6 @@
 # How every target of the project is compiled.
 
-# CMake knows this dialect only from 3.25.2 on, and Debian 12 has 3.25.1.
-set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
-set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
+include(${CMAKE_CURRENT_LIST_DIR}/lightwell-cuda20.cmake)
 
 function(lightwell_configure_target target)
   set_target_properties(

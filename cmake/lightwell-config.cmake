@@ -1,5 +1,6 @@
 # The libraries are shared and their headers are self-contained, so no other package is needed.
 include("${CMAKE_CURRENT_LIST_DIR}/lightwell-targets.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/lightwell-cuda20.cmake")
 
 foreach(_lightwell_component IN LISTS lightwell_FIND_COMPONENTS)
   if(TARGET lightwell::${_lightwell_component})

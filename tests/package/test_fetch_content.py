@@ -54,3 +54,6 @@ def test_the_parents_settings_stay(repository, tmp_path, cuda_enabled):
     # Only the commands: the main build has compiled the kernels already.
     commands = run("ninja", "-C", tmp_path / "with", "-t", "commands")
     assert "aggregate_cuda.cu" in commands or not has_nvcc
+    if cuda_enabled:
+        users = run("ninja", "-C", tmp_path / "with", "-t", "commands", "kernels")
+        assert "-std=c++20" in users.splitlines()[-1]

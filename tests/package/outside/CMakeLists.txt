@@ -31,6 +31,11 @@ if(NOT WITHOUT_LIGHTWELL)
   add_executable(picture picture.cpp)
   target_link_libraries(picture PRIVATE lightwell::lightwell)
 
+  if(CUDA_ENABLED)
+    add_library(kernels OBJECT EXCLUDE_FROM_ALL ${PROJECT_BINARY_DIR}/bystander.cu)
+    target_link_libraries(kernels PRIVATE lightwell::lightwell)
+  endif()
+
   add_executable(sharing sharing.cpp)
   target_link_libraries(sharing PRIVATE lightwell::share)
   # Shows every library that lightwell::share brings, used or not.
