@@ -53,9 +53,9 @@ is_current() {
 # configure_main [--release] NAME=VALUE...
 # Configures build/ for this machine's GPUs, or with --release for all common ones.
 configure_main() {
-    local folder=$root/build nvcc previous capabilities architectures
+    local folder=$root/build nvcc previous capabilities architectures objection
     if [[ ${1:-} == --release ]]; then
-        capabilities=(75 80 86 89 90 100 120)
+        capabilities=(70 75 80 86 89 90 100 110 120)
         shift
     else
         mapfile -t capabilities < <(gpu_capabilities)
@@ -73,9 +73,8 @@ configure_main() {
         nvcc=$previous
     fi
     if [[ -n $nvcc ]]; then
-        if has_gpu && [[ $(nvcc_major_version "$nvcc") -ge 13 ]]; then
-            gpu_fits_cuda_13 || true
-        fi
+        objection=$(nvcc_objection "$nvcc")
+        [[ -z $objection ]] || say "this build will not use the GPU: $objection"
         architectures=${CUDAARCHS:-$(supported_architectures "$nvcc" "${capabilities[@]}")}
         set -- "$@" "CMAKE_CUDA_COMPILER=$nvcc" "CMAKE_CUDA_ARCHITECTURES=$architectures"
     fi

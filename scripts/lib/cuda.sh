@@ -1,7 +1,12 @@
 # shellcheck shell=bash disable=SC2154
 # Finds the GPU and the CUDA compiler. Source common.sh first.
 
-wheel_toolkit=$deps/cuda/nvidia/cu13
+# shellcheck source=scripts/lib/conda.sh
+source "$root/scripts/lib/conda.sh"
+
+# PyPI has a compiler only from CUDA 13 on.
+cuda_13_toolkit=$deps/cuda/nvidia/cu13
+cuda_12_toolkit=$conda_root/cuda-12
 
 # Prints one field of nvidia-smi's, a line for each GPU; nothing where no driver answers.
 query_gpus() {
@@ -24,36 +29,44 @@ nvcc_major_version() {
     "$1" --version | sed -n 's/.*release \([0-9]*\).*/\1/p'
 }
 
-# Prints the path of an nvcc that can compile C++20, or nothing.
+# gpu_objection MAJOR-VERSION
+# Prints why this machine's GPU cannot run code from that CUDA; nothing if it can, or there is none.
+gpu_objection() {
+    local driver capability oldest_driver=525 oldest_capability=70
+    (($1 < 13)) || oldest_driver=580 oldest_capability=75
+    driver=$(query_gpus driver_version | sed -n 1p)
+    capability=$(gpu_capabilities | sed -n '$p')
+    if ((${capability:-$oldest_capability} < oldest_capability)); then
+        echo "with CUDA $1, Lightwell needs compute capability" \
+            "${oldest_capability%?}.${oldest_capability: -1}, and this GPU has" \
+            "${capability%?}.${capability: -1}"
+    elif [[ -n $driver ]] && ((${driver%%.*} < oldest_driver)); then
+        echo "CUDA $1 needs NVIDIA driver $oldest_driver or later, and this one is $driver"
+    fi
+}
+
+# nvcc_objection NVCC
+nvcc_objection() {
+    gpu_objection "$(nvcc_major_version "$1")"
+}
+
+# Prints the path of an nvcc that can compile C++20, or nothing. It prefers one that suits the GPU.
 find_nvcc() {
-    local candidate
+    local candidate unsuitable=
     if [[ -n ${CUDACXX:-} ]]; then
         command -v "$CUDACXX" || die "CUDACXX is '$CUDACXX', which is not a program"
         return
     fi
-    for candidate in nvcc /usr/local/cuda/bin/nvcc "$wheel_toolkit/bin/nvcc"; do
-        if command -v "$candidate" >/dev/null && [[ $(nvcc_major_version "$candidate") -ge 12 ]]; then
-            command -v "$candidate"
-            return
+    for candidate in nvcc {/usr/local/cuda,"$cuda_13_toolkit","$cuda_12_toolkit"}/bin/nvcc; do
+        if candidate=$(command -v "$candidate") && [[ $(nvcc_major_version "$candidate") -ge 12 ]]; then
+            if [[ -z $(nvcc_objection "$candidate") ]]; then
+                echo "$candidate"
+                return
+            fi
+            unsuitable=${unsuitable:-$candidate}
         fi
     done
-}
-
-# Succeeds if the GPU and its driver can run code from CUDA 13, else says what to do.
-gpu_fits_cuda_13() {
-    local driver capability
-    driver=$(query_gpus driver_version | sed -n 1p)
-    capability=$(gpu_capabilities | sed -n '$p')
-    if ((${capability:-75} < 75)); then
-        say "CUDA 13 does not support this GPU, so Lightwell will use the CPU." \
-            "Install a CUDA 12 toolkit, put its nvcc first on PATH and run this again."
-        return 1
-    elif ((${driver%%.*} < 580)); then
-        say "NVIDIA driver $driver is too old for CUDA 13, so Lightwell will use the CPU." \
-            "Update the driver to 580 or later, or install a CUDA 12 toolkit and put its nvcc" \
-            "first on PATH; then run this again."
-        return 1
-    fi
+    echo "$unsuitable"
 }
 
 # supported_architectures NVCC CAPABILITY...

@@ -94,3 +94,9 @@ def test_the_repaired_wheel_needs_only_the_c_and_cpp_runtimes(wheel, tmp_path, d
     shows = PROGRAM + "assert figure.show().flush(60)\nprint(open('/proc/self/maps').read())"
     loaded = run(python, "-c", shows, cwd=tmp_path, DISPLAY=display)
     assert "liblightwell-glfw.so" in loaded and "libglfw" not in loaded
+
+
+def test_a_wheel_that_needs_a_newer_system_than_its_tag_is_refused(wheel, tmp_path):
+    with pytest.raises(SystemExit, match="cannot be made manylinux_2_28"):
+        repair(wheel, tmp_path, f"manylinux_2_28_{os.uname().machine}")
+    assert not list(tmp_path.iterdir())

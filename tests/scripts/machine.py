@@ -7,7 +7,8 @@ from pathlib import Path
 
 SCRIPTS = Path(__file__).parents[2] / "scripts"
 REAL_TOOLS = (
-    "bash cat cmp cp dirname env grep ln mkdir mktemp nice nproc paste rm sed sort touch tr"
+    "bash cat cmp cp dirname env grep ln mkdir mktemp nice nproc paste realpath rm sed "
+    "sort touch tr"
 )
 EVERY_WORD = sorted(set(re.findall(r"[\w+.-]+", (SCRIPTS / "setup").read_text())))
 
@@ -47,9 +48,12 @@ class Machine:
     def has_gpu(self, driver, capability):
         self.program("nvidia-smi", f"[[ $1 == *driver* ]] && echo {driver} || echo {capability}")
 
-    def has_nvcc(self, version):
+    def has_nvcc(self, version, toolkit=None):
         answer = rf"release {version}, V\nsm_75\nsm_80\nsm_86\nsm_90\n"
-        self.program("nvcc", f"printf '{answer}'")
+        self.program(self.root / toolkit / "bin/nvcc" if toolkit else "nvcc", f"printf '{answer}'")
+
+    def has_micromamba(self):
+        self.program("micromamba", f'echo "micromamba $*" >>"{self.log}"; mkdir -p "$4"')
 
     def run(self, script, *arguments, status=0, **variables):
         """Returns what the script said, and the calls that it made."""

@@ -48,8 +48,35 @@ def test_a_gpu_without_a_compiler_gets_one(machine, old_nvcc):
 
 
 @pytest.mark.parametrize(
+    ("driver", "capability", "nvcc"),
+    [("525.60.13", "8.6", None), ("575.57.08", "8.6", "13.0"), ("580.65.06", "7.0", None)],
+)
+def test_an_older_driver_or_gpu_gets_cuda_12_once(machine, driver, capability, nvcc):
+    machine.has_gpu(driver, capability)
+    machine.has_micromamba()
+    if nvcc:
+        machine.has_nvcc(nvcc)
+    said, calls = machine.run("setup", "build")
+    assert "cuda-nvcc-impl=12." in said
+    assert "/.deps/conda/cuda-12 --override-channels --channel conda-forge " in calls
+
+    machine.has_nvcc("12.9", ".deps/conda/cuda-12")
+    said, calls = machine.run("build")
+    assert said == "" and "micromamba" not in calls
+    assert "/.deps/conda/cuda-12/bin/nvcc " in calls
+
+
+def test_a_wheel_needs_micromamba(machine):
+    assert "install micromamba" in machine.run("setup", "wheel", status=1)[0]
+
+
+@pytest.mark.parametrize(
     ("driver", "capability", "advice"),
-    [("535.183.01", "8.6", "Update the driver to 580"), ("580.65.06", "6.1", "CUDA 12 toolkit")],
+    [
+        ("535.183.01", "8.6", "Install micromamba"),
+        ("470.256.02", "8.6", "driver 525 or later"),
+        ("580.65.06", "6.1", "compute capability 7.0"),
+    ],
 )
 def test_an_old_driver_or_gpu_gets_advice(machine, driver, capability, advice):
     machine.has_gpu(driver, capability)

@@ -1,0 +1,55 @@
+"""Compiles only what depends on CUDA's version: the kernels, and the C++ that calls CUDA.
+
+Usage: cuda_sources.py FOLDER
+
+The folder is configured without unity or precompiled headers, and is never built.
+"""
+
+import json
+import os
+import re
+import shlex
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+_USES_CUDA = re.compile(r"#include <cuda|\bcu(da)?[A-Z]\w+\(|\bCU(DA)?_[A-Z]")
+
+
+def needs_check(source: Path) -> bool:
+    return source.suffix == ".cu" or (
+        source.exists() and bool(_USES_CUDA.search(source.read_text()))
+    )
+
+
+def findings(entry: dict[str, str]) -> str:
+    words = shlex.split(entry["command"])
+    output = words.index("-o")
+    if entry["file"].endswith(".cu"):
+        Path(entry["directory"], words[output + 1]).parent.mkdir(parents=True, exist_ok=True)
+    else:
+        words[output : output + 2] = ["-fsyntax-only"]
+    result = subprocess.run(
+        ["ccache", *words], cwd=entry["directory"], capture_output=True, text=True, check=False
+    )
+    return f"{result.stdout}{result.stderr}{entry['file']}: FAILED\n" if result.returncode else ""
+
+
+def main(folder: Path) -> int:
+    listed = json.loads((folder / "compile_commands.json").read_text())
+    entries = {entry["file"]: entry for entry in listed if needs_check(Path(entry["file"]))}
+    if not any(name.endswith(".cu") for name in entries):
+        print(f"{folder} has no CUDA sources")
+        return 1
+    failures = 0
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        for text in filter(None, pool.map(findings, entries.values())):
+            print(text, end="", flush=True)
+            failures += 1
+    print(f"oldest CUDA: {failures} of {len(entries)} sources failed")
+    return 1 if failures else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(Path(sys.argv[1])))
