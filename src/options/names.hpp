@@ -76,7 +76,9 @@ template <>
 inline constexpr auto names<Reduction> = names_of<Reduction>({{"mean", Reduction::mean},
                                                               {"min", Reduction::min},
                                                               {"max", Reduction::max},
-                                                              {"nearest", Reduction::nearest}});
+                                                              {"nearest", Reduction::nearest},
+                                                              {"extreme", Reduction::extreme},
+                                                              {"auto", Reduction::automatic}});
 
 template <>
 inline constexpr auto names<Norm> = names_of<Norm>({{"linear", Norm::linear},
@@ -108,7 +110,8 @@ inline constexpr auto names<Theme> = names_of<Theme>({{"light", Theme::light},
 
 template <>
 inline constexpr auto names<AxisScale> = names_of<AxisScale>({{"linear", AxisScale::linear},
-                                                              {"log", AxisScale::log}});
+                                                              {"log", AxisScale::log},
+                                                              {"date", AxisScale::date}});
 
 // "auto" is matplotlib's word for free.
 template <>

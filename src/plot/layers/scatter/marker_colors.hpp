@@ -12,18 +12,20 @@ struct MarkerColors {
     float opacity = 1;
     ColorScale scale{};
     double byte_gain = 1;
+    bool may_be_nan = false;  ///< The array is of floats.
 
     [[nodiscard]] LIGHTWELL_PORTABLE bool has_values() const {
         return array.rows > 0 && array.channels == 1;
     }
 
-    /// Whether the colour scale, if there is one, has a place for the point.
+    /// Whether the point has a colour.
     [[nodiscard]] LIGHTWELL_PORTABLE bool shows(std::int64_t index) const {
         if (!has_values()) {
-            return true;
+            return !may_be_nan || !Hiding{.colors = array}.hides<double>(index);
         }
         const double value = value_at(array, 0, index);
-        return scale.spacing.norm == Norm::log ? value > 0 : !std::isnan(value);
+        return alpha_of(scale.nan_color) > 0 ||
+               (scale.spacing.norm == Norm::log ? value > 0 : !std::isnan(value));
     }
 
     LIGHTWELL_PORTABLE Pixel operator()(std::int64_t index) const {
@@ -44,21 +46,43 @@ struct MarkerColors {
         return pixel;
     }
 
+    /// For a kernel that looks up many colours.
+    [[nodiscard]] LIGHTWELL_PORTABLE QuickColors prepare() const {
+        return QuickColors(has_values() ? scale : ColorScale{.has_vmin = true, .has_vmax = true});
+    }
+    LIGHTWELL_PORTABLE Pixel operator()(const QuickColors& colors, std::int64_t index) const {
+        if (!has_values()) {
+            return (*this)(index);
+        }
+        return scale.color(array.dtype == DType::float32
+                               ? colors.index(kernel::load<float>(array.at(0, index)))
+                               : colors.exact().index(value_at(array, 0, index)));
+    }
+
     [[nodiscard]] LIGHTWELL_PORTABLE float alpha(Pixel pixel) const {
         return static_cast<float>(alpha_of(pixel)) / 255 * opacity;
     }
 };
 
-struct FindValueRange : RangeReduction {
-    Raster values;
-    bool only_positive;
+/// Of the points that are shown. `Value` holds every element.
+template <class Value>
+struct FindValueRange {
+    struct Partial : Extremes<Value> {
+        LIGHTWELL_PORTABLE void merge(const Partial& other) { this->widen(other.low, other.high); }
+    };
+
+    ShownPoints points;  ///< They hide by their values too.
+    SharedRange* range;
 
     LIGHTWELL_PORTABLE void add(Partial& partial, std::int64_t index, std::int64_t /*y*/) const {
-        const double value = value_at(values, 0, index);
-        if (value > 0 || !only_positive) {
-            partial.add<true>(value);
+        const Raster& values = points.hiding.colors;
+        Value x;
+        Value y;
+        if (points.find(0, index, x, y)) {
+            partial.template add<true>(kernel::load_as<Value>(values.at(0, index), values.dtype));
         }
     }
+    LIGHTWELL_PORTABLE void publish(const Partial& partial) const { range->include(partial); }
 };
 
 }  // namespace lightwell::plot
