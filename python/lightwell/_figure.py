@@ -177,6 +177,7 @@ class Figure(Axes):
         `budget` is the share of the job's time that watching may take, up to 1 for no limit, and
         `fps` is the most updates a second that it wants.
         """
+        _native.warn_of_unusable_gpu()
         pace = {"budget": budget, "fps": fps}
         return open_view(self, where, bool(vsync), bool(headless), pace)
 
@@ -201,6 +202,7 @@ class Figure(Axes):
         `budget` and `fps` are as for `show`. `allowed_hosts` and LIGHTWELL_ALLOWED_HOSTS give the
         names of a proxy in front of it, such as "hub.example.org".
         """
+        _native.warn_of_unusable_gpu()
         options = {"port": port, "host": host, "token": token, "quality": quality}
         pace = {"budget": budget, "fps": fps}
         return Server(self, options | pace | {"allowed_hosts": allowed_hosts}, quiet)
