@@ -169,9 +169,9 @@ def test_a_vendor_file_with_no_driver(lightwell, tmp_path):
 
 
 def test_no_nvidia_driver_display_or_glfw_is_no_problem(lightwell, tmp_path):
-    report = doctor(
-        lightwell, **without(tmp_path, "libcuda.so.1", "libglfw.so.3", "libOpenCL.so.1")
-    )
+    # A wheel has a GLFW of its own.
+    libraries = "libcuda.so.1", "libglfw.so.3", "liblightwell-glfw.so", "libOpenCL.so.1"
+    report = doctor(lightwell, **without(tmp_path, *libraries))
     assert report["ok"] and len(report["devices"]) == 1
     for name in ("cuda", "opencl", "display", "glfw"):
         assert report[name]["status"] == "unavailable"
