@@ -3,6 +3,7 @@
 import math
 import numbers
 import re
+import sys
 from collections.abc import Sequence
 from typing import Any, TypeAlias
 
@@ -112,7 +113,10 @@ def parse_point_colors(colors: Any) -> Any:
     kinds = set(map(type, items))
     if any(issubclass(kind, str) for kind in kinds):
         return _table_of(items)
-    if not kinds or not all(issubclass(kind, (list, tuple)) for kind in kinds):
+    rows = list, tuple, getattr(sys.modules.get("numpy"), "ndarray", list)
+    if not kinds or not all(issubclass(kind, rows) for kind in kinds):
+        return None
+    if any(getattr(item, "ndim", 1) != 1 for item in items):
         return None
     if set(map(len, items)) == {3, 4}:
         return _table_of(items)

@@ -1,18 +1,22 @@
 """What a layer makes of a masked array, so that its other elements show as they would unmasked."""
 
 import sys
+from collections import deque
 from typing import Any
 
 from . import _pandas
 from ._native import Memory
 from ._protocols import as_temporary, from_buffer
+from ._sequences import stack_masked
 
 
 def masked_numbers(x: Any) -> Any:
-    """NumPy's masked array of numbers that `x` is, or that pandas' has in it; else None."""
+    """NumPy's masked array of numbers that `x` is or stands for; else None."""
     kind: type = type(x)
     if _pandas.is_pandas_type(kind):
         x = _pandas.values_of(x)
+    elif isinstance(x, (list, tuple, deque)):
+        x = stack_masked(x)
     is_masked = isinstance(x, getattr(sys.modules.get("numpy.ma"), "MaskedArray", ()))
     return x if is_masked and x.dtype.kind in "biufc" and x.dtype.isbuiltin != 2 else None
 

@@ -111,6 +111,8 @@ def take_picture(x: ArrayLike) -> Operands:
 
 def take_values(x: ArrayLike) -> Operands:
     """For a histogram, whose bins are even over whole days only if those are integers."""
+    if is_list(x) and type(None) in set(map(type, x := list(x))):
+        x = [item for item in x if item is not None]  # As NaN it would make floats of integers.
     masked = masked_numbers(x)
     try:
         operands = Operands((x if masked is None else masked.compressed(),))

@@ -24,6 +24,10 @@ def _column(x: Any) -> Any:
         return numpy.asarray(values.to_timestamp())
     if dtype.kind in "Mm" and hasattr(dtype, "unit"):
         return values.to_numpy(dtype.base)  # In UTC.
+    if hasattr(dtype, "categories") and len(dtype.categories) and values.isna().any():
+        levels = _column(dtype.categories)
+        if levels.dtype.kind in "biu":
+            return numpy.ma.MaskedArray(levels[values.codes], values.isna())
     own = getattr(dtype, "numpy_dtype", None)
     if own is None or own.kind not in "biufMm":
         return numpy.asarray(values)

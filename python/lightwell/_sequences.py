@@ -107,6 +107,16 @@ def to_numpy(x: Any) -> Any:
     return numpy.asarray(x)
 
 
+def stack_masked(x: Any) -> Any:
+    """One masked array, if any of a sequence's items is one; else None."""
+    masked = sys.modules.get("numpy.ma")
+    if masked is None:
+        return None
+    items = list(x)
+    has_mask = any(issubclass(kind, masked.MaskedArray) for kind in set(map(type, items)))
+    return masked.stack(items) if has_mask else None
+
+
 def stack(x: Any) -> tuple[Any, Shape]:
     """A new array, and the sequence's shape. The array's first elements in C order fill that."""
     # In one step, as another thread may be adding to a deque.
@@ -114,5 +124,6 @@ def stack(x: Any) -> tuple[Any, Shape]:
     has_library = any(name in sys.modules for name in ("torch", "cupy", "jax"))
     if has_library and (stacked := _stack_on_device(items)):
         return stacked
-    array = to_numpy(items)
+    if (array := stack_masked(items)) is None:
+        array = to_numpy(items)
     return array, array.shape

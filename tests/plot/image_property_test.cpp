@@ -141,43 +141,67 @@ std::vector<std::pair<std::int64_t, double>> under(std::int64_t pixel, std::int6
     return shares;
 }
 
+/// The elements under a pixel.
 struct Reference {
-    double value;  ///< Of the elements that are not NaN.
-    double missing_share;
+    double value;  ///< Of those that are not NaN.
+    double finite_mean;
+    double nan_share;
+    double infinite_share;  ///< Only for a mean.
     bool has_finite;
 
     [[nodiscard]] bool is_spoilt() const {
-        return has_finite && (missing_share > 0 || std::isnan(value));
+        return has_finite && (nan_share > 0 || infinite_share > 0 || std::isnan(value));
+    }
+
+    /// What the pixel shows where many are spoilt, and it may have `most_missing` of them.
+    [[nodiscard]] double mended(double most_missing) const {
+        if (nan_share + infinite_share > most_missing) {
+            return infinite_share > nan_share ? value : std::nan("");
+        }
+        return infinite_share > 0 ? finite_mean : value;
     }
 };
 
 Reference reference_at(Case& image, Size size, int x, int y) {
     const Reduction reduction = image.options.reduction;
     long double sum = 0;
-    long double area = 0;
-    long double missing = 0;
+    long double finite_sum = 0;
+    double finite = 0;
+    double infinite = 0;
+    double nans = 0;
     double low = std::numeric_limits<double>::infinity();
     double high = -low;
-    bool has_finite = false;
     for (const auto& [row, height] : under(y, size.height, image.shape[0], reduction)) {
         for (const auto& [column, width] : under(x, size.width, image.shape[1], reduction)) {
             const double value = image.value(row, column);
-            (std::isnan(value) ? missing : area) += width * height;
+            (std::isnan(value) ? nans : std::isinf(value) ? infinite : finite) += width * height;
             if (!std::isnan(value)) {
-                sum += static_cast<long double>(value) * width * height;
-                has_finite = has_finite || std::isfinite(value);
+                const long double part = static_cast<long double>(value) * width * height;
+                sum += part;
+                finite_sum += std::isfinite(value) ? part : 0;
                 low = std::min(low, value);
                 high = std::max(high, value);
             }
         }
     }
     const double extreme = std::isnan(sum) ? std::nan("") : (-low > high ? low : high);
-    const std::array values{static_cast<double>(sum / area), low, high, low, extreme};
-    return {values.at(static_cast<int>(reduction)), static_cast<double>(missing / (missing + area)),
-            has_finite};
+    const std::array values{static_cast<double>(sum / (finite + infinite)), low, high, low,
+                            extreme};
+    const double area = finite + infinite + nans;
+    return {values.at(static_cast<int>(reduction)), static_cast<double>(finite_sum / finite),
+            nans / area, reduction == Reduction::mean ? infinite / area : 0, finite > 0};
 }
 
-/// Whether NaNs would hide more than a fiftieth of the picture.
+double most_missing(const Case& image) {
+    double excess = 0;
+    for (const auto& [axis, pixels] : {std::pair{0, image.size.height}, {1, image.size.width}}) {
+        const double elements = image.strides[axis] == 0 ? 0 : double(image.shape[axis]) / pixels;
+        excess = std::max(excess, elements > 1 ? std::min(0.5 / elements, 1.0 / 6) : 0);
+    }
+    return 0.501 + excess;
+}
+
+/// Whether NaNs and infinities would hide more than a fiftieth of the picture.
 bool has_many_nans(Case& image) {
     const auto cells = [&](int axis, int pixels) {
         return image.strides[axis] == 0 ? 1
@@ -202,15 +226,17 @@ testing::AssertionResult matches_reference(Case& image, const Picture& picture) 
             high = std::max(high, value);
         }
     }
-    const double most_missing = has_many_nans(image) ? 0.5003 : 0;
+    const bool mends = has_many_nans(image);
     for (int y = 0; low <= high && y < image.size.height; ++y) {
         for (int x = 0; x < image.size.width; ++x) {
             const Reference reference = reference_at(image, image.size, x, y);
-            if (most_missing > 0 && std::abs(reference.missing_share - most_missing) < 2e-4) {
+            const auto [whole, finite_mean, nans, infinities, has_finite] = reference;
+            const bool is_tie = nans > 0 && std::abs(nans - infinities) < 1e-4;
+            if (mends && (is_tie || std::abs(nans + infinities - most_missing(image)) < 2e-4)) {
                 continue;  // It is for rounding to say.
             }
-            const double value =
-                reference.missing_share > most_missing ? std::nan("") : reference.value;
+            const double as_it_is = nans > 0 ? std::nan("") : whole;
+            const double value = mends ? reference.mended(most_missing(image)) : as_it_is;
             const double place = low == high ? 0
                                              : std::clamp((value - low) / (high - low) * table_size,
                                                           0.0, table_size - 1.0);

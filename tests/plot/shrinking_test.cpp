@@ -94,6 +94,17 @@ TEST_P(Shrinking, APixelThatIsMostlyMissingStaysMissing) {
     }
 }
 
+TEST_P(Shrinking, EveryOtherRowMayBeMissingAtAnyRatio) {
+    std::vector<float> values(std::size_t{600} * 40);
+    for (int index = 0; index < 600 * 40; ++index) {
+        values[index] = index / 40 % 2 == 0 ? missing : 1;
+    }
+    for (int height = 7; height <= 400; height += 13) {
+        EXPECT_EQ(draw(values, {600, 40}, {5, height}, {.nan_color = magenta}).count(magenta), 0)
+            << height;
+    }
+}
+
 TEST_P(Shrinking, OneNanShowsBesideAMissingRegionAndFromFrameToFrame) {
     const auto field = [](int nans_apart) {
         return test::field_of(512, 512, device(), [=](int row, int column) {

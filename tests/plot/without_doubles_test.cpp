@@ -35,7 +35,8 @@ protected:
         const double rounded =
             std::array{low, double{float(low)}, kernel::round_to_float16(low)}.at(up_to(2));
         const double from = std::isfinite(rounded) ? rounded : low;
-        return {from, from + size};
+        const double width = std::array{size, double{float(size)}, std::ceil(size)}.at(up_to(2));
+        return {from, from + (width > 0 && std::isfinite(width) ? width : size)};
     }
 
     /// The floats around a value, and some that are nowhere near.
@@ -102,6 +103,13 @@ TEST_F(WithoutDoubles, NearlyEveryColourIsGuessed) {
             }
             EXPECT_LT(doubts, 150);
         }
+    }
+}
+
+TEST_F(WithoutDoubles, LevelsThatAreAllOnEdgesNeedNone) {
+    const QuickColors colors(scale_of({-128, 128}, 256, Precision::float32, Norm::symmetric));
+    for (int level = -128; level < 128; ++level) {
+        EXPECT_EQ(colors.guess(float(level)), level + 128);
     }
 }
 

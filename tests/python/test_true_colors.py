@@ -79,6 +79,18 @@ def test_an_update_may_bring_a_mask_or_take_it_away():
     same(figure.render(), colours(data, -1, 1))
 
 
+def test_rows_in_a_list_keep_their_masks():
+    rows = [np.ma.array([1, 1e9, 2], mask=[0, 1, 0]), np.array([1.0, 2, 2])]
+    same(lw.colorize(rows), lw.colorize(np.ma.stack(rows)))
+    figure = lw.Figure(bare=True)
+    figure.line(rows)
+    assert figure.get_limits()[1] == (1, 2)
+
+
+def test_colours_of_zeros_and_ones_may_be_arrays():
+    same(dots(list(np.eye(3, dtype=int)))[:, :3], np.eye(3) * 255)
+
+
 def test_masked_points_colours():
     data = levels((6, 3), "uint16") * 257
     wanted = dots(data).copy()
@@ -94,6 +106,8 @@ def test_masked_integers_are_binned_as_the_rest_alone():
     assert lw.Figure().histogram(masked).bins() == wanted
     column = library("pandas").Series(values, dtype="UInt8").mask(values == 0)
     assert lw.Figure().histogram(column).bins() == wanted
+    assert lw.Figure().histogram(column.astype("Int64").astype("category")).bins() == wanted
+    assert lw.Figure().histogram(masked.tolist()).bins() == wanted
     with lw.show(masked, kind="histogram", headless=True) as view:
         assert view.figure[0, 0]._state.layers[0].bins() == wanted
 
@@ -130,7 +144,13 @@ def test_a_long_palette_keeps_its_classes_and_a_gradient_its_mean():
     labels = np.array([[0, 0, 2, 2]], "uint8")
     palette = np.zeros((256, 3))
     palette[:21] = np.random.default_rng(0).random((21, 3))
-    for cmap, how in (palette, "nearest"), ("tab20", "nearest"), ("turbo", "mean"), ("jet", "mean"):
+    gradient = matplotlib.colormaps["gray"].resampled(100)
+    for cmap, how in (
+        (palette, "nearest"),
+        ("tab20", "nearest"),
+        ("jet", "mean"),
+        (gradient, "mean"),
+    ):
         options = {"cmap": cmap, "vmin": 0, "vmax": 255 if cmap is palette else 2}
         pictures = {
             name: drawn(labels, (1, 1), reduce=name, **options)

@@ -23,6 +23,9 @@ public:
         // A logarithm is off by its last bits, and the origin by those of its rest.
         slack_ = static_cast<float>(reach) * (is_log ? 0x1p-20F : 0x1p-44F) +
                  (is_log ? 0x1p-20F : 0x1p-140F);
+        span_ = static_cast<float>(span);
+        is_all_float_ = !is_log && exact_.precision == Precision::float32 &&
+                        origin_ == exact_.low && span_ == span;
         is_half_ = !is_log && exact_.precision == Precision::float16;
         can_guess_ = (is_log || exact_.spacing.is_linear()) && span > 0x1p-100 && reach < 0x1p100;
     }
@@ -49,6 +52,11 @@ public:
         if (!can_guess_ || !(fabsf(offset) < 0x1p101F)) {
             return unsure;
         }
+        // Rounding twice gives what rounding once does, as a double has over twice a float's
+        // digits.
+        if (is_all_float_) {
+            return index_at(offset / span_ * static_cast<float>(exact_.count));
+        }
         // A difference of two halves is often midway between two, and a float holds it exactly.
         const bool is_exact =
             is_half_ && exact_origin() && offset + origin_ == value && value - offset == origin_;
@@ -67,8 +75,12 @@ private:
         };
         const float estimate = rounded(offset) * gain_;
         const float doubt = fminf(fabsf(estimate), 2) * 0x1p-21F + 0x1p-140F;
+        return index_at(
+            rounded(rounded(estimate + side * doubt) * static_cast<float>(exact_.count)));
+    }
+
+    [[nodiscard]] LIGHTWELL_PORTABLE int index_at(float place) const {
         const auto count = static_cast<float>(exact_.count);
-        const float place = rounded(rounded(estimate + side * doubt) * count);
         if (exact_.has_extremes && (place < 0 || place > count)) {
             return place < 0 ? exact_.under() : exact_.over();
         }
@@ -81,6 +93,8 @@ private:
     float origin_rest_;
     float gain_;
     float slack_;
+    float span_;
+    bool is_all_float_;  ///< As for quantised data, whose values are often on an edge.
     bool is_half_;
     bool can_guess_;
 };

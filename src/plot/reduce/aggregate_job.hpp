@@ -80,6 +80,7 @@ struct AggregateJob {
     SharedRange* range = nullptr;
     /// Unless null, it counts the cells that are NaN though they have a finite element.
     std::uint32_t* spoilt = nullptr;
+    bool infinities_spoil = false;  ///< Those that are infinite count too.
     void* spans = nullptr;  ///< Unless null, a `Value` a cell: the gap between its finite extremes.
 
     [[nodiscard]] int blocks_across() const {
@@ -116,6 +117,11 @@ struct AggregateJob {
 
     [[nodiscard]] LIGHTWELL_PORTABLE bool is_one_sided() const {
         return reduction == Reduction::min || reduction == Reduction::max;
+    }
+
+    template <class Value>
+    [[nodiscard]] LIGHTWELL_PORTABLE bool is_spoilt(Value value) const {
+        return infinities_spoil ? !std::isfinite(value) : std::isnan(value);
     }
 
     /// For any reduction but the mean.
@@ -175,7 +181,7 @@ struct AggregateJob {
                                         Cell column_cell, Cell row_cell) const {
         const Value value = finish(tally, column_cell, row_cell);
         static_cast<Value*>(values)[index] = value;
-        if (spoilt != nullptr && std::isnan(value) && !tally.finite.empty()) {
+        if (spoilt != nullptr && is_spoilt(value) && !tally.finite.empty()) {
             kernel::add_to(spoilt, 1);
         }
         if (spans != nullptr) {

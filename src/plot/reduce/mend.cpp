@@ -38,6 +38,18 @@ std::int64_t most_spoilt(Spoilt spoilt, const AggregateJob& job) {
                : std::max(cells_of(job) / small_share, cells_at_a_corner) * channels;
 }
 
+/// A half, and the half row or column by which a cell's share of every other one can pass that.
+/// Without it, such a pattern would beat against the cells, and hide them in wide bands.
+float most_missing(const AggregateJob& job) {
+    double excess = 0;
+    for (const AxisMap& map : {job.across, job.down}) {
+        const double elements = static_cast<double>(map.length()) / fixed_one / map.count();
+        excess = std::max(excess, elements > 1 ? 0.5 / std::max(elements, 3.0) : 0);
+    }
+    constexpr double rounding = 0.001;
+    return static_cast<float>(0.5 + excess + rounding);
+}
+
 template <class Value>
 void run_round(const core::Queue& queue, MendJob job, core::WorkMemory& moments) {
     const kernel::Grid cells{job.first.across.count(), job.first.down.count()};
@@ -60,6 +72,9 @@ void Mender::prepare(const core::Queue& queue, const Mending& mending, Aggregate
     }
     std::uint32_t* count = spoilt_.next(queue);
     job.spoilt = job.raster.is_masked ? nullptr : count;
+    // The other reductions are there to show an infinity.
+    job.infinities_spoil =
+        mending.spoilt == Spoilt::mended_if_many && job.reduction == Reduction::mean;
     if (mending.cycle) {
         spans_.reserve(queue, cells_of(job) * size_of(kernel::value_dtype(job.raster.dtype)));
         job.spans = spans_.data();
@@ -73,6 +88,7 @@ void Mender::run(const core::Queue& queue, const Mending& mending, const Aggrega
     std::uint32_t* count = spoilt_.last();
     MendJob mend{.first = job,
                  .most_spoilt = most_spoilt(mending.spoilt, job),
+                 .most_missing = most_missing(job),
                  .spoilt = count,
                  .cycle = mending.cycle.value_or(ColorScale{}),
                  .parts = parts_of(job)};

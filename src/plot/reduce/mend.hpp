@@ -15,8 +15,9 @@ struct AggregateJob;
 enum class Spoilt : std::uint8_t {
     stays,
     /// If such cells are many, each takes the value of its numbers, unless most of it is missing.
+    /// For a mean, infinities count as NaNs do.
     mended_if_many,
-    mended,  ///< So, however few they are.
+    mended,  ///< So for NaNs, however few they are.
 };
 
 struct Mending {

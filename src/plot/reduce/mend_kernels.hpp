@@ -14,22 +14,26 @@
 
 namespace lightwell::plot {
 
-/// The elements of a cell, or of a part of one. The first three are sums of weights.
+/// The elements of a cell, or of a part of one. The first four are sums of weights.
 template <class Value>
 struct Moments {
     Value present = 0;
     Value masked = 0;
     Value not_numbers = 0;
+    Value infinite = 0;  ///< Only where infinities spoil a cell. They are then not `present`.
     /// Of each channel. Of phases, after the value, the two components of its direction.
     std::array<Value, 4> sums{};
-    std::array<Extremes<Value>, 4> extremes{};  ///< With infinities.
+    std::array<Extremes<Value>, 4> extremes{};
+    std::array<Value, 4> sums_of_infinite{};
 
     LIGHTWELL_PORTABLE void merge(const Moments& other) {
         present += other.present;
         masked += other.masked;
         not_numbers += other.not_numbers;
+        infinite += other.infinite;
         for (int channel = 0; channel < 4; ++channel) {
             sums[channel] += other.sums[channel];
+            sums_of_infinite[channel] += other.sums_of_infinite[channel];
             extremes[channel].widen(other.extremes[channel].low, other.extremes[channel].high);
         }
     }
@@ -39,6 +43,7 @@ struct MendJob {
     AggregateJob first;  ///< The pass that was made.
     /// If there are more spoilt cells than this, they get the value of their other elements.
     std::int64_t most_spoilt = 0;
+    float most_missing = 0.5;  ///< The share of a cell beyond which it has no value.
     const std::uint32_t* spoilt = nullptr;
     /// Set in the round of a masked array that leaves all NaNs but the mask's, and counts them
     /// here.
@@ -55,7 +60,7 @@ struct MendJob {
 template <class Value>
 struct MendCells : MendJob {
     struct Plan {
-        bool hides_nans;
+        bool mends_spoilt;
         Value low;  ///< Of the cycle.
         Value high;
     };
@@ -68,7 +73,7 @@ struct MendCells : MendJob {
 
     LIGHTWELL_PORTABLE void operator()(const Plan& plan, std::int64_t column,
                                        std::int64_t row) const {
-        if (!plan.hides_nans && still_spoilt == nullptr && first.spans == nullptr) {
+        if (!plan.mends_spoilt && still_spoilt == nullptr && first.spans == nullptr) {
             return;
         }
         const auto x = static_cast<int>(column);
@@ -108,8 +113,8 @@ private:
 
     [[nodiscard]] LIGHTWELL_PORTABLE bool needs_mending(const Plan& plan, int x, int y) const {
         for (int channel = 0; channel < first.raster.channels; ++channel) {
-            if (const Value& value = value_at(x, y, channel); std::isnan(value)) {
-                return plan.hides_nans || still_spoilt != nullptr;
+            if (first.is_spoilt(value_at(x, y, channel))) {
+                return plan.mends_spoilt || still_spoilt != nullptr;
             }
         }
         // A masked array has two rounds, and the first has seen to these.
@@ -143,6 +148,14 @@ private:
             const bool is_hidden = is_masked_at(first.raster, address);
             to.masked += is_hidden ? weight : 0;
             to.not_numbers += is_hidden ? 0 : weight;
+            return;
+        }
+        if (first.infinities_spoil && (std::isinf(values[0]) || std::isinf(values[1]) ||
+                                       std::isinf(values[2]) || std::isinf(values[3]))) {
+            to.infinite += weight;
+            for (int channel = 0; channel < 4; ++channel) {
+                to.sums_of_infinite[channel] += values[channel] * weight;
+            }
             return;
         }
         if (first.spans != nullptr) {
@@ -206,19 +219,28 @@ private:
 
     LIGHTWELL_PORTABLE void finish(const Plan& plan, int x, int y,
                                    const Moments<Value>& all) const {
-        // The slack keeps a cell that is exactly half missing from going either way by rounding.
-        const bool is_missing = all.masked + all.not_numbers > all.present * Value{1.001F};
-        const bool stays_spoilt = all.not_numbers > 0 && !plan.hides_nans;
-        if (stays_spoilt && all.present + all.masked > 0 && still_spoilt != nullptr) {
+        const Value absent = all.masked + all.not_numbers;
+        const Value most = (all.present + all.infinite + absent) * most_missing;
+        const bool lacks_numbers = absent + all.infinite > most;
+        const bool shows_nan = all.not_numbers > 0 && !plan.mends_spoilt;
+        const bool shows_infinity =
+            all.infinite > 0 && (lacks_numbers ? all.infinite > absent : !plan.mends_spoilt);
+        if ((shows_nan || shows_infinity) && all.present > 0 && still_spoilt != nullptr) {
             kernel::add_to(still_spoilt, 1);
         }
-        const Value absent = !stays_spoilt && all.masked >= all.not_numbers
-                                 ? mask_mark<Value>()
-                                 : std::numeric_limits<Value>::quiet_NaN();
+        const Value none = !shows_nan && all.masked >= all.not_numbers
+                               ? mask_mark<Value>()
+                               : std::numeric_limits<Value>::quiet_NaN();
         for (int channel = 0; channel < 4; ++channel) {
-            if (channel < first.raster.channels) {
-                value_at(x, y, channel) =
-                    is_missing || stays_spoilt ? absent : reduced(plan, all, channel);
+            if (channel >= first.raster.channels) {
+                break;
+            }
+            Value& value = value_at(x, y, channel);
+            if (shows_infinity && !shows_nan) {
+                value = (all.sums[channel] + all.sums_of_infinite[channel]) /
+                        (all.present + all.infinite);
+            } else {
+                value = shows_nan || lacks_numbers ? none : reduced(plan, all, channel);
             }
         }
     }

@@ -63,7 +63,13 @@ std::optional<WholeLevels> whole_levels(Interval range, int bins) {
     if (levels <= bins || std::fmod(levels, bins) == 0 || !are_apart) {
         return std::nullopt;
     }
-    const double each = std::ceil(levels / bins);
+    // Of the widths that give at least a quarter as many bins, the one that fills the last best.
+    const auto fill = [&](double width) { return levels / width - std::ceil(levels / width); };
+    double each = std::ceil(levels / bins);
+    for (int fewer = bins; fewer >= bins / 4; --fewer) {
+        const double width = std::ceil(levels / fewer);
+        each = fill(width) > fill(each) ? width : each;
+    }
     const double count = std::ceil(levels / each);
     return WholeLevels{static_cast<int>(count), {first - 0.5, first - 0.5 + each * count}};
 }

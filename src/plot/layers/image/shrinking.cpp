@@ -26,18 +26,16 @@ bool is_cyclic(std::span<const Color> colors) {
            });
 }
 
-/// Short, or with colours that mostly jump from one to the next, as a palette's do.
+/// Short, or with colours that jump from one to the next, as a palette's do.
 bool is_of_classes(std::span<const Color> colors) {
-    constexpr std::size_t gradient_size = 256;
-    if (colors.size() < gradient_size) {
-        return true;
-    }
-    std::size_t jumps = 0;
-    for (std::size_t index = 1; index < gradient_size; ++index) {
+    constexpr std::size_t short_table = 64;
+    // A palette may be padded with one colour after its first few.
+    constexpr int fewest_jumps = 8;
+    int jumps = 0;
+    for (std::size_t index = 1; index < std::min<std::size_t>(colors.size(), 256); ++index) {
         jumps += contrast(colors[index - 1], colors[index]) >= least_jump ? 1 : 0;
     }
-    // A palette may be padded with one colour after its first few.
-    return jumps >= gradient_size / 32;
+    return colors.size() <= short_table || jumps >= fewest_jumps;
 }
 
 }  // namespace

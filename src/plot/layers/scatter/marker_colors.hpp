@@ -13,6 +13,7 @@ struct MarkerColors {
     ColorScale scale{};
     double byte_gain = 1;
     bool may_be_nan = false;  ///< The array is of floats.
+    bool is_narrow = false;   ///< A float holds each of its elements.
 
     [[nodiscard]] LIGHTWELL_PORTABLE bool has_values() const {
         return array.rows > 0 && array.channels == 1;
@@ -54,9 +55,9 @@ struct MarkerColors {
         if (!has_values()) {
             return (*this)(index);
         }
-        return scale.color(array.dtype == DType::float32
-                               ? colors.index(kernel::load<float>(array.at(0, index)))
-                               : colors.exact().index(value_at(array, 0, index)));
+        return scale.color(
+            is_narrow ? colors.index(kernel::load_as<float>(array.at(0, index), array.dtype))
+                      : colors.exact().index(value_at(array, 0, index)));
     }
 
     [[nodiscard]] LIGHTWELL_PORTABLE float alpha(Pixel pixel) const {

@@ -213,7 +213,8 @@ MarkerColors ScatterLayer::marker_colors(const Raster& array, const Style& style
             .color = options_.color ? pack(*options_.color) : style.series_color(series_),
             .opacity = static_cast<float>(options_.opacity),
             .byte_gain = 255 / full_brightness(array.dtype),
-            .may_be_nan = kernel::is_floating_dtype(array.dtype)};
+            .may_be_nan = kernel::is_floating_dtype(array.dtype),
+            .is_narrow = kernel::fits_float(array.dtype)};
 }
 
 void ScatterLayer::add_to_legend(const Style& style, std::vector<LegendEntry>& entries) const {
