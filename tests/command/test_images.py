@@ -57,7 +57,12 @@ def test_floats_at_the_edges_of_bytes(lightwell, dtype, channels):
 def test_floats_are_clipped_and_nan_is_transparent(lightwell):
     image = noise("float32", (23, 37, 3))
     image[2, 3, 1] = np.nan
-    assert_same(lightwell.bare(image), matplotlib_pixels(image.clip(0, 1)), image)
+    wanted = matplotlib_pixels(image.clip(0, 1))
+    assert_same(lightwell.bare(image, "--vmin", "0", "--vmax", "1"), wanted, image)
+    unasked = lightwell.show(image, "--bare")
+    assert unasked.returncode == 0
+    assert b"far above" in unasked.stderr
+    assert b"vmin and vmax" in unasked.stderr
 
 
 @pytest.mark.parametrize(("dtype", "white"), [("uint16", 65535), ("int32", 255), ("bool", 1)])

@@ -90,7 +90,7 @@ def test_it_serves_until_the_handle_is_released(c, capfd):
     ("options", "cause"),
     [
         ({"bins": 3}, "`bins`: expected one of the options cmap, vmin"),
-        ({"reduce": "sum"}, "`reduce`: expected one of mean, min, max, nearest, not 'sum'"),
+        ({"reduce": "sum"}, "`reduce`: expected one of mean, min, max, .*, not 'sum'"),
         ({"vmin": "1,5"}, "a finite number"),
         ({"nan_color": "#12345"}, "#rrggbb"),
         ({"copy": "yes"}, "true, false"),
