@@ -52,12 +52,15 @@ function(lightwell_add_layer name)
     target_sources(${target} PRIVATE ${arg_CUDA_SOURCES})
   endif()
   lightwell_configure_target(${target})
+  # It rises with each release whose public structs have grown, so that a program that was linked
+  # to an earlier one never loads these libraries.
+  set(lightwell_cxx_abi 0.2)
   set_target_properties(
     ${target}
     PROPERTIES EXPORT_NAME ${name}
                OUTPUT_NAME lightwell-${name}
-               VERSION ${PROJECT_VERSION}
-               SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
+               VERSION ${lightwell_cxx_abi}
+               SOVERSION ${lightwell_cxx_abi}
                VISIBILITY_INLINES_HIDDEN ON)
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_include_directories(

@@ -1,11 +1,12 @@
 """Makes a wheel self-contained: adds GLFW, the libraries that it needs, and their licences.
 
-Usage: repair_wheel.py WHEEL FOLDER PLATFORM PREFIX
+Usage: repair_wheel.py WHEEL FOLDER PLATFORM PREFIX TOOLKIT
 
-PREFIX is the conda environment that the wheel was built in. It fails unless the result suits
-PLATFORM, such as manylinux_2_28_x86_64.
+PREFIX is the conda environment that the wheel was built in, and TOOLKIT that of its nvcc. It fails
+unless the result suits PLATFORM, such as manylinux_2_28_x86_64.
 """
 
+import importlib.metadata
 import json
 import os
 import re
@@ -17,6 +18,15 @@ from pathlib import Path
 
 # patchelf is beside the interpreter.
 _ENVIRONMENT = {**os.environ, "PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
+
+# The conda packages whose code is within Lightwell's own binaries.
+_COMPILED_IN = (
+    "cli11",
+    "cuda-cccl_linux-64",
+    "cuda-cudart-static_linux-64",
+    "libboost-headers",
+    "nlohmann_json",
+)
 
 
 def _run(*command: str | Path, **variables: str) -> str:
@@ -55,14 +65,20 @@ def _drop_outside_search_paths(tree: Path) -> None:
             _run("patchelf", "--force-rpath", "--set-rpath", ":".join(inside), path)
 
 
-def _add_conda_licences(folder: Path, libraries: list[str], prefix: Path) -> None:
-    packages = [json.loads(path.read_text()) for path in prefix.glob("conda-meta/*.json")]
+def _add_conda_licences(folder: Path, libraries: list[str], prefix: Path, toolkit: Path) -> None:
+    records = [*prefix.glob("conda-meta/*.json"), *toolkit.glob("conda-meta/*.json")]
+    packages = [json.loads(path.read_text()) for path in records]
+    owners = [next(each for each in packages if each["name"] == name) for name in _COMPILED_IN]
     for library in libraries:
         owner = next((each for each in packages if f"lib/{library}" in each["files"]), None)
         if owner is None:
             raise SystemExit(f"lightwell: the wheel needs {library}, which is not from {prefix}")
+        owners.append(owner)
+    for owner in owners:
         licences = Path(owner["extracted_package_dir"], "info/licenses")
         shutil.copytree(licences, folder / owner["name"], dirs_exist_ok=True)
+    nanobind = importlib.metadata.distribution("nanobind").read_text("licenses/LICENSE")
+    (folder / "nanobind").write_text(nanobind or sys.exit("lightwell: nanobind has no licence"))
 
 
 def _add_debian_licences(folder: Path, libraries: list[str]) -> None:
@@ -90,7 +106,11 @@ def _audit(wheel: Path, folder: Path, platform: str | None, prefix: Path | None)
 
 
 def repair(
-    wheel: Path, target: Path, platform: str | None = None, prefix: Path | None = None
+    wheel: Path,
+    target: Path,
+    platform: str | None = None,
+    prefix: Path | None = None,
+    toolkit: Path | None = None,
 ) -> Path:
     """With no `prefix`, the libraries are those of the Debian system."""
     with tempfile.TemporaryDirectory() as name:
@@ -105,7 +125,7 @@ def repair(
         licences = next(tree.glob("*.dist-info")) / "licenses/bundled"
         licences.mkdir(parents=True)
         if prefix:
-            _add_conda_licences(licences, [glfw.name, *grafted], prefix)
+            _add_conda_licences(licences, [glfw.name, *grafted], prefix, toolkit or prefix)
         else:
             _add_debian_licences(licences, [glfw.name, *grafted])
         target.mkdir(parents=True, exist_ok=True)
@@ -113,4 +133,4 @@ def repair(
 
 
 if __name__ == "__main__":
-    print(repair(Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3], Path(sys.argv[4])))
+    print(repair(Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3], *map(Path, sys.argv[4:6])))

@@ -24,6 +24,13 @@ std::string cpu_name() {
     return "CPU";
 }
 
+void warn_once_of(const std::string& obstacle) {
+    static std::atomic<bool> has_warned = false;
+    if (!obstacle.empty() && !has_warned.exchange(true)) {
+        core::warn(obstacle);
+    }
+}
+
 }  // namespace
 
 Device Device::best() {
@@ -37,17 +44,14 @@ Device Device::best() {
             ++ordinal;
         }
     }
-    warn_of_unusable_gpu();
+    warn_once_of(core::cuda::why_a_gpu_is_unusable());
     return cpu();
 }
 
 void warn_of_unusable_gpu() {
     static std::atomic<bool> has_looked = false;
     if (!has_looked.exchange(true)) {
-        const std::string found = first_obstacle(core::cuda::glance_at_gpus());
-        if (!found.empty()) {
-            core::warn(found);
-        }
+        warn_once_of(first_obstacle(core::cuda::glance_at_gpus()));
     }
 }
 

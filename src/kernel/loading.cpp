@@ -38,7 +38,7 @@ Loaders& loaders() {
     if (code_for(core::cuda::this_build(), gpu.capability) == core::cuda::Code::ptx) {
         core::warn(fmt::format(
             "the driver took {:.0f} s to compile the kernels, as this build of Lightwell has only "
-            "PTX for {}; build it with CUDAARCHS={}",
+            "PTX for {}; build it with CUDAARCHS={}, by an nvcc that knows that GPU",
             taken.count(), gpu.name, gpu.capability));
     }
 }

@@ -2,6 +2,7 @@
 //   STAND_IN_CUDA     the CUDA version of the driver, such as 12020
 //   STAND_IN_GPUS     compute capabilities, such as "61 86"
 //   STAND_IN_MANAGED  0 for GPUs that do not share managed memory
+//   STAND_IN_FAILURE  the error with which it fails to start
 //   STAND_IN_LOG      a file that gets the names of the calls that matter
 // Every pointer is managed memory.
 
@@ -59,6 +60,9 @@ int cuDriverGetVersion(int* version) {
 
 int cuInit(unsigned /*flags*/) {
     note("cuInit");
+    if (const std::string failure = setting("STAND_IN_FAILURE"); !failure.empty()) {
+        return std::stoi(failure);
+    }
     const char* chosen = std::getenv("CUDA_VISIBLE_DEVICES");
     has_started = !capabilities().empty() && (chosen == nullptr || *chosen != '\0');
     return has_started ? 0 : no_device;

@@ -46,6 +46,18 @@ def test_show_draws_on_the_cpu_and_warns(tmp_path, cuda, gpus, words):
 
 
 @needs_kernels
+@pytest.mark.parametrize("failure", ["803", "999"])
+def test_a_driver_that_does_not_start_is_no_secret(tmp_path, failure):
+    machine = tmp_path, CUDA, [GOOD_GPU]
+    report, _ = doctor(*machine, STAND_IN_FAILURE=failure)
+    assert not report["ok"] and "did not start" in report["cuda"]["detail"]
+    np.save(tmp_path / "field.npy", np.eye(3))
+    command = [PROGRAM, "show", "field.npy", "--out", "a.png"]
+    result, _ = run(command, *machine, STAND_IN_FAILURE=failure)
+    assert result.returncode == 0 and "did not start" in result.stderr
+
+
+@needs_kernels
 def test_the_first_driver_of_the_builds_cuda_will_do(tmp_path):
     report, calls = doctor(tmp_path, CUDA // 1000 * 1000, [GOOD_GPU])
     assert report["cuda"] == {"status": "ok", "detail": "1 device", "remedy": ""}

@@ -5,6 +5,8 @@
 #include <charconv>
 #include <utility>
 
+#include <lightwell/core/device.hpp>
+
 #include "core/errors.hpp"
 
 namespace lightwell::core::cuda {
@@ -14,6 +16,7 @@ constexpr int oldest_cuda = 12000;
 /// `__grid_constant__` needs Volta.
 constexpr int oldest_capability = 70;
 constexpr int oldest_capability_of_cuda_13 = 75;
+constexpr int blackwell = 100;  ///< It came with CUDA 12.8.
 
 std::string cuda_name(int version) {
     return fmt::format("CUDA {}.{}", version / 1000, version % 1000 / 10);
@@ -107,9 +110,10 @@ std::string obstacle(const Build& build, int driver_version, const Gpu& gpu) {
     const Code code = code_for(build, gpu.capability);
     if (code == Code::none) {
         return fmt::format(
-            "this build of Lightwell has no code for {}, but only for {}; build it with "
-            "CUDAARCHS={}, and keep to {}",
-            described, build.architectures, gpu.capability, driver_for(needed));
+            "this build of Lightwell has no code for {}, as it was made with CUDAARCHS='{}'; build "
+            "it with CUDAARCHS={}, for {}",
+            described, build.architectures, gpu.capability,
+            driver_for(std::max(needed, gpu.capability >= blackwell ? 12080 : 0)));
     }
     if (code == Code::ptx && driver_version < build.cuda_version) {
         return fmt::format(
@@ -132,6 +136,17 @@ std::string first_obstacle(const Gpus& gpus) {
         }
     }
     return first;
+}
+
+std::string why_a_gpu_is_unusable() {
+    const Gpus& gpus = visible_gpus();
+    if (std::string found = first_obstacle(gpus); !found.empty()) {
+        return found;
+    }
+    const bool has_gpu = gpus.has_failed || !gpus.all.empty();
+    return has_gpu && cuda_status().device_count == 0
+               ? cuda_status().reason + "; check nvidia-smi, and restart after a driver's update"
+               : "";
 }
 
 }  // namespace lightwell::core::cuda

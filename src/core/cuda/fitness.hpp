@@ -34,4 +34,7 @@ enum class Code : std::uint8_t {
 /// This build's obstacle on the first GPU that has one and that the program can surely see.
 [[nodiscard]] std::string first_obstacle(const Gpus& gpus);
 
+/// The first obstacle, or else why the driver of a GPU does not serve. It starts the driver.
+[[nodiscard]] std::string why_a_gpu_is_unusable();
+
 }  // namespace lightwell::core::cuda

@@ -94,8 +94,14 @@ Gpus find_gpus(bool may_start) {
         return {};
     }
     int (*initialize)(unsigned) = nullptr;
-    if (may_start && library.load("cuInit", initialize) && initialize(0) != 0) {
-        return {};
+    if (const int result = may_start && library.load("cuInit", initialize) ? initialize(0) : 0) {
+        constexpr int no_device = 100;
+        // The driver's parts do not match, or its fabric is not ready. Then NVML fails too.
+        const bool is_of_the_system = result >= 802 && result <= 804;
+        return {.all = {},
+                .has_failed =
+                    is_of_the_system ||
+                    (result != no_device && !list_by_nvml().value_or(std::vector<Gpu>()).empty())};
     }
     if (auto gpus = list_by_driver(library)) {
         return {version, std::move(*gpus)};

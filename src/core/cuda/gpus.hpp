@@ -21,6 +21,8 @@ struct Gpus {
     std::vector<Gpu> all;
     /// Whether CUDA_VISIBLE_DEVICES may hide some of them.
     bool may_be_hidden = false;
+    /// There is a GPU, and its driver would not start.
+    bool has_failed = false;
 };
 
 /// Those that CUDA sees, by ordinal. It starts the driver, but makes no context.

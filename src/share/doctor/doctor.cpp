@@ -85,7 +85,7 @@ Finding check_devices(int count, const std::string& reason, std::string_view rem
 
 Finding check_cuda() {
     const core::cuda::Gpus& gpus = core::cuda::visible_gpus();
-    if (const std::string found = first_obstacle(gpus); !found.empty()) {
+    if (const std::string found = core::cuda::why_a_gpu_is_unusable(); !found.empty()) {
         return share::finding_from(Status::failed, found, "");
     }
     Finding finding = check_devices(
