@@ -1,7 +1,9 @@
 """What a layer makes of a masked array, so that its other elements show as they would unmasked."""
 
+import functools
 import sys
 from collections import deque
+from collections.abc import Callable
 from typing import Any
 
 from . import _pandas
@@ -10,15 +12,27 @@ from ._protocols import as_temporary, from_buffer
 from ._sequences import stack_masked
 
 
+def _is_masked_type(kind: type) -> bool:
+    return issubclass(kind, getattr(sys.modules.get("numpy.ma"), "MaskedArray", ()))
+
+
+@functools.lru_cache(maxsize=256)
+def _unwrapper_for(kind: type) -> Callable[[Any], Any] | None:
+    """None for a type that never holds a mask, which is asked at each update."""
+    if _pandas.is_pandas_type(kind):
+        return _pandas.values_of
+    if issubclass(kind, (list, tuple, deque)):
+        return stack_masked
+    return (lambda x: x) if _is_masked_type(kind) else None
+
+
 def masked_numbers(x: Any) -> Any:
     """NumPy's masked array of numbers that `x` is or stands for; else None."""
     kind: type = type(x)
-    if _pandas.is_pandas_type(kind):
-        x = _pandas.values_of(x)
-    elif isinstance(x, (list, tuple, deque)):
-        x = stack_masked(x)
-    is_masked = isinstance(x, getattr(sys.modules.get("numpy.ma"), "MaskedArray", ()))
-    return x if is_masked and x.dtype.kind in "biufc" and x.dtype.isbuiltin != 2 else None
+    unwrap = _unwrapper_for(kind)
+    if unwrap is None or not _is_masked_type(type(x := unwrap(x))):
+        return None
+    return x if x.dtype.kind in "biufc" and x.dtype.isbuiltin != 2 else None
 
 
 def _as_floats(masked: Any) -> Any:

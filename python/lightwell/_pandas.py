@@ -1,11 +1,9 @@
 """pandas' columns, indexes and frames as NumPy's arrays, masked where they have missing values."""
 
-import functools
 import sys
 from typing import Any
 
 
-@functools.lru_cache(maxsize=256)
 def is_pandas_type(kind: type) -> bool:
     pandas = sys.modules.get("pandas")
     return pandas is not None and issubclass(
