@@ -158,7 +158,8 @@ TEST_P(Shrinking, PhasesHaveTheirCircularMean) {
     std::normal_distribution<double> jitter;
     std::vector<float> phases(96 * 96);
     for (int index = 0; index < 96 * 96; ++index) {
-        const double turns = index % 96 / 96.0 + jitter(random) * (index / 96) / 700;
+        const int row = index / 96;
+        const double turns = index % 96 / 96.0 + jitter(random) * row / 700;
         phases[index] = index % 29 == 0 ? missing : float(360 * (turns - std::floor(turns)) - 100);
     }
     phases[1] = -100;

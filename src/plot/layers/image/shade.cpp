@@ -105,7 +105,7 @@ void shade(const core::Queue& queue, const ColorShading& colors) {
     if (colors.painting.interpolates()) {
         kernel::for_each(queue, grid, ShadeColors<true>{colors});
     } else if (queue.is_cuda() && kernel::fits_float(colors.painting.raster.dtype)) {
-        kernel::for_each(queue, grid, ShadeNarrowColors{{colors}});
+        kernel::for_each(queue, grid, ShadeNarrowColors{colors});
     } else {
         kernel::for_each(queue, grid, ShadeColors<false>{colors});
     }

@@ -51,12 +51,9 @@ struct ColorShading {
     [[nodiscard]] LIGHTWELL_PORTABLE unsigned shift_of(int channel) const {
         return 8 * (is_bgr ? 2 - channel : channel);
     }
-};
 
-/// Interpolation has a kernel of its own, since its registers would slow the other down.
-template <bool Smooth>
-struct ShadeColors : ColorShading {
-    LIGHTWELL_PORTABLE void operator()(std::int64_t x, std::int64_t y) const {
+    template <bool Smooth>
+    LIGHTWELL_PORTABLE void shade_in_doubles(std::int64_t x, std::int64_t y) const {
         const Painting::Channels values = painting.sample<4, Smooth>(x, y);
         const bool has_alpha = painting.raster.channels == 4;
         const double opacity = has_alpha ? values[3] : 1;
@@ -74,8 +71,16 @@ struct ShadeColors : ColorShading {
     }
 };
 
+/// Interpolation has a kernel of its own, since its registers would slow the other down.
+template <bool Smooth>
+struct ShadeColors : ColorShading {
+    LIGHTWELL_PORTABLE void operator()(std::int64_t x, std::int64_t y) const {
+        shade_in_doubles<Smooth>(x, y);
+    }
+};
+
 /// The pixels of `ShadeColors<false>` for elements that a float holds, nearly all without doubles.
-struct ShadeNarrowColors : ShadeColors<false> {
+struct ShadeNarrowColors : ColorShading {
     LIGHTWELL_PORTABLE void operator()(std::int64_t x, std::int64_t y) const {
         const Raster& raster = painting.raster;
         const auto load = [&, address = painting.element(x, y)](int channel) {
@@ -93,7 +98,7 @@ struct ShadeNarrowColors : ShadeColors<false> {
             any |= byte;
             pixel |= static_cast<unsigned>(byte) << shift_of(channel);
         }
-        any >= 0 ? painting.put(x, y, pixel) : ShadeColors::operator()(x, y);
+        any >= 0 ? painting.put(x, y, pixel) : shade_in_doubles<false>(x, y);
     }
 };
 
