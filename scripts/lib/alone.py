@@ -12,6 +12,7 @@ import os
 import shlex
 import subprocess
 import sys
+from collections.abc import Callable, Collection
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -27,6 +28,19 @@ def findings(entry: dict[str, str]) -> str:
     return f"{result.stderr}{entry['file']}: FAILED\n" if result.returncode else ""
 
 
+def check_all(
+    name: str, check: Callable[[dict[str, str]], str], entries: Collection[dict[str, str]]
+) -> int:
+    """Prints what `check` finds in each compile command, and returns the exit status."""
+    failures = 0
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        for text in filter(None, pool.map(check, entries)):
+            print(text, end="", flush=True)
+            failures += 1
+    print(f"{name}: {failures} of {len(entries)} sources failed")
+    return 0 if entries and not failures else 1
+
+
 def main(folders: list[Path]) -> int:
     # A source that several folders have, or that each generates, takes the flags of the first.
     entries: dict[str, dict[str, str]] = {}
@@ -35,13 +49,7 @@ def main(folders: list[Path]) -> int:
             # The build also compiles nanobind's own sources.
             if entry["file"].endswith((".c", ".cpp")) and "site-packages" not in entry["file"]:
                 entries.setdefault(entry["file"].removeprefix(f"{folder.resolve()}/"), entry)
-    failures = 0
-    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        for text in filter(None, pool.map(findings, entries.values())):
-            print(text, end="", flush=True)
-            failures += 1
-    print(f"alone: {failures} of {len(entries)} sources failed")
-    return 0 if entries and not failures else 1
+    return check_all("alone", findings, entries.values())
 
 
 if __name__ == "__main__":

@@ -6,13 +6,13 @@ The folder is configured without unity or precompiled headers, and is never buil
 """
 
 import json
-import os
 import re
 import shlex
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+
+from alone import check_all
 
 _USES_CUDA = re.compile(r"#include <cuda|\bcu(da)?[A-Z]\w+\(|\bCU(DA)?_[A-Z]")
 
@@ -42,13 +42,7 @@ def main(folder: Path) -> int:
     if not any(name.endswith(".cu") for name in entries):
         print(f"{folder} has no CUDA sources")
         return 1
-    failures = 0
-    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        for text in filter(None, pool.map(findings, entries.values())):
-            print(text, end="", flush=True)
-            failures += 1
-    print(f"oldest CUDA: {failures} of {len(entries)} sources failed")
-    return 1 if failures else 0
+    return check_all("oldest CUDA", findings, entries.values())
 
 
 if __name__ == "__main__":

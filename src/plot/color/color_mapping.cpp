@@ -14,7 +14,7 @@ Precision precision_of(DType dtype) {
     if (dtype == DType::float16) {
         return Precision::float16;
     }
-    return kernel::value_dtype(dtype) == DType::float32 ? Precision::float32 : Precision::float64;
+    return kernel::fits_float(dtype) ? Precision::float32 : Precision::float64;
 }
 
 void check_range(std::optional<double> vmin, std::optional<double> vmax, Norm norm) {

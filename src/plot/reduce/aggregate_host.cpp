@@ -121,7 +121,7 @@ void aggregate(const AggregateJob& job) {
 }  // namespace
 
 void aggregate_on_host(const AggregateJob& job) {
-    const bool is_float = kernel::value_dtype(job.raster.dtype) == DType::float32;
+    const bool is_float = kernel::fits_float(job.raster.dtype);
     (is_float ? aggregate<float> : aggregate<double>)(job);
 }
 

@@ -92,7 +92,7 @@ void Mender::run(const core::Queue& queue, const Mending& mending, const Aggrega
                  .spoilt = count,
                  .cycle = mending.cycle.value_or(ColorScale{}),
                  .parts = parts_of(job)};
-    const bool is_float = kernel::value_dtype(job.raster.dtype) == DType::float32;
+    const bool is_float = kernel::fits_float(job.raster.dtype);
     const auto round = is_float ? run_round<float> : run_round<double>;
     if (job.raster.is_masked) {
         mend.still_spoilt = count;

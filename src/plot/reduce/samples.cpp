@@ -127,7 +127,7 @@ private:
 /// Calls `visitor` with a float or a double, whichever the samples are computed in.
 template <class Visitor>
 void visit_value(const Samples& samples, const Visitor& visitor) {
-    kernel::value_dtype(samples.raster.dtype) == DType::float32 ? visitor(0.0F) : visitor(0.0);
+    kernel::fits_float(samples.raster.dtype) ? visitor(0.0F) : visitor(0.0);
 }
 
 }  // namespace

@@ -42,7 +42,7 @@ Extremes<double> scan(const Raster& raster, std::int64_t series, std::int64_t fi
         return extremes_of(values_of_run(raster.at(series, first), raster.dtype,
                                          raster.column_stride, link_run, buffer.data()));
     };
-    return kernel::value_dtype(raster.dtype) == DType::float32 ? as(float{}) : as(double{});
+    return kernel::fits_float(raster.dtype) ? as(float{}) : as(double{});
 }
 
 /// Follows one series, and holds on to a span for as long as the line stays in its strip.

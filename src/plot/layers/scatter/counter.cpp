@@ -51,8 +51,7 @@ void find_bins(const AxisBins& axis, const Raster& raster, std::int64_t first, i
 /// No other thread may use `counts`.
 void count_alone(const Coordinates& points, const Bins bins, std::uint32_t* counts) {
     const auto finder = [](const Raster& raster) {
-        return kernel::value_dtype(raster.dtype) == DType::float32 ? find_bins<float>
-                                                                   : find_bins<double>;
+        return kernel::fits_float(raster.dtype) ? find_bins<float> : find_bins<double>;
     };
     std::array<int, point_run> columns;
     std::array<int, point_run> rows;

@@ -72,8 +72,12 @@ std::array<Input, 4> inputs_of(const Points& points) {
     return inputs;
 }
 
+int alpha_of_bad_values(const Colormap& colormap) {
+    return colormap.extremes().bad.value_or(Color{0, 0, 0, 0}).alpha;
+}
+
 bool shows_bad_values(const Colormap& colormap) {
-    return colormap.extremes().bad.value_or(Color{0, 0, 0, 0}).alpha > 0;
+    return alpha_of_bad_values(colormap) > 0;
 }
 
 Opacities opacities_of(const MarkerColors& colors, const Colormap& colormap) {
@@ -81,7 +85,7 @@ Opacities opacities_of(const MarkerColors& colors, const Colormap& colormap) {
         const bool is_opaque = colors.alpha(colors.color) == 1;
         return {is_opaque, !is_opaque};
     }
-    const int bad_alpha = colormap.extremes().bad.value_or(Color{0, 0, 0, 0}).alpha;
+    const int bad_alpha = alpha_of_bad_values(colormap);
     return {true, colors.has_values()
                       ? !is_opaque_throughout(colormap) || (bad_alpha > 0 && bad_alpha < 255)
                       : colors.array.channels == 4};
