@@ -15,29 +15,8 @@ execute_process(
   OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 find_package(nanobind CONFIG REQUIRED)
 
-nanobind_add_module(
-  lightwell_python
-  STABLE_ABI
-  NB_SUPPRESS_WARNINGS
-  NB_DOMAIN
-  lightwell
-  native/dlpack.cpp
-  native/exports.cpp
-  native/figures.cpp
-  native/gil.cpp
-  native/hot_property.cpp
-  native/layers.cpp
-  native/memory.cpp
-  native/module.cpp
-  native/opencl.cpp
-  native/options.cpp
-  native/plotting.cpp
-  native/processes.cpp
-  native/tables.cpp
-  native/sharing.cpp
-  native/storage.cpp
-  native/textures.cpp
-  native/viewers.cpp)
+file(GLOB sources CONFIGURE_DEPENDS native/*.cpp)
+nanobind_add_module(lightwell_python STABLE_ABI NB_SUPPRESS_WARNINGS NB_DOMAIN lightwell ${sources})
 lightwell_configure_target(lightwell_python)
 target_include_directories(lightwell_python PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(lightwell_python PRIVATE lightwell::lightwell)

@@ -1,6 +1,6 @@
 # liblightwell.so.1, the C interface. Its SONAME does not follow the project's version.
-lightwell_add_layer(c SOURCES arrays.cpp boundary.cpp exports.cpp figures.cpp layers.cpp sharing.cpp
-                              viewers.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+lightwell_add_layer(c SOURCES ${sources})
 target_link_libraries(lightwell_c PRIVATE lightwell::view)
 target_link_options(lightwell_c PRIVATE
                     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)

@@ -9,7 +9,6 @@
 
 #include "core/errors.hpp"
 #include "core/fork_watch.hpp"
-#include "gl/egl.hpp"
 #include "gl/headless.hpp"
 
 namespace lightwell::gl {
@@ -40,24 +39,6 @@ void watch_for_exit() {
         drivers_process.start();
     }
     (void)std::atexit([] { is_exiting = true; });
-}
-
-std::string gl_string(GLenum name) {
-    const auto* text = reinterpret_cast<const char*>(glGetString(name));
-    return text != nullptr ? text : "";
-}
-
-ContextFacts facts_of_current_context() {
-    require_gl_library();
-    ContextFacts facts{gl_string(GL_VENDOR), gl_string(GL_RENDERER), gl_string(GL_VERSION), {}};
-    if (facts.version.empty() || facts.version.starts_with("OpenGL ES") ||
-        epoxy_gl_version() < 33) {
-        core::fail(ErrorKind::unavailable,
-                   "the current context is {} on {}; Lightwell needs desktop OpenGL 3.3 or later",
-                   core::quote(facts.version), core::quote(facts.renderer));
-    }
-    facts.uuid = uuid_of_current_context();
-    return facts;
 }
 
 }  // namespace

@@ -4,14 +4,13 @@
 #include <functional>
 #include <memory>
 #include <mutex>
-#include <optional>
 #include <string>
 #include <thread>
 #include <unordered_map>
 #include <vector>
 
 #include "gl/binding.hpp"
-#include "gl/gpu_identity.hpp"
+#include "gl/context_facts.hpp"
 
 namespace lightwell::gl {
 
@@ -36,13 +35,6 @@ struct ObjectName {
     unsigned name = 0;
 
     friend bool operator==(const ObjectName&, const ObjectName&) = default;
-};
-
-struct ContextFacts {
-    std::string vendor;
-    std::string renderer;
-    std::string version;
-    std::optional<Uuid> uuid;
 };
 
 /// What is behind a `Context`. Every function may be called on any thread.

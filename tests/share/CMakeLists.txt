@@ -1,20 +1,13 @@
 set_property(DIRECTORY PROPERTY LABELS share)
 
 find_package(glfw3 REQUIRED)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB cuda_sources CONFIGURE_DEPENDS cuda_*.cpp *.cu)
+list(REMOVE_ITEM sources ${cuda_sources})
 lightwell_add_test(
   share
-  SOURCES contract.cpp
-          buffer_test.cpp
-          conversion_test.cpp
-          lifetime_test.cpp
-          opencl_support.cpp
-          opencl_test.cpp
-          order_test.cpp
-          ring_test.cpp
-          rules_test.cpp
-          texture_test.cpp
-          transfer_test.cpp
-  CUDA_SOURCES cuda_test.cpp kernels.cu
+  SOURCES ${sources}
+  CUDA_SOURCES ${cuda_sources}
   LINKS lightwell::share PkgConfig::epoxy glfw
   FILTER -*/opencl_*:OpenCl*)
 target_include_directories(test-share SYSTEM PRIVATE ${LIGHTWELL_OPENCL_INCLUDE_DIR})
