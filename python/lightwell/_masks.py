@@ -20,7 +20,7 @@ def _is_masked_type(kind: type) -> bool:
 def _unwrapper_for(kind: type) -> Callable[[Any], Any] | None:
     """None for a type that never holds a mask, which is asked at each update."""
     if _pandas.is_pandas_type(kind):
-        return _pandas.values_of
+        return _pandas.values_if_missing
     if issubclass(kind, (list, tuple, deque)):
         return stack_masked
     return (lambda x: x) if _is_masked_type(kind) else None
@@ -64,6 +64,7 @@ def point_colors(masked: Any) -> Any:
         return masked
     floats = _as_floats(masked)
     if floats.ndim > 1 and kind != "b":
+        # White must stay white, as `full_brightness` has it for each type.
         floats /= 65535 if masked.dtype.name == "uint16" else 255
     floats[numpy.ma.getmaskarray(masked)] = numpy.nan
     return floats

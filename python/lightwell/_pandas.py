@@ -50,3 +50,12 @@ def values_of(x: Any) -> Any:
         )
     has_mask = any(map(numpy.ma.isMaskedArray, columns))
     return (numpy.ma if has_mask else numpy).stack(columns, axis=1)
+
+
+def values_if_missing(x: Any) -> Any:
+    """None, and no conversion, where the values would have no mask."""
+    import numpy
+
+    dtypes = [x.dtype] if x.ndim == 1 else x.dtypes
+    is_plain = all(isinstance(dtype, numpy.dtype) for dtype in dtypes)
+    return None if is_plain or not numpy.asarray(x.isna()).any() else values_of(x)

@@ -20,6 +20,10 @@ template <class Element>
 using ValueOf =
     std::conditional_t<sizeof(Element) <= 2 || std::is_same_v<Element, float>, float, double>;
 
+/// The unsigned integer of a float's or a double's size.
+template <class Value>
+using BitsOf = std::conditional_t<sizeof(Value) == 4, std::uint32_t, std::uint64_t>;
+
 template <class Element>
 LIGHTWELL_PORTABLE ValueOf<Element> to_value(Element element) {
     if constexpr (std::is_same_v<Element, Boolean>) {

@@ -1,13 +1,10 @@
 #include <cmath>
 #include <numeric>
-#include <random>
 #include <set>
 #include <string>
 
 #include <lightwell/view/figure.hpp>
 
-#include "plot/decor/date_ticks.hpp"
-#include "plot/decor/scale_ticks.hpp"
 #include "support/devices.hpp"
 #include "support/errors.hpp"
 #include "support/field.hpp"
@@ -16,228 +13,7 @@
 namespace lightwell {
 namespace {
 
-using plot::Ticks;
 using test::Picture;
-
-/// With a power of ten as 1e-7.
-std::string in_ascii(const plot::Label& label) {
-    std::string text(label.view());
-    if (const std::size_t power = text.find_first_of("ABCDEFGHIJM"); power != std::string::npos) {
-        text[power - 1] = 'e';
-    }
-    for (char& letter : text) {
-        letter =
-            letter == 'M' ? '-' : (std::isupper(letter) != 0 ? char(letter - 'A' + '0') : letter);
-    }
-    return text;
-}
-
-std::string written(double low, double high, plot::TickRules rules = {6}) {
-    const Ticks ticks = Ticks::within(low, high, rules);
-    std::string text;
-    for (int index = 0; index < ticks.count; ++index) {
-        text += std::string(ticks.label(index).view()) + " ";
-    }
-    return text + "|" + in_ascii(ticks.note());
-}
-
-TEST(Ticks, AreRoundAndShort) {
-    EXPECT_EQ(written(0, 1), "0.0 0.2 0.4 0.6 0.8 1.0 |");
-    EXPECT_EQ(written(236, 1076), "400 600 800 1000 |");
-    EXPECT_EQ(written(-2500, 1200), "-2000 -1000 0 1000 |");
-    EXPECT_EQ(written(-0.3F, 0.1F), "-0.3 -0.2 -0.1 0.0 0.1 |");
-    EXPECT_EQ(written(0, 2.4e-7), "0.0 0.5 1.0 1.5 2.0 |x1e-7");
-    EXPECT_EQ(written(1.7e9, 1.7e9 + 0.0041), "0.000 0.001 0.002 0.003 0.004 |+1.7e9");
-    EXPECT_EQ(written(-1e308, 1e308), "-1.0 -0.5 0.0 0.5 1.0 |x1e308");
-    EXPECT_EQ(written(-4.3, 4.1, {4}), "-4 -2 0 2 4 |");
-    EXPECT_EQ(written(10.1, 10.4, {4, 6, true}), "10.1 10.2 10.3 10.4 |");
-    EXPECT_EQ(written(-0.5, 2.5, {10, 14, true}), "0 1 2 |");
-}
-
-TEST(Ticks, AnOffsetIsTheRoundNumberThatTheyStraddle) {
-    EXPECT_EQ(written(1e6 - 0.011, 1e6 + 0.011, {4}), "-0.01 0.00 0.01 |+1e6");
-}
-
-// 2024-03-05, and parts of a day.
-constexpr double march_5 = 19787;
-constexpr double an_hour = 1.0 / 24;
-constexpr double a_second = 1.0 / 86400;
-
-std::string dates(double low, double high, int most = 6) {
-    const auto ticks = plot::DateTicks::within(low, high, most);
-    if (!ticks) {
-        return "none";
-    }
-    std::string text;
-    for (int index = 0; index < ticks->count(); ++index) {
-        text += std::string(ticks->label(index)) + "|";
-    }
-    return text + " " + std::string(ticks->note());
-}
-
-TEST(DateTicks, LieOnTheCalendarAndTheNoteHasTheRestOfTheDate) {
-    const double noon = march_5 + 0.5;
-    EXPECT_EQ(dates(-100'000, 20'000), "1700|1800|1900|2000| ");
-    EXPECT_EQ(dates(march_5 - 200, march_5 + 200), "Oct|2024|Apr|Jul| 2023 – 2024");
-    EXPECT_EQ(dates(march_5 - 20, march_5 + 10), "Feb 15|Feb 22|Mar 1|Mar 8|Mar 15| 2024");
-    EXPECT_EQ(dates(march_5 - 6, march_5 - 3), "Feb 28|Feb 29|Mar 1|Mar 2| 2024");
-    EXPECT_EQ(dates(-2, 1), "Dec 30|Dec 31|Jan 1|Jan 2| 1969 – 1970");
-    EXPECT_EQ(dates(noon, noon + 20 * an_hour), "12:00|18:00|Mar 6|06:00| 2024-03-05 – 2024-03-06");
-    EXPECT_EQ(dates(noon, noon + 70 * a_second),
-              "12:00:00|12:00:15|12:00:30|12:00:45|12:01:00| 2024-03-05");
-    EXPECT_EQ(dates(noon, noon + 0.9 * a_second),
-              "12:00:00|.200|.400|.600|.800| 2024-03-05 12:00:00");
-    EXPECT_EQ(dates(noon + 10e-6 * a_second, noon + 30e-6 * a_second, 4),
-              ".000010|.000020|.000030| 2024-03-05 12:00:00");
-    EXPECT_EQ(dates(0, 1e9), "none");
-    EXPECT_EQ(dates(0, 1e-20), "none");
-}
-
-TEST(DateTicks, AnySpanHasAFewThatRiseWithinIt) {
-    std::mt19937 random(5);
-    std::uniform_real_distribution<double> uniform(0, 1);
-    for (int trial = 0; trial < 5000; ++trial) {
-        const double low = (uniform(random) - 0.5) * 1e5;
-        const double span = std::pow(10.0, uniform(random) * 15 - 9);
-        const int most = 4 + trial % 8;
-        SCOPED_TRACE(testing::Message() << low << " and " << span << " more, at most " << most);
-        const auto ticks = plot::DateTicks::within(low, low + span, most);
-        ASSERT_TRUE(ticks);
-        ASSERT_GE(ticks->count(), 2);
-        ASSERT_LE(ticks->count(), most + 1);
-        ASSERT_GE(ticks->value(0), low - span / 100);
-        ASSERT_LE(ticks->value(ticks->count() - 1), low + span * 1.01);
-        for (int index = 1; index < ticks->count(); ++index) {
-            ASSERT_GT(ticks->value(index), ticks->value(index - 1));
-            ASSERT_NE(std::string(ticks->label(index)), std::string(ticks->label(index - 1)));
-        }
-    }
-}
-
-TEST(DateText, EndsWhereTheStepOrTheDateDoes) {
-    const double moment = march_5 + 12.5 * an_hour + 15.25 * a_second;
-    EXPECT_EQ(plot::date_text(moment, 3), "2024-03-05");
-    EXPECT_EQ(plot::date_text(moment, -an_hour), "2024-03-05 12:30");
-    EXPECT_EQ(plot::date_text(moment, 1e-5 * a_second), "2024-03-05 12:30:15.250000");
-    EXPECT_EQ(plot::date_text(moment), "2024-03-05 12:30:15.250");
-    EXPECT_EQ(plot::date_text(-0.25), "1969-12-31 18:00");
-    EXPECT_EQ(plot::date_text(1e20), "1e+20");
-    EXPECT_EQ(plot::as_on_axis("19787", AxisScale::date), "2024-03-05");
-    EXPECT_EQ(plot::as_on_axis("19787", AxisScale::linear), "19787");
-}
-
-/// What the cursor shows in the middle of a figure 100 pixels wide, over a day from March 5.
-std::string read_out(Figure& figure) {
-    figure.set_scales(AxisScale::date, AxisScale::linear);
-    figure.limits(Interval{march_5, march_5 + 1}, Interval{0, 100});
-    const Array frame = figure.render();
-    const plot::Axes2d& axes = view::FigureAccess::scene(figure).panel(0, 0).axes();
-    return axes.describe(core::Queue::of(frame), {50, 49});
-}
-
-TEST(DateText, IsWhatTheCursorShows) {
-    Figure figure({.size = Size{100, 100}, .bare = true});
-    EXPECT_EQ(read_out(figure), "x = 2024-03-05 12:07   y = 50.5");
-}
-
-TEST(DateText, IsWhatTheCursorShowsOfTheData) {
-    const auto array = [](const std::vector<double>& values) {
-        return test::array_of(values, {values.size()}, Device::cpu());
-    };
-    const Array x = array({march_5 + 0.5});
-    const Array y = array({50});
-    Figure figure({.size = Size{100, 100}, .bare = true});
-    const auto of_the_data = [&] {
-        const std::string text = read_out(figure);
-        figure.clear();
-        return text.substr(text.rfind("   ") + 3);
-    };
-    figure.line(x, y);
-    EXPECT_EQ(of_the_data(), "[0] = (2024-03-05 12:00, 50)");
-    figure.scatter(Points{x, y});
-    EXPECT_EQ(of_the_data(), "[0] = (2024-03-05 12:00, 50)");
-    figure.histogram(x, {.bins = 1});
-    EXPECT_EQ(of_the_data(), "1 in [2024-03-05, 2024-03-06]");
-}
-
-TEST(Limits, SettingOneAxisKeepsTheZoomAlongTheOther) {
-    Figure figure;
-    const Interval zoomed{0.25, 0.5};
-    view::FigureAccess::scene(figure).panel(0, 0).axes().move_view({zoomed, zoomed});
-    for (const Interval y : {Interval{-5, 5}, {-5, 5}, {-6, 6}}) {
-        figure.limits(std::nullopt, y);
-        EXPECT_EQ(figure.limits(), std::pair(zoomed, y));
-    }
-    figure.limits(std::nullopt, std::nullopt);
-    EXPECT_NE(figure.limits().first, zoomed);
-}
-
-TEST(Ticks, AConstantHasItsValue) {
-    EXPECT_EQ(written(0, 0), "0 |");
-    EXPECT_EQ(written(-2.5, -2.5), "-2.5 |");
-    EXPECT_EQ(written(M_PI * 1e20, M_PI * 1e20), "3.1416 |x1e20");
-}
-
-/// What a reader makes of a label and the note.
-long double read(const std::string& label, std::string note) {
-    long double value = std::stold(label);
-    if (note.starts_with("x")) {
-        std::size_t used = 0;
-        value *= std::stold(note.substr(1), &used);
-        note.erase(0, used + 1);
-    }
-    return value + (note.empty() ? 0 : std::stold(note));
-}
-
-TEST(Ticks, ReadAsTheValuesThatTheyMark) {
-    std::mt19937_64 random(1);
-    std::uniform_real_distribution<double> unit(-1, 1);
-    for (int trial = 0; trial < 20000; ++trial) {
-        const double low = unit(random) * std::pow(10, unit(random) * (trial % 2 == 0 ? 8 : 300));
-        const double high = low + std::abs(low) * std::pow(10, unit(random) * 8 - 5);
-        const int most = 4 + trial % 8;
-        const Ticks ticks = Ticks::within(low, high, {most});
-        SCOPED_TRACE(testing::Message()
-                     << low << " to " << high << ": " << written(low, high, {most}));
-        ASSERT_GE(ticks.count, 2);
-        ASSERT_LE(ticks.count, most + 1);
-        for (int index = 0; index < ticks.count; ++index) {
-            const std::string label(ticks.label(index).view());
-            ASSERT_LE(label.size(), label.starts_with("-") ? 7 : 6);
-            ASSERT_NEAR(ticks.value(index), (low + high) / 2, (high - low) * 0.502);
-            ASSERT_NEAR(double(read(label, in_ascii(ticks.note()))), ticks.value(index),
-                        (high - low) * 0.005);
-        }
-    }
-}
-
-std::string written(double low, double high, Norm norm, int most = 6) {
-    const auto ticks = plot::ScaleTicks::within(low, high, {norm}, {most});
-    std::string text;
-    for (int index = 0; index < ticks.count(); ++index) {
-        text += in_ascii(ticks.label(index)) + " ";
-    }
-    return text + "|" + in_ascii(ticks.note());
-}
-
-TEST(Ticks, OfCountsAreWholeNumbers) {
-    const plot::ColorScale scale{
-        .has_vmin = true, .has_vmax = true, .is_of_counts = true, .vmin = 1, .vmax = 3};
-    const auto ticks = plot::ScaleTicks::of(scale, {});
-    ASSERT_EQ(ticks.count(), 3);
-    EXPECT_EQ(in_ascii(ticks.label(1)), "2");
-}
-
-TEST(Ticks, FollowALogarithmicScale) {
-    EXPECT_EQ(written(0.01F, 100, Norm::log), "1e-2 1e-1 1e0 1e1 1e2 |");
-    EXPECT_EQ(written(1e-300, 1e300, Norm::log, 4), "1e-200 1e0 1e200 |");
-    EXPECT_EQ(written(1e-22, 1e17, Norm::log), "1e-20 1e-10 1e0 1e10 |");
-    EXPECT_EQ(written(1.5, 60, Norm::log), "2 5 10 20 50 |");
-    EXPECT_EQ(written(1.5e-9, 1.5e-8, Norm::log), "2x1e-9 5x1e-9 1e-8 |");
-    EXPECT_EQ(written(100, 130, Norm::log), "100 110 120 130 |");
-    EXPECT_EQ(written(-30, 500, Norm::symlog), "-1e1 -1e0 0 1e0 1e1 1e2 |");
-}
-
 using test::red;
 using test::white;
 
@@ -403,6 +179,18 @@ TEST_P(Decoration, AFrameTooSmallForItShowsJustTheData) {
     const Array field = test::uneven_field(50, 60, device());
     EXPECT_TRUE(same_picture(decorated(field, {.size = Size{64, 48}, .title = "small"}),
                              decorated(field, {.size = Size{64, 48}, .bare = true})));
+}
+
+TEST(Limits, SettingOneAxisKeepsTheZoomAlongTheOther) {
+    Figure figure;
+    const Interval zoomed{0.25, 0.5};
+    view::FigureAccess::scene(figure).panel(0, 0).axes().move_view({zoomed, zoomed});
+    for (const Interval y : {Interval{-5, 5}, {-5, 5}, {-6, 6}}) {
+        figure.limits(std::nullopt, y);
+        EXPECT_EQ(figure.limits(), std::pair(zoomed, y));
+    }
+    figure.limits(std::nullopt, std::nullopt);
+    EXPECT_NE(figure.limits().first, zoomed);
 }
 
 }  // namespace

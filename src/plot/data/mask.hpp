@@ -8,8 +8,7 @@ namespace lightwell::plot {
 /// The NaN that stands for a masked element, as `ArrayView::masked_dtype` describes.
 template <class Value>
 LIGHTWELL_PORTABLE Value mask_mark() {
-    using Bits = std::conditional_t<sizeof(Value) == 4, std::uint32_t, std::uint64_t>;
-    return kernel::bit_cast<Value>(~Bits{0});
+    return kernel::bit_cast<Value>(~kernel::BitsOf<Value>{0});
 }
 
 /// Whether any channel of the element at this address is masked.

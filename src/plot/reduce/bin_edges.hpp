@@ -54,8 +54,8 @@ struct EdgeBinner {
         estimate = estimate > -half ? estimate : -half;  // NaN too
         estimate = estimate < past_last ? estimate : past_last;
         const Value shifted = estimate + shifter;
-        const auto edge = static_cast<int>(kernel::bit_cast<BitsOf<Value>>(shifted) -
-                                           kernel::bit_cast<BitsOf<Value>>(shifter));
+        const auto edge = static_cast<int>(kernel::bit_cast<kernel::BitsOf<Value>>(shifted) -
+                                           kernel::bit_cast<kernel::BitsOf<Value>>(shifter));
         const Value distance = estimate - (shifted - shifter);
         int bin = edge - (distance < 0 ? 1 : 0);
         if (std::abs(distance) <= error) [[unlikely]] {

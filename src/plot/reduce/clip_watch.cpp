@@ -42,10 +42,8 @@ void ClipWatch::look(const core::Queue& queue, const Raster& colors, std::uint64
         return;
     }
     seen_.update({version, rule.watches_black, rule.watches_white}, [&] {
-        range_.reserve(queue, sizeof(SharedRange));
-        core::fill_zero(queue, range_.data(), sizeof(SharedRange));
         widen_range(queue, Samples::of(thinned(colors)), -std::numeric_limits<double>::infinity(),
-                    range_.as<SharedRange>());
+                    range_.next(queue));
         looked_.record(queue);
         queue_ = queue;
         waiting_ = rule;
@@ -66,7 +64,7 @@ void ClipWatch::tell() {
             return;
         }
         // A copy to pageable memory has ended when it returns, and nothing is queued before it.
-        core::copy(fetcher_.in(queue_), &range, range_.data(), sizeof range);
+        core::copy(fetcher_.in(queue_), &range, range_.last(), sizeof range);
     } catch (const Error&) {
         // The next frame meets the same failure, and tells of it.
         range = {};

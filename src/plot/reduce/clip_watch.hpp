@@ -5,10 +5,11 @@
 #include <tuple>
 
 #include "core/event.hpp"
-#include "core/work_memory.hpp"
 #include "plot/data/cached.hpp"
 #include "plot/data/raster.hpp"
 #include "plot/data/scene_sync.hpp"
+#include "plot/data/value_range.hpp"
+#include "plot/data/zeroed.hpp"
 
 namespace lightwell::plot {
 
@@ -33,7 +34,7 @@ public:
     void tell();
 
 private:
-    core::WorkMemory range_;
+    Zeroed<SharedRange> range_;
     core::Event looked_;
     core::Queue queue_;  ///< Only for its context: the stream may be gone.
     core::QueueOnDemand fetcher_;

@@ -32,7 +32,7 @@ struct SelectionPass {
 
 template <class Value>
 struct DigitBinner {
-    using Key = BitsOf<Value>;
+    using Key = kernel::BitsOf<Value>;
     static constexpr Key sign = Key{1} << (8 * sizeof(Key) - 1);
 
     Value floor;
@@ -67,7 +67,7 @@ struct DigitRule {
 
     template <class Value>
     [[nodiscard]] LIGHTWELL_PORTABLE DigitBinner<Value> binner() const {
-        using Key = BitsOf<Value>;
+        using Key = kernel::BitsOf<Value>;
         DigitBinner<Value> result{static_cast<Value>(floor), static_cast<Key>(known), shift, {}};
         for (int search = 0; search < wanted_values; ++search) {
             result.keys[search] = static_cast<Key>(pass->searches[search].key);

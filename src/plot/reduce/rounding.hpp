@@ -5,9 +5,6 @@
 
 namespace lightwell::plot {
 
-template <class Value>
-using BitsOf = std::conditional_t<sizeof(Value) == 4, std::uint32_t, std::uint64_t>;
-
 /// The type in which NumPy works out an array's percentiles and bin edges.
 [[nodiscard]] inline Precision numpy_precision_of(DType dtype) {
     return kernel::is_floating_dtype(dtype) ? precision_of(dtype) : Precision::float64;

@@ -177,16 +177,12 @@ unsigned blocks_for(const core::Queue& queue, const Samples& samples) {
                  tiles >> 21));
 }
 
-bool is_float(const Samples& samples) {
-    return kernel::value_dtype(samples.raster.dtype) == DType::float32;
-}
-
 }  // namespace
 
 void widen_range_on_cuda(const core::Queue& queue, const Samples& samples, double floor,
                          SharedRange* range, const std::uint64_t* only_if) {
     const unsigned blocks = blocks_for(queue, samples);
-    if (is_float(samples)) {
+    if (kernel::fits_float(samples.raster.dtype)) {
         kernel::launch<range_kernel<float>>(queue, blocks, threads, samples,
                                             static_cast<float>(floor), range, only_if);
     } else {
@@ -199,7 +195,7 @@ template <class Rule>
 void count_on_cuda(const core::Queue& queue, const Samples& samples, const Rule& rule, int bins,
                    std::uint64_t* counts) {
     const unsigned blocks = blocks_for(queue, samples);
-    if (is_float(samples)) {
+    if (kernel::fits_float(samples.raster.dtype)) {
         kernel::launch<count_kernel<float, Rule>>(queue, blocks, threads, samples, rule, bins,
                                                   counts);
     } else {
