@@ -70,6 +70,32 @@ TEST_P(Markers, ADiscHasItsAreaAndItsCentre) {
     }
 }
 
+TEST(Braces, DescribeAnArrayOfPointsAsTheyDoAnImage) {
+    const std::array<float, 4> first{0, 0, 1, 1};
+    const std::array<float, 4> second{0, 1, 1, 0};
+    const ArrayView xy{second.data(), DType::float32, {2, 2}};
+    const ArrayView x{first.data() + 1, DType::float32, {2}};
+    const ArrayView y{second.data() + 2, DType::float32, {2}};
+    Figure reference({.size = Size{60, 60}, .bare = true});
+    reference.scatter(xy, {.size = 9});
+    const test::Picture expected = reference.render();
+
+    Figure figure({.size = Size{60, 60}, .bare = true});
+    figure.scatter({first.data(), DType::float32, {2, 2}});
+    figure.clear();
+    Scatter points = figure.scatter({first.data(), DType::float32, {2, 2}}, {.size = 9});
+    EXPECT_FALSE(test::same_picture(figure.render(), expected));
+    points.update({second.data(), DType::float32, {2, 2}});
+    EXPECT_TRUE(test::same_picture(figure.render(), expected));
+    points.update({x, y});
+    EXPECT_TRUE(test::same_picture(figure.render(), expected));
+    figure.clear();
+    figure.scatter({x.data, DType::float32, {2}}, {y.data, DType::float32, {2}});
+    figure.clear();
+    figure.scatter({.x = x, .y = y}, {.size = 9});
+    EXPECT_TRUE(test::same_picture(figure.render(), expected));
+}
+
 TEST_P(Markers, SizesFollowTheScaleButOnePixelDoesNot) {
     Figure figure({.size = odd_size, .bare = true, .scale = 3});
     figure.limits(Interval{0, 61}, Interval{0, 37});

@@ -39,7 +39,11 @@ public:
     /// either with sizes and colours. A point with a NaN or an infinity is left out.
     Scatter scatter(const ArrayView& x, const ArrayView& y, const ScatterOptions& options = {});
     Scatter scatter(const ArrayView& xy, const ScatterOptions& options = {});
-    Scatter scatter(const Points& points, const ScatterOptions& options = {});
+    /// A template, so that braces which describe one array choose the overload above.
+    template <class = void>
+    Scatter scatter(const Points& points, const ScatterOptions& options = {}) {
+        return scatter_points(points, options);
+    }
 
     /// Adds a line through y of shape (N,), or one through each column of y of shape (N, S). x is
     /// 0, 1, 2 and so on, or of shape (N,), or of y's shape, in any order. A NaN or an infinity
@@ -72,6 +76,7 @@ protected:
 
 private:
     friend class Figure;
+    Scatter scatter_points(const Points& points, const ScatterOptions& options);
 
     std::shared_ptr<plot::Panel> panel_;
 };

@@ -18,7 +18,11 @@ public:
     /// wait: a snapshot is copied on the arrays' device, queued on their streams.
     void update(const ArrayView& x, const ArrayView& y);
     void update(const ArrayView& xy);
-    void update(const Points& points);
+    /// A template, so that braces which describe one array choose the overload above.
+    template <class = void>
+    void update(const Points& points) {
+        update_points(points);
+    }
 
     void set_colormap(const Colormap& colormap);
     /// An empty limit follows the values, or the counts.
@@ -27,6 +31,7 @@ public:
 private:
     friend class Axes;
     explicit Scatter(std::shared_ptr<plot::ScatterLayer> layer);
+    void update_points(const Points& points);
 
     std::shared_ptr<plot::ScatterLayer> layer_;
 };

@@ -9,7 +9,7 @@
 
 namespace lightwell {
 
-Scatter Axes::scatter(const Points& points, const ScatterOptions& options) {
+Scatter Axes::scatter_points(const Points& points, const ScatterOptions& options) {
     auto layer = plot::make_layer<plot::ScatterLayer>(panel_, options);
     layer->update(points);
     if (options.mode == ScatterMode::markers && !options.color && !points.values &&
@@ -30,7 +30,7 @@ Scatter Axes::scatter(const ArrayView& xy, const ScatterOptions& options) {
 
 Scatter::Scatter(std::shared_ptr<plot::ScatterLayer> layer) : layer_(std::move(layer)) {}
 
-void Scatter::update(const Points& points) {
+void Scatter::update_points(const Points& points) {
     layer_->update(points);
 }
 
