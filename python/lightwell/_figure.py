@@ -38,7 +38,8 @@ class Figure(Axes):
 
     As an `Axes` it is its own first panel, and `figure[row, column]` is any panel. `size` is
     (width, height) in pixels. A `bare` figure has no title, axes or colour bar: its data fills it.
-    `scale` enlarges text, lines and markers. Any thread may use a figure and its layers.
+    `scale` enlarges text, lines and markers. With `deep_color`, a float16 frame interpolates
+    colormaps, and keeps a colour image's precision. Any thread may use a figure and its layers.
     """
 
     def __init__(
@@ -51,10 +52,11 @@ class Figure(Axes):
         columns: int = 1,
         theme: Theme = "light",
         scale: float = 1,
+        deep_color: bool = False,
     ) -> None:
         self._figure = _native.Figure.create(
             {"size": size, "bare": bare, "title": title, "theme": theme, "scale": scale}
-            | {"rows": rows, "columns": columns}
+            | {"rows": rows, "columns": columns, "deep_color": deep_color}
         )
         super().__init__(PanelState(self._figure.panel(0, 0)))
         self._grid = operator.index(rows), operator.index(columns)

@@ -14,7 +14,7 @@ inline constexpr auto table<FigureOptions> = std::tuple{
     Option{"size", &FigureOptions::size},       Option{"bare", &FigureOptions::bare},
     Option{"title", &FigureOptions::title},     Option{"rows", &FigureOptions::rows},
     Option{"columns", &FigureOptions::columns}, Option{"theme", &FigureOptions::theme},
-    Option{"scale", &FigureOptions::scale},
+    Option{"scale", &FigureOptions::scale},     Option{"deep_color", &FigureOptions::deep_color},
 };
 
 template <>

@@ -192,7 +192,7 @@ bool Axes2d::lay_out(const Surface& frame, const PanelLayout& panel, const Capti
 }
 
 void Axes2d::decorate(const Surface& frame, const std::optional<ColorScale>& scale) {
-    decoration_.draw(frame.queue, frame.canvas, scale);
+    decoration_.draw(frame.queue, frame.deep_canvas(), scale);
 }
 
 Viewport Axes2d::viewport_in(const Rect& seen) const {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "plot/canvas/canvas.hpp"
+#include "plot/canvas/deep_canvas.hpp"
 #include "plot/canvas/style.hpp"
 #include "plot/color/color_mapping.hpp"
 #include "plot/data/cached.hpp"
@@ -25,6 +25,10 @@ struct Surface {
     bool guides_digests = false;
     /// It is only laid out, for arrays that are not on show, and its canvas has no pixels.
     bool is_preview = false;
+    /// The canvas's finer plane, if it has one. Its rows have no gaps.
+    HalfPixel* halves = nullptr;
+
+    [[nodiscard]] DeepCanvas deep_canvas() const { return {canvas, halves, canvas.width}; }
 };
 
 struct LegendEntry {

@@ -365,6 +365,12 @@ void Scene::draw(const core::Queue& queue, const Canvas& canvas, const FrameOpti
         if (options.stopwatch != nullptr) {
             options.stopwatch->stop(queue);
         }
+        if (options.is_half && options_.deep_color) {
+            const std::int64_t bytes = std::int64_t{canvas.width} * canvas.height * 8;
+            halves_.reserve(queue, bytes);
+            core::fill_zero(queue, halves_.data(), bytes);
+            frame.halves = halves_.as<HalfPixel>();
+        }
         if (!is_covered) {
             kernel::for_each(
                 queue, {canvas.width, canvas.height},

@@ -40,6 +40,8 @@ struct FrameOptions {
     bool marks_flaws = false;
     /// Times the work that reads the data, without what it waits for.
     core::Stopwatch* stopwatch = nullptr;
+    /// The overlay makes float16 of the frame, which can so hold a figure's deep colours.
+    bool is_half = false;
 };
 
 /// Panels, their layers and their decoration: everything that makes a frame. Hold a `lock` or an
@@ -179,6 +181,7 @@ private:
     MarkList title_{font_};
     Cached<PanelLayout> title_layout_;
     core::WorkMemory device_bounds_;
+    core::WorkMemory halves_;
     std::vector<SharedBounds> bounds_;
     std::optional<LikelyFrame> likely_frame_;
     Guide guide_;

@@ -11,7 +11,7 @@ import numpy as np
 from PIL import Image
 
 BIN = Path(os.environ.get("LIGHTWELL_BIN_DIR", Path(lw._native.__file__).parents[2] / "bin"))
-DTYPES = {"uint8": 3, "float32": 12}
+DTYPES = {"uint8": 3, "float16": 10, "float32": 12}
 SIZE = 300, 220
 
 

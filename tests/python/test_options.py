@@ -6,7 +6,7 @@ import typing
 import lightwell as lw
 import numpy as np
 import pytest
-from front_ends import C, by_c, by_command, by_python, c_named
+from front_ends import C, by_c, by_command, by_python, c_array, c_named
 from lightwell import _axes, _native
 from support import noise, same
 
@@ -106,9 +106,9 @@ def test_python_has_each_option_with_its_default(title):
 
 def test_the_shortcut_has_the_defaults_of_a_figure_and_a_viewer():
     parameters = inspect.signature(lw.show).parameters
-    # It makes one panel, and gives `scale` to arrows.
+    # It makes one panel of 8-bit colours, and gives `scale` to arrows.
     expected = defaults("figure") | defaults("viewer")
-    for name in expected.keys() - {"rows", "columns", "scale"}:
+    for name in expected.keys() - {"rows", "columns", "scale", "deep_color"}:
         assert parameters[name].default == expected[name], name
 
 
@@ -164,7 +164,23 @@ def test_c_copies_or_borrows(kind, copy, tmp_path):
     assert (c.picture(figure, tmp_path) == before).all() == bool(copy)
 
 
-@pytest.mark.parametrize("name", TABLES["figure"])
+def test_deep_color_has_one_effect():
+    """It shows only in a float16 frame, which the command does not make."""
+    ramp = np.linspace(0, 1, 4096, dtype="float32")[None]
+    options = {"size": (4096, 1), "bare": True, "deep_color": True}
+    figure = lw.Figure(**options)
+    figure.image(ramp, "gray")
+    expected = figure.render("float16").numpy()
+    assert len(np.unique(expected[..., 0])) > 1000
+
+    c, frame = C(), np.zeros_like(expected)
+    figure = c.figure(**options)
+    c.plot(figure, "image", ramp, cmap="gray")
+    c.call("figure_render", figure, c_array(frame))
+    assert np.array_equal(frame, expected)
+
+
+@pytest.mark.parametrize("name", [name for name in TABLES["figure"] if name != "deep_color"])
 def test_a_figures_option_has_one_effect(name, tmp_path):
     def picture(front_end, options):
         return front_end("image", FIELD, {}, options, tmp_path)

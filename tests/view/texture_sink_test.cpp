@@ -81,6 +81,28 @@ TEST_P(TextureSinks, FillAnyColourFormat) {
     EXPECT_EQ(sink.route(), on_cuda() ? Route::imported : Route::host_mapped);
 }
 
+TEST_P(TextureSinks, HoldDeepColoursWhereTheFormatCan) {
+    Figure deep({.size = odd_size, .deep_color = true});
+    deep.image(*field_);
+    const Array frame = deep.render(DType::float16).to(Device::cpu());
+    const auto* wanted = static_cast<const std::uint16_t*>(frame.data());
+    const std::size_t row = std::size_t{odd_size.width} * 4;
+    for (const bool flip : {false, true}) {
+        TextureSink sink(deep, texture_, {.flip = flip});
+        allocate(texture_, odd_size, GL_RGBA16F);
+        sink.draw();
+        std::vector<std::uint16_t> held(row * odd_size.height);
+        glGetTexImage(GL_TEXTURE_2D, 0, GL_RGBA, GL_HALF_FLOAT, held.data());
+        for (int y = 0; y < odd_size.height; ++y) {
+            const std::uint16_t* own = wanted + row * (flip ? odd_size.height - 1 - y : y);
+            ASSERT_TRUE(std::equal(own, own + row, held.data() + row * y)) << y;
+        }
+    }
+    allocate(texture_, odd_size);
+    TextureSink(deep, texture_).draw();
+    EXPECT_TRUE(same_picture(contents(texture_), expected()));
+}
+
 TEST_P(TextureSinks, ShowTheLatestDataAtTheTexturesPresentSize) {
     for (const char* route : {"auto", "registered", "staged"}) {
         const test::Variable forced("LIGHTWELL_ROUTE", route);

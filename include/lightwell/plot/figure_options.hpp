@@ -25,6 +25,9 @@ struct FigureOptions {
     Theme theme = Theme::light;
     /// Enlarges text, lines and markers, from 0.25 to 16 times: 3 suits a figure for print.
     double scale = 1;
+    /// Lets a float16 frame, or a texture of over 8 bits, hold more than the 8-bit colours. Images,
+    /// densities and colour bars then interpolate the colormap, and a colour image stays precise.
+    bool deep_color = false;
 };
 
 }  // namespace lightwell

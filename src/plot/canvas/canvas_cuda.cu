@@ -1,7 +1,7 @@
 // The plain kernels of whole frames, built for CUDA.
 
 #include "kernel/for_each.cuh"
-#include "plot/canvas/half_frame.hpp"
+#include "plot/canvas/deep_canvas.hpp"
 #include "plot/canvas/jpeg_planes.hpp"
 #include "plot/canvas/shrink.hpp"
 

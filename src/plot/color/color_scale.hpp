@@ -122,7 +122,8 @@ struct ColorScale {
     Precision precision = Precision::float32;
     bool has_vmin = false;
     bool has_vmax = false;
-    bool is_of_counts = false;  ///< Its ticks are whole numbers.
+    bool is_of_counts = false;   ///< Its ticks are whole numbers.
+    bool is_of_classes = false;  ///< Its colours are never mixed.
     double vmin = 0;
     double vmax = 0;
     /// Needed unless both limits are given. For `Norm::log`, it is of the positive values.

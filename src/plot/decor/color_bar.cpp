@@ -49,7 +49,7 @@ void ColorBar::lay_out(MarkList& marks, const Style& style, const Rect& axes,
     }
 }
 
-void ColorBar::draw(const core::Queue& queue, const Canvas& canvas, const ColorScale& scale) {
+void ColorBar::draw(const core::Queue& queue, const DeepCanvas& canvas, const ColorScale& scale) {
     constexpr std::int64_t count = std::int64_t{LabelColorBar::rows} * LabelColorBar::slots;
     label_marks_.reserve(queue, count * sizeof(Mark) + sizeof(int));
     labels_.scale = scale;
@@ -58,8 +58,8 @@ void ColorBar::draw(const core::Queue& queue, const Canvas& canvas, const ColorS
     kernel::for_each(queue, {labels_.bar.width, labels_.bar.height},
                      PaintColorBar{canvas.part(labels_.bar), scale});
     kernel::for_each(queue, {LabelColorBar::slots, LabelColorBar::rows}, labels_);
-    draw_marks(queue, canvas, labels_.marks, count, caption_.font().atlas(queue));
-    caption_.draw(queue, canvas, labels_.widest_label);
+    draw_marks(queue, canvas.bytes, labels_.marks, count, caption_.font().atlas(queue));
+    caption_.draw(queue, canvas.bytes, labels_.widest_label);
 }
 
 }  // namespace lightwell::plot

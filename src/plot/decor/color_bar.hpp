@@ -17,7 +17,7 @@ public:
 
     void lay_out(MarkList& marks, const Style& style, const Rect& axes, std::string_view label);
 
-    void draw(const core::Queue& queue, const Canvas& canvas, const ColorScale& scale);
+    void draw(const core::Queue& queue, const DeepCanvas& canvas, const ColorScale& scale);
 
 private:
     LabelColorBar labels_{};

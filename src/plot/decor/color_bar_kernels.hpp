@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "plot/color/color_scale.hpp"
+#include "plot/color/deep_colors.hpp"
 #include "plot/decor/mark.hpp"
 #include "plot/decor/scale_ticks.hpp"
 
@@ -10,14 +10,21 @@ namespace lightwell::plot {
 
 /// The bar's colours, highest at the top.
 struct PaintColorBar {
-    Canvas canvas;
+    DeepCanvas canvas;
     ColorScale scale;
 
     LIGHTWELL_PORTABLE void operator()(std::int64_t x, std::int64_t y) const {
         const Extremes<double> limits = scale.limits();
-        const std::int64_t halves = 2 * std::int64_t{canvas.height};
-        const auto index = static_cast<int>((halves - 2 * y - 1) * scale.count / halves);
-        canvas.blend(
+        const std::int64_t halves = 2 * std::int64_t{canvas.bytes.height};
+        const std::int64_t centre = halves - 2 * y - 1;
+        if (canvas.is_deep() && !scale.is_of_classes && limits.low < limits.high) {
+            canvas.blend(
+                x, y,
+                DeepColors(scale).at(static_cast<float>(centre) / static_cast<float>(halves)));
+            return;
+        }
+        const auto index = static_cast<int>(centre * scale.count / halves);
+        canvas.bytes.blend(
             x, y,
             limits.empty() ? scale.nan_color : scale.color(limits.low < limits.high ? index : 0));
     }

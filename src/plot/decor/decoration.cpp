@@ -105,10 +105,10 @@ void Decoration::add_marks(const AxesLayout& layout, const Captions& captions) {
     }
 }
 
-void Decoration::draw(const core::Queue& queue, const Canvas& canvas,
+void Decoration::draw(const core::Queue& queue, const DeepCanvas& canvas,
                       const std::optional<ColorScale>& scale) {
     const core::TraceRange trace("decorate");
-    marks_.draw(queue, canvas);
+    marks_.draw(queue, canvas.bytes);
     if (scale && axes_) {
         color_bar_.draw(queue, canvas, *scale);
     }

@@ -31,7 +31,7 @@ public:
     /// Returns where the data goes: the whole cell if that is bare, or too small to decorate.
     Rect lay_out(const AxesLayout& layout, const Captions& captions, const Layers& layers);
 
-    void draw(const core::Queue& queue, const Canvas& canvas,
+    void draw(const core::Queue& queue, const DeepCanvas& canvas,
               const std::optional<ColorScale>& scale);
 
 private:

@@ -52,6 +52,11 @@ public:
         /// The same, but past that limit it throws.
         [[nodiscard]] Size size() const { return scene().size(); }
         [[nodiscard]] const std::string& title() const { return scene().title(); }
+        [[nodiscard]] bool has_deep_color() const { return scene().options().deep_color; }
+        /// The figure's memory for a frame that is made from one of bytes.
+        [[nodiscard]] core::WorkMemory& byte_frame() const {
+            return FigureAccess::state(source_.figure_).byte_frame;
+        }
         /// Only for its device and context.
         [[nodiscard]] core::Queue data_queue() const { return scene().queue(); }
         /// The stream that `draw` would choose, in the data's context. Throws `Capturing`.

@@ -7,9 +7,7 @@
 
 #include "core/array_layout.hpp"
 #include "core/errors.hpp"
-#include "kernel/for_each.hpp"
-#include "plot/canvas/half_frame.hpp"
-#include "view/frame/frame_source.hpp"
+#include "view/frame/half_frame.hpp"
 
 namespace lightwell {
 namespace {
@@ -51,41 +49,28 @@ void check_frame(const ArrayView& frame) {
     }
 }
 
-/// An array that `check_frame` has passed. One of float16 is drawn in bytes, and then widened as
-/// the frame's last step, while nothing else can be using those.
-class ArrayTarget final : public view::Target, public plot::Overlay {
+/// An array that `check_frame` has passed.
+class ArrayTarget final : public view::Target {
 public:
-    ArrayTarget(const MutableArrayView& array, const core::Queue& queue, core::WorkMemory& bytes)
-        : array_(array), queue_(queue), bytes_(bytes) {}
+    ArrayTarget(const MutableArrayView& array, const core::Queue& queue)
+        : array_(array), queue_(queue) {}
 
     void take(FrameSource::Frame& frame) {
-        frame.draw({static_cast<int>(array_.shape[1]), static_cast<int>(array_.shape[0])},
-                   {.overlay = is_half() ? this : nullptr}, *this);
+        const Size size{static_cast<int>(array_.shape[1]), static_cast<int>(array_.shape[0])};
+        array_.dtype == DType::float16 ? view::draw_in_halves(frame, size, {}, *this)
+                                       : frame.draw(size, {}, *this);
     }
 
 private:
-    [[nodiscard]] bool is_half() const { return array_.dtype == DType::float16; }
     [[nodiscard]] std::optional<core::Queue> queue() const override { return queue_; }
 
-    void fill(const core::Queue& queue, Size size, const Paint& paint) override {
-        if (is_half()) {
-            bytes_.reserve(queue, std::int64_t{size.width} * size.height * 4);
-            paint({bytes_.as<plot::Pixel>(), size.width, size.width, size.height});
-        } else {
-            paint({static_cast<plot::Pixel*>(array_.data), array_.strides[0] / 4, size.width,
-                   size.height});
-        }
-    }
-
-    void draw(const plot::Surface& frame) override {
-        kernel::for_each(frame.queue, {frame.canvas.width, frame.canvas.height},
-                         plot::ToHalfFrame{frame.canvas, static_cast<std::uint64_t*>(array_.data),
-                                           array_.strides[0] / 8});
+    void fill(const core::Queue& /*queue*/, Size size, const Paint& paint) override {
+        paint({static_cast<plot::Pixel*>(array_.data), array_.strides[0] / 4, size.width,
+               size.height});
     }
 
     MutableArrayView array_;
     core::Queue queue_;
-    core::WorkMemory& bytes_;
 };
 
 }  // namespace
@@ -102,7 +87,7 @@ Array Figure::render(DType dtype) {
     auto storage = free_frame(*state_, queue);
     storage->memory.reserve(queue, std::int64_t{width} * height * 4 * size_of(dtype));
     Array frame = core::ArrayAccess::make(std::move(storage), dtype, {height, width, 4});
-    ArrayTarget(frame.view(), queue, state_->byte_frame).take(next);
+    ArrayTarget(frame.view(), queue).take(next);
     return frame;
 }
 
@@ -118,8 +103,7 @@ void Figure::render(const MutableArrayView& frame) {
                    "the frame is on {} and the data on {}",
                    to_string(queue.device), to_string(data.device));
     }
-    ArrayTarget({frame.data, view.dtype, view.shape, view.strides}, queue, state_->byte_frame)
-        .take(next);
+    ArrayTarget({frame.data, view.dtype, view.shape, view.strides}, queue).take(next);
 }
 
 void Figure::save(const std::filesystem::path& path) {

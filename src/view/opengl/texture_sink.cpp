@@ -4,6 +4,7 @@
 #include "core/trace.hpp"
 #include "gl/guards.hpp"
 #include "share/route/rules.hpp"
+#include "view/frame/half_frame.hpp"
 #include "view/opengl/gl_frames.hpp"
 
 namespace lightwell {
@@ -41,6 +42,19 @@ Size checked_texture_size(std::string_view label) {
         refuse(label, "it holds integers or depth; use a format such as GL_RGBA8 or GL_RGBA16F");
     }
     return plot::checked_size(width, height);
+}
+
+/// Draws the next frame for the bound texture, and returns the type of its channels.
+GLenum draw_frame(view::TextureSinkState& sink, Size size) {
+    const plot::FrameOptions options{
+        .scale = sink.options.scale, .opaque = sink.options.opaque, .marks_flaws = true};
+    view::FrameSource::Frame frame = sink.source.next_frame();
+    if (frame.has_deep_color() && level_parameter(GL_TEXTURE_RED_SIZE) > 8) {
+        view::draw_in_halves(frame, size, options, sink.frames);
+        return GL_HALF_FLOAT;
+    }
+    frame.draw(size, options, sink.frames);
+    return GL_UNSIGNED_BYTE;
 }
 
 }  // namespace
@@ -84,13 +98,10 @@ Size TextureSink::draw() {
         refuse(self.label, "it is not a GL_TEXTURE_2D");
     }
     const Size size = checked_texture_size(self.label);
-    self.source.next_frame().draw(
-        size, {.scale = self.options.scale, .opaque = self.options.opaque, .marks_flaws = true},
-        self.frames);
+    const GLenum type = draw_frame(self, size);
     const RingFrame frame = self.frames.take();
     const gl::PixelStore store(gl::PixelDirection::unpack, frame.gl_name());
-    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, size.width, size.height, GL_RGBA, GL_UNSIGNED_BYTE,
-                    nullptr);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, size.width, size.height, GL_RGBA, type, nullptr);
     errors.check("copy a figure into its texture");
     return size;
 }

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "kernel/elements.hpp"
+#include "plot/canvas/deep_canvas.hpp"
 #include "plot/color/color_mapping.hpp"
 
 namespace lightwell::plot {
@@ -31,6 +32,11 @@ public:
         }
         level += rounds_ ? 0.5 : 0;
         return level > 0 ? static_cast<unsigned>(level < 255 ? level : 255) : 0;
+    }
+
+    /// From 0 to 1, without rounding to a byte.
+    [[nodiscard]] LIGHTWELL_PORTABLE float fraction(double value) const {
+        return DeepColor::level((value - black_) * gain_ / 255);
     }
 
     /// The same byte without doubles, or `unsure` at the edge of two. Unless the value `is_exact`,

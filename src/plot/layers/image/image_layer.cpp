@@ -164,6 +164,7 @@ ColorScale ImageLayer::color_scale(const core::Queue& queue, bool has_background
     }
     ColorScale scale = colors_.scale(queue, source().original().users_dtype(), has_background);
     scale.has_extremes = scale.has_extremes && !is_complex();
+    scale.is_of_classes = shows_classes(source().original(), colors_.colormap());
     const bool starts_at_zero = is_complex() && !options_.percentiles &&
                                 options_.norm != Norm::log && options_.vmax.value_or(0) >= 0;
     scale.has_vmin = scale.has_vmin || starts_at_zero;
@@ -236,7 +237,7 @@ void ImageLayer::paint(const Surface& surface, const std::optional<ColorScale>& 
     const Painting painting{tile.values,
                             x,
                             y,
-                            surface.canvas.part(placed.rect),
+                            surface.deep_canvas().part(placed.rect),
                             replaces(surface),
                             is_smooth && !placed.x.reduces,
                             is_smooth && !placed.y.reduces,

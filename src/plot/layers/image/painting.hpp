@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "kernel/elements.hpp"
-#include "plot/canvas/canvas.hpp"
+#include "plot/canvas/deep_canvas.hpp"
 #include "plot/data/mask.hpp"
 #include "plot/data/raster.hpp"
 #include "plot/reduce/axis_map.hpp"
@@ -18,7 +18,7 @@ struct Painting {
     Raster raster;
     AxisMap x;
     AxisMap y;
-    Canvas canvas;
+    DeepCanvas canvas;
     bool replaces = false;  ///< Else it blends with what the canvas holds.
     bool interpolates_x = false;
     bool interpolates_y = false;
@@ -80,10 +80,15 @@ struct Painting {
 
     LIGHTWELL_PORTABLE void put(std::int64_t px, std::int64_t py, Pixel pixel) const {
         if (replaces) {
-            canvas.at(px, py) = pixel;
+            canvas.bytes.at(px, py) = pixel;
         } else {
-            canvas.blend(px, py, pixel);
+            canvas.bytes.blend(px, py, pixel);
         }
+    }
+
+    /// Only if the canvas `is_deep`.
+    LIGHTWELL_PORTABLE void put(std::int64_t px, std::int64_t py, const DeepColor& color) const {
+        replaces ? canvas.set(px, py, color) : canvas.blend(px, py, color);
     }
 
 private:

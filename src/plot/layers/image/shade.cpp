@@ -4,6 +4,7 @@
 #include <array>
 
 #include "kernel/for_each_prepared.hpp"
+#include "plot/layers/image/shade_deep.hpp"
 #include "plot/reduce/load_run.hpp"
 
 namespace lightwell::plot {
@@ -51,7 +52,7 @@ void shade_run(const FieldShading& field, const Normalizer& normalizer, int y, i
     find_indices(normalizer, values, count, indices.data());
 
     if (painting.replaces && !raster.is_masked && right - left == end - 1 - begin) {
-        Pixel* pixels = &painting.canvas.at(begin, y);
+        Pixel* pixels = &painting.canvas.bytes.at(begin, y);
         for (int at = 0; at < count; ++at) {
             pixels[at] = scale.color(indices[at]);
         }
@@ -64,7 +65,7 @@ void shade_run(const FieldShading& field, const Normalizer& normalizer, int y, i
 
 template <class Value>
 void shade_on_host(const FieldShading& field) {
-    const Canvas& canvas = field.painting.canvas;
+    const Canvas& canvas = field.painting.canvas.bytes;
     const Normalizer normalizer = field.scale.normalizer();
     // A transposed raster is read in narrow tiles, whose cache lines last from row to row.
     const int width = reads_better_transposed(field.painting.raster) ? 64 : pixel_run;
@@ -87,9 +88,11 @@ void shade_on_host(const FieldShading& field) {
 void shade(const core::Queue& queue, const FieldShading& field) {
     const Painting& painting = field.painting;
     const bool skips_elements = std::abs(painting.x.length()) > painting.x.count() * fixed_one;
-    const kernel::Grid grid{painting.canvas.width, painting.canvas.height};
+    const kernel::Grid grid{painting.canvas.bytes.width, painting.canvas.bytes.height};
     const bool is_narrow = kernel::fits_float(painting.raster.dtype);
-    if (painting.interpolates()) {
+    if (painting.canvas.is_deep()) {
+        kernel::for_each_prepared(queue, grid, ShadeDeepField{field});
+    } else if (painting.interpolates()) {
         kernel::for_each_prepared(queue, grid, ShadeSmoothField{field});
     } else if (!queue.is_cuda() && !skips_elements) {
         (is_narrow ? shade_on_host<float> : shade_on_host<double>)(field);
@@ -101,8 +104,11 @@ void shade(const core::Queue& queue, const FieldShading& field) {
 }
 
 void shade(const core::Queue& queue, const ColorShading& colors) {
-    const kernel::Grid grid{colors.painting.canvas.width, colors.painting.canvas.height};
-    if (colors.painting.interpolates()) {
+    const DeepCanvas& canvas = colors.painting.canvas;
+    const kernel::Grid grid{canvas.bytes.width, canvas.bytes.height};
+    if (canvas.is_deep()) {
+        kernel::for_each(queue, grid, ShadeDeepColors{colors});
+    } else if (colors.painting.interpolates()) {
         kernel::for_each(queue, grid, ShadeColors<true>{colors});
     } else if (queue.is_cuda() && kernel::fits_float(colors.painting.raster.dtype)) {
         kernel::for_each(queue, grid, ShadeNarrowColors{colors});

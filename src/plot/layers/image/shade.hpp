@@ -52,22 +52,35 @@ struct ColorShading {
         return 8 * (is_bgr ? 2 - channel : channel);
     }
 
+    [[nodiscard]] LIGHTWELL_PORTABLE bool has_alpha() const {
+        return painting.raster.channels == 4;
+    }
+
+    /// A pixel's values, not multiplied by its alpha. False if one is NaN.
+    template <bool Smooth>
+    LIGHTWELL_PORTABLE bool sample(std::int64_t x, std::int64_t y,
+                                   Painting::Channels& values) const {
+        values = painting.sample<4, Smooth>(x, y);
+        const double opacity = has_alpha() ? values[3] : 1;
+        bool is_nan = std::isnan(opacity);
+        for (int channel = 0; channel < 3; ++channel) {
+            is_nan = is_nan || std::isnan(values[channel]);
+            if (painting.samples_are_weighted() && opacity != 0) {
+                values[channel] /= opacity;
+            }
+        }
+        return !is_nan;
+    }
+
     template <bool Smooth>
     LIGHTWELL_PORTABLE void shade_in_doubles(std::int64_t x, std::int64_t y) const {
-        const Painting::Channels values = painting.sample<4, Smooth>(x, y);
-        const bool has_alpha = painting.raster.channels == 4;
-        const double opacity = has_alpha ? values[3] : 1;
-        bool is_nan = std::isnan(opacity);
-        Pixel pixel = pack(0, 0, 0, has_alpha ? alpha(opacity) : 255);
+        Painting::Channels values{};
+        const bool is_there = sample<Smooth>(x, y, values);
+        Pixel pixel = pack(0, 0, 0, has_alpha() ? alpha(values[3]) : 255);
         for (int channel = 0; channel < 3; ++channel) {
-            double value = values[channel];
-            is_nan = is_nan || std::isnan(value);
-            if (painting.samples_are_weighted() && opacity != 0) {
-                value /= opacity;
-            }
-            pixel |= color(value) << shift_of(channel);
+            pixel |= color(values[channel]) << shift_of(channel);
         }
-        painting.put(x, y, is_nan ? painting.missing_color(x, y) : pixel);
+        painting.put(x, y, is_there ? pixel : painting.missing_color(x, y));
     }
 };
 
@@ -86,11 +99,10 @@ struct ShadeNarrowColors : ColorShading {
         const auto load = [&, address = painting.element(x, y)](int channel) {
             return kernel::load_as<float>(address + channel * raster.channel_stride, raster.dtype);
         };
-        const bool has_alpha = raster.channels == 4;
-        const float opacity = has_alpha ? load(3) : 1;
+        const float opacity = has_alpha() ? load(3) : 1;
         const bool divides = painting.is_weighted_by_alpha && opacity != 0 && opacity != 1;
         // An unsure byte is negative.
-        int any = has_alpha ? alpha.guess(opacity, true) : 255;
+        int any = has_alpha() ? alpha.guess(opacity, true) : 255;
         Pixel pixel = static_cast<unsigned>(any) << 24;
         for (int channel = 0; channel < 3; ++channel) {
             const int byte =

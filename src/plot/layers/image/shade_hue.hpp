@@ -2,7 +2,7 @@
 
 #include <numbers>
 
-#include "plot/color/color_scale.hpp"
+#include "plot/color/deep_colors.hpp"
 #include "plot/layers/image/painting.hpp"
 #include "plot/reduce/magnitude.hpp"
 
@@ -15,19 +15,21 @@ struct Hsv {
     double saturation;
     double value;  ///< It may pass 1, and a channel is cut off only afterwards.
 
-    /// The colour, mixed with middle grey unless `strength` is 1.
-    [[nodiscard]] LIGHTWELL_PORTABLE Pixel pixel(double strength = 1) const {
-        Pixel result = pack(0, 0, 0, 255);
+    /// Puts the colour, mixed with middle grey unless `strength` is 1.
+    LIGHTWELL_PORTABLE void paint(const Painting& painting, std::int64_t x, std::int64_t y,
+                                  double strength = 1) const {
+        Pixel bytes = pack(0, 0, 0, 255);
+        DeepColor deep{0, 0, 0, 1};
         for (int channel = 0; channel < 3; ++channel) {
             const double shifted = turns * 6 + (11 - 2 * channel);
             const double sector = shifted - 6 * static_cast<int>(shifted / 6);
             const double loss = unit(sector < 2 ? sector : 4 - sector);
-            const double level = unit(value * (1 - saturation * loss));
+            const double level = 0.5 + (unit(value * (1 - saturation * loss)) - 0.5) * strength;
             // The slack keeps a whole level whole, however a device rounds its arctangent.
-            const double byte = (0.5 + (level - 0.5) * strength) * 255 + 1e-6;
-            result |= static_cast<unsigned>(byte) << 8 * channel;
+            bytes |= static_cast<unsigned>(level * 255 + 1e-6) << 8 * channel;
+            deep.levels[channel] = static_cast<float>(level);
         }
-        return result;
+        painting.canvas.is_deep() ? painting.put(x, y, deep) : painting.put(x, y, bytes);
     }
 
     LIGHTWELL_PORTABLE static double turns_of(double y, double x) {
@@ -56,7 +58,7 @@ struct ShadeDirections {
         const double z = length > 0 ? vector[2] / length : 0;
         const Hsv color{0.5 + Hsv::turns_of(vector[0], vector[1]), (1 - tanh(3 * z - 1.5)) / 2,
                         1 + z};
-        painting.put(x, y, color.pixel(length < nearly_one ? length / nearly_one : 1));
+        color.paint(painting, x, y, length < nearly_one ? length / nearly_one : 1);
     }
 };
 
@@ -74,18 +76,23 @@ struct ShadeComplex {
         const double coherent = magnitude(value[0], value[1]);
         const bool is_reduced = magnitudes.raster.rows > 0;
         const double size = is_reduced ? magnitudes.sample<1>(x, y)[0] : coherent;
-        const int index = scale.normalizer().index(size);
+        const DeepColors colors(scale);
+        const int index = colors.index(size);
         if (std::isnan(size)) {
             painting.put(x, y, (is_reduced ? magnitudes : painting).missing_color(x, y));
             return;
         }
         // Zero has no logarithm, but is no missing value.
-        const double brightness = index < scale.count ? index / (scale.count - 1.0) : 0;
+        double brightness = 0;
+        if (index < scale.count) {
+            brightness =
+                painting.canvas.is_deep() ? colors.place(size, index) : index / (scale.count - 1.0);
+        }
         const bool has_phase = coherent > 0 && std::isfinite(coherent);
         const double agreement = is_reduced && fades && coherent < size ? coherent / size : 1;
         const Hsv color{has_phase ? Hsv::turns_of(value[1], value[0]) : 0,
                         has_phase ? agreement : 0, brightness};
-        painting.put(x, y, color.pixel());
+        color.paint(painting, x, y);
     }
 };
 

@@ -40,6 +40,10 @@ bool is_of_classes(std::span<const Color> colors) {
 
 }  // namespace
 
+bool shows_classes(const Raster& field, const Colormap& colormap) {
+    return !kernel::is_floating_dtype(field.users_dtype()) && is_of_classes(colormap.colors());
+}
+
 Shrinking Shrinking::of(const Raster& array, const ImageOptions& options) {
     if (options.reduction != Reduction::automatic) {
         return {options.reduction};
@@ -47,11 +51,10 @@ Shrinking Shrinking::of(const Raster& array, const ImageOptions& options) {
     if (array.channels > 1) {
         return {};
     }
-    const std::span<const Color> colors = options.colormap.colors();
-    if (!kernel::is_floating_dtype(array.users_dtype()) && is_of_classes(colors)) {
+    if (shows_classes(array, options.colormap)) {
         return {Reduction::nearest};
     }
-    if (!is_cyclic(colors)) {
+    if (!is_cyclic(options.colormap.colors())) {
         return {};
     }
     const bool is_linear = options.norm == Norm::linear || options.norm == Norm::symmetric;

@@ -8,6 +8,9 @@
 
 namespace lightwell::plot {
 
+/// Whether a field's values are classes, between whose colours there is nothing.
+[[nodiscard]] bool shows_classes(const Raster& field, const Colormap& colormap);
+
 /// How a pixel is made from the elements under it.
 struct Shrinking {
     Reduction reduction = Reduction::mean;  ///< Not `automatic`.

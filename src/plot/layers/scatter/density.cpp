@@ -109,8 +109,11 @@ ColorScale DensityShader::shade(const Surface& surface, const Viewport& viewport
     }
     const ShadeDensity shader{surface.canvas.part(viewport.area), bins, counts, scale,
                               static_cast<unsigned>(std::lround(opacity * 255))};
-    if (queue.is_cuda()) {
-        kernel::for_each_prepared(queue, {shader.canvas.width, shader.canvas.height}, shader);
+    const kernel::Grid grid{shader.canvas.width, shader.canvas.height};
+    if (const DeepCanvas deep = surface.deep_canvas(); deep.is_deep()) {
+        kernel::for_each_prepared(queue, grid, ShadeDeepDensity{shader, deep.part(viewport.area)});
+    } else if (queue.is_cuda()) {
+        kernel::for_each_prepared(queue, grid, shader);
     } else {
         shade_on_host(shader);
     }

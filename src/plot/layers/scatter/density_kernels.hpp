@@ -1,5 +1,6 @@
 #pragma once
 
+#include "plot/color/deep_colors.hpp"
 #include "plot/color/quick_colors.hpp"
 #include "plot/layers/scatter/counter.hpp"
 
@@ -138,6 +139,23 @@ struct ShadeDensity {
         const std::uint64_t count = counts[bins.cell_at(x, y)];
         if (count > 0) {
             canvas.blend(x, y, color_of(colors, count));
+        }
+    }
+};
+
+struct ShadeDeepDensity {
+    ShadeDensity plain;
+    DeepCanvas canvas;
+
+    [[nodiscard]] LIGHTWELL_PORTABLE DeepColors prepare() const { return DeepColors(plain.scale); }
+
+    LIGHTWELL_PORTABLE void operator()(const DeepColors& colors, std::int64_t x,
+                                       std::int64_t y) const {
+        const auto count = static_cast<double>(plain.counts[plain.bins.cell_at(x, y)]);
+        if (count > 0) {
+            DeepColor color = colors.of(count, colors.index(count));
+            color.levels[3] *= static_cast<float>(plain.opacity) / 255;
+            canvas.blend(x, y, color);
         }
     }
 };

@@ -277,6 +277,7 @@ LIGHTWELL_CUDA_KERNEL(lightwell::plot::CarryCounts);
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::SumGroups);
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::FindThresholds);
 LIGHTWELL_CUDA_PREPARED_KERNEL(lightwell::plot::ShadeDensity);
+LIGHTWELL_CUDA_PREPARED_KERNEL(lightwell::plot::ShadeDeepDensity);
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::StampMarkers);
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::ShadePlainMarkers);
 LIGHTWELL_CUDA_PREPARED_KERNEL(lightwell::plot::ShadeColoredMarkers);
