@@ -84,6 +84,7 @@ void bind_contexts(nb::module_& module) {
             [](Context& self) { return ordinal_of(self->cuda_device().value_or(Device::cpu())); },
             without_gil)
         .def("is_current", [](Context& self) { return self->is_current(); })
+        .def("group_is_current", [](Context& self) { return self->group_is_current(); })
         .def("is_same", [](Context& self, Context& other) { return *self == *other; })
         .def(
             "enter", [](Context& self) { return Held(Scope(*self)); }, without_gil)
@@ -129,7 +130,8 @@ void bind_buffers(nb::module_& module) {
     const auto any = nb::arg().none();
     nb::class_<BufferMapping>(module, "BufferMapping")
         .def("memory", mapped_memory, any, any, any, any)
-        .def("check_intact", [](BufferMapping& self) { check_intact(self->contents); })
+        .def(
+            "check_intact", [](BufferMapping& self) { check_intact(self->contents); }, without_gil)
         .def("size", [](BufferMapping& self) { return self->contents.size(); })
         .def("device", [](BufferMapping& self) { return ordinal_of(self->contents.device()); })
         .def(
@@ -151,7 +153,8 @@ void bind_buffers(nb::module_& module) {
                 const ShareOptions options = share_options(given);
                 return Self(unlocked([&] { return Buffer::adopt(*context, name, options); }));
             })
-        .def("size", [](Self& self) { return self->size(); })
+        .def(
+            "size", [](Self& self) { return self->size(); }, without_gil)
         .def(
             "resize", [](Self& self, std::int64_t bytes) { self->resize(bytes); }, without_gil)
         .def(
@@ -197,6 +200,7 @@ void bind_batches(nb::module_& module) {
 void bind_rings(nb::module_& module) {
     using Self = Held<Ring>;
     using Frame = Held<RingFrame>;
+    using Seconds = std::chrono::duration<double>;
     nb::class_<Frame>(module, "RingFrame")
         .def("is_held", [](Frame& self) { return static_cast<bool>(*self); })
         .def("gl_name", [](Frame& self) { return self->gl_name(); })
@@ -229,11 +233,22 @@ void bind_rings(nb::module_& module) {
                 return Frame(latest ? self->take_latest() : self->take_next());
             },
             without_gil)
+        .def(
+            "wait_for_slot",
+            [](Self& self, double seconds) { return self->wait_for_slot(Seconds(seconds)); },
+            without_gil)
+        .def(
+            "wait_for_frame",
+            [](Self& self, double seconds) { return self->wait_for_frame(Seconds(seconds)); },
+            without_gil)
         .def("resize", [](Self& self, std::int64_t bytes) { self->resize(bytes); })
+        .def(
+            "close", [](Self& self) { self->close(); }, without_gil)
         .def("counts",
              [](Self& self) {
-                 return nb::make_tuple(self->free_slots(), self->waiting_frames(),
-                                       self->dropped_frames());
+                 const auto [free, waiting] = unlocked(
+                     [&] { return std::pair(self->free_slots(), self->waiting_frames()); });
+                 return nb::make_tuple(free, waiting, self->dropped_frames());
              })
         .def("route_report", [](Self& self) { return to_python(self->route_report()); });
 }

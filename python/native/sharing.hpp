@@ -30,7 +30,8 @@ void bind_shared(nb::class_<Held<T>>& type) {
             "gl_name", [](Self self) { return self->gl_name(); }, without_gil)
         .def(
             "is_mapped", [](Self self) { return self->is_mapped(); }, without_gil)
-        .def("route_report", [](Self self) { return to_python(self->route_report()); })
+        .def("route_report",
+             [](Self self) { return to_python(unlocked([&] { return self->route_report(); })); })
         .def(
             "prepare",
             [](Self self, nb::handle stream) {

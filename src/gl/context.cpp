@@ -39,15 +39,15 @@ Api Context::api() const {
 }
 
 const std::string& Context::vendor() const {
-    return ContextState::of(*this).facts().vendor;
+    return ContextState::native(*this).facts.vendor;
 }
 
 const std::string& Context::renderer() const {
-    return ContextState::of(*this).facts().renderer;
+    return ContextState::native(*this).facts.renderer;
 }
 
 const std::string& Context::version() const {
-    return ContextState::of(*this).facts().version;
+    return ContextState::native(*this).facts.version;
 }
 
 std::optional<Device> Context::cuda_device() const {
@@ -56,33 +56,38 @@ std::optional<Device> Context::cuda_device() const {
 }
 
 bool Context::is_current() const {
+    const NativeContext& native = ContextState::native(*this);
+    return !native.is_closed && !drivers_are_gone() && native.has_handle_of_current() &&
+           group_is_current();
+}
+
+bool Context::group_is_current() const {
     return ContextState::of(*this).is_current();
 }
 
 void Context::close() const {
-    ContextState& state = ContextState::of(*this);
-    if (!state.is_closed()) {
+    if (NativeContext& native = ContextState::native(*this); !native.is_closed) {
         const CurrentScope scope(*this);
-        state.require_idle();
-        state.shut_down();
+        ContextState::of(*this).close(native);
     }
 }
 
 CurrentScope::CurrentScope(Context context) : context_(std::move(context)) {
     ContextState& state = ContextState::of(context_);
-    if (!state.is_closed() && !state.is_current()) {
+    const NativeContext& native = ContextState::native(context_);
+    if (!native.is_closed && !context_.is_current()) {
         const Binding previous = current_binding();
-        const Binding wanted = state.binding();
+        const Binding wanted = state.binding_of(native);
         rebind(previous, wanted);
-        if (state.is_current()) {
+        if (context_.is_current()) {
             previous_ = previous;
         } else {
             rebind(wanted, previous);
         }
     }
-    if (!state.is_current()) {
+    if (!context_.is_current()) {
         core::fail(ErrorKind::misuse, "the OpenGL context on {} {}",
-                   core::quote(state.facts().renderer),
+                   core::quote(native.facts.renderer),
                    drivers_are_gone() ? "cannot be used in a forked child, or while exiting"
                                       : "was closed or destroyed");
     }

@@ -1,71 +1,16 @@
 #include "gl/context_state.hpp"
 
 #include <epoxy/gl.h>
+
 #include <algorithm>
-#include <cstdlib>
-#include <map>
-#include <random>
+#include <iterator>
 #include <utility>
 
+#include "core/counting.hpp"
 #include "core/errors.hpp"
-#include "core/fork_watch.hpp"
 #include "gl/headless.hpp"
 
 namespace lightwell::gl {
-namespace {
-
-std::atomic<bool> is_exiting;
-core::ForkWatch drivers_process;
-
-struct Registry {
-    struct Entry {
-        std::weak_ptr<ContextState> state;
-        /// A user's context is kept, so that deferred clean-up outlives the last handle.
-        std::shared_ptr<ContextState> kept;
-    };
-    std::recursive_mutex mutex;
-    std::map<std::pair<Api, void*>, Entry> entries;
-};
-
-Registry& registry() {
-    // Never destroyed: the user's static objects may outlive it.
-    static auto* instance = new Registry;
-    return *instance;
-}
-
-/// Exit handlers run last first, so this one runs before those of the driver just started.
-void watch_for_exit() {
-    if (!drivers_process.is_in_child()) {
-        drivers_process.start();
-    }
-    (void)std::atexit([] { is_exiting = true; });
-}
-
-}  // namespace
-
-bool drivers_are_gone() noexcept {
-    return is_exiting || drivers_process.is_in_child();
-}
-
-Context ContextState::find_or_add(const Binding& binding, bool owned) {
-    std::unique_lock lock(registry().mutex);
-    const std::pair key{binding.api, binding.context};
-    const auto known = registry().entries[key].state.lock();
-    if (known != nullptr && known->is_current()) {
-        lock.unlock();
-        const std::scoped_lock state_lock(known->mutex_);
-        known->binding_ = binding;
-        known->catch_up();
-        return Context(known);
-    }
-    if (known != nullptr) {
-        known->closed_ = true;  // Destroyed without notice, and its handle used again.
-    }
-    const auto fresh = std::make_shared<ContextState>(binding, owned);
-    std::erase_if(registry().entries, [](const auto& item) { return item.second.state.expired(); });
-    registry().entries[key] = {fresh, owned ? nullptr : fresh};
-    return Context(fresh);
-}
 
 ContextState& ContextState::of(const Context& context) {
     if (context.state_ == nullptr) {
@@ -74,19 +19,16 @@ ContextState& ContextState::of(const Context& context) {
     return *context.state_;
 }
 
-ContextState::ContextState(const Binding& binding, bool owned)
-    : api_(binding.api),
-      handle_(binding.context),
-      owned_(owned),
-      facts_(facts_of_current_context()),
-      thread_(std::this_thread::get_id()),
-      binding_(binding) {
-    std::random_device random;
-    std::ranges::generate(token_, std::ref(random));
-    glGenSamplers(1, &marker_);
-    glSamplerParameterIuiv(marker_, GL_TEXTURE_BORDER_COLOR, token_.data());
-    watch_for_exit();
+NativeContext& ContextState::native(const Context& context) {
+    (void)of(context);
+    return *context.native_;
 }
+
+ContextState::ContextState(const Binding& binding, bool owned)
+    : first_(std::make_shared<NativeContext>(binding)),
+      owned_(owned),
+      thread_(std::this_thread::get_id()),
+      natives_{first_} {}
 
 ContextState::~ContextState() {
     if (owned_) {
@@ -95,58 +37,148 @@ ContextState::~ContextState() {
     closed_ = true;
     resources_.clear();
     if (owned_ && !drivers_are_gone()) {
-        destroy_headless(binding_);
+        destroy_headless(first_->binding);
     }
 }
 
 Binding ContextState::binding() const {
-    const std::scoped_lock lock(mutex_);
-    return binding_;
+    return is_current() ? current_binding() : binding_of(*first_);
 }
 
-bool ContextState::sees_marker() const {
-    std::array<unsigned, 4> token{};
-    if (glIsSampler(marker_) == GL_TRUE) {
-        glGetSamplerParameterIuiv(marker_, GL_TEXTURE_BORDER_COLOR, token.data());
-    }
-    return token == token_;
+Binding ContextState::binding_of(const NativeContext& native) const {
+    const std::scoped_lock lock(lists_);
+    return native.binding;
 }
 
 bool ContextState::is_current() const noexcept {
-    return !closed_ && !drivers_are_gone() && current_handle(api_) == handle_ &&
-           (owned_ || sees_marker());
+    if (closed_ || drivers_are_gone()) {
+        return false;
+    }
+    const void* handle = current_handle(api());
+    if (handle == first_->handle) {
+        return owned_ || marker_.is_seen();
+    }
+    // An older context has no samplers, and asking for one would leave it an error.
+    return handle != nullptr && epoxy_gl_version() >= 30 && marker_.is_seen();
+}
+
+bool ContextState::includes(const void* handle) const {
+    const std::scoped_lock lock(lists_);
+    return std::ranges::any_of(natives_, [&](const auto& each) { return each->handle == handle; });
+}
+
+std::shared_ptr<NativeContext> ContextState::current_native() {
+    const void* handle = current_handle(api());
+    std::unique_lock lock(lists_);
+    for (const auto& native : natives_) {
+        if (native->handle == handle) {
+            return native;
+        }
+    }
+    lock.unlock();  // No other thread can add it, as it is current on this one.
+    auto native = std::make_shared<NativeContext>(current_binding());
+    lock.lock();
+    native->is_closed = closed_.load();
+    if (!closed_) {
+        natives_.push_back(native);
+        has_several_ = true;
+        kept_ = shared_from_this();
+    }
+    return native;
+}
+
+bool ContextState::remove_unless_last(NativeContext& native) {
+    const std::scoped_lock lock(lists_);
+    if (natives_.size() <= 1) {
+        return false;
+    }
+    native.is_closed = true;
+    native.tasks.clear();
+    std::erase_if(natives_, [&](const auto& each) { return each.get() == &native; });
+    has_several_ = natives_.size() > 1;
+    if (owned_ && !has_several_ && natives_.front() == first_) {
+        kept_ = nullptr;  // The caller has a handle.
+    }
+    return true;
+}
+
+void ContextState::forget(const Binding& binding) {
+    std::shared_ptr<NativeContext> stale;
+    {
+        const std::scoped_lock lock(lists_);
+        for (const auto& native : natives_) {
+            stale =
+                native->api == binding.api && native->handle == binding.context ? native : stale;
+        }
+    }
+    if (stale != nullptr && !remove_unless_last(*stale)) {
+        abandon();
+    }
+}
+
+Turn ContextState::take_turn() const {
+    // In a forked child, the thread whose turn it was is gone.
+    return drivers_are_gone() ? Turn(turns_, std::defer_lock) : Turn(turns_);
+}
+
+Turn ContextState::enter() {
+    Turn turn = take_turn();
+    (void)current_native();
+    catch_up();
+    return turn;
+}
+
+ContextState::Tasks ContextState::take_tasks() {
+    const void* handle = current_handle(api());
+    const std::scoped_lock lock(lists_);
+    Tasks tasks = std::exchange(tasks_, {});
+    bool are_left = false;
+    for (const auto& native : natives_) {
+        if (native->handle == handle) {
+            std::ranges::move(std::exchange(native->tasks, {}), std::back_inserter(tasks));
+        }
+        are_left = are_left || !native->tasks.empty();
+    }
+    has_tasks_ = are_left;
+    return tasks;
 }
 
 void ContextState::catch_up() noexcept {
+    const Turn turn = take_turn();
     thread_ = std::this_thread::get_id();
-    if (!has_tasks_) {
+    if (!has_tasks_ || is_cleaning_up_ || closed_) {
         return;
     }
-    const std::scoped_lock lock(mutex_);
-    has_tasks_ = false;
-    for (const auto& task : std::exchange(tasks_, {})) {
-        core::warn_on_failure(task);
-    }
+    is_cleaning_up_ = true;
+    core::warn_on_failure([&] {
+        for (const auto& task : take_tasks()) {
+            core::warn_on_failure(task);
+        }
+    });
+    is_cleaning_up_ = false;
 }
 
-void ContextState::run_when_current(std::function<void()> task) noexcept {
-    if (drivers_are_gone()) {
+void ContextState::run_when_current(std::function<void()> task, NativeContext* only_in) noexcept {
+    if (drivers_are_gone() || (only_in != nullptr && only_in->is_closed)) {
         return;
     }
     core::warn_on_failure([&] {
-        const std::scoped_lock lock(mutex_);
-        if (is_current()) {
+        if (is_current() && (only_in == nullptr || only_in->has_handle_of_current())) {
+            const Turn turn = take_turn();
             catch_up();
-            task();
+            if (!closed_) {
+                task();
+            }
         } else if (!closed_) {
-            tasks_.push_back(std::move(task));
+            const std::scoped_lock lock(lists_);
+            (only_in != nullptr ? only_in->tasks : tasks_).push_back(std::move(task));
             has_tasks_ = true;
         }
     });
 }
 
 void ContextState::add(std::unique_ptr<ContextResource> resource) {
-    const std::scoped_lock lock(mutex_);
+    const Turn turn = take_turn();
     ContextResource* key = resource.get();
     resources_.emplace(key, std::move(resource));
 }
@@ -158,8 +190,8 @@ void ContextState::retire(ContextResource* resource) noexcept {
         }
         return;
     }
-    const std::scoped_lock lock(mutex_);
     if (closed_) {
+        const Turn turn = take_turn();
         resources_.erase(resource);
         return;
     }
@@ -170,7 +202,7 @@ void ContextState::retire(ContextResource* resource) noexcept {
 }
 
 ContextResource* ContextState::find_resource(const std::function<bool(ContextResource&)>& matches) {
-    const std::scoped_lock lock(mutex_);
+    const Turn turn = take_turn();
     for (const auto& [resource, owner] : resources_) {
         if (matches(*resource)) {
             return resource;
@@ -179,21 +211,31 @@ ContextResource* ContextState::find_resource(const std::function<bool(ContextRes
     return nullptr;
 }
 
-void ContextState::require_idle() {
-    const std::scoped_lock lock(mutex_);
+void ContextState::close(NativeContext& native) {
+    if (has_several_) {
+        // Work from before the group had a second context has no fence to order it.
+        core::count_host_wait();
+        glFinish();
+    }
+    const Turn turn = take_turn();
     catch_up();
+    if (remove_unless_last(native)) {
+        return;
+    }
     for (const auto& [resource, owner] : resources_) {
         resource->require_idle();
     }
+    shut_down();
 }
 
 void ContextState::evict_all() {
     if (is_current()) {
         catch_up();
+        is_cleaning_up_ = true;
         for (const auto& [resource, owner] : resources_) {
             resource->evict();
         }
-        glDeleteSamplers(1, &marker_);
+        marker_.remove();
     }
 }
 
@@ -202,14 +244,15 @@ void ContextState::shut_down() noexcept {
         return;
     }
     core::warn_on_failure([&] {
-        const std::scoped_lock lock(mutex_);
-        const Binding previous = current_binding();
-        if (previous.context == handle_) {
+        const Turn turn = take_turn();
+        if (is_current()) {
             evict_all();
         } else if (!resources_.empty() || has_tasks_) {
-            rebind(previous, binding_);
+            const Binding previous = current_binding();
+            const Binding own = binding_of(*first_);
+            rebind(previous, own);
             evict_all();
-            rebind(binding_, previous);
+            rebind(own, previous);
         }
         closed_ = true;
     });
@@ -219,15 +262,15 @@ void ContextState::shut_down() noexcept {
 void ContextState::abandon() noexcept {
     closed_ = true;
     std::shared_ptr<ContextState> kept;
-    const std::scoped_lock lock(registry().mutex);
-    const auto entry = registry().entries.find({api_, handle_});
-    if (entry != registry().entries.end() && entry->second.kept.get() == this) {
-        kept = std::move(entry->second.kept);
+    const std::scoped_lock lock(lists_);
+    for (const auto& native : std::exchange(natives_, {})) {
+        native->is_closed = true;
     }
+    kept = std::move(kept_);
 }
 
 bool ContextState::is_first(const std::string& topic) {
-    const std::scoped_lock lock(mutex_);
+    const std::scoped_lock lock(lists_);
     if (std::ranges::find(topics_, topic) != topics_.end()) {
         return false;
     }

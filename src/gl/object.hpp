@@ -21,7 +21,8 @@ enum class ObjectKind : std::uint8_t {
 };
 
 /// Owns the name of a GL object. It may be destroyed on any thread and at any time: the name is
-/// deleted when the context is next current, and never after the context has closed.
+/// deleted when its share group is next current, and never after the group has closed. Contexts
+/// do not share framebuffers and vertex arrays, so those serve only the one that made them.
 class Object {
 public:
     Object() = default;
@@ -37,6 +38,8 @@ public:
 
 private:
     std::weak_ptr<ContextState> context_;
+    /// Null for a kind that contexts share.
+    std::shared_ptr<NativeContext> only_in_;
     ObjectKind kind_ = ObjectKind::buffer;
     GLuint name_ = 0;
 };

@@ -24,3 +24,10 @@ lightwell_add_group(
   COMMAND xvfb-run --auto-servernum $<TARGET_FILE:test-share> --gtest_brief=1
           --gtest_filter=-*/cuda_*:*Cuda*:*/opencl_*:OpenCl*
   ENVIRONMENT LIGHTWELL_TEST_GLX=1)
+
+if(LIGHTWELL_SANITIZERS MATCHES thread)
+  lightwell_add_group(
+    threads.sharing
+    COMMAND test-share --gtest_brief=1 --gtest_filter=*Threads.*/cpu_*:Groups*/cpu_*:GlTest.*Context*
+    LABELS threads)
+endif()

@@ -7,6 +7,7 @@
 #include "kernel/for_each.hpp"
 #include "share/contract.hpp"
 #include "share/kernels.hpp"
+#include "share/users_context.hpp"
 
 namespace lightwell::test {
 namespace {
@@ -70,6 +71,31 @@ public:
         glGetNamedBufferSubData(gl_verdict_.name, 0, sizeof verdict, verdict.data());
         EXPECT_EQ(verdict[1], frames_checked);
         return verdict[0] != 0;
+    }
+
+    /// Checks what `produce` puts into the ring, up to the last frame, and returns how many.
+    [[nodiscard]] std::uint32_t consume(Ring& ring, std::future<void> producer, bool skips) const {
+        std::uint32_t checked = 0;
+        for (std::uint32_t number = 0; number + 1 < frames && ring.wait_for_frame(long_enough);) {
+            const RingFrame frame =
+                skips && checked % 3 == 0 ? ring.take_latest() : ring.take_next();
+            if (frame) {
+                number = static_cast<std::uint32_t>(frame.number());
+                gl_check(frame.gl_name(), number);
+                ++checked;
+            }
+        }
+        producer.get();
+        return checked;
+    }
+
+    void produce(Ring& ring, bool drops) {
+        for (std::uint32_t number = 0; number < frames; ++number) {
+            if (!drops || number % 32 > 8) {
+                ASSERT_TRUE(ring.wait_for_slot(long_enough));
+            }
+            compute(ring.acquire(stream()), number, false);
+        }
     }
 
     const std::uint32_t frames = count_setting("LIGHTWELL_TEST_FRAMES", 500);
@@ -164,6 +190,53 @@ TEST_P(Ordering, HoldsThroughARingKeptFull) {
             const RingFrame frame = ring.take_next();
             gl_check(frame.gl_name(), first + index);
         }
+    }
+    EXPECT_FALSE(gl_saw_wrong(first));
+}
+
+using OrderingOfThreads = Ordering;
+LIGHTWELL_ON_EACH_OF(all_back_ends, OrderingOfThreads);
+
+TEST_P(OrderingOfThreads, HoldsThroughARingFilledWithNoContext) {
+    std::uint32_t checked = 0;
+    for (const bool drops : {false, true}) {
+        Ring ring = Ring::create(context, row_bytes, {3, drops, options()});
+        const std::uint32_t taken =
+            consume(ring, start_thread([&] { produce(ring, drops); }), drops);
+        EXPECT_TRUE(drops ? taken + ring.dropped_frames() >= frames : taken == frames) << taken;
+        EXPECT_FALSE(gl_saw_wrong(checked += taken)) << "drops: " << drops;
+    }
+}
+
+TEST_P(OrderingOfThreads, HoldsThroughARingFilledInAnotherContext) {
+    const UsersContext other;
+    (void)other.introduce();
+    Ring ring = Ring::create(context, row_bytes, {3, false, options()});
+    EXPECT_EQ(consume(ring, other.start([&] { produce(ring, false); }), false), frames);
+    EXPECT_FALSE(gl_saw_wrong(frames));
+}
+
+/// OpenGL's reads are the user's to order, so each frame has a buffer that nothing reads yet.
+TEST_P(OrderingOfThreads, HoldsForABufferWrittenInAnotherContext) {
+    const UsersContext other;
+    (void)other.introduce();
+    std::vector<Buffer> buffers;
+    while (buffers.size() < 4) {
+        buffers.push_back(Buffer::create(context, row_bytes, options()));
+    }
+    std::uint32_t first = 0;
+    for (; first < frames / 8; first += 4) {
+        other
+            .start([&] {
+                for (std::uint32_t index = 0; index < 4; ++index) {
+                    compute(buffers[index].map(stream(), Access::overwrite), first + index, false);
+                }
+            })
+            .get();
+        for (std::uint32_t index = 4; index-- > 0;) {
+            gl_check(buffers[index].gl_name(), first + index);
+        }
+        glFinish();
     }
     EXPECT_FALSE(gl_saw_wrong(first));
 }

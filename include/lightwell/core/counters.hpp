@@ -14,7 +14,7 @@ struct Counters {
     std::uint64_t allocations = 0;
     /// Times that shared objects went from OpenGL to compute and back. A batch is one.
     std::uint64_t handoffs = 0;
-    /// Bytes of OpenCL arrays copied within a GPU, to reach CUDA.
+    /// Bytes copied within a device: OpenCL arrays on their way to CUDA, and a ring's stand-ins.
     std::uint64_t copied_bytes = 0;
 
     friend constexpr bool operator==(const Counters&, const Counters&) = default;

@@ -15,6 +15,7 @@ enum class Api : std::uint8_t { egl, glx };
 namespace detail {
 
 class ContextState;
+struct NativeContext;
 
 /// What a thread has current. A null `context` is nothing.
 struct Binding {
@@ -28,6 +29,7 @@ struct Binding {
 }  // namespace detail
 
 /// Names an OpenGL context, 3.3 or later, core or compatibility. Copies name the same context.
+/// What you make in it belongs to its share group, and serves every context of that.
 class Context {
 public:
     /// The calling thread's EGL or GLX context, which stays the caller's. Throws `misuse` if there
@@ -50,18 +52,27 @@ public:
     /// Whether it is current on the calling thread, and not closed.
     [[nodiscard]] bool is_current() const;
 
-    /// Frees all that Lightwell holds in the context; call it before you destroy your own context.
-    /// Lightwell's objects in it then throw when used, and may be destroyed at any time.
-    /// Throws `misuse` while one of them is mapped.
+    /// Whether the calling thread may use the objects made in it: any context of its share group
+    /// is current, and the group is not closed.
+    [[nodiscard]] bool group_is_current() const;
+
+    /// Call it before you destroy your own context. If Lightwell has met another context of the
+    /// share group that is still open, it waits for this one's work, and the objects live on.
+    /// Otherwise it frees all that Lightwell holds in the group, whose objects then throw when
+    /// used, and may be destroyed at any time; that throws `misuse` while one of them is mapped.
     void close() const;
 
+    /// Two contexts of one share group are not equal.
     friend bool operator==(const Context&, const Context&) = default;
 
 private:
     friend class detail::ContextState;
-    explicit Context(std::shared_ptr<detail::ContextState> state) : state_(std::move(state)) {}
+    Context(std::shared_ptr<detail::ContextState> state,
+            std::shared_ptr<detail::NativeContext> native)
+        : state_(std::move(state)), native_(std::move(native)) {}
 
     std::shared_ptr<detail::ContextState> state_;
+    std::shared_ptr<detail::NativeContext> native_;
 };
 
 /// Makes a context current on the calling thread, and on leaving restores what was current before.

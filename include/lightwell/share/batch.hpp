@@ -38,7 +38,7 @@ private:
 
 using BatchMapping = UniqueMapping<MappedBatch>;
 
-/// Up to 256 objects of one GL context that are mapped together, at about the cost of one.
+/// Up to 256 objects of one share group that are mapped together, at about the cost of one.
 /// Build it once and map it every frame. It keeps its objects alive.
 class Batch {
 public:

@@ -97,7 +97,7 @@ private:
 };
 
 /// Owns a mapping: while it lasts the object belongs to compute, and is kept alive. It may be
-/// destroyed on any thread; the object then returns to OpenGL when its context is next used.
+/// destroyed on any thread; the object then returns to OpenGL when its group is next used.
 template <class Contents>
 class [[nodiscard]] UniqueMapping : public Contents {
 public:

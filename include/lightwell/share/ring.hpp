@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <memory>
 
@@ -53,7 +54,10 @@ private:
 };
 
 /// Buffers that carry frames from compute to OpenGL in turn, so that each side can work on several
-/// frames before the GPU switches to the other. Use it where its GL context is current.
+/// frames before the GPU switches to the other. Copies name the same ring.
+///
+/// Create it and take frames where a context of its share group is current. All else works on any
+/// thread, and on several at once: a producer needs no GL context.
 class Ring {
 public:
     /// The first `acquire` allocates every slot, and so does the first at a size that they do not
@@ -63,6 +67,11 @@ public:
 
     /// Maps the next slot to be overwritten; unmapping publishes the frame. A mapping that an
     /// exception destroys publishes nothing. `shape` only travels with the frame.
+    /// Throws `ring_full` with no free slot.
+    ///
+    /// On a thread with no context, a slot that OpenGL's thread has not made ready yet, as at the
+    /// start or after a resize, is stood in for by plain memory; the take copies that, counted.
+    /// It waits, counted, only if OpenGL's thread is making the one free slot ready just then.
     Mapping acquire(Stream stream, const Dims& shape = {});
 
     /// The oldest frame not yet taken; with none, the last one again, unless its slot was reused.
@@ -70,8 +79,20 @@ public:
     /// As `take_next`, but skips to the newest.
     RingFrame take_latest();
 
+    /// Each waits, counted, until `acquire` has a free slot or a take has a new frame, and returns
+    /// false if the timeout passes first. They throw `object_closed` once the ring or its context
+    /// is closed, also while they wait.
+    [[nodiscard]] bool wait_for_slot(std::chrono::duration<double> timeout) const;
+    [[nodiscard]] bool wait_for_frame(std::chrono::duration<double> timeout) const;
+
     /// Sets the size of later frames. Those already written keep theirs, and can still be taken.
     void resize(std::int64_t bytes);
+
+    /// Frees the slots, for every copy, which waits for the work on them; all but the counts
+    /// then throw `object_closed`. A frame that is held, and a slot that another thread is writing,
+    /// stay valid until they are given back. Throws `close_while_mapped` if this thread is writing
+    /// one.
+    void close();
 
     [[nodiscard]] std::int64_t size() const;
     /// Slots that `acquire` can have without dropping a frame.

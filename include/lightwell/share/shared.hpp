@@ -8,11 +8,14 @@
 
 namespace lightwell {
 
-/// What buffers and textures have in common. Copies name the same object. Use it on the thread
-/// where its GL context is current; it may be destroyed anywhere, at any time.
+/// What buffers and textures have in common. Copies name the same object. Use it on any thread
+/// where a context of its share group is current; calls from several threads take turns. It may be
+/// destroyed anywhere, at any time.
 class Shared {
 public:
-    /// Throws while the object is mapped, as OpenGL must not use it then.
+    /// Throws while the object is mapped, as OpenGL must not use it then. It puts the current
+    /// context's later commands after Lightwell's work on the object in any other context; on a
+    /// route through the host that may wait, counted.
     [[nodiscard]] std::uint32_t gl_name() const;
     [[nodiscard]] bool is_mapped() const;
 

@@ -30,7 +30,10 @@ _scopes = _Scopes()
 
 
 class Context:
-    """An OpenGL context, 3.3 or later. `with context:` makes it current for the block."""
+    """An OpenGL context, 3.3 or later. `with context:` makes it current for the block.
+
+    What you make in it belongs to its share group, and serves every context of that.
+    """
 
     def __init__(self, native: _native.Context) -> None:
         if not isinstance(native, _native.Context):
@@ -64,6 +67,11 @@ class Context:
     def is_current(self) -> bool:
         return self._native.is_current()
 
+    @property
+    def group_is_current(self) -> bool:
+        """Whether this thread may use its objects: any context of its share group is current."""
+        return self._native.group_is_current()
+
     def device_info(self) -> DeviceInfo:
         """The context must be current."""
         return DeviceInfo(*_native.device_info(self._native))
@@ -87,7 +95,10 @@ class Context:
             _scopes.standing = None
 
     def close(self) -> None:
-        """Frees all that Lightwell holds in it; call this before you destroy your own context."""
+        """Call this before you destroy your own context.
+
+        The last context of a share group to close frees all that Lightwell holds in the group.
+        """
         was_standing = _scopes.standing is not None and _scopes.standing[0] == self
         self.release()
         try:

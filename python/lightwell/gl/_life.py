@@ -61,7 +61,7 @@ class HeldArray(Held, Array):
 
 
 class Mapped(Held):
-    """One object or several, which go back to OpenGL where their context is current."""
+    """One object or several, which go back to OpenGL where their share group is current."""
 
     __slots__ = ()
 
@@ -101,6 +101,8 @@ class ObjectMapping(Mapped):
     _access: Access
     #: What keeps its batch mapped, as in `a, b = batch.map()`; None if it is in none.
     _batch: object
+    #: False for a ring's slot that a thread with no context acquired.
+    _needs_context = True
 
     def _ended(self) -> Exception:
         return RuleError(
@@ -108,7 +110,7 @@ class ObjectMapping(Mapped):
         )
 
     def _is_current(self) -> bool:
-        return self._owner._context.is_current()
+        return not self._needs_context or self._owner._context.group_is_current()
 
     def _end(self, keep_changes: bool) -> None:
         if self._batch is not None:

@@ -29,7 +29,16 @@ class Mapping(ObjectMapping, HeldArray):
     ordered with OpenGL only during a mapping.
     """
 
-    __slots__ = ("_access", "_batch", "_device", "_origin", "_owner", "_real", "_stream")
+    __slots__ = (
+        "_access",
+        "_batch",
+        "_device",
+        "_needs_context",
+        "_origin",
+        "_owner",
+        "_real",
+        "_stream",
+    )
 
     def __init__(self, owner: Routed, mapped: Any, stream: int | None, access: Access) -> None:
         self._held = mapped
@@ -41,6 +50,7 @@ class Mapping(ObjectMapping, HeldArray):
         self._real: Any = None
         self._others = {}
         self._batch = None
+        self._needs_context = True
         self._origin = stream_owner(stream, self._device) if stream else None
 
     def _open_buffer(self, dtype: str, shape: tuple[int, ...], offset: int, direct: bool) -> None:

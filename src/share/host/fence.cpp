@@ -1,8 +1,8 @@
+#include <memory>
 #include <utility>
 
-#include "core/counting.hpp"
-#include "core/errors.hpp"
 #include "core/event.hpp"
+#include "gl/last_work.hpp"
 #include "share/route/back_ends.hpp"
 
 namespace lightwell::share {
@@ -29,18 +29,9 @@ private:
             released_.order_before(queue);
             return;
         }
-        constexpr GLuint64 second = 1'000'000'000;
-        GLenum status = glClientWaitSync(fence_, 0, 0);
-        if (status == GL_TIMEOUT_EXPIRED) {
-            core::count_host_wait();
-        }
-        while (status == GL_TIMEOUT_EXPIRED) {
-            status = glClientWaitSync(fence_, GL_SYNC_FLUSH_COMMANDS_BIT, second);
-        }
-        glDeleteSync(std::exchange(fence_, nullptr));
-        if (status == GL_WAIT_FAILED) {
-            core::fail(ErrorKind::graphics, "cannot wait for OpenGL's work");
-        }
+        const std::unique_ptr<std::remove_pointer_t<GLsync>, void (*)(GLsync)> fence(
+            std::exchange(fence_, nullptr), glDeleteSync);
+        gl::wait_for(fence.get());
     }
 
     void signal_from_queue(Group /*group*/, const core::Queue& queue) override {

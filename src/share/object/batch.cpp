@@ -105,6 +105,7 @@ BatchMapping Batch::map(Stream stream) const {
         core::fail(ErrorKind::invalid_argument, "the batch is empty; add an object first");
     }
     const share::SharedObject& first = *members_->objects.front();
+    const gl::Turn turn = first.context().take_turn();
     std::array<share::Request, share::max_batch_size> requests;
     std::ranges::transform(members_->list, requests.begin(), &share::BatchMembers::Member::request);
     share::Handoff::map(members_->objects, requests, first.resolve(stream));

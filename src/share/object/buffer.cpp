@@ -42,6 +42,7 @@ Buffer Buffer::adopt(const gl::Context& context, std::uint32_t gl_name,
 }
 
 std::int64_t Buffer::size() const {
+    const gl::Turn turn = object().context().take_turn();
     object().settle();
     return object_of(*this).size();
 }
@@ -51,10 +52,13 @@ Mapping Buffer::map(Stream stream, Access access) const {
 }
 
 void Buffer::resize(std::int64_t bytes) const {
+    const gl::Turn turn = object().context().take_turn();
     object_of(*this).resize(bytes);
+    object().note_gl_work();
 }
 
 Mapping share::map(const Buffer& buffer, const core::Queue& queue, Access access) {
+    const gl::Turn turn = object_of(buffer).context().take_turn();
     Mapping mapping;
     Handles::map(mapping, Handles::object(buffer), object_of(buffer).request(access), queue);
     return mapping;

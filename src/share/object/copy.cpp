@@ -133,7 +133,10 @@ void copy(const ArrayView& from, const MutableArrayView& to) {
 
 void check_intact(const MappedBuffer& mapped) {
     const share::SharedObject& object = share::Handles::object(mapped);
-    object.enter();
+    if (!object.is_in_gl()) {
+        return;
+    }
+    const gl::Turn turn = object.enter();
     if (glIsBuffer(object.gl_name()) == GL_FALSE) {
         share::broken(Rule::object_deleted, object.label(), "while it was mapped");
     }

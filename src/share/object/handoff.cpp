@@ -54,7 +54,7 @@ private:
 
 void Handoff::map(Objects objects, std::span<const Request> requests, const core::Queue& queue) {
     const core::TraceRange range("map");
-    objects.front()->enter();
+    const gl::Turn turn = objects.front()->enter();
     gl::ContextState& context = objects.front()->context_;
     std::size_t claimed = 0;
     try {
@@ -68,12 +68,9 @@ void Handoff::map(Objects objects, std::span<const Request> requests, const core
         }
         throw;
     }
-    static std::atomic<std::uint64_t> tickets;
-    const std::uint64_t ticket = ++tickets;
+    const std::uint64_t ticket = SharedObject::new_ticket();
     for (SharedObject* object : objects) {
-        object->mapped_ = true;
-        object->ticket_ = ticket;
-        object->exceptions_at_map_ = std::uncaught_exceptions();
+        object->hand_out(ticket);
     }
     core::count_handoff();
 }
@@ -92,6 +89,7 @@ void Handoff::claim(SharedObject& object, gl::ContextState& context, const Reque
         core::fail(ErrorKind::invalid_argument, "{} is not an Access",
                    static_cast<int>(request.access));
     }
+    object.follow_gl_work();
     object.use_ = {object.link_to(queue).attachment.get(), queue, request, {}, object.identity()};
     object.opencl_queue_.hold(queue);
     context.mapped_objects().push_back(object.use_.object);
@@ -162,8 +160,8 @@ void Handoff::cross_back(Objects objects, bool finished) {
     }
     for (SharedObject* object : objects) {
         object->lost_ = static_cast<bool>(steps.failure());
-        object->ticket_ = 0;
-        object->mapped_ = false;
+        object->note_gl_work();
+        object->end_mapping();
         std::erase(object->context_.mapped_objects(), object->use_.object);
         object->on_unmapped(finished && !object->lost_);
     }
@@ -176,16 +174,22 @@ void Handoff::cross_back(Objects objects, bool finished) {
 }
 
 void Handoff::unmap(Objects objects) {
-    objects.front()->enter();
+    const gl::Turn turn = objects.front()->enter();
+    if (!objects.front()->mapped_) {  // Another thread's turn came first.
+        broken(Rule::use_after_unmap, objects.front()->label());
+    }
     cross_back(objects, true);
 }
 
 void Handoff::abandon(Objects objects) noexcept {
     const SharedObject& first = *objects.front();
-    const bool finished = std::uncaught_exceptions() <= first.exceptions_at_map_;
+    const bool finished = !first.is_unwinding();
     try {
         if (first.context_.is_current()) {
-            cross_back(objects, finished);
+            const gl::Turn turn = first.context_.take_turn();
+            if (first.mapped_) {
+                cross_back(objects, finished);
+            }
         } else if (!first.context_.is_closed() && !gl::drivers_are_gone()) {
             defer(objects, finished);
         }

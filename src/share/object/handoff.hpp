@@ -6,7 +6,7 @@
 
 namespace lightwell::share {
 
-/// Takes up to `max_batch_size` objects of one context from OpenGL to compute and back.
+/// Takes up to `max_batch_size` objects of one share group from OpenGL to compute and back.
 /// Once the objects are attached it allocates nothing.
 class Handoff {
 public:

@@ -47,14 +47,12 @@ Stream Mapped::stream() const {
 }
 
 void Mapped::unmap_now() {
-    share::SharedObject* only = &object();
-    share::Handoff::unmap({&only, 1});
+    object().unmap();
 }
 
 void Mapped::unmap_quietly() noexcept {
     if (is_mapped()) {
-        share::SharedObject* only = object_.get();
-        share::Handoff::abandon({&only, 1});
+        object_->abandon();
     }
 }
 

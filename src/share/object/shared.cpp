@@ -17,8 +17,10 @@ share::SharedObject& Shared::object() const {
 }
 
 std::uint32_t Shared::gl_name() const {
+    const bool is_current = object().context().is_current();
+    const gl::Turn turn = is_current ? object().enter() : object().context().take_turn();
     object().require_open();
-    if (is_mapped()) {
+    if (object().is_mapped()) {
         share::broken(Rule::gl_use_while_mapped, object().label());
     }
     object().settle();
@@ -33,15 +35,17 @@ bool Shared::is_mapped() const {
 }
 
 Route Shared::route() const {
+    const gl::Turn turn = object().context().take_turn();
     return object().report().route;
 }
 
 RouteReport Shared::route_report() const {
+    const gl::Turn turn = object().context().take_turn();
     return object().report();
 }
 
 void Shared::prepare(Stream stream) const {
-    object().enter_unmapped(Rule::already_mapped);
+    const gl::Turn turn = object().enter_unmapped(Rule::already_mapped);
     object().link_to(object().resolve(stream));
 }
 

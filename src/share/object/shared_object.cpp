@@ -1,6 +1,8 @@
 #include "share/object/shared_object.hpp"
 
 #include <algorithm>
+#include <array>
+#include <exception>
 
 #include "core/errors.hpp"
 #include "share/object/handoff.hpp"
@@ -8,11 +10,17 @@
 namespace lightwell::share {
 
 bool is_mapped_in(gl::ContextState& context, gl::ObjectName object) {
+    const gl::Turn turn = context.take_turn();
     return std::ranges::count(context.mapped_objects(), object) > 0;
 }
 
+SharedObject::SharedObject(gl::ContextState& context, const ShareOptions& options)
+    : context_(context), options_(options), last_work_(context) {
+    note_gl_work();
+}
+
 const RouteReport& SharedObject::report() const {
-    return latest_->report;
+    return latest_.load()->report;
 }
 
 void SharedObject::require_open() const {
@@ -21,33 +29,51 @@ void SharedObject::require_open() const {
     }
 }
 
-void SharedObject::enter() const {
+gl::Turn SharedObject::enter() const {
     if (!context_.is_current()) {
+        const gl::Turn turn = context_.take_turn();
         not_current(context_, label());
     }
-    context_.catch_up();
+    gl::Turn turn = context_.enter();
     require_open();
+    follow_gl_work();
+    return turn;
 }
 
-void SharedObject::enter_unmapped(Rule rule) const {
-    enter();
+gl::Turn SharedObject::enter_unmapped(Rule rule) const {
+    gl::Turn turn = enter();
     if (is_mapped_in(context_, identity())) {
         broken(rule, label());
     }
+    return turn;
+}
+
+void SharedObject::follow_gl_work() const {
+    // A driver maps a buffer for the CPU without waiting for what another context does to it.
+    const bool is_on_host =
+        std::ranges::any_of(std::array{&host_, &cuda_, &opencl_}, [](auto* link) {
+            return link->report.route == Route::host_mapped || link->report.route == Route::staged;
+        });
+    last_work_.follow(is_on_host ? gl::LastWork::Waiter::host : gl::LastWork::Waiter::gpu);
 }
 
 void SharedObject::settle() {
+    if (!unsettled_) {
+        return;
+    }
+    const gl::Turn turn = enter();
     if (unsettled_) {
-        enter();
         if (!exists_in_gl()) {
             broken(Rule::object_deleted, label());
         }
         reread();
         unsettled_ = false;
+        note_gl_work();
     }
 }
 
 core::Queue SharedObject::resolve(Stream stream) const {
+    const gl::Turn turn = context_.take_turn();
     return cuda_.attachment != nullptr ? core::Queue::of_any(stream, cuda_.queue.device)
                                        : share::resolve(context_, stream);
 }
@@ -67,6 +93,7 @@ bool SharedObject::is_registered() const {
 }
 
 Link& SharedObject::link_to(const core::Queue& queue) {
+    const gl::Turn turn = context_.take_turn();
     if (lost_) {
         broken(Rule::object_lost, label());
     }
@@ -85,7 +112,9 @@ Link& SharedObject::link_to(const core::Queue& queue) {
                fmt::format("{}, not {}", to_string(link.queue.device), to_string(queue.device)));
     }
     if (link.attachment == nullptr) {
+        last_work_.follow(gl::LastWork::Waiter::host);
         link = attach(queue);
+        note_gl_work();
         for (Link* other : {&host_, &cuda_, &opencl_}) {
             if (link.report.route == Route::imported && other->report.route != Route::imported) {
                 *other = {};  // It may be attached to storage that the import has replaced.
@@ -97,7 +126,8 @@ Link& SharedObject::link_to(const core::Queue& queue) {
 }
 
 Gate* SharedObject::gate() const {
-    return latest_->attachment != nullptr && !lost_ ? latest_->attachment->gate() : nullptr;
+    Attachment* attachment = latest_.load()->attachment.get();
+    return attachment != nullptr && !lost_ ? attachment->gate() : nullptr;
 }
 
 void SharedObject::detach() noexcept {
@@ -108,13 +138,50 @@ void SharedObject::detach() noexcept {
     lost_ = false;
 }
 
+std::uint64_t SharedObject::new_ticket() {
+    static std::atomic<std::uint64_t> tickets;
+    return ++tickets;
+}
+
+void SharedObject::hand_out(std::uint64_t ticket) {
+    exceptions_at_map_ = std::uncaught_exceptions();
+    mapped_ = true;
+    ticket_ = ticket;
+}
+
+void SharedObject::begin_mapping(const Use& use) {
+    use_ = use;
+    opencl_queue_.hold(use.queue);
+    hand_out(new_ticket());
+}
+
+void SharedObject::end_mapping() noexcept {
+    ticket_ = 0;
+    mapped_ = false;
+}
+
+bool SharedObject::is_unwinding() const {
+    return std::uncaught_exceptions() > exceptions_at_map_;
+}
+
+void SharedObject::unmap() {
+    SharedObject* self = this;
+    Handoff::unmap({&self, 1});
+}
+
+void SharedObject::abandon() noexcept {
+    SharedObject* self = this;
+    Handoff::abandon({&self, 1});
+}
+
 void SharedObject::refresh() {
-    enter_unmapped(Rule::resize_while_mapped);
+    const gl::Turn turn = enter_unmapped(Rule::resize_while_mapped);
     detach();
     unsettled_ = true;
 }
 
 void SharedObject::close() {
+    const gl::Turn turn = context_.take_turn();
     if (!closed_ && !context_.is_closed()) {
         enter_unmapped(Rule::close_while_mapped);
         evict();
@@ -129,11 +196,12 @@ void SharedObject::require_idle() const {
 
 void SharedObject::evict() noexcept {
     if (mapped_) {
-        SharedObject* self = this;
-        Handoff::abandon({&self, 1});
+        abandon();
     }
+    core::warn_on_failure([&] { follow_gl_work(); });
     detach();
     delete_storage();
+    last_work_.forget();
     closed_ = true;
 }
 

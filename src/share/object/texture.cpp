@@ -32,19 +32,21 @@ void transfer(const Texture& texture, Access access, const share::PixelArray& ar
               const TransferOptions& options, const Copy& copy) {
     const core::TraceRange range(access == Access::read ? "read texture" : "write texture");
     share::ImageObject& image = object_of(texture);
-    image.enter_unmapped(Rule::gl_use_while_mapped);
+    gl::Turn turn = image.enter_unmapped(Rule::gl_use_while_mapped);
     const share::Request request = image.request(access, array.size, options);
     if (array.is_empty()) {
         return;
     }
     ImageMapping mapping;
     share::Handles::map(mapping, share::Handles::object(texture), request, array.queue);
+    const bool is_host_mapped = image.report().route == Route::host_mapped;
+    turn.unlock();
     const share::Format& format = image.storage().format();
     const share::Box& box = request.box;
     copy(share::MappedTexels{format, box, image.use().location, image.use().attachment,
                              image.storage().is(TextureKind::texture_3d)});
     mapping.unmap();
-    if (image.report().route == Route::host_mapped) {
+    if (is_host_mapped) {
         core::count_host_bytes(format.texel_bytes() * box.width * box.height * box.depth);
     }
 }
@@ -79,6 +81,7 @@ Texture Texture::from_array(const gl::Context& context, const ArrayView& array,
 }
 
 TextureSpec Texture::spec() const {
+    const gl::Turn turn = object().context().take_turn();
     object().settle();
     return object_of(*this).storage().spec();
 }
@@ -89,6 +92,7 @@ ImageMapping Texture::map(Stream stream, Access access, SubImage part) const {
 
 ImageMapping share::map(const Texture& texture, const core::Queue& queue, Access access,
                         SubImage part) {
+    const gl::Turn turn = object_of(texture).context().take_turn();
     ImageMapping mapping;
     Handles::map(mapping, Handles::object(texture), object_of(texture).request(access, part),
                  queue);
@@ -148,7 +152,9 @@ Array Texture::read(Device device, SubImage part) const {
 }
 
 void Texture::resize(int width, int height, int depth) const {
+    const gl::Turn turn = object().context().take_turn();
     object_of(*this).resize(width, height, depth);
+    object().note_gl_work();
 }
 
 }  // namespace lightwell

@@ -50,8 +50,8 @@ void require_sharing(const gl::ContextState& context, const core::Queue& queue) 
                       "let Lightwell create the object, so that another route can serve it");
     }
     // In an unrelated context, the object's name would stand for another object.
-    if (gl_context_of(queue.opencl.context) !=
-        reinterpret_cast<cl_context_properties>(context.binding().context)) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    if (!context.includes(reinterpret_cast<void*>(gl_context_of(queue.opencl.context)))) {
         throw Refused("the OpenCL context was not made to share with this OpenGL context",
                       make_sharing_context);
     }

@@ -45,8 +45,9 @@ struct Location {
     _cl_mem* image = nullptr;
 };
 
-/// A back end's hold on one object for one device. It trusts its arguments. The GL context is
-/// current in every call; in the destructor only if the context's `is_current()` says so.
+/// A back end's hold on one object for one device. It trusts its arguments. A context of the
+/// share group is current in every call, though not always the same one; in the destructor only if
+/// `is_current()` says so. Behind a gate with independent halves, compute's steps may have none.
 ///
 /// A mapping runs `leave_gl`, the gate, `enter_compute`; then `leave_compute`, the gate,
 /// `enter_gl`.

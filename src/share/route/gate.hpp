@@ -33,6 +33,9 @@ public:
     /// Puts OpenGL's later work after that. Does nothing unless they were just released.
     static void resume(Group group);
 
+    /// Whether, once it is offered, `acquire` and `release` call no OpenGL, and so need no context.
+    [[nodiscard]] virtual bool has_independent_halves() const { return false; }
+
     /// Sets OpenGL's first work on the object after each `resume`.
     void on_resume(std::function<void()> work) { on_resume_ = std::move(work); }
 

@@ -36,10 +36,13 @@ constexpr std::array rule_texts{
                    "call refresh(), and fill it again"),
     LIGHTWELL_RULE(no_gl_context, "needs its OpenGL context, and none is current",
                    "make it current"),
-    LIGHTWELL_RULE(wrong_gl_context, "belongs to another OpenGL context than the current one",
-                   "make its own current"),
-    LIGHTWELL_RULE(wrong_thread, "was used on a thread that does not have its OpenGL context",
-                   "use it on the context's thread, or make the context current here"),
+    LIGHTWELL_RULE(
+        wrong_gl_context,
+        "belongs to another OpenGL context than the current one, and they share no objects",
+        "make its own current, or one of its share group"),
+    LIGHTWELL_RULE(
+        wrong_thread, "was used on a thread that does not have its OpenGL context",
+        "use it on the context's thread, or make a context of its share group current here"),
     LIGHTWELL_RULE(wrong_cuda_context, "is shared with another CUDA context",
                    "use a stream of that context, or call refresh() to move it"),
     LIGHTWELL_RULE(wrong_device, "is on another device",
@@ -80,19 +83,25 @@ void share::not_current(const gl::ContextState& context, std::string_view object
     if (context.is_closed() || gl::drivers_are_gone()) {
         broken(Rule::object_closed, object);
     }
-    if (!context.was_last_used_here()) {
-        broken(Rule::wrong_thread, object);
+    if (gl::current_binding().context != nullptr) {
+        broken(Rule::wrong_gl_context, object);
     }
-    broken(gl::current_binding().context == nullptr ? Rule::no_gl_context : Rule::wrong_gl_context,
-           object);
+    broken(context.was_last_used_here() ? Rule::no_gl_context : Rule::wrong_thread, object);
+}
+
+gl::Turn share::enter(gl::ContextState& context, std::string_view object) {
+    if (context.is_current()) {
+        // Another thread may close it before this one's turn comes.
+        if (gl::Turn turn = context.enter(); !context.is_closed()) {
+            return turn;
+        }
+    }
+    not_current(context, object);
 }
 
 gl::ContextState& share::current_state(const gl::Context& context, std::string_view object) {
     gl::ContextState& state = gl::ContextState::of(context);
-    if (!state.is_current()) {
-        not_current(state, object);
-    }
-    state.catch_up();
+    enter(state, object);
     return state;
 }
 

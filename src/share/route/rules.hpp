@@ -14,6 +14,9 @@ namespace lightwell::share {
 /// Throws the rule that says why the context is not current on this thread.
 [[noreturn]] void not_current(const gl::ContextState& context, std::string_view object);
 
+/// Begins a call that needs a context of the group current, and catches up with deferred work.
+gl::Turn enter(gl::ContextState& context, std::string_view object);
+
 /// The state of a context that must be current, caught up with its deferred work.
 gl::ContextState& current_state(const gl::Context& context, std::string_view object);
 

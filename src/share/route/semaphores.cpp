@@ -48,6 +48,8 @@ public:
         }
     }
 
+    [[nodiscard]] bool has_independent_halves() const override { return true; }
+
 private:
     using Names = std::array<GLuint, max_batch_size>;
 
