@@ -27,7 +27,12 @@ lightwell_add_group(
 
 if(LIGHTWELL_SANITIZERS MATCHES thread)
   lightwell_add_group(
-    threads.sharing
-    COMMAND test-share --gtest_brief=1 --gtest_filter=*Threads.*/cpu_*:Groups*/cpu_*:GlTest.*Context*
+    threads.rings
+    COMMAND test-share --gtest_filter=RingThreads.*/cpu_*:*WithNoContext/cpu_*:GlTest.AContext*
     LABELS threads)
+  lightwell_add_group(
+    threads.share-groups
+    COMMAND test-share --gtest_filter=Groups*/cpu_*:*InAnotherContext/cpu_*
+    LABELS threads
+    ENVIRONMENT TSAN_OPTIONS=halt_on_error=1:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/mesa.tsan)
 endif()
