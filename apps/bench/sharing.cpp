@@ -4,7 +4,9 @@
 
 #include <cuda_gl_interop.h>
 
+#include <array>
 #include <chrono>
+#include <future>
 #include <memory>
 
 #include <fmt/core.h>
@@ -172,6 +174,101 @@ void many_buffers(const lw::gl::Context& context, Report& report) {
          {.most_ratio = 1 / 10.0}});
 }
 
+/// Numbered frames through a ring of three. OpenGL copies each number into a log.
+class RingTraffic {
+public:
+    /// Enough that starting a thread does not count.
+    static constexpr int count = 1000;
+
+    explicit RingTraffic(const lw::gl::Context& context)
+        : ring_(lw::Ring::create(context, buffer_bytes)) {
+        new_buffer(count);  // It stays bound, as the log.
+    }
+
+    void produce(int index) {
+        const lw::Mapping mapping = ring_.acquire(lw::Stream::cuda());
+        check(cudaMemsetAsync(mapping.data(), mark_of(index), 256));
+    }
+
+    void consume(int index) {
+        const lw::RingFrame frame = ring_.take_next();
+        glBindBuffer(GL_COPY_READ_BUFFER, frame.gl_name());
+        glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, 0, index, 1);
+    }
+
+    void on_one_thread() {
+        for (int index = 0; index < count; ++index) {
+            produce(index);
+            consume(index);
+        }
+    }
+
+    void on_two_threads() {
+        const auto require = [](bool has_come) {
+            if (!has_come) {
+                throw std::runtime_error("a ring between two threads has stalled");
+            }
+        };
+        constexpr std::chrono::seconds patience{10};
+        std::future<void> producer = std::async(std::launch::async, [&] {
+            for (int index = 0; index < count; ++index) {
+                require(ring_.wait_for_slot(patience));
+                produce(index);
+            }
+        });
+        int index = 0;
+        for (; index < count && ring_.wait_for_frame(patience); ++index) {
+            consume(index);
+        }
+        producer.get();
+        require(index == count);
+    }
+
+    /// The time a frame. Throws if OpenGL saw a wrong one.
+    double time(void (RingTraffic::*pass)()) {
+        const double all = median_time(3, [&] {
+            (this->*pass)();
+            drain_both();
+        });
+        std::array<std::uint8_t, count> seen{};
+        glGetBufferSubData(GL_COPY_WRITE_BUFFER, 0, count, seen.data());
+        for (int index = 0; index < count; ++index) {
+            if (seen.at(index) != mark_of(index)) {
+                throw std::runtime_error(fmt::format("a ring's frame {} was stale", index));
+            }
+        }
+        return all / count;
+    }
+
+    [[nodiscard]] lw::Route route() const { return ring_.route(); }
+
+private:
+    static int mark_of(int index) { return 1 + index % 251; }
+
+    lw::Ring ring_;
+};
+
+void rings(const lw::gl::Context& context, Report& report) {
+    RawBuffers raw(1, buffer_bytes);
+    const double by_hand = handoff_times(raw.names, [&] { raw.fill(0, 1, touch); }).frame;
+    const double alone = RingTraffic(context).time(&RingTraffic::on_one_thread);
+    RingTraffic traffic(context);
+    traffic.on_two_threads();
+    const lw::Counters before = lw::counters();
+    const double threaded = traffic.time(&RingTraffic::on_two_threads);
+    const lw::Counters spent = lw::counters() - before;
+    report.facts.emplace_back(
+        "a ring filled from another thread",
+        fmt::format("{}; {} handoffs, {} bytes copied, {} allocations", to_string(traffic.route()),
+                    spent.handoffs, spent.copied_bytes, spent.allocations));
+    report.rows.push_back(
+        {"a ring of 3 on one thread", alone, {{"raw CUDA, one buffer", by_hand}}});
+    report.rows.push_back({"a ring filled from another thread",
+                           threaded,
+                           {{"the ring on one thread", alone}, {"raw CUDA, one buffer", by_hand}},
+                           {.most_ratio = 1.05}});
+}
+
 /// `fill` fills the texture, and OpenGL reads one texel of it.
 template <class Fill>
 double texture_time(GLuint texture, int batch, const Fill& fill, GLenum format = GL_RGBA8) {
@@ -257,6 +354,7 @@ void sharing(const Settings& /*settings*/, Report& report) {
     const lw::gl::CurrentScope scope(context);
     one_buffer(context, report);
     many_buffers(context, report);
+    rings(context, report);
     camera_frame(context, report);
     figure_into_texture(report);
     if (glGetError() != GL_NO_ERROR) {
