@@ -19,12 +19,6 @@ foreach(back_end mapped pinned staged imported fences registered)
 endforeach()
 lightwell_add_group(opencl.own COMMAND test-share --gtest_filter=OpenCl* LABELS opencl)
 
-lightwell_add_group(
-  share-under-glx
-  COMMAND xvfb-run --auto-servernum $<TARGET_FILE:test-share> --gtest_brief=1
-          --gtest_filter=-*/cuda_*:*Cuda*:*/opencl_*:OpenCl*
-  ENVIRONMENT LIGHTWELL_TEST_GLX=1)
-
 if(LIGHTWELL_SANITIZERS MATCHES thread)
   lightwell_add_group(
     threads.rings
@@ -36,3 +30,9 @@ if(LIGHTWELL_SANITIZERS MATCHES thread)
     LABELS threads
     ENVIRONMENT TSAN_OPTIONS=halt_on_error=1:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/mesa.tsan)
 endif()
+
+lightwell_add_group(
+  share-under-glx
+  COMMAND xvfb-run --auto-servernum $<TARGET_FILE:test-share> --gtest_brief=1
+          --gtest_filter=-*/cuda_*:*Cuda*:*/opencl_*:OpenCl*
+  ENVIRONMENT LIGHTWELL_TEST_GLX=1)
