@@ -19,6 +19,18 @@ foreach(back_end mapped pinned staged imported fences registered)
 endforeach()
 lightwell_add_group(opencl.own COMMAND test-share --gtest_filter=OpenCl* LABELS opencl)
 
+if(LIGHTWELL_SANITIZERS MATCHES thread)
+  lightwell_add_group(
+    threads.rings
+    COMMAND test-share --gtest_filter=RingThreads.*/cpu_*:*WithNoContext/cpu_*:GlTest.AContext*
+    LABELS threads)
+  lightwell_add_group(
+    threads.share-groups
+    COMMAND test-share --gtest_filter=Groups*/cpu_*:*InAnotherContext/cpu_*
+    LABELS threads
+    ENVIRONMENT TSAN_OPTIONS=halt_on_error=1:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/mesa.tsan)
+endif()
+
 lightwell_add_group(
   share-under-glx
   COMMAND xvfb-run --auto-servernum $<TARGET_FILE:test-share> --gtest_brief=1
