@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "core/errors.hpp"
+#include "gl/features.hpp"
 
 namespace lightwell::gl {
 namespace {
@@ -29,6 +30,9 @@ GLenum binding_query(GLenum target) {
         case GL_DRAW_FRAMEBUFFER: return GL_DRAW_FRAMEBUFFER_BINDING;
         case GL_VERTEX_ARRAY: return GL_VERTEX_ARRAY_BINDING;
         case GL_PROGRAM: return GL_CURRENT_PROGRAM;
+        case GL_SAMPLER: return GL_SAMPLER_BINDING;
+        case GL_TRANSFORM_FEEDBACK: return GL_TRANSFORM_FEEDBACK_BINDING;
+        case GL_TRANSFORM_FEEDBACK_BUFFER: return GL_TRANSFORM_FEEDBACK_BUFFER_BINDING;
         default: return target;  // The copy targets are their own queries.
     }
 }
@@ -52,20 +56,24 @@ void bind(GLenum target, GLuint name) {
         case GL_DRAW_FRAMEBUFFER: glBindFramebuffer(target, name); break;
         case GL_VERTEX_ARRAY: glBindVertexArray(name); break;
         case GL_PROGRAM: glUseProgram(name); break;
+        case GL_SAMPLER: glBindSampler(active_texture_unit(), name); break;
+        case GL_TRANSFORM_FEEDBACK: glBindTransformFeedback(target, name); break;
         default: glBindBuffer(target, name);
     }
 }
 
-using StoreParameters = std::array<GLenum, PixelStore::parameter_count>;
-
-const StoreParameters& parameters_of(PixelDirection direction) {
-    static constexpr StoreParameters pack{
-        GL_PACK_ALIGNMENT, GL_PACK_ROW_LENGTH,  GL_PACK_IMAGE_HEIGHT, GL_PACK_SKIP_PIXELS,
-        GL_PACK_SKIP_ROWS, GL_PACK_SKIP_IMAGES, GL_PACK_SWAP_BYTES};
-    static constexpr StoreParameters unpack{
-        GL_UNPACK_ALIGNMENT, GL_UNPACK_ROW_LENGTH,  GL_UNPACK_IMAGE_HEIGHT, GL_UNPACK_SKIP_PIXELS,
-        GL_UNPACK_SKIP_ROWS, GL_UNPACK_SKIP_IMAGES, GL_UNPACK_SWAP_BYTES};
-    return direction == PixelDirection::pack ? pack : unpack;
+/// Those that the context has. OpenGL ES swaps no bytes, and packs one image at a time.
+std::span<const GLenum> parameters_of(PixelDirection direction) {
+    using Parameters = std::array<GLenum, PixelStore::parameter_count>;
+    static constexpr Parameters pack{GL_PACK_ALIGNMENT, GL_PACK_ROW_LENGTH,   GL_PACK_SKIP_PIXELS,
+                                     GL_PACK_SKIP_ROWS, GL_PACK_IMAGE_HEIGHT, GL_PACK_SKIP_IMAGES,
+                                     GL_PACK_SWAP_BYTES};
+    static constexpr Parameters unpack{
+        GL_UNPACK_ALIGNMENT,    GL_UNPACK_ROW_LENGTH,  GL_UNPACK_SKIP_PIXELS, GL_UNPACK_SKIP_ROWS,
+        GL_UNPACK_IMAGE_HEIGHT, GL_UNPACK_SKIP_IMAGES, GL_UNPACK_SWAP_BYTES};
+    const bool packs = direction == PixelDirection::pack;
+    const std::span<const GLenum> all = packs ? pack : unpack;
+    return is_es() ? all.first(packs ? 4 : 6) : all;
 }
 
 struct TransferSetting {
@@ -88,19 +96,32 @@ constexpr std::array<TransferSetting, PixelStore::transfer_count> transfer_setti
 }};
 
 bool has_pixel_transfer() {
-    return (get_integer(GL_CONTEXT_PROFILE_MASK) & GL_CONTEXT_COMPATIBILITY_PROFILE_BIT) != 0 &&
+    return !is_es() &&
+           (get_integer(GL_CONTEXT_PROFILE_MASK) & GL_CONTEXT_COMPATIBILITY_PROFILE_BIT) != 0 &&
            (get_integer(GL_CONTEXT_FLAGS) & GL_CONTEXT_FLAG_FORWARD_COMPATIBLE_BIT) == 0;
 }
 
-/// Mesa offers GL_MESA_pack_invert, and searching the extensions would take too long here.
-bool can_invert_rows() {
+/// The setting that packs rows upside down, or GL_NONE.
+GLenum row_inversion() {
+    if (is_es()) {
+        return epoxy_has_gl_extension("GL_ANGLE_pack_reverse_row_order")
+                   ? GL_PACK_REVERSE_ROW_ORDER_ANGLE
+                   : GL_NONE;
+    }
+    // Mesa offers GL_MESA_pack_invert, and searching the extensions would take too long here.
     const auto* version = reinterpret_cast<const char*>(glGetString(GL_VERSION));
-    return version != nullptr && std::strstr(version, "Mesa") != nullptr;
+    return version != nullptr && std::strstr(version, "Mesa") != nullptr ? GL_PACK_INVERT_MESA
+                                                                         : GL_NONE;
+}
+
+bool exists(GLenum capability) {
+    return capability != GL_FRAMEBUFFER_SRGB ||
+           offers({.desktop = 30}, "GL_EXT_sRGB_write_control");
 }
 
 void set_enabled(GLenum capability, bool enabled) {
     // glEnable and glDisable would set the scissor test of every viewport alike.
-    if (capability == GL_SCISSOR_TEST && epoxy_gl_version() >= 41) {
+    if (capability == GL_SCISSOR_TEST && offers({.desktop = 41}, "GL_OES_viewport_array")) {
         (enabled ? glEnablei : glDisablei)(capability, 0);
     } else {
         (enabled ? glEnable : glDisable)(capability);
@@ -138,6 +159,10 @@ GLint get_integer(GLenum name) {
     return value;
 }
 
+GLint active_texture_unit() {
+    return get_integer(GL_ACTIVE_TEXTURE) - GL_TEXTURE0;
+}
+
 Bound::Bound(GLenum target, GLuint name)
     : target_(target), previous_(get_integer(binding_query(target))) {
     bind(target, name);
@@ -148,8 +173,11 @@ Bound::~Bound() {
 }
 
 Disabled::Disabled(GLenum capability)
-    : capability_(capability), was_enabled_(glIsEnabled(capability) == GL_TRUE) {
-    set_enabled(capability, false);
+    : capability_(capability),
+      was_enabled_(exists(capability) && glIsEnabled(capability) == GL_TRUE) {
+    if (was_enabled_) {
+        set_enabled(capability, false);
+    }
 }
 
 Disabled::~Disabled() {
@@ -160,13 +188,13 @@ Disabled::~Disabled() {
 
 PixelStore::PixelStore(PixelDirection direction, GLuint buffer, GLint row_length,
                        GLint image_height)
-    : direction_(direction),
+    : parameters_(parameters_of(direction)),
       buffer_(direction == PixelDirection::pack ? GL_PIXEL_PACK_BUFFER : GL_PIXEL_UNPACK_BUFFER,
               buffer) {
-    const std::array<GLint, parameter_count> values{1, row_length, image_height};
-    for (int index = 0; index < parameter_count; ++index) {
-        previous_.at(index) = get_integer(parameters_of(direction).at(index));
-        glPixelStorei(parameters_of(direction).at(index), values.at(index));
+    const std::array<GLint, parameter_count> values{1, row_length, 0, 0, image_height};
+    for (std::size_t index = 0; index < parameters_.size(); ++index) {
+        previous_.at(index) = get_integer(parameters_[index]);
+        glPixelStorei(parameters_[index], values.at(index));
     }
     if (has_pixel_transfer()) {
         auto& previous = previous_transfer_.emplace();
@@ -178,15 +206,16 @@ PixelStore::PixelStore(PixelDirection direction, GLuint buffer, GLint row_length
             }
         }
     }
-    if (direction == PixelDirection::pack && can_invert_rows()) {
-        was_inverted_ = get_integer(GL_PACK_INVERT_MESA) != 0;
-        glPixelStorei(GL_PACK_INVERT_MESA, GL_FALSE);
+    const GLenum inversion = direction == PixelDirection::pack ? row_inversion() : GL_NONE;
+    if (inversion != GL_NONE && get_integer(inversion) != 0) {
+        inversion_ = inversion;
+        glPixelStorei(inversion, GL_FALSE);
     }
 }
 
 PixelStore::~PixelStore() {
-    for (int index = 0; index < parameter_count; ++index) {
-        glPixelStorei(parameters_of(direction_).at(index), previous_.at(index));
+    for (std::size_t index = 0; index < parameters_.size(); ++index) {
+        glPixelStorei(parameters_[index], previous_.at(index));
     }
     for (int index = 0; previous_transfer_ && index < transfer_count; ++index) {
         const TransferSetting& setting = transfer_settings.at(index);
@@ -194,8 +223,8 @@ PixelStore::~PixelStore() {
             glPixelTransferf(setting.name, previous_transfer_->at(index));
         }
     }
-    if (was_inverted_) {
-        glPixelStorei(GL_PACK_INVERT_MESA, GL_TRUE);
+    if (inversion_ != GL_NONE) {
+        glPixelStorei(inversion_, GL_TRUE);
     }
 }
 

@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string_view>
 
 /// Each guard changes some state of the current context, and puts it back when it leaves scope.
@@ -19,9 +20,12 @@ public:
 
 [[nodiscard]] GLint get_integer(GLenum name);
 
+/// Counted from 0.
+[[nodiscard]] GLint active_texture_unit();
+
 /// Binds an object. `target` is a buffer, texture, renderbuffer, read or draw framebuffer target,
-/// or GL_VERTEX_ARRAY or GL_PROGRAM. A texture goes to the active unit. GL_TEXTURE_BUFFER means
-/// the texture.
+/// or GL_VERTEX_ARRAY, GL_PROGRAM, GL_SAMPLER or GL_TRANSFORM_FEEDBACK. A texture or a sampler goes
+/// to the active unit. GL_TEXTURE_BUFFER means the texture.
 class Bound : Guard {
 public:
     Bound(GLenum target, GLuint name);
@@ -57,12 +61,12 @@ public:
     static constexpr int transfer_count = 11;
 
 private:
-    PixelDirection direction_;
+    std::span<const GLenum> parameters_;
     Bound buffer_;
     std::array<GLint, parameter_count> previous_{};
     /// The settings of `glPixelTransfer`, which only a compatibility context has.
     std::optional<std::array<GLfloat, transfer_count>> previous_transfer_;
-    bool was_inverted_ = false;
+    GLenum inversion_ = GL_NONE;  ///< The setting by which the user packs rows upside down.
 };
 
 /// Sets the user's unread GL errors aside, so that Lightwell can read its own. On leaving it

@@ -31,9 +31,17 @@ void attach_shader(GLuint program, GLenum stage, std::string_view source) {
 
 Object make_program(const Context& context, std::string_view vertex_source,
                     std::string_view fragment_source) {
+    return make_program(ContextState::of(context), vertex_source, fragment_source, nullptr);
+}
+
+Object make_program(ContextState& context, std::string_view vertex_source,
+                    std::string_view fragment_source, const char* recorded) {
     Object program(context, ObjectKind::program);
     attach_shader(program.name(), GL_VERTEX_SHADER, vertex_source);
     attach_shader(program.name(), GL_FRAGMENT_SHADER, fragment_source);
+    if (recorded != nullptr) {
+        glTransformFeedbackVaryings(program.name(), 1, &recorded, GL_INTERLEAVED_ATTRIBS);
+    }
     glLinkProgram(program.name());
     GLint linked = GL_FALSE;
     glGetProgramiv(program.name(), GL_LINK_STATUS, &linked);

@@ -10,4 +10,8 @@ namespace lightwell::gl {
 [[nodiscard]] Object make_program(const Context& context, std::string_view vertex_source,
                                   std::string_view fragment_source);
 
+/// The same, with an output of the vertex shader that transform feedback records, or null.
+[[nodiscard]] Object make_program(ContextState& context, std::string_view vertex_source,
+                                  std::string_view fragment_source, const char* recorded);
+
 }  // namespace lightwell::gl

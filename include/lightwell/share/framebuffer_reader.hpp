@@ -1,12 +1,17 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 
 #include <lightwell/share/buffer.hpp>
 #include <lightwell/share/transfer.hpp>
 
 namespace lightwell {
+
+namespace share {
+class PixelReader;
+}
 
 /// Reads what OpenGL rendered into arrays, through a shared pixel buffer that it keeps.
 /// Conversion, order and `options` are those of `Texture::read`, with no level or layer.
@@ -33,6 +38,7 @@ private:
     gl::Context context_;
     ShareOptions options_;
     std::optional<Buffer> pixels_;
+    std::shared_ptr<share::PixelReader> reader_;
 };
 
 }  // namespace lightwell

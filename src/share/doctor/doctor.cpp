@@ -53,6 +53,7 @@ std::vector<std::pair<std::string, std::string>> list_environment() {
                              "__GL_SYNC_TO_VBLANK",
                              "LIBGL_ALWAYS_SOFTWARE",
                              "MESA_GL_VERSION_OVERRIDE",
+                             "MESA_GLES_VERSION_OVERRIDE",
                              "VK_DRIVER_FILES",
                              "VK_ICD_FILENAMES",
                              "OCL_ICD_VENDORS",

@@ -8,6 +8,7 @@
 #include "share/doctor/doctor.hpp"
 #include "share/doctor/side.hpp"
 #include "share/object/handles.hpp"
+#include "share/route/buffer_storage.hpp"
 #include "share/route/settings.hpp"
 
 namespace lightwell::share {
@@ -45,8 +46,7 @@ public:
 
     [[nodiscard]] Bytes read() const {
         Bytes contents(size_);
-        const gl::Bound bound(GL_COPY_READ_BUFFER, name());
-        glGetBufferSubData(GL_COPY_READ_BUFFER, 0, size_, contents.data());
+        read_buffer(contents.data(), name(), size_);
         return contents;
     }
 
@@ -56,9 +56,18 @@ private:
 };
 
 void copy_frame_in_gl(GLuint to, GLuint from, std::int64_t to_offset = 0) {
-    const gl::Bound source(GL_COPY_READ_BUFFER, from);
-    const gl::Bound target(GL_COPY_WRITE_BUFFER, to);
-    glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, 0, to_offset, frame_bytes);
+    copy_buffer(to, from, frame_bytes, to_offset);
+}
+
+/// Through a framebuffer, which is the only way in OpenGL ES.
+Bytes read_frame_in_gl(const gl::Context& context, GLuint texture) {
+    const gl::Object framebuffer(context, gl::ObjectKind::framebuffer);
+    const gl::Bound bound(GL_READ_FRAMEBUFFER, framebuffer.name());
+    glFramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture, 0);
+    const gl::PixelStore pack(gl::PixelDirection::pack, 0);
+    Bytes pixels(frame_bytes);
+    glReadPixels(0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, pixels.data());
+    return pixels;
 }
 
 /// CUDA or the CPU, whose memory has addresses.
@@ -130,14 +139,11 @@ public:
             Texture::create(context_, {.width = width, .height = height}, options);
         const Bytes out = put_on_device(1);
         side_->send(shared);
+        require_equal(read_frame_in_gl(context_, shared.gl_name()), out, "OpenGL");
         const Bytes back = new_pattern(1);
         {
             const gl::Bound bound(GL_TEXTURE_2D, shared.gl_name());
-            const gl::PixelStore pack(gl::PixelDirection::pack, 0);
             const gl::PixelStore unpack(gl::PixelDirection::unpack, 0);
-            Bytes received(frame_bytes);
-            glGetTexImage(GL_TEXTURE_2D, 0, GL_RGBA, GL_UNSIGNED_BYTE, received.data());
-            require_equal(received, out, "OpenGL");
             glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE,
                             back.data());
         }

@@ -3,11 +3,20 @@
 #include "core/counting.hpp"
 #include "core/event.hpp"
 #include "core/memory.hpp"
+#include "gl/features.hpp"
 #include "gl/guards.hpp"
 #include "share/route/back_ends.hpp"
 
 namespace lightwell::share {
 namespace {
+
+bool faces_the_host(const BufferStorage& storage) {
+    const GLbitfield flags = storage_flags(storage.name());
+    // OpenGL ES reads a buffer only by mapping it, which the user may be doing.
+    const bool is_readable = !gl::is_es() || flags == ~GLbitfield{0} ||
+                             (flags & (GL_MAP_READ_BIT | GL_MAP_PERSISTENT_BIT)) == GL_MAP_READ_BIT;
+    return !storage.is_foreign() && (flags & GL_DYNAMIC_STORAGE_BIT) != 0 && is_readable;
+}
 
 class Staged final : public Attachment {
 public:
@@ -16,7 +25,7 @@ public:
           copy_(std::make_shared<core::Memory>(queue, storage.size())),
           bounce_(core::Queue{}, queue.is_cuda() ? storage.size() : 0),
           relay_(storage.context()) {
-        if (storage.is_foreign() || (storage_flags(storage.name()) & GL_DYNAMIC_STORAGE_BIT) == 0) {
+        if (!faces_the_host(storage)) {
             relay_.allocate(storage.size());
         }
     }
@@ -27,8 +36,7 @@ public:
             if (relay_.name() != 0) {
                 copy_buffer(relay_.name(), storage_.name(), request.bytes);
             }
-            const gl::Bound bound(GL_COPY_READ_BUFFER, host_facing_buffer());
-            glGetBufferSubData(GL_COPY_READ_BUFFER, 0, request.bytes, host_bytes());
+            read_buffer(host_bytes(), host_facing_buffer(), request.bytes);
             core::count_host_wait();
             if (queue.is_cuda()) {
                 core::upload(queue, copy_->data(), host_bytes(), request.bytes);
@@ -76,7 +84,7 @@ private:
     const BufferStorage& storage_;
     std::shared_ptr<core::Memory> copy_;
     core::Memory bounce_;
-    /// Stands between the host and a buffer that takes no data from it.
+    /// Stands between the host and a buffer that the host cannot read and write.
     BufferStorage relay_;
     core::Event last_use_;
 };

@@ -62,7 +62,8 @@ void BufferObject::verify() const {
     if (now != size()) {
         broken(Rule::object_changed, label(), fmt::format("{} bytes, not {}", now, size()));
     }
-    if (buffer_parameter(storage_.name(), GL_BUFFER_MAPPED) != 0) {
+    if (buffer_parameter(storage_.name(), GL_BUFFER_MAPPED) != 0 &&
+        !is_mapped_persistently(storage_.name())) {
         broken(Rule::mapped_by_gl, label());
     }
 }

@@ -6,10 +6,11 @@
 #include "core/counting.hpp"
 #include "core/errors.hpp"
 #include "core/trace.hpp"
+#include "gl/features.hpp"
 #include "gl/guards.hpp"
 #include "share/object/handles.hpp"
 #include "share/object/image_object.hpp"
-#include "share/transfer/pixel_copier.hpp"
+#include "share/transfer/pixel_reader.hpp"
 #include "share/transfer/transfer.hpp"
 
 namespace lightwell {
@@ -26,7 +27,9 @@ public:
         }
         point_ = depth ? (framebuffer == 0 ? GL_DEPTH : GL_DEPTH_ATTACHMENT)
                        : gl::get_integer(GL_READ_BUFFER);
-        point_ = point_ == GL_BACK ? GL_BACK_LEFT : point_ == GL_FRONT ? GL_FRONT_LEFT : point_;
+        if (!gl::is_es()) {
+            point_ = point_ == GL_BACK ? GL_BACK_LEFT : point_ == GL_FRONT ? GL_FRONT_LEFT : point_;
+        }
         if (point_ == GL_NONE || ask(GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE) == GL_NONE) {
             refuse(depth ? "it has no depth" : "its glReadBuffer has no image");
         }
@@ -54,6 +57,24 @@ public:
             case GL_SIGNED_NORMALIZED:
                 return is_small ? pick(r8_snorm, rgba8_snorm) : pick(r16_snorm, rgba16_snorm);
             default: return is_small ? pick(r8, rgba8) : pick(r16, rgba16);
+        }
+    }
+
+    /// One that `glBlitFramebuffer` can fill from the image, even in OpenGL ES.
+    [[nodiscard]] PixelFormat twin() const {
+        using enum PixelFormat;
+        if (!depth_) {
+            const bool has_ten_bits = ask(GL_FRAMEBUFFER_ATTACHMENT_RED_SIZE) == 10;
+            return has_ten_bits && format() == rgba16 ? rgb10_a2 : format();
+        }
+        const GLenum stencil = framebuffer_ == 0 ? GL_STENCIL : point_;
+        const bool has_stencil =
+            ask_at(stencil, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE) != GL_NONE &&
+            ask_at(stencil, GL_FRAMEBUFFER_ATTACHMENT_STENCIL_SIZE) > 0;
+        switch (ask(GL_FRAMEBUFFER_ATTACHMENT_DEPTH_SIZE)) {
+            case 16: return depth_component16;
+            case 24: return has_stencil ? depth24_stencil8 : depth_component24;
+            default: return has_stencil ? depth32f_stencil8 : depth_component32f;
         }
     }
 
@@ -107,7 +128,11 @@ private:
         }
         const GLint level = ask_at(point, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LEVEL);
         Box box;
-        if (epoxy_gl_version() >= 45) {
+        if (!gl::describes_textures()) {
+            core::fail(ErrorKind::unavailable, "cannot read framebuffer {}: {}, or renderbuffers",
+                       framebuffer_, gl::no_texture_descriptions);
+        }
+        if (gl::offers({.desktop = 45})) {
             glGetTextureLevelParameteriv(name, level, GL_TEXTURE_WIDTH, &box.width);
             glGetTextureLevelParameteriv(name, level, GL_TEXTURE_HEIGHT, &box.height);
             return box;
@@ -185,7 +210,10 @@ void FramebufferReader::read(std::uint32_t framebuffer, bool depth, const Mutabl
     }
     const auto& object = share::Handles::object(*pixels_);
     object->link_to(pixels.queue);
-    share::read_pixels(format, box, object->gl_name());
+    if (reader_ == nullptr) {
+        reader_ = std::make_shared<share::PixelReader>(context);
+    }
+    reader_->read_framebuffer(format, source.twin(), box, {object->gl_name()});
     errors.check("read a framebuffer");
 
     Mapping mapping;

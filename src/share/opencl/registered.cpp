@@ -161,7 +161,7 @@ AttachmentPtr attach_registered(const BufferStorage& storage, const core::Queue&
 AttachmentPtr attach_registered(const ImageStorage& image, const core::Queue& queue) {
     require_sharing(image.context(), queue);
     require_enabled(Capability::image_registration);
-    if (!image.format().registers) {
+    if (!image.format().registers || image.format().is_legacy()) {
         throw Refused(fmt::format("OpenCL cannot address the format {}", image.format().name),
                       "use an R, RG or RGBA format");
     }

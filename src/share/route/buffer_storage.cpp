@@ -1,7 +1,10 @@
 #include "share/route/buffer_storage.hpp"
 
+#include <cstring>
+
 #include "core/counting.hpp"
 #include "core/errors.hpp"
+#include "gl/features.hpp"
 #include "gl/guards.hpp"
 #include "share/route/rules.hpp"
 
@@ -9,7 +12,8 @@ namespace lightwell::share {
 namespace {
 
 bool is_immutable(GLuint name) {
-    return (epoxy_gl_version() >= 44 || epoxy_has_gl_extension("GL_ARB_buffer_storage")) &&
+    return gl::offers({.desktop = 44},
+                      gl::is_es() ? "GL_EXT_buffer_storage" : "GL_ARB_buffer_storage") &&
            buffer_parameter(name, GL_BUFFER_IMMUTABLE_STORAGE) != 0;
 }
 
@@ -38,10 +42,30 @@ GLbitfield storage_flags(GLuint name) {
                : ~GLbitfield{0};
 }
 
-void copy_buffer(GLuint to, GLuint from, std::int64_t bytes) {
+bool is_mapped_persistently(GLuint name) {
+    return (buffer_parameter(name, GL_BUFFER_ACCESS_FLAGS) & GL_MAP_PERSISTENT_BIT) != 0;
+}
+
+void read_buffer(void* to, GLuint from, std::int64_t bytes) {
+    const gl::Bound bound(GL_COPY_READ_BUFFER, from);
+    if (!gl::is_es()) {
+        return glGetBufferSubData(GL_COPY_READ_BUFFER, 0, bytes, to);
+    }
+    const gl::ErrorScope errors;
+    const void* contents = glMapBufferRange(GL_COPY_READ_BUFFER, 0, bytes, GL_MAP_READ_BIT);
+    if (contents != nullptr) {
+        std::memcpy(to, contents, bytes);
+    }
+    if (contents == nullptr || glUnmapBuffer(GL_COPY_READ_BUFFER) == GL_FALSE) {
+        errors.check("read a buffer");
+        core::fail(ErrorKind::graphics, "OpenGL did not give the contents of buffer {}", from);
+    }
+}
+
+void copy_buffer(GLuint to, GLuint from, std::int64_t bytes, std::int64_t to_offset) {
     const gl::Bound source(GL_COPY_READ_BUFFER, from);
     const gl::Bound target(GL_COPY_WRITE_BUFFER, to);
-    glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, 0, 0, bytes);
+    glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, 0, to_offset, bytes);
 }
 
 void BufferStorage::allocate(std::int64_t bytes) {

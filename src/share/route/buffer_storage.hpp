@@ -18,6 +18,9 @@ void check_buffer_size(std::int64_t bytes);
 /// GL_MAP_READ_BIT and the like; all of them for a buffer that `glBufferData` filled.
 [[nodiscard]] GLbitfield storage_flags(GLuint name);
 
+/// Whether the user has it mapped in the way that leaves OpenGL free to use it.
+[[nodiscard]] bool is_mapped_persistently(GLuint name);
+
 /// A GL buffer and its size. The context must be current for all but the destructor.
 class BufferStorage {
 public:
@@ -65,6 +68,10 @@ private:
 };
 
 /// Copies the first bytes of one GL buffer to another, on the GPU.
-void copy_buffer(GLuint to, GLuint from, std::int64_t bytes);
+void copy_buffer(GLuint to, GLuint from, std::int64_t bytes, std::int64_t to_offset = 0);
+
+/// Copies them to the host, and waits without counting it. OpenGL ES must be able to map the
+/// buffer.
+void read_buffer(void* to, GLuint from, std::int64_t bytes);
 
 }  // namespace lightwell::share

@@ -8,6 +8,17 @@
 
 namespace lightwell::share {
 
+/// What the channels of a format stand for. All but the first are legacy formats.
+enum class Meaning : std::uint8_t { rgba, luminance, luminance_alpha, alpha, intensity };
+
+/// The `format` and `type` of OpenGL's pixel transfers.
+struct PixelLayout {
+    GLenum format;
+    GLenum type;
+
+    friend bool operator==(const PixelLayout&, const PixelLayout&) = default;
+};
+
 /// A format, and how its texels lie in a CUDA array or a pixel buffer.
 struct Format {
     PixelFormat id;
@@ -16,6 +27,7 @@ struct Format {
     int channels;  ///< That mean something.
     GLenum gl_format;
     bool registers;  ///< Whether it is one that CUDA's manual lists.
+    Meaning meaning;
 
     [[nodiscard]] int stored_channels() const { return channels == 3 ? 4 : channels; }
     [[nodiscard]] std::int64_t texel_bytes() const { return stored_channels() * size_of(dtype); }
@@ -23,6 +35,12 @@ struct Format {
     [[nodiscard]] bool is_integer() const;
     [[nodiscard]] bool is_depth() const { return gl_format == GL_DEPTH_COMPONENT; }
     [[nodiscard]] bool has_stencil() const;
+    [[nodiscard]] bool is_srgb() const;
+    [[nodiscard]] bool is_legacy() const { return meaning != Meaning::rgba; }
+
+    [[nodiscard]] PixelLayout layout() const { return {gl_format, gl_type()}; }
+    /// The nearest to that which OpenGL ES uploads, as it converts next to nothing.
+    [[nodiscard]] PixelLayout es_layout() const;
 };
 
 [[nodiscard]] std::span<const Format> all_formats();

@@ -19,9 +19,8 @@ constexpr const char* import_remedy = "update the GPU's driver";
 bool is_seen(const Witness& witness, GLuint buffer, const BufferStorage& relay) {
     auto seen = ~witness.value;
     copy_buffer(relay.name(), buffer, witness.size);
-    const gl::Bound bound(GL_COPY_READ_BUFFER, relay.name());
     core::count_host_wait();
-    glGetBufferSubData(GL_COPY_READ_BUFFER, 0, witness.size, &seen);
+    read_buffer(&seen, relay.name(), witness.size);
     return std::memcmp(&seen, &witness.value, witness.size) == 0;
 }
 
@@ -57,8 +56,8 @@ GlImport::GlImport(BufferStorage& storage, const core::Queue& queue, Ordering or
 /// that copy alone, so this writes one byte onto itself.
 void GlImport::announce_writes() {
     if (std::exchange(is_written_, false) && glIsBuffer(storage_.name()) == GL_TRUE) {
-        glCopyNamedBufferSubData(storage_.name(), scratch_.name(), 0, 0, 1);
-        glCopyNamedBufferSubData(scratch_.name(), storage_.name(), 0, 0, 1);
+        copy_buffer(scratch_.name(), storage_.name(), 1);
+        copy_buffer(storage_.name(), scratch_.name(), 1);
     }
 }
 

@@ -5,6 +5,7 @@
 
 #include "core/counting.hpp"
 #include "core/errors.hpp"
+#include "gl/features.hpp"
 #include "gl/guards.hpp"
 
 namespace lightwell::share {
@@ -25,6 +26,20 @@ GLint level_parameter(GLenum target, int level, GLenum of_texture, GLenum of_ren
 GLint level_format(GLenum target, int level) {
     return level_parameter(target, level, GL_TEXTURE_INTERNAL_FORMAT,
                            GL_RENDERBUFFER_INTERNAL_FORMAT);
+}
+
+/// OpenGL ES stores an unsized format in whatever type it was given, and still reports it unsized.
+bool has_other_size(GLenum target, GLint internal, const Format& format) {
+    if (internal == static_cast<GLint>(format.id) || !gl::is_es()) {
+        return false;
+    }
+    if (format.is_depth()) {
+        return level_parameter(target, 0, GL_TEXTURE_DEPTH_SIZE, GL_RENDERBUFFER_DEPTH_SIZE) != 24;
+    }
+    const GLint bits =
+        std::max(level_parameter(target, 0, GL_TEXTURE_RED_SIZE, GL_RENDERBUFFER_RED_SIZE),
+                 level_parameter(target, 0, GL_TEXTURE_ALPHA_SIZE, GL_RENDERBUFFER_ALPHA_SIZE));
+    return bits != 0 && bits != 8;  // Luminance has no query.
 }
 
 /// Calls `action` with the target of each cube face, or once with the texture's own.
@@ -71,6 +86,10 @@ bool has_level(const TextureSpec& spec, int level, GLint format) {
 }
 
 GLenum size_limit_query(TextureKind kind) {
+    if (kind == TextureKind::rectangle && gl::is_es()) {
+        core::fail(ErrorKind::invalid_argument,
+                   "OpenGL ES has no rectangle textures; use a 2D texture");
+    }
     switch (kind) {
         case TextureKind::texture_2d:
         case TextureKind::array_2d: return GL_MAX_TEXTURE_SIZE;
@@ -84,6 +103,18 @@ GLenum size_limit_query(TextureKind kind) {
                "renderbuffers can",
                static_cast<unsigned>(kind));
 }
+
+/// Linear filters would leave such a texture incomplete.
+bool needs_nearest(const Format& format) {
+    return format.is_integer() ||
+           (gl::is_es() &&
+            (format.is_depth() ||
+             (format.dtype == DType::float32 && format.id != PixelFormat::r11f_g11f_b10f &&
+              !epoxy_has_gl_extension("GL_OES_texture_float_linear"))));
+}
+
+constexpr const char* no_legacy_renderbuffers =
+    "only a texture can have a luminance, alpha or intensity format";
 
 }  // namespace
 
@@ -147,6 +178,8 @@ TextureSpec ImageStorage::checked(TextureSpec spec) {
     require(!is_cube || spec.width == spec.height, invalid, "a cube's faces are square");
     require(spec.kind != TextureKind::texture_3d || !format_of(spec.format).is_depth(), invalid,
             "a 3D texture cannot hold depth");
+    require(spec.kind != TextureKind::renderbuffer || !format_of(spec.format).is_legacy(), invalid,
+            no_legacy_renderbuffers);
     require(spec.levels >= 1 && spec.levels <= full_chain(spec), invalid,
             fmt::format("it can have 1 to {} levels", full_chain(spec)));
     const GLint depth_limit =
@@ -185,17 +218,24 @@ void ImageStorage::allocate(const TextureSpec& spec) {
             error == GL_OUT_OF_MEMORY ? ErrorKind::out_of_memory : ErrorKind::invalid_argument,
             "cannot give {} storage of {}: {}", image_label(spec.kind, name_), describe(spec),
             error == GL_OUT_OF_MEMORY ? "OpenGL is out of memory"
-            : is_new                  ? "this OpenGL does not offer that"
-                                      : "glTexStorage has fixed its size");
+            : !is_new                 ? "glTexStorage has fixed its size"
+            : format_->is_legacy()    ? "this OpenGL does not offer that; use a compatibility "
+                                        "profile, or an R or RG format"
+                                      : "this OpenGL does not offer that");
     }
     core::count_allocation();
 }
 
 void ImageStorage::specify_level(int level) const {
     const Box box = level < spec_.levels ? extent(level) : Box{.depth = 0};
-    const auto internal = static_cast<GLint>(spec_.format);
-    const GLenum layout = format_->has_stencil() ? GL_DEPTH_STENCIL : format_->gl_format;
-    const GLenum type = format_->has_stencil() ? GL_UNSIGNED_INT_24_8 : format_->gl_type();
+    const PixelLayout pixels = format_->es_layout();
+    const GLenum layout = pixels.format;
+    const GLenum type = gl::is_es() || format_->has_stencil() ? pixels.type : format_->gl_type();
+    // OpenGL ES names its legacy formats by the layout alone.
+    const bool is_unsized = gl::is_es() && format_->is_legacy() && format_->dtype == DType::uint8 &&
+                            format_->meaning != Meaning::intensity && !format_->is_integer();
+    const GLint internal =
+        is_unsized ? static_cast<GLint>(layout) : static_cast<GLint>(spec_.format);
     for_each_face(spec_.kind, [&](GLenum face) {
         if (has_depth(spec_.kind)) {
             glTexImage3D(face, level, internal, box.width, box.height, box.depth, 0, layout, type,
@@ -207,9 +247,9 @@ void ImageStorage::specify_level(int level) const {
 }
 
 void ImageStorage::set_sampling() const {
-    const GLint filter = format_->is_integer() ? GL_NEAREST : GL_LINEAR;
-    const GLint mip_filter =
-        format_->is_integer() ? GL_NEAREST_MIPMAP_NEAREST : GL_LINEAR_MIPMAP_LINEAR;
+    const bool is_nearest = needs_nearest(*format_);
+    const GLint filter = is_nearest ? GL_NEAREST : GL_LINEAR;
+    const GLint mip_filter = is_nearest ? GL_NEAREST_MIPMAP_NEAREST : GL_LINEAR_MIPMAP_LINEAR;
     glTexParameteri(target(), GL_TEXTURE_MAG_FILTER, filter);
     glTexParameteri(target(), GL_TEXTURE_MIN_FILTER, spec_.levels > 1 ? mip_filter : filter);
     glTexParameteri(target(), GL_TEXTURE_MAX_LEVEL, spec_.levels - 1);
@@ -223,7 +263,14 @@ bool ImageStorage::exists() const {
            GL_TRUE;
 }
 
+bool ImageStorage::can_be_queried() const {
+    return is(TextureKind::renderbuffer) || gl::describes_textures();
+}
+
 std::optional<TextureSpec> ImageStorage::query() const {
+    if (!can_be_queried()) {
+        return spec_;
+    }
     const gl::ErrorScope errors;
     const gl::Bound bound(target(), name_);
     if (errors.take() != GL_NO_ERROR ||
@@ -235,8 +282,9 @@ std::optional<TextureSpec> ImageStorage::query() const {
     const Box box = bound_level_extent(face, 0);
     const GLint internal = level_format(face, 0);
     const Format* format = find_format(internal);
+    const bool is_known = format != nullptr && !has_other_size(face, internal, *format);
     TextureSpec spec{spec_.kind,
-                     format != nullptr ? format->id : static_cast<PixelFormat>(internal),
+                     is_known ? format->id : static_cast<PixelFormat>(internal),
                      box.width,
                      box.height,
                      is(TextureKind::cube) ? faces_of_a_cube : 1,
@@ -262,6 +310,13 @@ void ImageStorage::adopt(TextureKind kind, GLuint name) {
     if (!candidate.exists()) {
         refuse("this OpenGL context has none of that name; bind it and give it storage first");
     }
+    if (!candidate.can_be_queried()) {
+        if (owned_) {
+            return;  // It is as `allocate` left it.
+        }
+        core::fail(ErrorKind::unavailable, "{} cannot be adopted: {}, or Texture::create",
+                   image_label(kind, name), gl::no_texture_descriptions);
+    }
     const TextureSpec spec = candidate.query().value_or(TextureSpec{.levels = -1});
     if (spec.levels < 0) {
         refuse("it is of another kind than the one given, or multisampled");
@@ -271,6 +326,12 @@ void ImageStorage::adopt(TextureKind kind, GLuint name) {
     }
     if (find_format(static_cast<GLint>(spec.format)) == nullptr) {
         refuse(fmt::format("it is {}, which is not a PixelFormat", describe(spec)));
+    }
+    if (format_of(spec.format).id != spec.format) {
+        refuse("its format is unsized, and not of the usual size; give it a sized one");
+    }
+    if (kind == TextureKind::renderbuffer && format_of(spec.format).is_legacy()) {
+        refuse(no_legacy_renderbuffers);
     }
     name_ = name;
     spec_ = spec;

@@ -50,10 +50,12 @@ public:
     void delete_if_owned() noexcept { owned_ = {}; }
 
     [[nodiscard]] bool exists() const;
-    /// What OpenGL says now; nothing if the name has gone to another kind of texture.
+    /// What OpenGL says now; nothing if the name has gone to another kind of texture. Where
+    /// it cannot say, `spec()`.
     [[nodiscard]] std::optional<TextureSpec> query() const;
 
 private:
+    [[nodiscard]] bool can_be_queried() const;
     void specify_level(int level) const;
     void set_sampling() const;
 

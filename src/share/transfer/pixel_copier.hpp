@@ -1,16 +1,13 @@
 #pragma once
 
-#include "share/route/image_storage.hpp"
+#include "share/transfer/pixel_reader.hpp"
 
 namespace lightwell::share {
-
-/// Reads a rectangle of the bound read framebuffer, as it is stored, into a pixel buffer.
-void read_pixels(const Format& format, const Box& box, GLuint buffer);
 
 /// Has OpenGL copy a request's texels between an image and a pixel buffer, on the GPU.
 class PixelCopier {
 public:
-    /// Where the texels lie in the buffer.
+    /// Where the texels lie in the buffer, from the `start` that `pack` and `unpack` are given.
     struct Layout {
         Box held;  ///< What the buffer holds, which may be more than was asked for.
         std::int64_t row_pitch;
@@ -22,21 +19,24 @@ public:
     explicit PixelCopier(const ImageStorage& image);
 
     [[nodiscard]] Layout layout_of(const Request& request) const;
-    void pack(const Request& request, GLuint buffer) const;
-    void unpack(const Request& request, GLuint buffer);
+    void pack(const Request& request, GLuint buffer, std::int64_t start = 0);
+    void unpack(const Request& request, GLuint buffer, std::int64_t start = 0);
 
 private:
-    void attach_to(GLuint framebuffer, const ImageStorage& image) const;
-    void upload(const ImageStorage& texture, const Request& request, GLuint buffer) const;
-    void fill_renderbuffer(const Request& request, GLuint buffer);
+    void get_texture_image(const Request& request, BufferPlace to) const;
+    void upload(const ImageStorage& texture, const Request& request, BufferPlace from);
+    /// Returns a buffer that holds one layer in the format's `es_layout`.
+    [[nodiscard]] GLuint repack_for_es(const Box& box, BufferPlace from);
+    void fill_renderbuffer(const Request& request, BufferPlace from);
 
     const ImageStorage& image_;
+    bool is_es_;
     bool reads_boxes_;
     bool copies_images_;
-    // A renderbuffer is reached only through a framebuffer, and written only from a texture.
-    gl::Object framebuffer_;
-    gl::Object relay_framebuffer_;
-    ImageStorage relay_;
+    PixelReader reader_;
+    ImageStorage relay_;  ///< A renderbuffer is written only from a texture.
+    TexelShader repacker_;
+    ImageStorage repacked_;
 };
 
 }  // namespace lightwell::share

@@ -31,6 +31,33 @@ int source_of(int wanted, int count, int available) {
     return wanted < available ? wanted : wanted == 3 ? ChannelMap::one : ChannelMap::zero;
 }
 
+/// Of an array whose channels are not those of a legacy format: two are luminance and alpha.
+bool is_alpha(int channel, int count) {
+    return count % 2 == 0 && channel == count - 1;
+}
+
+/// The channel, of an array's `available`, that gives a legacy format's `stored` one.
+int source_for_legacy(const Format& format, int stored, int available) {
+    if (available == format.channels) {
+        return stored;
+    }
+    if (format.meaning != Meaning::alpha && stored == 0) {
+        return 0;
+    }
+    return is_alpha(available - 1, available) ? available - 1 : ChannelMap::one;
+}
+
+/// The channel of a legacy format that gives `wanted` of an array's `count`, as a sampler would.
+int source_in_legacy(const Format& format, int wanted, int count) {
+    if (count == format.channels) {
+        return wanted;
+    }
+    if (is_alpha(wanted, count)) {
+        return format.meaning == Meaning::luminance ? ChannelMap::one : format.channels - 1;
+    }
+    return format.meaning == Meaning::alpha ? ChannelMap::zero : 0;
+}
+
 int reordered(int channel, ChannelOrder order) {
     return order == ChannelOrder::bgr && (channel == 0 || channel == 2) ? 2 - channel : channel;
 }
@@ -38,7 +65,10 @@ int reordered(int channel, ChannelOrder order) {
 ChannelMap channels_into(const Format& format, int available, ChannelOrder order) {
     ChannelMap map{{}, format.stored_channels(), opaque(format)};
     for (int channel = 0; channel < map.count; ++channel) {
-        map.source.at(channel) = reordered(source_of(channel, map.count, available), order);
+        map.source.at(channel) =
+            reordered(format.is_legacy() ? source_for_legacy(format, channel, available)
+                                         : source_of(channel, map.count, available),
+                      order);
     }
     return map;
 }
@@ -119,8 +149,10 @@ void read_texels(const PixelArray& to, const MappedTexels& from, const TransferO
         conversion(format.dtype, to.dtype, options.normalize && !format.is_integer());
     ChannelMap channels{{}, to.channels, convert(opaque(format))};
     for (int channel = 0; channel < to.channels; ++channel) {
-        channels.source.at(channel) =
-            source_of(reordered(channel, options.order), to.channels, format.channels);
+        const int wanted = reordered(channel, options.order);
+        channels.source.at(channel) = format.is_legacy()
+                                          ? source_in_legacy(format, wanted, to.channels)
+                                          : source_of(wanted, to.channels, format.channels);
     }
     launch(to.queue, from, [&](const Texels& texels, int layer) {
         return ReadTexels{texels, from_layer(to.elements, layer), channels, convert};
