@@ -2,6 +2,7 @@
 #include <lightwell/share/copy.hpp>
 #include <lightwell/share/framebuffer_reader.hpp>
 #include <lightwell/share/pixel_format_facts.hpp>
+#include <lightwell/share/texture_mirror.hpp>
 
 #include "sharing.hpp"
 
@@ -148,6 +149,37 @@ void bind_mappings(nb::module_& module) {
             "unmap", [](Mapped& self) { self->mapping.unmap(); }, without_gil);
 }
 
+void bind_mirror(nb::module_& module) {
+    using Mirror = Held<TextureMirror>;
+    nb::class_<Mirror>(module, "TextureMirror")
+        .def_static("create", [](Self& texture) { return Mirror(TextureMirror(*texture)); })
+        .def("extent",
+             [](Mirror& self, int level, int layer) {
+                 const auto size = unlocked([&] { return self->extent({level, layer}); });
+                 return nb::make_tuple(size[0], size[1], size[2]);
+             })
+        .def("map",
+             [](Mirror& self, nb::handle stream, nb::handle access) {
+                 const auto order = from_python<Stream>({stream, "stream"});
+                 const auto use = from_python<Access>({access, "access"});
+                 unlocked([&] { self->map(order, use); });
+             })
+        .def(
+            "add",
+            [](Mirror& self, int level, int layer, std::uintptr_t array) {
+                // NOLINTNEXTLINE(performance-no-int-to-ptr)
+                self->add({level, layer}, reinterpret_cast<CUarray_st*>(array));
+            },
+            without_gil)
+        .def(
+            "copy_to", [](Mirror& self, const Memory& to) { self->read({}, to.view); }, without_gil)
+        .def(
+            "copy_from", [](Mirror& self, const Memory& from) { self->write({}, from.view); },
+            without_gil)
+        .def(
+            "unmap", [](Mirror& self, bool write_back) { self->unmap(write_back); }, without_gil);
+}
+
 void bind_reader(nb::module_& module) {
     using Reader = Held<FramebufferReader>;
     nb::class_<Reader>(module, "FramebufferReader")
@@ -172,6 +204,7 @@ void bind_reader(nb::module_& module) {
 void bind_textures(nb::module_& module) {
     const auto any = nb::arg().none();
     bind_mappings(module);
+    bind_mirror(module);
     bind_reader(module);
     nb::class_<Self> texture(module, "Texture");
     bind_shared(texture);

@@ -4,6 +4,8 @@
 
 #include <cstring>
 
+#include "gl/guards.hpp"
+
 #if LIGHTWELL_WITH_CUDA
 #include "core/cuda/driver.hpp"
 #endif
@@ -23,6 +25,7 @@ Uuid uuid_of_cuda_device(int ordinal) {
 }
 
 std::optional<Uuid> uuid_of_current_context() {
+    const ErrorScope errors;  // Mesa lists the extension in OpenGL ES 3.0, and refuses its calls.
     GLint count = 0;
     if (epoxy_has_gl_extension("GL_EXT_memory_object")) {
         glGetIntegerv(GL_NUM_DEVICE_UUIDS_EXT, &count);
@@ -32,7 +35,7 @@ std::optional<Uuid> uuid_of_current_context() {
     }
     Uuid uuid{};
     glGetUnsignedBytei_vEXT(GL_DEVICE_UUID_EXT, 0, uuid.data());
-    return uuid;
+    return errors.take() == GL_NO_ERROR ? std::optional(uuid) : std::nullopt;
 }
 
 std::optional<Device> cuda_device_with(const Uuid& uuid) {

@@ -24,3 +24,17 @@ lightwell_add_group(
   COMMAND xvfb-run --auto-servernum $<TARGET_FILE:test-share> --gtest_brief=1
           --gtest_filter=-*/cuda_*:*Cuda*:*/opencl_*:OpenCl*
   ENVIRONMENT LIGHTWELL_TEST_GLX=1)
+
+# Near the least that OpenGL ES offers. In a process of its own, so that no call has been found for
+# desktop OpenGL first, libepoxy aborts on any beyond it.
+set(extensions
+    OES_texture_border_clamp EXT_texture_border_clamp OES_copy_image EXT_copy_image
+    EXT_texture_sRGB_decode EXT_texture_norm16 EXT_render_snorm EXT_buffer_storage
+    OES_texture_float_linear)
+list(JOIN extensions " -GL_" extensions)
+lightwell_add_group(
+  share-under-es-3.0
+  COMMAND test-share --gtest_brief=1 --gtest_filter=es/*/cpu_*:Es.*:-*Persistently*
+  ENVIRONMENT __EGL_VENDOR_LIBRARY_FILENAMES=/usr/share/glvnd/egl_vendor.d/50_mesa.json
+              CUDA_VISIBLE_DEVICES= MESA_GLES_VERSION_OVERRIDE=3.0
+              "MESA_EXTENSION_OVERRIDE=-GL_${extensions}")

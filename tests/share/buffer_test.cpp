@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "core/memory.hpp"
+#include "gl/features.hpp"
 #include "share/contract.hpp"
 
 namespace lightwell::test {
@@ -8,6 +9,7 @@ namespace {
 
 using Buffers = ShareTest;
 LIGHTWELL_ON_EACH_OF(all_back_ends, Buffers);
+LIGHTWELL_IN_PROFILE(es, all_back_ends, Buffers);
 
 constexpr std::int64_t odd_size = 100'003;
 
@@ -58,6 +60,98 @@ TEST_P(Buffers, AdoptTheUsersAndLeaveItAlive) {
     }
     buffer.close();
     EXPECT_EQ(gl_get(users.name, 999), pattern(999, 2));
+}
+
+/// A buffer of the user's that may be mapped for good.
+class PersistentBuffer {
+public:
+    static constexpr GLbitfield read_and_write = GL_MAP_READ_BIT | GL_MAP_WRITE_BIT;
+    static constexpr std::int64_t size = 999;
+
+    explicit PersistentBuffer(GLbitfield flags) {
+        glGenBuffers(1, &name);
+        glBindBuffer(GL_ARRAY_BUFFER, name);
+        (gl::is_es() ? glBufferStorageEXT : glBufferStorage)(GL_ARRAY_BUFFER, size, nullptr,
+                                                             flags | GL_MAP_PERSISTENT_BIT);
+    }
+    ~PersistentBuffer() { glDeleteBuffers(1, &name); }
+    PersistentBuffer(const PersistentBuffer&) = delete;
+    PersistentBuffer& operator=(const PersistentBuffer&) = delete;
+
+    std::uint8_t* map(GLbitfield flags, std::int64_t bytes = size) const {
+        glBindBuffer(GL_ARRAY_BUFFER, name);
+        return static_cast<std::uint8_t*>(
+            glMapBufferRange(GL_ARRAY_BUFFER, 0, bytes, flags | GL_MAP_PERSISTENT_BIT));
+    }
+
+    void unmap() const {
+        glBindBuffer(GL_ARRAY_BUFFER, name);
+        EXPECT_TRUE(glUnmapBuffer(GL_ARRAY_BUFFER));
+    }
+
+    GLuint name = 0;
+};
+
+TEST_P(Buffers, StayMappedPersistentlyWhileTheyAreShared) {
+    constexpr std::int64_t size = PersistentBuffer::size;
+    for (const GLbitfield extra :
+         {0, GL_MAP_COHERENT_BIT, GL_MAP_FLUSH_EXPLICIT_BIT, GL_DYNAMIC_STORAGE_BIT}) {
+        SCOPED_TRACE(testing::Message() << "flag " << extra);
+        const GLbitfield flags = PersistentBuffer::read_and_write | extra;
+        const PersistentBuffer users(flags & ~GL_MAP_FLUSH_EXPLICIT_BIT);
+        std::uint8_t* address = users.map(flags & ~GL_DYNAMIC_STORAGE_BIT);
+        ASSERT_NE(address, nullptr);
+        const Buffer buffer = Buffer::adopt(context, users.name, route_only());
+        if (GetParam().route == Route::imported) {
+            EXPECT_TRUE(fails_with(ErrorKind::unavailable, "does not serve this kind of object",
+                                   [&] { buffer.prepare(stream()); }));
+            return;
+        }
+        for (int round = 0; round < 4; round += 2) {
+            std::ranges::copy(pattern(size, round), address);
+            if (extra == GL_MAP_FLUSH_EXPLICIT_BIT) {
+                glBindBuffer(GL_ARRAY_BUFFER, users.name);
+                glFlushMappedBufferRange(GL_ARRAY_BUFFER, 0, size);
+            }
+            glMemoryBarrier(GL_CLIENT_MAPPED_BUFFER_BARRIER_BIT);
+            {
+                const Mapping mapping = buffer.map(stream(), Access::write);
+                EXPECT_EQ(get(mapping), pattern(size, round)) << "from the address";
+                put(mapping, pattern(size, round + 1));
+            }
+            EXPECT_EQ(gl_get(users.name, size), pattern(size, round + 1)) << "in OpenGL";
+            glMemoryBarrier(GL_CLIENT_MAPPED_BUFFER_BARRIER_BIT);
+            glFinish();
+            EXPECT_EQ(Bytes(address, address + size), pattern(size, round + 1)) << "at the address";
+        }
+        users.unmap();
+        EXPECT_EQ(get(buffer.map(stream(), Access::read)), pattern(size, 3));
+    }
+}
+
+TEST_F(GlTest, APersistentMappingThatTheCpuCannotUseIsStaged) {
+    constexpr GLbitfield flags = PersistentBuffer::read_and_write;
+    const PersistentBuffer users(flags);
+    const Buffer buffer = Buffer::adopt(context, users.name);
+    std::uint8_t* address = users.map(flags);
+    Mapping mapping = buffer.map({}, Access::write);
+    EXPECT_EQ(mapping.data(), address);
+    users.unmap();
+    EXPECT_TRUE(
+        fails_with(ErrorKind::misuse, "lost its persistent mapping", [&] { mapping.unmap(); }));
+    for (const auto& [access, bytes] : {std::pair{flags, 10}, {GL_MAP_WRITE_BIT, 999}}) {
+        buffer.refresh();
+        buffer.prepare({});
+        users.map(access, bytes);
+        EXPECT_TRUE(
+            breaks(Rule::mapped_by_gl, "refresh()", [&] { return buffer.map({}, Access::read); }));
+        buffer.refresh();
+        put(buffer.map({}, Access::overwrite), pattern(999, bytes));
+        EXPECT_EQ(buffer.route(), Route::staged);
+        EXPECT_EQ(gl_get(users.name, 999), pattern(999, bytes));
+        users.unmap();
+    }
+    warnings.emplace();
 }
 
 TEST_P(Buffers, Resize) {

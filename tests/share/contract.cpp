@@ -3,11 +3,14 @@
 #include <GLFW/glfw3.h>
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <filesystem>
 #include <stdexcept>
 
-#include "share/route/formats.hpp"
+#include "gl/context_state.hpp"
+#include "gl/egl.hpp"
+#include "share/route/buffer_storage.hpp"
 
 #if LIGHTWELL_WITH_CUDA
 #include "share/cuda/interop.hpp"
@@ -16,13 +19,41 @@
 namespace lightwell::test {
 namespace {
 
-gl::Context make_context() {
+/// On the display of the usual context, and so on its GPU.
+gl::Context make_egl_context(Profile profile) {
+    void* display = gl::ContextState::of(test_context()).binding().display;
+    const bool is_es = profile == Profile::es;
+    const std::array for_es{EGL_CONTEXT_MAJOR_VERSION, 3, EGL_NONE};
+    const EGLenum api = gl::egl().QueryAPI();
+    gl::egl().BindAPI(is_es ? EGL_OPENGL_ES_API : EGL_OPENGL_API);
+    const gl::Binding made{
+        gl::Api::egl, display,
+        gl::egl().CreateContext(display, nullptr, EGL_NO_CONTEXT, is_es ? for_es.data() : nullptr)};
+    gl::egl().BindAPI(api);
+    if (made.context == nullptr) {
+        throw std::runtime_error("EGL has no context of that profile");
+    }
+    const gl::Binding previous = gl::current_binding();
+    gl::rebind(previous, made);
+    gl::Context context = gl::Context::current();
+    gl::rebind(made, previous);
+    return context;
+}
+
+gl::Context make_context(Profile profile) {
     if (count_setting("LIGHTWELL_TEST_GLX", 0) == 0) {
-        return gl::Context::headless(Device::best());
+        return profile == Profile::usual ? gl::Context::headless(Device::best())
+                                         : make_egl_context(profile);
     }
     glfwInit();
+    if (profile == Profile::es) {
+        glfwWindowHint(GLFW_CLIENT_API, GLFW_OPENGL_ES_API);
+        glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+    }
     glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
     GLFWwindow* window = glfwCreateWindow(64, 48, "test", nullptr, nullptr);
+    glfwWindowHint(GLFW_CLIENT_API, GLFW_OPENGL_API);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 1);
     if (window == nullptr) {
         throw std::runtime_error("LIGHTWELL_TEST_GLX is set, but no window can be opened");
     }
@@ -76,7 +107,9 @@ public:
           width(std::max(spec.width >> level, 1)),
           height(std::max(spec.height >> level, 1)) {
         glCreateTextures(GL_TEXTURE_2D, 1, &name);
-        glTextureStorage2D(name, 1, static_cast<GLenum>(spec.format), width, height);
+        if (!format.is_legacy()) {
+            glTextureStorage2D(name, 1, static_cast<GLenum>(spec.format), width, height);
+        }
         glTextureParameteri(name, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
         glTextureParameteri(name, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
         glPixelStorei(GL_PACK_ALIGNMENT, 1);
@@ -146,9 +179,29 @@ std::vector<BackEnd> opencl_back_ends() {
     return back_ends_of(DeviceKind::opencl);
 }
 
-const gl::Context& test_context() {
-    static const gl::Context context = make_context();
-    return context;
+std::vector<BackEnd> in_profile(Profile profile, std::vector<BackEnd> back_ends) {
+    // Pinned memory is for desktop OpenGL, and the tests' OpenCL context shares with the usual one.
+    std::erase_if(back_ends, [](const BackEnd& each) {
+        return each.lasting ||
+               (each.device.kind == DeviceKind::opencl && each.route == Route::registered);
+    });
+    for (BackEnd& each : back_ends) {
+        each.profile = profile;
+    }
+    return back_ends;
+}
+
+const gl::Context& test_context(Profile profile) {
+    if (profile == Profile::es) {
+        static const gl::Context es = make_context(profile);
+        return es;
+    }
+    if (profile == Profile::compatibility) {
+        static const gl::Context compatibility = make_context(profile);
+        return compatibility;
+    }
+    static const gl::Context usual = make_context(profile);
+    return usual;
 }
 
 int count_setting(const char* name, int otherwise) {
@@ -225,6 +278,17 @@ Bytes pattern(std::int64_t size, std::uint64_t seed) {
     return bytes;
 }
 
+Bytes texel_pattern(const share::Format& format, std::int64_t texels, std::uint64_t seed) {
+    Bytes bytes = pattern(texels * format.texel_bytes(), seed);
+    if (format.dtype == DType::float16 || format.dtype == DType::float32) {
+        const std::int64_t size = size_of(format.dtype);
+        for (std::int64_t top = size - 1; top < std::ssize(bytes); top += size) {
+            bytes[top] = (bytes[top] & 0x8F) | 0x30;
+        }
+    }
+    return bytes;
+}
+
 void put(const MappedBuffer& mapping, const Bytes& bytes) {
     if (const core::Queue queue = core::Queue::of_any(mapping.stream()); queue.is_opencl()) {
         return cl::write(queue, mapping.opencl_buffer(), bytes.data(), std::ssize(bytes));
@@ -270,6 +334,14 @@ Bytes DeviceBytes::get() const {
 void gl_put(const Texture& texture, SubImage part, const Bytes& bytes) {
     const Relay relay(texture, part.level);
     ASSERT_EQ(std::ssize(bytes), relay.format.texel_bytes() * relay.width * relay.height);
+    if (relay.format.is_legacy()) {  // Not every driver copies these from image to image.
+        const auto [format, type] = relay.format.layout();
+        return relay.spec.depth > 1
+                   ? glTextureSubImage3D(texture.gl_name(), part.level, 0, 0, part.layer,
+                                         relay.width, relay.height, 1, format, type, bytes.data())
+                   : glTextureSubImage2D(texture.gl_name(), part.level, 0, 0, relay.width,
+                                         relay.height, format, type, bytes.data());
+    }
     glTextureSubImage2D(relay.name, 0, 0, 0, relay.width, relay.height, relay.format.gl_format,
                         relay.format.gl_type(), bytes.data());
     glCopyImageSubData(relay.name, GL_TEXTURE_2D, 0, 0, 0, 0, texture.gl_name(),
@@ -279,10 +351,16 @@ void gl_put(const Texture& texture, SubImage part, const Bytes& bytes) {
 
 Bytes gl_get(const Texture& texture, SubImage part) {
     const Relay relay(texture, part.level);
+    Bytes bytes(relay.format.texel_bytes() * relay.width * relay.height);
+    if (relay.format.is_legacy()) {
+        glGetTextureSubImage(texture.gl_name(), part.level, 0, 0, part.layer, relay.width,
+                             relay.height, 1, relay.format.gl_format, relay.format.gl_type(),
+                             static_cast<GLsizei>(bytes.size()), bytes.data());
+        return bytes;
+    }
     glCopyImageSubData(texture.gl_name(), static_cast<GLenum>(relay.spec.kind), part.level, 0, 0,
                        part.layer, relay.name, GL_TEXTURE_2D, 0, 0, 0, 0, relay.width, relay.height,
                        1);
-    Bytes bytes(relay.format.texel_bytes() * relay.width * relay.height);
     glGetTextureImage(relay.name, 0, relay.format.gl_format, relay.format.gl_type(),
                       static_cast<GLsizei>(bytes.size()), bytes.data());
     return bytes;
@@ -311,7 +389,7 @@ Bytes gl_get(GLuint buffer, std::int64_t size) {
     glBindBuffer(GL_COPY_READ_BUFFER, buffer);
     glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_ARRAY_BUFFER, 0, 0, size);
     glBindBuffer(GL_COPY_READ_BUFFER, 0);
-    glGetBufferSubData(GL_ARRAY_BUFFER, 0, size, bytes.data());
+    share::read_buffer(bytes.data(), target.name, size);
     return bytes;
 }
 

@@ -14,11 +14,15 @@
 
 #include "core/memory.hpp"
 #include "share/opencl_support.hpp"
+#include "share/route/formats.hpp"
 #include "support/devices.hpp"
 #include "support/errors.hpp"
 #include "support/variable.hpp"
 
 namespace lightwell::test {
+
+/// A sort of OpenGL context.
+enum class Profile : std::uint8_t { usual, compatibility, es };
 
 /// One way between a device and OpenGL, and how to force it.
 struct BackEnd {
@@ -27,6 +31,7 @@ struct BackEnd {
     Route route;
     const char* disabled = "";  ///< For LIGHTWELL_DISABLE.
     bool lasting = false;
+    Profile profile = Profile::usual;
 };
 
 inline void PrintTo(const BackEnd& back_end, std::ostream* out) {  // NOLINT(*-identifier-naming)
@@ -39,10 +44,12 @@ inline void PrintTo(const BackEnd& back_end, std::ostream* out) {  // NOLINT(*-i
 [[nodiscard]] std::vector<BackEnd> opencl_back_ends();
 /// Those for images whose device has arrays with addresses.
 [[nodiscard]] std::vector<BackEnd> transfer_back_ends();
+/// Those of the list that serve another sort of context, in that context.
+[[nodiscard]] std::vector<BackEnd> in_profile(Profile profile, std::vector<BackEnd> back_ends);
 
 /// The tests' GL context, on the first GPU if there is one: headless EGL, or with
 /// LIGHTWELL_TEST_GLX=1 a hidden window's compatibility context.
-[[nodiscard]] const gl::Context& test_context();
+[[nodiscard]] const gl::Context& test_context(Profile profile = Profile::usual);
 
 /// The environment variable's number, or `otherwise`.
 [[nodiscard]] int count_setting(const char* name, int otherwise);
@@ -52,9 +59,10 @@ inline void PrintTo(const BackEnd& back_end, std::ostream* out) {  // NOLINT(*-i
 /// Runs with the context current, and fails if a warning or a GL error is left at the end.
 class GlTest : public testing::Test {
 public:
+    explicit GlTest(Profile profile = Profile::usual) : context(test_context(profile)) {}
     void TearDown() override;
 
-    const gl::Context context = test_context();
+    const gl::Context context;
     const gl::CurrentScope scope{context};
     std::optional<CapturedWarnings> warnings{std::in_place};
 };
@@ -63,6 +71,7 @@ public:
 /// is staged or pinned, on a queue that is out of order.
 class ShareTest : public GlTest, public testing::WithParamInterface<BackEnd> {
 protected:
+    ShareTest() : GlTest(GetParam().profile) {}
     void SetUp() override;
 
     [[nodiscard]] static ShareOptions options();
@@ -100,6 +109,11 @@ using Bytes = std::vector<std::uint8_t>;
 
 /// Bytes that depend on their position and the seed.
 [[nodiscard]] Bytes pattern(std::int64_t size, std::uint64_t seed);
+
+/// The same for texels. Floats are ordinary numbers, as OpenGL need not keep NaN's bits or
+/// subnormals.
+[[nodiscard]] Bytes texel_pattern(const share::Format& format, std::int64_t texels,
+                                  std::uint64_t seed);
 
 void put(const MappedBuffer& mapping, const Bytes& bytes);
 [[nodiscard]] Bytes get(const MappedBuffer& mapping);
@@ -166,3 +180,11 @@ testing::AssertionResult breaks(Rule rule, const std::string& object, Action act
 #define LIGHTWELL_ON_EACH_OF(back_ends, Suite)                                         \
     INSTANTIATE_TEST_SUITE_P(, Suite, testing::ValuesIn(lightwell::test::back_ends()), \
                              [](const auto& each) { return each.param.name; })
+
+/// As that, for a context of another `Profile`, whose name starts those of the tests.
+#define LIGHTWELL_IN_PROFILE(profile, back_ends, Suite)                                  \
+    INSTANTIATE_TEST_SUITE_P(                                                            \
+        profile, Suite,                                                                  \
+        testing::ValuesIn(lightwell::test::in_profile(lightwell::test::Profile::profile, \
+                                                      lightwell::test::back_ends())),    \
+        [](const auto& each) { return each.param.name; })

@@ -14,18 +14,6 @@ constexpr std::array all_kinds{TextureKind::texture_2d, TextureKind::rectangle,
                                TextureKind::cube,       TextureKind::texture_3d,
                                TextureKind::array_2d,   TextureKind::renderbuffer};
 
-/// Floats are ordinary numbers, as OpenGL need not keep NaN's bits or subnormals.
-Bytes texel_pattern(const Format& format, std::int64_t texels, std::uint64_t seed) {
-    Bytes bytes = pattern(texels * format.texel_bytes(), seed);
-    if (format.dtype == DType::float16 || format.dtype == DType::float32) {
-        const std::int64_t size = size_of(format.dtype);
-        for (std::int64_t top = size - 1; top < std::ssize(bytes); top += size) {
-            bytes[top] = (bytes[top] & 0x8F) | 0x30;
-        }
-    }
-    return bytes;
-}
-
 class Textures : public ImageTest {
 protected:
     /// Sends one layer of one level both ways by every means, and watches a neighbour.
@@ -119,6 +107,9 @@ TEST_F(GlTest, TheFormatTableAgreesWithOpenGl) {
 TEST_P(Textures, ReachFormatsThatCudaCannotRegisterWithoutTheHost) {
     constexpr int width = 7;
     for (const Format& format : share::all_formats().subspan(30)) {
+        if (format.is_legacy()) {
+            continue;
+        }
         SCOPED_TRACE(format.name);
         const Texture texture = make(format.id, width, 3);
         if (queue().is_opencl()) {
@@ -260,6 +251,117 @@ TEST_P(Textures, PingPongBetweenTwo) {
         Bytes expected{7, 8, 9, 10, 11};
         expected.resize(width * 3L, 7);
         EXPECT_EQ(gl_get(pair.front()), expected);
+    }
+}
+
+class LegacyTextures : public Textures {};
+LIGHTWELL_IN_PROFILE(compatibility, image_back_ends, LegacyTextures);
+
+TEST_P(LegacyTextures, CarryEveryFormatBothWays) {
+    std::size_t count = 0;
+    for (const Format& format : share::all_formats()) {
+        if (format.is_legacy()) {
+            // Each type meets four kinds, and each base format all five.
+            const TextureKind kind = all_kinds.at((count + count / 10) % 5);
+            SCOPED_TRACE(testing::Message()
+                         << format.name << ", target " << std::hex << static_cast<int>(kind));
+            exercise(kind, format, 7);
+            ++count;
+        }
+    }
+    EXPECT_EQ(count, 40U);
+}
+
+TEST_P(LegacyTextures, AreAdoptedUnsized) {
+    using enum PixelFormat;
+    for (const auto& [unsized, sized] : {std::pair{GL_LUMINANCE, luminance8},
+                                         {1, luminance8},
+                                         {GL_LUMINANCE_ALPHA, luminance_alpha8},
+                                         {2, luminance_alpha8},
+                                         {GL_ALPHA, alpha8},
+                                         {GL_INTENSITY, intensity8}}) {
+        SCOPED_TRACE(unsized);
+        const Format& format = share::format_of(sized);
+        const gl::Object users(context, gl::ObjectKind::texture);
+        glBindTexture(GL_TEXTURE_2D, users.name());
+        glTexImage2D(GL_TEXTURE_2D, 0, unsized, 8, 3, 0, format.gl_format, GL_UNSIGNED_BYTE,
+                     texel_pattern(format, 24, 1).data());
+        const Texture texture =
+            Texture::adopt(context, users.name(), TextureKind::texture_2d, options());
+        EXPECT_EQ(texture.spec().format, sized);
+        EXPECT_EQ(get(texture.map(stream(), Access::read)), texel_pattern(format, 24, 1));
+        put(texture.map(stream(), Access::overwrite), texel_pattern(format, 24, 2));
+        EXPECT_EQ(gl_get(texture), texel_pattern(format, 24, 2));
+    }
+}
+
+struct LegacyFormats : GlTest {
+    LegacyFormats() : GlTest(Profile::compatibility) {}
+};
+
+TEST_F(LegacyFormats, AgreeWithOpenGl) {
+    for (const Format& format : share::all_formats()) {
+        if (!format.is_legacy()) {
+            continue;
+        }
+        SCOPED_TRACE(format.name);
+        const Texture texture =
+            Texture::create(context, {.format = format.id, .width = 1, .height = 1});
+        const auto ask = [&](GLenum name) {
+            GLint value = 0;
+            glGetTextureLevelParameteriv(texture.gl_name(), 0, name, &value);
+            return value;
+        };
+        const auto bits_if = [&](const char* word) {
+            return format.name.find(word) != std::string_view::npos ? 8 * size_of(format.dtype) : 0;
+        };
+        EXPECT_EQ(ask(GL_TEXTURE_LUMINANCE_SIZE), bits_if("luminance"));
+        EXPECT_EQ(ask(GL_TEXTURE_ALPHA_SIZE), bits_if("alpha"));
+        EXPECT_EQ(ask(GL_TEXTURE_INTENSITY_SIZE), bits_if("intensity"));
+        const GLint type = ask(bits_if("alpha") != 0       ? GL_TEXTURE_ALPHA_TYPE
+                               : bits_if("luminance") != 0 ? GL_TEXTURE_LUMINANCE_TYPE
+                                                           : GL_TEXTURE_INTENSITY_TYPE);
+        EXPECT_EQ(type == GL_FLOAT, to_string(format.dtype).starts_with("float"));
+        EXPECT_EQ(type == GL_INT, to_string(format.dtype).starts_with("int"));
+        EXPECT_EQ(type == GL_INT || type == GL_UNSIGNED_INT, format.is_integer());
+        EXPECT_EQ(pixel_format_named(format.name), format.id);
+    }
+    EXPECT_TRUE(fails_with(ErrorKind::invalid_argument, "only a texture", [&] {
+        (void)Texture::create(context, {TextureKind::renderbuffer, PixelFormat::alpha8, 1, 1});
+    }));
+}
+
+TEST_F(LegacyFormats, ConvertColoursAsASamplerDoes) {
+    struct Case {
+        PixelFormat format;
+        std::array<Bytes, 4> stored;  ///< From the first 1 to 4 of 10, 20, 30 and 40.
+        std::array<Bytes, 4> read;    ///< Into 1 to 4 channels, after the last of those.
+    };
+    for (const Case& each : {Case{PixelFormat::luminance8,
+                                  {{{10}, {10}, {10}, {10}}},
+                                  {{{10}, {10, 255}, {10, 10, 10}, {10, 10, 10, 255}}}},
+                             Case{PixelFormat::intensity8,
+                                  {{{10}, {10}, {10}, {10}}},
+                                  {{{10}, {10, 10}, {10, 10, 10}, {10, 10, 10, 10}}}},
+                             Case{PixelFormat::alpha8,
+                                  {{{10}, {20}, {255}, {40}}},
+                                  {{{40}, {0, 40}, {0, 0, 0}, {0, 0, 0, 40}}}},
+                             Case{PixelFormat::luminance_alpha8,
+                                  {{{10, 255}, {10, 20}, {10, 255}, {10, 40}}},
+                                  {{{10}, {10, 40}, {10, 10, 10}, {10, 10, 10, 40}}}}}) {
+        SCOPED_TRACE(to_string(each.format));
+        const Texture texture =
+            Texture::create(context, {.format = each.format, .width = 1, .height = 1});
+        const Bytes colour{10, 20, 30, 40};
+        for (int count = 1; count <= 4; ++count) {
+            texture.write({colour.data(), DType::uint8, {1, 1, count}});
+            EXPECT_EQ(gl_get(texture), each.stored.at(count - 1));
+        }
+        for (int count = 1; count <= 4; ++count) {
+            Bytes found(count);
+            texture.read({found.data(), DType::uint8, {1, 1, count}});
+            EXPECT_EQ(found, each.read.at(count - 1));
+        }
     }
 }
 

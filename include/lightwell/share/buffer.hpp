@@ -13,7 +13,7 @@ public:
     [[nodiscard]] static Buffer create(const gl::Context& context, std::int64_t bytes,
                                        const ShareOptions& options = {});
 
-    /// Shares a buffer that stays yours. It must have storage.
+    /// Shares a buffer that stays yours. It must have storage, and may be mapped persistently.
     [[nodiscard]] static Buffer adopt(const gl::Context& context, std::uint32_t gl_name,
                                       const ShareOptions& options = {});
 

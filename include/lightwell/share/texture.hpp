@@ -45,6 +45,7 @@ public:
                                         const ShareOptions& options = {});
 
     /// Shares a texture or renderbuffer that stays yours. It must have storage, of one sample.
+    /// Throws `unavailable` for a texture in OpenGL ES 3.0, which cannot tell its size.
     [[nodiscard]] static Texture adopt(const gl::Context& context, std::uint32_t gl_name,
                                        TextureKind kind = TextureKind::texture_2d,
                                        const ShareOptions& options = {});
@@ -62,6 +63,7 @@ public:
 
     /// Converts and copies an array of any strides, on its own device and in its stream's order.
     /// One channel fills red, green and blue; other missing colours are 0, and missing alpha is 1.
+    /// Luminance and intensity take the red.
     void write(const ArrayView& array, const TransferOptions& options = {}) const;
 
     /// As `write`, from uint8 planes of (height, width) and (height / 2, width / 2, 2), rounded

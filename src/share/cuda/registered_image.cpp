@@ -27,9 +27,7 @@ public:
     }
 
     Location enter_compute(const core::Queue& /*queue*/, const Request& request) override {
-        level_ = request.level;
-        select_layer(image_.is(TextureKind::texture_3d) ? 0 : request.box.z);
-        return {.array = selected_->array()};
+        return locate({request.level, image_.is(TextureKind::texture_3d) ? 0 : request.box.z});
     }
 
     void select_layer(int layer) override {
@@ -44,6 +42,12 @@ public:
             objects = std::make_unique<ArrayObjects>(context_, array, image_.format());
         }
         selected_ = objects.get();
+    }
+
+    Location locate(SubImage part) override {
+        level_ = part.level;
+        select_layer(part.layer);
+        return {.array = selected_->array()};
     }
 
     std::uint64_t surface_object() override { return selected_->surface(); }

@@ -6,6 +6,7 @@
 #include "core/errors.hpp"
 #include "core/memory.hpp"
 #include "kernel/copy_elements.hpp"
+#include "share/object/copy.hpp"
 #include "share/object/handles.hpp"
 #include "share/object/image_object.hpp"
 #include "share/route/buffer_storage.hpp"
@@ -85,9 +86,8 @@ share::MappedTexels texels_of(const MappedImage& mapped) {
             image.storage().is(TextureKind::texture_3d)};
 }
 
-void check_fit(const MappedImage& mapped, const share::PixelArray& pixels, const Dims& shape) {
-    const share::SharedObject& object = share::Handles::object(mapped);
-    const share::Box& box = object.use().request.box;
+void check_fit(const share::SharedObject& object, const share::Box& box,
+               const share::PixelArray& pixels, const Dims& shape) {
     if (pixels.size.width != box.width || pixels.size.height != box.height ||
         pixels.size.depth != box.depth) {
         core::fail(ErrorKind::invalid_argument,
@@ -145,22 +145,29 @@ void check_intact(const MappedBuffer& mapped) {
 }
 
 void copy(const MappedImage& from, const MutableArrayView& to) {
-    const share::MappedTexels texels = texels_of(from);
-    const TransferOptions options = options_for(texels, to.shape);
-    const share::PixelArray pixels = share::as_writable_pixels(to, options);
-    check_fit(from, pixels, to.shape);
-    read_texels(pixels, texels, options);
+    share::copy_texels(share::Handles::object(from), texels_of(from), to);
 }
 
 void copy(const ArrayView& from, const MappedImage& to) {
-    const share::MappedTexels texels = texels_of(to);
-    if (to.access() == Access::read) {
-        share::broken(Rule::write_through_read_mapping, share::Handles::object(to).label());
+    share::copy_texels(share::Handles::object(to), from, texels_of(to));
+}
+
+void share::copy_texels(const SharedObject& image, const MappedTexels& from,
+                        const MutableArrayView& to) {
+    const TransferOptions options = options_for(from, to.shape);
+    const PixelArray pixels = as_writable_pixels(to, options);
+    check_fit(image, from.box, pixels, to.shape);
+    read_texels(pixels, from, options);
+}
+
+void share::copy_texels(const SharedObject& image, const ArrayView& from, const MappedTexels& to) {
+    if (image.use().request.access == Access::read) {
+        broken(Rule::write_through_read_mapping, image.label());
     }
-    const TransferOptions options = options_for(texels, from.shape);
-    const share::PixelArray pixels = share::as_pixels(from, options);
-    check_fit(to, pixels, from.shape);
-    write_texels(texels, pixels, options);
+    const TransferOptions options = options_for(to, from.shape);
+    const PixelArray pixels = as_pixels(from, options);
+    check_fit(image, to.box, pixels, from.shape);
+    write_texels(to, pixels, options);
 }
 
 }  // namespace lightwell

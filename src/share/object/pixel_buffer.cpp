@@ -1,9 +1,12 @@
 // Shares an image by any route that a buffer can take.
 
+#include <set>
+
 #include "core/errors.hpp"
 #include "share/object/buffer_routes.hpp"
 #include "share/opencl/back_ends.hpp"
 #include "share/route/image_back_ends.hpp"
+#include "share/route/rules.hpp"
 #include "share/transfer/pixel_copier.hpp"
 
 namespace lightwell::share {
@@ -13,7 +16,7 @@ class PixelBuffer final : public Attachment {
 public:
     /// `choice` counts among the buffer's candidates.
     PixelBuffer(const ImageStorage& image, const core::Queue& queue, std::size_t choice)
-        : copier_(image), storage_(image.context()), choice_(choice) {
+        : image_(image), copier_(image), storage_(image.context()), choice_(choice) {
         const Box first_layer{.width = image.spec().width, .height = image.spec().height};
         reserve(queue, copier_.layout_of({.access = Access::overwrite, .box = first_layer}).bytes);
     }
@@ -22,12 +25,17 @@ public:
 
     void leave_gl(const core::Queue& queue, const Request& request) override {
         try {
-            reserve(queue, copier_.layout_of(request).bytes);
+            reserve(queue, in_bytes(request).bytes);
         } catch (const Refused& refused) {
             core::fail(ErrorKind::unavailable, "cannot share a larger pixel buffer: {}",
                        refused.what());
         }
-        if (request.access != Access::overwrite) {
+        if (request.every_part) {
+            located_.clear();
+            for (int level = 0; level < image_.spec().levels; ++level) {
+                copier_.pack(whole(level), storage_.name(), start_of(level));
+            }
+        } else if (request.access != Access::overwrite) {
             copier_.pack(request, storage_.name());
         }
         buffer_->leave_gl(queue, in_bytes(request));
@@ -36,6 +44,7 @@ public:
     Location enter_compute(const core::Queue& queue, const Request& request) override {
         const PixelCopier::Layout layout = copier_.layout_of(request);
         Location at = buffer_->enter_compute(queue, in_bytes(request));
+        data_ = at.data;
         if (queue.is_opencl()) {
             at.offset = layout.offset;
         } else {
@@ -46,20 +55,58 @@ public:
         return at;
     }
 
+    Location locate(SubImage part) override {
+        located_.emplace(part.level, part.layer);
+        const PixelCopier::Layout layout = copier_.layout_of(whole(part.level));
+        return {data_ + start_of(part.level, part.layer), layout.row_pitch, layout.slice_pitch};
+    }
+
     void leave_compute(const core::Queue& queue, const Request& request) override {
         buffer_->leave_compute(queue, in_bytes(request));
     }
 
     void enter_gl(const Request& request) override {
         buffer_->enter_gl(in_bytes(request));
-        if (request.access != Access::read) {
-            copier_.unpack(request, storage_.name());
+        if (request.access == Access::read) {
+            return;
+        }
+        // Only a user's mapping gives their own OpenGL calls the time to do this.
+        if ((request.needs_array || request.every_part) && image_.query() != image_.spec()) {
+            broken(Rule::resize_while_mapped, image_label(image_.spec().kind, image_.name()),
+                   "OpenGL gave it another size or format");
+        }
+        if (!request.every_part) {
+            return copier_.unpack(request, storage_.name());
+        }
+        for (const auto& [level, layer] : located_) {
+            Request part = whole(level);
+            part.access = Access::overwrite;
+            if (!image_.is(TextureKind::texture_3d)) {
+                part.box.z = layer;
+                part.box.depth = 1;
+            }
+            copier_.unpack(part, storage_.name(), start_of(level, layer));
         }
     }
 
 private:
+    [[nodiscard]] Request whole(int level) const {
+        return {.level = level, .box = image_.extent(level)};
+    }
+
+    /// In a mapping of every part, the levels follow one another.
+    [[nodiscard]] std::int64_t start_of(int level, int layer = 0) const {
+        std::int64_t start = layer * copier_.layout_of(whole(level)).slice_pitch;
+        for (int before = 0; before < level; ++before) {
+            start += copier_.layout_of(whole(before)).bytes;
+        }
+        return start;
+    }
+
     [[nodiscard]] Request in_bytes(const Request& request) const {
-        return {.access = request.access, .bytes = copier_.layout_of(request).bytes};
+        return {.access = request.access,
+                .bytes = request.every_part ? start_of(image_.spec().levels)
+                                            : copier_.layout_of(request).bytes};
     }
 
     void reserve(const core::Queue& queue, std::int64_t bytes) {
@@ -70,10 +117,13 @@ private:
         }
     }
 
+    const ImageStorage& image_;
     PixelCopier copier_;
     BufferStorage storage_;
     std::size_t choice_;
     AttachmentPtr buffer_;
+    std::byte* data_ = nullptr;
+    std::set<std::pair<int, int>> located_;  ///< Levels and layers.
 };
 
 }  // namespace

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <memory>
 
-#include <lightwell/share/mapping.hpp>
+#include <lightwell/share/texture.hpp>
 
 #include "core/queue.hpp"
 #include "share/route/gate.hpp"
@@ -31,6 +31,8 @@ struct Request {
     Box box{};
     /// A user's CUDA mapping is an array on every route; a transfer takes what comes cheapest.
     bool needs_array = false;
+    /// Whether it also covers the image's other levels and layers, which `locate` finds.
+    bool every_part = false;
 };
 
 /// Where compute finds it: linear memory that starts at the box, or a CUDA array of the layer.
@@ -72,6 +74,10 @@ public:
 
     /// For a mapping of several layers as arrays: moves on from the first, which is the default.
     virtual void select_layer(int /*layer*/) {}
+
+    /// For a mapping of `every_part`: finds one, selects it, and counts it as written if the access
+    /// allows that.
+    [[nodiscard]] virtual Location locate(SubImage /*part*/) { return {}; }
 
     /// CUDA objects for the mapped array.
     [[nodiscard]] virtual std::uint64_t surface_object() { return 0; }

@@ -3,7 +3,6 @@
 #include <limits>
 
 #include "gl/features.hpp"
-#include "share/route/rules.hpp"
 #include "share/route/settings.hpp"
 #include "share/transfer/attached.hpp"
 
@@ -123,11 +122,6 @@ void PixelCopier::get_texture_image(const Request& request, BufferPlace to) cons
 }
 
 void PixelCopier::unpack(const Request& request, GLuint buffer, std::int64_t start) {
-    // Only a user's mapping gives their own OpenGL calls the time to do this.
-    if (request.needs_array && image_.query() != image_.spec()) {
-        broken(Rule::resize_while_mapped, image_label(image_.spec().kind, image_.name()),
-               "OpenGL gave it another size or format");
-    }
     const gl::ErrorScope errors;
     if (image_.is(TextureKind::renderbuffer)) {
         fill_renderbuffer(request, {buffer, start});

@@ -10,7 +10,10 @@ namespace {
 
 /// OpenGL ES reads a framebuffer in one layout for each sort of number, and one of the driver's.
 bool es_can_read(const Format& format) {
-    if (format.is_depth() ||
+    // Mesa would clamp these to zero, and OpenGL ES has no glClampColor.
+    const bool is_snorm =
+        !format.is_integer() && (format.dtype == DType::int8 || format.dtype == DType::int16);
+    if (is_snorm || format.is_depth() ||
         glCheckFramebufferStatus(GL_READ_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
         return false;
     }
