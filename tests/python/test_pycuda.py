@@ -1,12 +1,15 @@
 """The replacement for pycuda.gl, with real PyCUDA built without OpenGL, and with none."""
 
+import ctypes
 import gc
+import threading
 
 import lightwell as lw
 import numpy as np
 import pytest
 from lightwell import pycuda_gl as gl
-from OpenGL import GL
+from lightwell.gl._opengl import library as opengl
+from OpenGL import EGL, GL
 from support import colours, gpu_library, has_gpu, noise, run_python, same
 from test_gl import gl_buffer, in_buffer, in_texture
 
@@ -55,11 +58,88 @@ def gl_texture(pixels):
     return name
 
 
+@pytest.fixture
+def egl_context(context):
+    """Makes further contexts on the display of `context`, and returns what makes each current."""
+    with context:
+        display = EGL.eglGetCurrentDisplay()
+    made = []
+
+    def switch(handle=EGL.EGL_NO_CONTEXT):
+        assert EGL.eglMakeCurrent(display, EGL.EGL_NO_SURFACE, EGL.EGL_NO_SURFACE, handle)
+
+    def make(api=EGL.EGL_OPENGL_API, *, sharing=False):
+        """A compatibility profile, or OpenGL ES 3."""
+        attributes = [EGL.EGL_CONTEXT_CLIENT_VERSION, 3] if api == EGL.EGL_OPENGL_ES_API else []
+        listed = (EGL.EGLint * 3)(*attributes, EGL.EGL_NONE)
+        EGL.eglBindAPI(api)
+        group = made[0] if sharing else EGL.EGL_NO_CONTEXT
+        made.append(handle := EGL.eglCreateContext(display, EGL.EGLConfig(), group, listed))
+        return lambda: switch(handle)
+
+    make.release = switch
+    yield make
+    gc.collect()
+    switch()
+    for handle in made:
+        EGL.eglDestroyContext(display, handle)
+
+
+def exchange(cuda, array, rows):
+    """Puts the bytes of `rows` into a 2D array, and returns what was there."""
+    old = np.empty_like(rows)
+    for host, is_source in ((old, False), (rows, True)):
+        copy = cuda.Memcpy2D()
+        (copy.set_src_host if is_source else copy.set_dst_host)(host)
+        (copy.set_dst_array if is_source else copy.set_src_array)(array)
+        copy.width_in_bytes = copy.src_pitch = copy.dst_pitch = rows[0].nbytes
+        copy.height = len(rows)
+        copy(aligned=False)
+    return old
+
+
+def in_thread(work):
+    failures = []
+
+    def run():
+        try:
+            work()
+        except BaseException as error:
+            failures.append(error)
+
+    thread = threading.Thread(target=run)
+    thread.start()
+    thread.join()
+    if failures:
+        raise failures[0]
+
+
 def test_flags():
     for flags in (gl.graphics_map_flags, gl.graphics_register_flags):
         assert flags() is flags and flags(2) is flags.WRITE_DISCARD is flags.values[2]
         assert (flags.NONE, flags.READ_ONLY, flags.WRITE_DISCARD) == (0, 1, 2)
     assert gl.graphics_register_flags.SURFACE_LDST | gl.graphics_register_flags.TEXTURE_GATHER == 12
+
+
+@pytest.mark.parametrize(
+    ("function", "keyword"),
+    [(gl.unregister_buffer_object, "registered_buffer"), (gl.unregister_image, "registered_image")],
+)
+def test_unregistering_by_either_name(function, keyword):
+    class Counted:
+        count = 0
+
+        def unregister(self):
+            self.count += 1
+
+    registered = Counted()
+    function(registered)
+    function(obj=registered)
+    function(**{keyword: registered})
+    for arguments in ({}, {"obj": registered, keyword: registered}):
+        with pytest.raises(TypeError, match=f"as obj or as {keyword}"):
+            function(**arguments)
+    assert registered.count == 3
 
 
 def test_errors_without_a_context_or_a_gpu():
@@ -230,6 +310,151 @@ def test_an_image_as_linear_memory_and_by_face(cuda):
             copy(aligned=False)
     for face in (2, 5):
         same(cube.read(level=1, layer=face, device="cpu"), np.full((4, 4), face))
+
+
+@pytest.mark.parametrize("format", ["rgba8", "srgb8_alpha8"])  # In place, and by a pixel buffer.
+@pytest.mark.parametrize(("kind", "layers"), [("2d", 1), ("cube", 6), ("array", 3)])
+def test_one_handoff_serves_every_part(cuda, format, kind, layers):
+    size = (16, 16) if kind != "array" else (16, 16, layers)
+    texture = lw.gl.Texture.create(size, format, kind=kind, levels=5)
+    image = gl.RegisteredImage(texture.gl_name, texture.target)
+    parts = [(layer, level) for layer in range(layers) for level in range(5)]
+
+    def pixels(part, round):
+        side = 16 >> part[1]
+        return noise((side, side, 4), "uint8", 100 * round + parts.index(part))
+
+    for round in (0, 2):
+        for part in parts:
+            texture.write(pixels(part, round), layer=part[0], level=part[1])
+        before = lw.counters().handoffs
+        with image.map() as mapping:
+            for part in parts:
+                found = exchange(cuda, mapping.array(*part), pixels(part, round + 1))
+                same(found, pixels(part, round))
+                mapping.array(*part).free()
+        assert lw.counters().handoffs - before == 1
+        for part in parts:
+            same(texture.read(layer=part[0], level=part[1], device="cpu"), pixels(part, round + 1))
+    gl.unregister_image(registered_image=image)
+
+
+@pytest.mark.parametrize(
+    ("internal", "layout", "dtype"),
+    [
+        (GL.GL_LUMINANCE, GL.GL_LUMINANCE, "uint8"),
+        (GL.GL_LUMINANCE16, GL.GL_LUMINANCE, "uint16"),
+        (GL.GL_LUMINANCE8_ALPHA8, GL.GL_LUMINANCE_ALPHA, "uint8"),
+        (GL.GL_ALPHA8, GL.GL_ALPHA, "uint8"),
+        (GL.GL_INTENSITY8, GL.GL_RED, "uint8"),
+    ],
+)
+def test_legacy_formats(cuda, egl_context, internal, layout, dtype):
+    egl_context()()
+    shape = 3, 8, 2 if layout == GL.GL_LUMINANCE_ALPHA else 1
+    old, new = noise(shape, dtype, 1), noise(shape, dtype, 2)
+    element = GL.GL_UNSIGNED_BYTE if dtype == "uint8" else GL.GL_UNSIGNED_SHORT
+    GL.glBindTexture(GL.GL_TEXTURE_2D, name := GL.glGenTextures(1))
+    GL.glTexImage2D(GL.GL_TEXTURE_2D, 0, internal, 8, 3, 0, layout, element, old)
+    image = gl.RegisteredImage(name, GL.GL_TEXTURE_2D)
+    with image.map() as mapping:
+        assert mapping.array().get_descriptor_3d().num_channels == shape[2]
+        same(exchange(cuda, mapping.array(), new), old)
+    image.unregister()
+    found = np.zeros_like(new)
+    opengl().glGetTexImage(GL.GL_TEXTURE_2D, 0, layout, element, ctypes.c_void_p(found.ctypes.data))
+    same(found, new)
+
+
+def test_a_persistently_mapped_buffer(cuda):
+    flags = GL.GL_MAP_WRITE_BIT | GL.GL_MAP_PERSISTENT_BIT | GL.GL_MAP_COHERENT_BIT
+    GL.glBindBuffer(GL.GL_ARRAY_BUFFER, name := GL.glGenBuffers(1))
+    GL.glBufferStorage(GL.GL_ARRAY_BUFFER, 64, None, flags)
+    address = GL.glMapBufferRange(GL.GL_ARRAY_BUFFER, 0, 64, flags)
+    buffer, data = gl.RegisteredBuffer(name), noise(64, "uint8")
+    ctypes.memmove(address, data.ctypes.data, 64)
+    with buffer.map() as mapping:
+        same(cuda.from_device_like(mapping.device_ptr(), data), data)
+        cuda.memset_d8(mapping.device_ptr(), 7, 64)
+    same(in_buffer(name, data), np.full(64, 7))
+    gl.unregister_buffer_object(registered_buffer=buffer)
+
+
+def test_opengl_es(cuda, egl_context):
+    egl_context(EGL.EGL_OPENGL_ES_API)()
+    assert lw.gl.Context.current().version.startswith("OpenGL ES 3")
+    old, new = noise((3, 8, 4), "uint8", 1), noise((3, 8, 4), "uint8", 2)
+    with (
+        lw.gl.Texture.from_array(old) as texture,
+        lw.gl.Buffer.from_array(old, device="cpu", route="staged") as buffer,
+    ):
+        image = gl.RegisteredImage(texture.gl_name, texture.target)
+        memory = gl.RegisteredBuffer(buffer.gl_name)
+        with image.map() as picture, memory.map() as mapping:
+            same(exchange(cuda, picture.array(), new), old)
+            same(cuda.from_device_like(mapping.device_ptr(), old), old)
+        gl.cuda_gl_sync()
+        same(texture.read(device="cpu"), new)
+        image.unregister()
+        memory.unregister()
+    assert opengl().glGetError() == 0
+
+
+@pytest.mark.parametrize("where", ["here", "thread", "thread with the CUDA context"])
+def test_another_context_of_the_share_group(cuda, egl_context, where):
+    first, second = egl_context(), egl_context(sharing=True)
+    first()
+    old, new = noise((3, 8, 4), "uint8", 1), noise((3, 8, 4), "uint8", 2)
+    image = gl.RegisteredImage(texture := gl_texture(old), GL.GL_TEXTURE_2D)
+    buffer = gl.RegisteredBuffer(name := gl_buffer(old))
+    own = cuda.Context.get_current()
+    GL.glFinish()
+
+    def work():
+        second()
+        if where.endswith("context"):
+            own.push()
+        try:
+            with image.map() as picture, buffer.map() as mapping:
+                same(exchange(cuda, picture.array(), new), old)
+                cuda.memcpy_htod(mapping.device_ptr(), new)
+            image.unregister()
+            gl.gl_sync()
+        finally:
+            if where.endswith("context"):
+                own.pop()
+            egl_context.release()
+
+    work() if where == "here" else in_thread(work)
+    first()
+    same(in_texture(texture, old.shape), new)
+    same(in_buffer(name, old), new)
+    buffer.unregister()
+
+
+@pytest.mark.parametrize("start", ["", "import torch; torch.ones(1, device='cuda')"])
+def test_an_array_is_pycudas_without_init(start):
+    gpu_library("pycuda.driver")
+    printed = run_python(f"""
+        import numpy as np, lightwell as lw, pycuda.driver as cuda
+        from lightwell import pycuda_gl
+        {start}
+        lw.gl.Context.headless()
+        texture = lw.gl.Texture.create((2, 1), "r8")
+        image = pycuda_gl.RegisteredImage(texture.gl_name, texture.target)
+        for value in (1, 2):
+            with image.map() as mapping:
+                copy, source = cuda.Memcpy2D(), np.full(2, value, "uint8")
+                copy.set_src_host(source)
+                copy.set_dst_array(mapping.array())
+                copy.width_in_bytes = copy.src_pitch = 2
+                copy.height = 1
+                copy(aligned=False)
+                print(type(mapping.array()) is cuda.Array, end=" ")
+            print(texture.read(device="cpu").numpy(), end=" ")
+            pycuda_gl.init()
+    """)
+    assert printed == "True [[1 1]] True [[2 2]]"
 
 
 @pytest.mark.parametrize("start", ["import pycuda.gl.autoinit", "pycuda.gl.init()"])

@@ -61,14 +61,25 @@ def register_image(image_id: object, target: int, flags: int = 0) -> RegisteredI
     return RegisteredImage(image_id, target, flags)
 
 
-def unregister_buffer_object(obj: RegisteredObject) -> None:
-    """The same as its `unregister`."""
-    obj.unregister()
+def _unregister(keyword: str, *objects: RegisteredObject | None) -> None:
+    given = [each for each in objects if each is not None]
+    if len(given) != 1:
+        raise TypeError(f"give one object to unregister, as obj or as {keyword}")
+    given[0].unregister()
 
 
-def unregister_image(obj: RegisteredObject) -> None:
-    """The same as its `unregister`."""
-    obj.unregister()
+def unregister_buffer_object(
+    obj: RegisteredObject | None = None, *, registered_buffer: RegisteredObject | None = None
+) -> None:
+    """The same as its `unregister`. It goes by either name."""
+    _unregister("registered_buffer", obj, registered_buffer)
+
+
+def unregister_image(
+    obj: RegisteredObject | None = None, *, registered_image: RegisteredObject | None = None
+) -> None:
+    """The same as its `unregister`. It goes by either name."""
+    _unregister("registered_image", obj, registered_image)
 
 
 def install() -> None:

@@ -1,8 +1,12 @@
 """CUDA contexts for PyCUDA, and waits."""
 
 import atexit
+import contextlib
+import ctypes
+import functools
 import importlib
 import threading
+from collections.abc import Iterator
 from typing import Any
 
 from .. import _errors as lightwell_errors
@@ -40,6 +44,14 @@ class _Pushed:
 _this_thread = threading.local()
 
 
+def _pop_when_the_thread_ends(context: Any) -> None:
+    pushed = _Pushed(context)
+    if threading.current_thread() is threading.main_thread():
+        atexit.register(pushed.pop)
+    else:
+        vars(_this_thread).setdefault("pushed", []).append(pushed)
+
+
 def ensure_context() -> Any:
     """PyCUDA's current context. With none it pushes the primary, which torch and CuPy use too."""
     driver = _errors.driver
@@ -49,12 +61,71 @@ def ensure_context() -> Any:
     if (current := driver.Context.get_current()) is not None:
         return current
     context = importlib.import_module("pycuda.tools").make_default_context(_push_primary)
-    pushed = _Pushed(context)
-    if threading.current_thread() is threading.main_thread():
-        atexit.register(pushed.pop)
-    else:
-        _this_thread.pushed = pushed
+    _pop_when_the_thread_ends(context)
     return context
+
+
+@functools.cache
+def _primary(device: int) -> Any:
+    """Kept for good, as PyCUDA disturbs the thread's context when it drops one of these."""
+    _errors.driver.init()
+    return _errors.driver.Device(device).retain_primary_context()
+
+
+class ArrayOwner:
+    """Makes arrays in a CUDA context, whatever is on PyCUDA's stack, and on any thread.
+
+    They are PyCUDA's own if it loads, as its copies and surface references take no other kind.
+    """
+
+    def __init__(self, context: _cuda.Context) -> None:
+        self._context = context
+        theirs = None if _errors.driver is None else _errors.driver.Context.get_current()
+        self._theirs = theirs if theirs is not None and theirs.handle == context.handle else None
+
+    def _for_pycuda(self) -> Any:
+        """PyCUDA wants one of its contexts to answer for each array, and any will do."""
+        return _primary(self._context.device) if self._theirs is None else self._theirs
+
+    @contextlib.contextmanager
+    def _on_pycudas_stack(self) -> Iterator[None]:
+        before, context = _cuda.current(), self._for_pycuda()
+        context.push()
+        try:
+            yield
+        finally:
+            context.pop()
+            if _cuda.current() != before:  # PyCUDA puts back only what it knows of.
+                _cuda.call("cuCtxSetCurrent", ctypes.c_void_p(before))
+
+    def ensure_current(self) -> None:
+        """Gives a thread with no CUDA context the arrays' own, so that PyCUDA can copy them."""
+        if _errors.driver is not None and _cuda.current() is None:
+            context = self._for_pycuda()
+            if context.handle == self._context.handle and self._context.is_alive:
+                context.push()
+                _pop_when_the_thread_ends(context)
+
+    def make(self, layout: _cuda.Descriptor) -> Any:
+        driver = _errors.driver
+        if driver is None:
+            with self._context:
+                return _cuda.Array(layout, self._context)
+        descriptor = driver.ArrayDescriptor3D()
+        for name in ("width", "height", "depth", "num_channels", "flags"):
+            setattr(descriptor, name, getattr(layout, name))
+        descriptor.format = driver.array_format.values[layout.format]
+        with self._on_pycudas_stack(), self._context:
+            array = driver.Array(descriptor)
+        array.free = lambda: None  # As with the real module's, which owns no memory.
+        return array
+
+    def free(self, arrays: dict[Any, Any]) -> None:
+        """Empties `arrays`. On its own, PyCUDA frees them only on the thread of their context."""
+        if arrays and _errors.driver is not None and self._context.is_alive:
+            with self._on_pycudas_stack():
+                arrays.clear()
+        arrays.clear()
 
 
 def init() -> None:

@@ -3,13 +3,14 @@
 import ctypes
 import functools
 from ctypes import byref, c_char_p, c_int, c_size_t, c_uint, c_void_p
-from typing import Any
 
 from . import _errors
 
-_MEMORY_TYPE_ARRAY = 3
 _SURFACE_LDST_AND_GATHER = 2, 8
-_ELEMENT_BYTES = {0x01: 1, 0x02: 2, 0x03: 4, 0x08: 1, 0x09: 2, 0x0A: 4, 0x10: 2, 0x20: 4}
+_FORMATS = {
+    **{"uint8": 0x01, "uint16": 0x02, "uint32": 0x03, "float16": 0x10},
+    **{"int8": 0x08, "int16": 0x09, "int32": 0x0A, "float32": 0x20},
+}
 
 
 @functools.cache
@@ -37,7 +38,7 @@ def call(function: str, *arguments: object) -> None:
     _check(library, function, getattr(library, function)(*arguments))
 
 
-def _current() -> int | None:
+def current() -> int | None:
     handle = c_void_p()
     call("cuCtxGetCurrent", byref(handle))
     return handle.value
@@ -47,11 +48,22 @@ class Context:
     """The context that is current now, or else the device's primary. `with` makes it current."""
 
     def __init__(self, fallback_device: int) -> None:
-        self._handle = c_void_p(_current())
+        self._handle = c_void_p(current())
         if not self._handle:
             call("cuDevicePrimaryCtxRetain", byref(self._handle), fallback_device)
         self._id = self._identify()
         self._pushed: list[bool] = []
+
+    @property
+    def handle(self) -> int | None:
+        return self._handle.value
+
+    @functools.cached_property
+    def device(self) -> int:
+        ordinal = c_int()
+        with self:
+            call("cuCtxGetDevice", byref(ordinal))
+        return ordinal.value
 
     def _identify(self) -> int | None:
         """A new context may get a dead one's handle, but never its id."""
@@ -63,7 +75,7 @@ class Context:
         return self._identify() == self._id
 
     def __enter__(self) -> None:
-        differs = _current() != self._handle.value
+        differs = current() != self._handle.value
         if differs:
             if not self.is_alive:
                 raise _errors.failure("cuCtxPushCurrent", "the object's CUDA context is destroyed")
@@ -84,42 +96,16 @@ class Descriptor(ctypes.Structure):
     )
 
 
-class _Side(ctypes.Structure):
-    _fields_ = (
-        ("origin_and_level", c_size_t * 4),
-        ("memory_type", c_int),
-        ("host_and_device", c_void_p * 2),
-        ("array", c_void_p),
-        ("reserved_and_pitches", c_size_t * 3),
+def array_layout(extent: tuple[int, int, int], dtype: str, channels: int) -> Descriptor:
+    """It allows surfaces, and gathers unless it has a depth."""
+    surface, gather = _SURFACE_LDST_AND_GATHER
+    return Descriptor(
+        *extent, _FORMATS[dtype], channels, surface if extent[2] else surface | gather
     )
 
 
-class _Copy(ctypes.Structure):
-    """CUDA_MEMCPY3D."""
-
-    _fields_ = (("source", _Side), ("target", _Side), ("extent", c_size_t * 3))
-
-
-def describe(array: int) -> Descriptor:
-    found = Descriptor()
-    call("cuArray3DGetDescriptor_v2", byref(found), c_void_p(array))
-    return found
-
-
-def copy_array(source: int, target: int, layout: Descriptor, stream: int) -> None:
-    copy = _Copy()
-    copy.source.memory_type = copy.target.memory_type = _MEMORY_TYPE_ARRAY
-    copy.source.array, copy.target.array = source, target
-    copy.extent[:] = layout.width * texel_bytes(layout), layout.height or 1, layout.depth or 1
-    call("cuMemcpy3DAsync_v2", byref(copy), c_void_p(stream))
-
-
-def texel_bytes(layout: Descriptor) -> int:
-    return int(_ELEMENT_BYTES[layout.format] * layout.num_channels)
-
-
 class Array:
-    """Stands in for `pycuda.driver.Array` where PyCUDA is not in use."""
+    """Stands in for `pycuda.driver.Array` where PyCUDA does not load."""
 
     def __init__(self, layout: Descriptor, context: Context) -> None:
         handle = c_void_p()
@@ -142,18 +128,3 @@ class Array:
                 call("cuArrayDestroy", c_void_p(self.handle))
         except Exception:
             pass  # It went with its context.
-
-
-def new_array(like: Descriptor, context: Context) -> Any:
-    """PyCUDA's own where it is in use: its copies and surface references take no other kind."""
-    surface, gather = _SURFACE_LDST_AND_GATHER
-    layout = Descriptor.from_buffer_copy(like)
-    layout.flags = surface if like.depth else surface | gather
-    driver = _errors.driver
-    if driver is None or driver.Context.get_current() is None:
-        return Array(layout, context)
-    descriptor = driver.ArrayDescriptor3D()
-    for name in ("width", "height", "depth", "num_channels", "flags"):
-        setattr(descriptor, name, getattr(layout, name))
-    descriptor.format = driver.array_format.values[layout.format]
-    return driver.Array(descriptor)
