@@ -3,6 +3,7 @@
 #include "core/memory.hpp"
 #include "gl/features.hpp"
 #include "share/contract.hpp"
+#include "share/route/back_ends.hpp"
 
 namespace lightwell::test {
 namespace {
@@ -152,6 +153,30 @@ TEST_F(GlTest, APersistentMappingThatTheCpuCannotUseIsStaged) {
         users.unmap();
     }
     warnings.emplace();
+}
+
+// Only a GPU's registration takes this way, so it is given the CPU's mapping here.
+TEST_F(GlTest, ARelayCarriesWhatTheAccessNeeds) {
+    const UsersBuffer users(pattern(99, 1));
+    share::BufferStorage storage(gl::ContextState::of(context));
+    storage.adopt(users.name);
+    const share::AttachmentPtr relayed = share::attach_relayed(storage, share::attach_host_mapped);
+    const auto exchange = [&](Access access, const Bytes& next) {
+        const share::Request request{.access = access, .bytes = 99};
+        relayed->leave_gl({}, request);
+        auto* data = reinterpret_cast<std::uint8_t*>(relayed->enter_compute({}, request).data);
+        Bytes old(data, data + (access == Access::overwrite ? 0 : 99));
+        std::ranges::copy(next, data);
+        relayed->leave_compute({}, request);
+        relayed->enter_gl(request);
+        return old;
+    };
+    EXPECT_EQ(exchange(Access::write, pattern(99, 2)), pattern(99, 1));
+    EXPECT_EQ(gl_get(users.name, 99), pattern(99, 2));
+    gl_put(users.name, pattern(99, 3));
+    EXPECT_EQ(exchange(Access::read, {}), pattern(99, 3));
+    exchange(Access::overwrite, pattern(99, 4));
+    EXPECT_EQ(gl_get(users.name, 99), pattern(99, 4));
 }
 
 TEST_P(Buffers, Resize) {

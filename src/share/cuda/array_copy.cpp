@@ -1,9 +1,6 @@
-// CUDA arrays that are copies of an image, as a user's mapping needs where the route has only
-// linear memory.
+// Gives a user's mapping a CUDA array where the route has only linear memory.
 
-#include <algorithm>
 #include <map>
-#include <utility>
 
 #include "core/counting.hpp"
 #include "share/cuda/array_objects.hpp"
@@ -81,28 +78,39 @@ public:
             return location_;
         }
         if (request.access != Access::overwrite) {
-            copy_in_cuda(queue, {.array = selected_->array()}, location_, request.box,
-                         image_.format());
+            copy(queue, request.box, true);
         }
         return {.array = selected_->array()};
     }
 
     void leave_compute(const core::Queue& queue, const Request& request) override {
         if (request.needs_array && request.access != Access::read) {
-            copy_in_cuda(queue, location_, {.array = selected_->array()}, request.box,
-                         image_.format());
+            copy(queue, request.box, false);
         }
         linear_->leave_compute(queue, request);
     }
 
     void enter_gl(const Request& request) override { linear_->enter_gl(request); }
 
-    Location locate(SubImage part) override { return linear_->locate(part); }
-
     std::uint64_t surface_object() override { return selected_->surface(); }
     std::uint64_t texture_object(bool filtered) override { return selected_->texture(filtered); }
 
 private:
+    void copy(const core::Queue& queue, const Box& box, bool to_array) const {
+        CUDA_MEMCPY3D copy{};  // NOLINT(*-invalid-enum-default-*)
+        copy.srcMemoryType = to_array ? CU_MEMORYTYPE_DEVICE : CU_MEMORYTYPE_ARRAY;
+        copy.dstMemoryType = to_array ? CU_MEMORYTYPE_ARRAY : CU_MEMORYTYPE_DEVICE;
+        (to_array ? copy.dstArray : copy.srcArray) = selected_->array();
+        (to_array ? copy.srcDevice : copy.dstDevice) = core::cuda::device_pointer(location_.data);
+        (to_array ? copy.srcPitch : copy.dstPitch) = location_.row_pitch;
+        (to_array ? copy.srcHeight : copy.dstHeight) = location_.slice_pitch / location_.row_pitch;
+        copy.WidthInBytes = box.width * image_.format().texel_bytes();
+        copy.Height = box.height;
+        copy.Depth = box.depth;
+        const core::cuda::ContextScope scope(queue.context);
+        core::cuda::check(interop().cuMemcpy3DAsync(&copy, queue.handle), "copy a CUDA array");
+    }
+
     AttachmentPtr linear_;
     const ImageStorage& image_;
     std::map<int, OwnedArray> arrays_;  ///< By level.
@@ -111,49 +119,6 @@ private:
 };
 
 }  // namespace
-
-void copy_in_cuda(const core::Queue& queue, const Location& to, const Location& from,
-                  const Box& box, const Format& format) {
-    CUDA_MEMCPY3D copy{};  // NOLINT(*-invalid-enum-default-*)
-    copy.srcMemoryType = copy.dstMemoryType = CU_MEMORYTYPE_ARRAY;
-    copy.srcArray = from.array;
-    copy.dstArray = to.array;
-    if (from.array == nullptr) {
-        copy.srcMemoryType = CU_MEMORYTYPE_DEVICE;
-        copy.srcDevice = core::cuda::device_pointer(from.data);
-        copy.srcPitch = from.row_pitch;
-        copy.srcHeight = from.slice_pitch / from.row_pitch;
-    }
-    if (to.array == nullptr) {
-        copy.dstMemoryType = CU_MEMORYTYPE_DEVICE;
-        copy.dstDevice = core::cuda::device_pointer(to.data);
-        copy.dstPitch = to.row_pitch;
-        copy.dstHeight = to.slice_pitch / to.row_pitch;
-    }
-    copy.WidthInBytes = box.width * format.texel_bytes();
-    copy.Height = box.height;
-    copy.Depth = box.depth;
-    const core::cuda::ContextScope scope(queue.context);
-    core::cuda::check(interop().cuMemcpy3DAsync(&copy, queue.handle), "copy a CUDA array");
-}
-
-void check_cuda_array(const core::Queue& queue, CUarray array, const Box& box,
-                      const Format& format) {
-    CUDA_ARRAY3D_DESCRIPTOR found{};  // NOLINT(*-invalid-enum-default-*)
-    if (array != nullptr) {
-        const core::cuda::ContextScope scope(queue.context);
-        core::cuda::check(interop().cuArray3DGetDescriptor(&found, array), "measure a CUDA array");
-    }
-    if (std::cmp_not_equal(found.Width, box.width) ||
-        std::cmp_not_equal(std::max<std::size_t>(found.Height, 1), box.height) ||
-        std::cmp_not_equal(std::max<std::size_t>(found.Depth, 1), box.depth) ||
-        std::cmp_not_equal(found.NumChannels, format.stored_channels()) ||
-        found.Format != array_format(format.dtype)) {
-        core::fail(ErrorKind::invalid_argument,
-                   "the CUDA array must have {}x{}x{} texels, each {} of {}", box.width, box.height,
-                   box.depth, format.stored_channels(), to_string(format.dtype));
-    }
-}
 
 AttachmentPtr with_cuda_array(AttachmentPtr linear, const ImageStorage& image) {
     return std::make_unique<ArrayCopy>(std::move(linear), image);

@@ -10,6 +10,18 @@ namespace lightwell {
 namespace share {
 namespace {
 
+/// NVIDIA's driver may move a buffer's storage to register it, and then leaves a persistent mapping
+/// behind, silently.
+Candidate registration(const BufferStorage& storage, const char* api, const Attach& attach) {
+    if (storage.is_adopted() && is_persistent(storage.name())) {
+        return {Route::registered,
+                fmt::format("{} maps a copy on the device, to keep persistent mappings valid", api),
+                [&storage, attach] { return attach_relayed(storage, attach); }};
+    }
+    return {Route::registered, fmt::format("{} maps OpenGL's buffer", api),
+            [&storage, attach] { return attach(storage); }};
+}
+
 std::vector<Candidate> opencl_candidates(BufferStorage& storage, const core::Queue& queue,
                                          BufferRole role) {
     const Candidate staged{Route::staged, "data is copied through the host",
@@ -18,8 +30,9 @@ std::vector<Candidate> opencl_candidates(BufferStorage& storage, const core::Que
                            [&] { return cl::attach_host_mapped(storage, queue); }};
     const Candidate pinned{Route::host_mapped, "OpenCL and OpenGL use pinned host memory in place",
                            [&] { return cl::attach_pinned(storage, queue); }};
-    const Candidate registered{Route::registered, "OpenCL maps OpenGL's buffer",
-                               [&] { return cl::attach_registered(storage, queue); }};
+    const Candidate registered = registration(storage, "OpenCL", [&](const BufferStorage& buffer) {
+        return cl::attach_registered(buffer, queue);
+    });
     const Candidate with_semaphores{
         Route::imported, "OpenCL and OpenGL import the same memory, ordered by semaphores",
         [&] { return cl::attach_imported(storage, queue, Ordering::semaphores); }};
@@ -58,8 +71,9 @@ std::vector<share::Candidate> share::buffer_candidates(BufferStorage& storage,
                            [&] { return attach_host_mapped(storage); }};
     const Candidate pinned{Route::host_mapped, "OpenGL uses pinned host memory in place",
                            [&] { return attach_pinned(storage); }};
-    const Candidate registered{Route::registered, "CUDA maps OpenGL's buffer",
-                               [&] { return attach_registered(storage, queue); }};
+    const Candidate registered = registration(storage, "CUDA", [&](const BufferStorage& buffer) {
+        return attach_registered(buffer, queue);
+    });
     const Users users = role == BufferRole::ring_slot ? Users::those_that_mapped_it : Users::any;
     const Candidate with_semaphores{
         Route::imported, "OpenGL uses CUDA's memory, ordered by semaphores",

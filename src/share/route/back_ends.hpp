@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 
 #include "share/route/attachment.hpp"
@@ -22,6 +23,11 @@ using AttachmentPtr = std::unique_ptr<Attachment>;
 
 [[nodiscard]] AttachmentPtr attach_registered(const BufferStorage& storage,
                                               const core::Queue& queue);
+
+using Attach = std::function<AttachmentPtr(const BufferStorage&)>;
+
+/// Attaches a second buffer in its place, which OpenGL keeps up to date on the GPU.
+[[nodiscard]] AttachmentPtr attach_relayed(const BufferStorage& storage, const Attach& attach);
 
 enum class Ordering : std::uint8_t { semaphores, fences };
 

@@ -42,6 +42,10 @@ GLbitfield storage_flags(GLuint name) {
                : ~GLbitfield{0};
 }
 
+bool is_persistent(GLuint name) {
+    return is_immutable(name) && (storage_flags(name) & GL_MAP_PERSISTENT_BIT) != 0;
+}
+
 bool is_mapped_persistently(GLuint name) {
     return (buffer_parameter(name, GL_BUFFER_ACCESS_FLAGS) & GL_MAP_PERSISTENT_BIT) != 0;
 }

@@ -18,6 +18,9 @@ void check_buffer_size(std::int64_t bytes);
 /// GL_MAP_READ_BIT and the like; all of them for a buffer that `glBufferData` filled.
 [[nodiscard]] GLbitfield storage_flags(GLuint name);
 
+/// Whether its storage allows a persistent mapping.
+[[nodiscard]] bool is_persistent(GLuint name);
+
 /// Whether the user has it mapped in the way that leaves OpenGL free to use it.
 [[nodiscard]] bool is_mapped_persistently(GLuint name);
 

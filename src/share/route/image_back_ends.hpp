@@ -20,12 +20,4 @@ namespace lightwell::share {
 /// Adds to an attachment that gives linear memory a CUDA array, for requests that need one.
 [[nodiscard]] AttachmentPtr with_cuda_array(AttachmentPtr linear, const ImageStorage& image);
 
-/// Queues a copy of a box's worth of texels, each side in a CUDA array or in the device's memory.
-void copy_in_cuda(const core::Queue& queue, const Location& to, const Location& from,
-                  const Box& box, const Format& format);
-
-/// Throws `invalid_argument` unless the user's array has just the box's texels.
-void check_cuda_array(const core::Queue& queue, CUarray_st* array, const Box& box,
-                      const Format& format);
-
 }  // namespace lightwell::share
