@@ -257,8 +257,18 @@ TEST_F(Es, AdoptsTheUsersTextureIfItCanMeasureIt) {
         EXPECT_EQ(found.size(), format == GL_RGBA ? 96U : format == GL_LUMINANCE_ALPHA ? 48U : 24U);
         EXPECT_TRUE(std::equal(found.begin(), found.end(), bytes.begin())) << format;
     }
+    if (epoxy_has_gl_extension("GL_OES_texture_float")) {
+        glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, 8, 3, 0, GL_RGBA, GL_FLOAT, nullptr);
+        EXPECT_EQ(adopt().spec().format, PixelFormat::rgba32f);
+    }
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, 8, 3, 0, GL_RGBA, GL_UNSIGNED_SHORT_4_4_4_4, nullptr);
-    EXPECT_TRUE(fails_with(ErrorKind::invalid_argument, "cannot be shared", adopt));
+    GLint bits = 0;
+    glGetTexLevelParameteriv(GL_TEXTURE_2D, 0, GL_TEXTURE_RED_SIZE, &bits);
+    if (bits == 8) {  // A driver may widen it.
+        EXPECT_EQ(adopt().spec().format, PixelFormat::rgba8);
+    } else {
+        EXPECT_TRUE(fails_with(ErrorKind::invalid_argument, "fewer than 8 bits", adopt));
+    }
 }
 
 TEST_F(Es, ReadsAFramebufferOfATextureIfItCanMeasureIt) {

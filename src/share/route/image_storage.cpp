@@ -28,18 +28,30 @@ GLint level_format(GLenum target, int level) {
                            GL_RENDERBUFFER_INTERNAL_FORMAT);
 }
 
-/// OpenGL ES stores an unsized format in whatever type it was given, and still reports it unsized.
-bool has_other_size(GLenum target, GLint internal, const Format& format) {
-    if (internal == static_cast<GLint>(format.id) || !gl::is_es()) {
-        return false;
+/// The format of level 0, or null. OpenGL ES stores an unsized format in whatever type it was
+/// given, and may still report it unsized.
+const Format* stored_format(GLenum target, GLint internal) {
+    const Format* usual = find_format(internal);
+    if (usual == nullptr || internal == static_cast<GLint>(usual->id) || !gl::is_es() ||
+        target == GL_RENDERBUFFER) {
+        return usual;
     }
-    if (format.is_depth()) {
-        return level_parameter(target, 0, GL_TEXTURE_DEPTH_SIZE, GL_RENDERBUFFER_DEPTH_SIZE) != 24;
+    const auto ask = [&](GLenum name) { return level_parameter(target, 0, name, GL_NONE); };
+    if (usual->is_depth()) {
+        return ask(GL_TEXTURE_DEPTH_SIZE) == 16 ? &format_of(PixelFormat::depth_component16)
+                                                : usual;
     }
-    const GLint bits =
-        std::max(level_parameter(target, 0, GL_TEXTURE_RED_SIZE, GL_RENDERBUFFER_RED_SIZE),
-                 level_parameter(target, 0, GL_TEXTURE_ALPHA_SIZE, GL_RENDERBUFFER_ALPHA_SIZE));
-    return bits != 0 && bits != 8;  // Luminance has no query.
+    const GLint bits = std::max(ask(GL_TEXTURE_RED_SIZE), ask(GL_TEXTURE_ALPHA_SIZE));
+    if (bits == 0 || bits == 8) {  // Luminance has no query.
+        return usual;
+    }
+    // Only floats are wider.
+    const auto found = std::ranges::find_if(all_formats(), [&](const Format& each) {
+        return each.meaning == usual->meaning && each.channels == usual->channels &&
+               (bits == 16 || bits == 32) &&
+               each.dtype == (bits == 16 ? DType::float16 : DType::float32);
+    });
+    return found != all_formats().end() ? &*found : nullptr;
 }
 
 /// Calls `action` with the target of each cube face, or once with the texture's own.
@@ -281,10 +293,9 @@ std::optional<TextureSpec> ImageStorage::query() const {
     const GLenum face = is(TextureKind::cube) ? GL_TEXTURE_CUBE_MAP_POSITIVE_X : target();
     const Box box = bound_level_extent(face, 0);
     const GLint internal = level_format(face, 0);
-    const Format* format = find_format(internal);
-    const bool is_known = format != nullptr && !has_other_size(face, internal, *format);
+    const Format* format = stored_format(face, internal);
     TextureSpec spec{spec_.kind,
-                     is_known ? format->id : static_cast<PixelFormat>(internal),
+                     format != nullptr ? format->id : static_cast<PixelFormat>(internal),
                      box.width,
                      box.height,
                      is(TextureKind::cube) ? faces_of_a_cube : 1,
@@ -328,7 +339,7 @@ void ImageStorage::adopt(TextureKind kind, GLuint name) {
         refuse(fmt::format("it is {}, which is not a PixelFormat", describe(spec)));
     }
     if (format_of(spec.format).id != spec.format) {
-        refuse("its format is unsized, and not of the usual size; give it a sized one");
+        refuse("its channels have fewer than 8 bits; give it a sized format such as GL_RGBA8");
     }
     if (kind == TextureKind::renderbuffer && format_of(spec.format).is_legacy()) {
         refuse(no_legacy_renderbuffers);
