@@ -367,7 +367,9 @@ def test_legacy_formats(cuda, egl_context, internal, layout, dtype):
 
 
 def test_a_persistently_mapped_buffer(cuda):
-    flags = GL.GL_MAP_WRITE_BIT | GL.GL_MAP_PERSISTENT_BIT | GL.GL_MAP_COHERENT_BIT
+    flags = (
+        GL.GL_MAP_READ_BIT | GL.GL_MAP_WRITE_BIT | GL.GL_MAP_PERSISTENT_BIT | GL.GL_MAP_COHERENT_BIT
+    )
     GL.glBindBuffer(GL.GL_ARRAY_BUFFER, name := GL.glGenBuffers(1))
     GL.glBufferStorage(GL.GL_ARRAY_BUFFER, 64, None, flags)
     address = GL.glMapBufferRange(GL.GL_ARRAY_BUFFER, 0, 64, flags)
@@ -377,6 +379,8 @@ def test_a_persistently_mapped_buffer(cuda):
         same(cuda.from_device_like(mapping.device_ptr(), data), data)
         cuda.memset_d8(mapping.device_ptr(), 7, 64)
     same(in_buffer(name, data), np.full(64, 7))
+    gl.gl_sync()
+    assert ctypes.string_at(address, 64) == bytes([7] * 64)
     gl.unregister_buffer_object(registered_buffer=buffer)
 
 

@@ -2,10 +2,10 @@
 #include <deque>
 
 #include "share/contract.hpp"
+#include "share/transfer/transfer.hpp"
 
 #if LIGHTWELL_WITH_CUDA
 #include "share/cuda/interop.hpp"
-#include "share/route/image_back_ends.hpp"
 #endif
 
 namespace lightwell::test {
@@ -95,6 +95,34 @@ TEST_P(Mirrors, RefuseMisuse) {
     EXPECT_FALSE(texture.is_mapped());
 }
 
+TEST_P(Mirrors, CopyImagesOfManySizesTogether) {
+    std::deque<DeviceBytes> sources;
+    std::deque<DeviceBytes> targets;
+    std::vector<share::TexelCopy> copies;
+    for (int index = 0; index < 53; ++index) {
+        const int size = 1 << index % 5;
+        const int width = 1 + index * 7 % 40;
+        const int height = 1 + index % 4;
+        const int rows = height * (1 + index % 3);
+        const std::int64_t pitch = std::int64_t{size} * width;
+        const auto texels = [&](const DeviceBytes& bytes) {
+            return share::Texels{
+                .data = static_cast<std::byte*>(bytes.view(DType::uint8, {1}).data),
+                .row_pitch = pitch,
+                .slice_pitch = pitch * height,
+                .size = size,
+                .height = height};
+        };
+        copies.push_back({texels(targets.emplace_back(queue(), Bytes(pitch * rows))),
+                          texels(sources.emplace_back(queue(), pattern(pitch * rows, index))),
+                          width, rows});
+    }
+    share::copy_all(queue(), copies);
+    for (std::size_t index = 0; index < copies.size(); ++index) {
+        EXPECT_EQ(targets[index].get(), sources[index].get()) << index;
+    }
+}
+
 #if LIGHTWELL_WITH_CUDA
 /// A user's array of two bytes a texel.
 class UsersArray {
@@ -120,20 +148,28 @@ public:
 
     /// Gives it new contents, and returns the old.
     [[nodiscard]] Bytes exchange(const Bytes& bytes) const {
-        const share::Format& format = share::format_of(PixelFormat::rg8);
-        const DeviceBytes old(queue_, bytes);
-        const DeviceBytes next(queue_, bytes);
-        share::copy_in_cuda(queue_, linear(old), {.array = handle}, box_, format);
-        share::copy_in_cuda(queue_, {.array = handle}, linear(next), box_, format);
-        return old.get();
+        Bytes old(bytes.size());
+        Bytes next = bytes;
+        copy(old, false);
+        copy(next, true);
+        return old;
     }
 
     CUarray handle = nullptr;
 
 private:
-    [[nodiscard]] share::Location linear(const DeviceBytes& bytes) const {
-        return {static_cast<std::byte*>(bytes.view(DType::uint8, {1}).data), 2L * box_.width,
-                2L * box_.width * box_.height};
+    void copy(Bytes& bytes, bool to_array) const {
+        CUDA_MEMCPY3D copy{};  // NOLINT(*-invalid-enum-default-*)
+        copy.srcMemoryType = to_array ? CU_MEMORYTYPE_HOST : CU_MEMORYTYPE_ARRAY;
+        copy.dstMemoryType = to_array ? CU_MEMORYTYPE_ARRAY : CU_MEMORYTYPE_HOST;
+        copy.srcArray = copy.dstArray = handle;
+        copy.srcHost = copy.dstHost = bytes.data();
+        copy.srcPitch = copy.dstPitch = copy.WidthInBytes = 2L * box_.width;
+        copy.srcHeight = copy.dstHeight = copy.Height = box_.height;
+        copy.Depth = box_.depth;
+        const core::cuda::ContextScope scope(queue_.context);
+        core::cuda::check(share::interop().cuMemcpy3DAsync(&copy, queue_.handle), "copy texels");
+        queue_.synchronize();
     }
 
     core::Queue queue_;

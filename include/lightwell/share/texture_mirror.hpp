@@ -13,7 +13,7 @@ namespace lightwell {
 class TextureMirror {
 public:
     explicit TextureMirror(Texture texture);
-    /// Ends a mapping without writing the arrays back.
+    /// Ends a mapping without writing the arrays back. With arrays, it waits for their context.
     ~TextureMirror();
     TextureMirror(TextureMirror&& other) noexcept;
     TextureMirror& operator=(TextureMirror&& other) noexcept;
@@ -27,9 +27,9 @@ public:
 
     // The rest throw `misuse` outside a mapping. They queue their work on the mapping's stream.
 
-    /// Fills the array now and at each later `map`. It has the part's extent and the texels of a
-    /// `MappedImage`, and must last while you use the mirror. Throws `invalid_argument` if it does
-    /// not fit, or if the part has an array already.
+    /// Fills the array now and at each later `map`. It must outlive the mirror. Throws
+    /// `invalid_argument` if the part has an array already, or unless this one allows surfaces, and
+    /// has the part's extent and the texels of a `MappedImage`.
     void add(SubImage part, CUarray_st* array);
 
     /// As `copy` does with a `MappedImage`.

@@ -39,6 +39,7 @@ class ImageCopies:
     def __del__(self, is_finalizing: Callable[[], bool] = sys.is_finalizing) -> None:
         # A failure half way would leave a context on PyCUDA's stack, for which it aborts at exit.
         if not is_finalizing() and self._arrays:
+            del self._mirror  # It uses the arrays to the last.
             self._owner.free(self._arrays)
 
     def map(self, stream: int, access: str) -> None:

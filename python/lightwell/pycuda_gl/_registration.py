@@ -23,7 +23,9 @@ class Registration:
                 self.shared._native.prepare(0)
         except _errors.Error as error:
             raise translate(function, error) from None
-        self._image = None if target is None else ImageCopies(self.shared, self.context)
+        self._image = (
+            ImageCopies(self.shared, self.context) if isinstance(self.shared, Texture) else None
+        )
         #: A buffer's mapping, or an image's copies while it is mapped.
         self.mapped: Any = None
         self.stream = 0

@@ -21,6 +21,9 @@ AttachmentPtr attach_registered(const BufferStorage&, const core::Queue&) { refu
 AttachmentPtr attach_imported(BufferStorage&, const core::Queue&, Ordering, Users) { refuse(); }
 AttachmentPtr attach_registered(const ImageStorage&, const core::Queue&) { refuse(); }
 AttachmentPtr with_cuda_array(AttachmentPtr, const ImageStorage&) { refuse(); }
+ArraySurface surface_of_users_array(const core::Queue&, CUarray_st*, const Box&, const Format&) {
+    refuse();
+}
 std::shared_ptr<Exportable> allocate_cuda_pages(const core::Queue&, std::int64_t) { refuse(); }
 std::shared_ptr<std::byte> map_in_cuda(const core::Queue&, int, const MemoryLayout&) { refuse(); }
 std::shared_ptr<void> wait_in_cuda(const core::Queue&, int) { refuse(); }

@@ -9,19 +9,6 @@
 namespace lightwell::share {
 namespace {
 
-CUarray_format array_format(DType dtype) {
-    switch (dtype) {
-        case DType::int8: return CU_AD_FORMAT_SIGNED_INT8;
-        case DType::uint8: return CU_AD_FORMAT_UNSIGNED_INT8;
-        case DType::int16: return CU_AD_FORMAT_SIGNED_INT16;
-        case DType::uint16: return CU_AD_FORMAT_UNSIGNED_INT16;
-        case DType::int32: return CU_AD_FORMAT_SIGNED_INT32;
-        case DType::uint32: return CU_AD_FORMAT_UNSIGNED_INT32;
-        case DType::float16: return CU_AD_FORMAT_HALF;
-        default: return CU_AD_FORMAT_FLOAT;
-    }
-}
-
 class OwnedArray {
 public:
     OwnedArray(const core::CudaContext& context, const ImageStorage& image, const Box& box)
@@ -91,6 +78,8 @@ public:
     }
 
     void enter_gl(const Request& request) override { linear_->enter_gl(request); }
+
+    Location locate(SubImage part) override { return linear_->locate(part); }
 
     std::uint64_t surface_object() override { return selected_->surface(); }
     std::uint64_t texture_object(bool filtered) override { return selected_->texture(filtered); }

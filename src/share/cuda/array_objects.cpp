@@ -1,6 +1,24 @@
 #include "share/cuda/array_objects.hpp"
 
+#include <algorithm>
+#include <utility>
+
+#include "share/route/image_back_ends.hpp"
+
 namespace lightwell::share {
+
+CUarray_format array_format(DType dtype) {
+    switch (dtype) {
+        case DType::int8: return CU_AD_FORMAT_SIGNED_INT8;
+        case DType::uint8: return CU_AD_FORMAT_UNSIGNED_INT8;
+        case DType::int16: return CU_AD_FORMAT_SIGNED_INT16;
+        case DType::uint16: return CU_AD_FORMAT_UNSIGNED_INT16;
+        case DType::int32: return CU_AD_FORMAT_SIGNED_INT32;
+        case DType::uint32: return CU_AD_FORMAT_UNSIGNED_INT32;
+        case DType::float16: return CU_AD_FORMAT_HALF;
+        default: return CU_AD_FORMAT_FLOAT;
+    }
+}
 
 ArrayObjects::~ArrayObjects() {
     using core::cuda::clean_up;
@@ -51,6 +69,30 @@ std::uint64_t ArrayObjects::texture(bool filtered) {
                           "make a texture object");
     }
     return texture;
+}
+
+ArraySurface surface_of_users_array(const core::Queue& queue, CUarray array, const Box& box,
+                                    const Format& format) {
+    CUDA_ARRAY3D_DESCRIPTOR found{};  // NOLINT(*-invalid-enum-default-*)
+    if (array != nullptr) {
+        const core::cuda::ContextScope scope(queue.context);
+        core::cuda::check(interop().cuArray3DGetDescriptor(&found, array), "measure a CUDA array");
+    }
+    if (std::cmp_not_equal(found.Width, box.width) ||
+        std::cmp_not_equal(found.Height, box.height) ||
+        std::cmp_not_equal(std::max<std::size_t>(found.Depth, 1), box.depth) ||
+        std::cmp_not_equal(found.NumChannels, format.stored_channels()) ||
+        found.Format != array_format(format.dtype) ||
+        (found.Flags & (CUDA_ARRAY3D_SURFACE_LDST | CUDA_ARRAY3D_LAYERED | CUDA_ARRAY3D_CUBEMAP)) !=
+            CUDA_ARRAY3D_SURFACE_LDST) {
+        core::fail(
+            ErrorKind::invalid_argument,
+            "the CUDA array must allow surfaces, and have no layers and {}x{}x{} texels, each "
+            "{} of {}",
+            box.width, box.height, box.depth, format.stored_channels(), to_string(format.dtype));
+    }
+    const auto objects = std::make_shared<ArrayObjects>(queue.context, array, format);
+    return {objects, objects->surface(), found.Depth > 0};
 }
 
 }  // namespace lightwell::share

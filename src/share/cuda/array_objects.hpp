@@ -7,6 +7,8 @@
 
 namespace lightwell::share {
 
+[[nodiscard]] CUarray_format array_format(DType dtype);
+
 /// The surface and texture objects of one CUDA array, each made when first asked for. They are
 /// kept from map to map, as destroying one must wait for the kernels that use it.
 class ArrayObjects {

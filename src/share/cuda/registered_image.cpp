@@ -65,6 +65,11 @@ private:
                        level_, image_label(image_.spec().kind, image_.name()), found.Width,
                        found.Height, box.width, box.height);
         }
+        // OpenGL ES cannot tell an unsized luminance texture of floats from one of bytes.
+        if (image_.format().is_legacy() && found.Format != array_format(image_.format().dtype)) {
+            core::fail(ErrorKind::cuda, "CUDA does not see {} as {}; use an R or RG format",
+                       image_label(image_.spec().kind, image_.name()), image_.format().name);
+        }
     }
 
     const ImageStorage& image_;

@@ -14,14 +14,16 @@ namespace lightwell {
 struct TextureMirror::State {
     struct Mirrored {
         SubImage part;
-        share::Box box;
-        CUarray_st* array;
-        share::Location original;  ///< In the present mapping.
+        share::ArraySurface array;
     };
 
     Texture texture;
-    TextureSpec spec{};  ///< That the arrays were made for.
     std::vector<Mirrored> mirrored{};
+    // What the arrays were made for.
+    TextureSpec spec{};
+    core::Queue queue{};
+    /// From the parts to their arrays, in the present mapping.
+    std::vector<share::TexelCopy> copies{};
     ImageMapping mapping{};
 
     [[nodiscard]] share::ImageObject& image() const {
@@ -35,18 +37,26 @@ struct TextureMirror::State {
         return image().request(Access::read, part).box;
     }
 
+    /// The texture must be mapped.
     [[nodiscard]] share::MappedTexels texels_of(SubImage part) const {
-        share::Attachment* attachment = use().attachment;
+        share::Attachment* attachment = image().use().attachment;
         const share::Box box = box_of(part);
         const share::ImageStorage& storage = image().storage();
         return {storage.format(), box, attachment->locate(part), attachment,
                 storage.is(TextureKind::texture_3d)};
     }
 
-    void copy(const core::Queue& queue, const Mirrored& each, bool back) const {
-        const share::Location mirror{.array = each.array};
-        share::copy_in_cuda(queue, back ? each.original : mirror, back ? mirror : each.original,
-                            each.box, image().storage().format());
+    [[nodiscard]] share::TexelCopy filling(const Mirrored& each) const {
+        const share::MappedTexels texels = texels_of(each.part);
+        const share::Texels from = share::texels_for_kernel(texels);
+        return {{.surface = each.array.handle,
+                 .is_3d = each.array.is_3d,
+                 .size = from.size,
+                 .element_size = from.element_size,
+                 .height = from.height},
+                from,
+                texels.box.width,
+                texels.box.height * texels.box.depth};
     }
 };
 
@@ -80,20 +90,23 @@ void TextureMirror::map(Stream stream, Access access) {
     }
     share::Request request =
         image.request(access == Access::overwrite ? Access::write : access, SubImage{});
-    if (!self.mirrored.empty() && image.storage().spec() != self.spec) {
-        core::fail(ErrorKind::misuse, "{} is now {}, and its arrays are for {}; make a new mirror",
-                   image.label(), share::describe(image.storage().spec()),
-                   share::describe(self.spec));
+    if (!self.mirrored.empty() &&
+        (image.storage().spec() != self.spec || !queue.shares_memory_with(self.queue))) {
+        core::fail(ErrorKind::misuse,
+                   "{} has another size, format or CUDA context than its arrays; make a new mirror",
+                   image.label());
     }
     request.needs_array = false;
     request.every_part = true;
     ImageMapping mapping;
     share::Handles::map(mapping, share::Handles::object(self.texture), request, queue);
-    for (State::Mirrored& each : self.mirrored) {
-        each.original = image.use().attachment->locate(each.part);
-        self.copy(queue, each, false);
+    self.copies.clear();
+    for (const State::Mirrored& each : self.mirrored) {
+        self.copies.push_back(self.filling(each));
     }
+    share::copy_all(queue, self.copies);
     self.spec = image.storage().spec();
+    self.queue = queue;
     self.mapping = std::move(mapping);
 }
 
@@ -108,19 +121,23 @@ void TextureMirror::add(SubImage part, CUarray_st* array) {
                    part.layer, part.level, self.image().label(),
                    queue.is_cuda() ? "it has one already" : "it is mapped for the CPU");
     }
-    const share::MappedTexels texels = self.texels_of(part);
-    share::check_cuda_array(queue, array, texels.box, texels.format);
-    const State::Mirrored added{part, texels.box, array, texels.location};
-    self.copy(queue, added, false);
+    const State::Mirrored added{part,
+                                share::surface_of_users_array(queue, array, self.box_of(part),
+                                                              self.image().storage().format())};
+    const share::TexelCopy copy = self.filling(added);
+    share::copy_all(queue, {&copy, 1});
     self.mirrored.push_back(added);
+    self.copies.push_back(copy);
 }
 
 void TextureMirror::read(SubImage part, const MutableArrayView& to) {
-    share::copy_texels(state().image(), state().texels_of(part), to);
+    const share::SharedObject& mapped = share::Handles::object(state().mapping);
+    share::copy_texels(mapped, state().texels_of(part), to);
 }
 
 void TextureMirror::write(SubImage part, const ArrayView& from) {
-    share::copy_texels(state().image(), from, state().texels_of(part));
+    const share::SharedObject& mapped = share::Handles::object(state().mapping);
+    share::copy_texels(mapped, from, state().texels_of(part));
 }
 
 void TextureMirror::unmap(bool write_back) {
@@ -128,9 +145,10 @@ void TextureMirror::unmap(bool write_back) {
     const share::Use& use = self.use();
     ImageMapping ending = std::move(self.mapping);
     if (write_back && use.request.access != Access::read) {
-        for (const State::Mirrored& each : self.mirrored) {
-            self.copy(use.queue, each, true);
+        for (share::TexelCopy& copy : self.copies) {
+            std::swap(copy.to, copy.from);
         }
+        share::copy_all(use.queue, self.copies);
     }
     ending.unmap();
 }

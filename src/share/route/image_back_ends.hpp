@@ -20,4 +20,14 @@ namespace lightwell::share {
 /// Adds to an attachment that gives linear memory a CUDA array, for requests that need one.
 [[nodiscard]] AttachmentPtr with_cuda_array(AttachmentPtr linear, const ImageStorage& image);
 
+struct ArraySurface {
+    std::shared_ptr<void> owner;  ///< Dropping it waits for the CUDA context.
+    std::uint64_t handle = 0;
+    bool is_3d = false;
+};
+
+/// Throws `invalid_argument` unless the array allows a surface, and has just the box's texels.
+[[nodiscard]] ArraySurface surface_of_users_array(const core::Queue& queue, CUarray_st* array,
+                                                  const Box& box, const Format& format);
+
 }  // namespace lightwell::share

@@ -1,5 +1,7 @@
 #include "share/transfer/transfer.hpp"
 
+#include <algorithm>
+
 #include "kernel/for_each.hpp"
 
 namespace lightwell::share {
@@ -77,24 +79,13 @@ ChannelMap channels_into(const Format& format, int available, ChannelOrder order
 template <class Make>
 void launch(const core::Queue& queue, const MappedTexels& mapped, const Make& make) {
     const Box& box = mapped.box;
-    Texels texels{.data = mapped.location.data,
-                  .row_pitch = mapped.location.row_pitch,
-                  .slice_pitch = mapped.location.slice_pitch,
-                  .origin = {box.x, box.y, box.z},
-                  .is_3d = mapped.is_3d,
-                  .size = static_cast<int>(mapped.format.texel_bytes()),
-                  .element_size = static_cast<int>(size_of(mapped.format.dtype)),
-                  .height = box.height};
-    const int layers_at_once = texels.data != nullptr || mapped.is_3d ? box.depth : 1;
+    const int layers_at_once = mapped.location.data != nullptr || mapped.is_3d ? box.depth : 1;
     for (int layer = 0; layer < box.depth; layer += layers_at_once) {
         if (layer > 0) {
             mapped.attachment->select_layer(box.z + layer);
         }
-        if (texels.data == nullptr) {
-            texels.surface = mapped.attachment->surface_object();
-        }
         kernel::for_each(queue, {box.width, std::int64_t{box.height} * layers_at_once},
-                         make(texels, layer));
+                         make(texels_for_kernel(mapped), layer));
     }
 }
 
@@ -123,6 +114,36 @@ Nv12Source nv12_source(const PixelArray& luma, const PixelArray& chroma, YuvEnco
 }
 
 }  // namespace
+
+Texels texels_for_kernel(const MappedTexels& mapped) {
+    const Box& box = mapped.box;
+    Texels texels{.data = mapped.location.data,
+                  .row_pitch = mapped.location.row_pitch,
+                  .slice_pitch = mapped.location.slice_pitch,
+                  .origin = {box.x, box.y, box.z},
+                  .is_3d = mapped.is_3d,
+                  .size = static_cast<int>(mapped.format.texel_bytes()),
+                  .element_size = static_cast<int>(size_of(mapped.format.dtype)),
+                  .height = box.height};
+    if (texels.data == nullptr) {
+        texels.surface = mapped.attachment->surface_object();
+    }
+    return texels;
+}
+
+void copy_all(const core::Queue& queue, std::span<const TexelCopy> copies) {
+    while (!copies.empty()) {
+        const auto some = copies.first(std::min(copies.size(), CopyTexels::capacity));
+        CopyTexels body{};
+        std::ranges::copy(some, body.copies.begin());
+        kernel::Grid grid{0, 0};
+        for (const TexelCopy& copy : some) {
+            grid = {std::max<std::int64_t>(grid.width, copy.width), grid.height + copy.rows};
+        }
+        kernel::for_each(queue, grid, body);
+        copies = copies.subspan(some.size());
+    }
+}
 
 void write_texels(const MappedTexels& to, const PixelArray& from, const TransferOptions& options) {
     const ChannelMap channels = channels_into(to.format, from.channels, options.order);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "share/route/formats.hpp"
 #include "share/transfer/pixel_array.hpp"
 
@@ -14,6 +16,12 @@ struct MappedTexels {
     Attachment* attachment = nullptr;  ///< Needed if the location is a CUDA array.
     bool is_3d = false;
 };
+
+/// For a kernel. Of a CUDA array, they are in the layer that the attachment has selected.
+[[nodiscard]] Texels texels_for_kernel(const MappedTexels& mapped);
+
+/// One kernel serves many copies, as the driver's own each take several microseconds.
+void copy_all(const core::Queue& queue, std::span<const TexelCopy> copies);
 
 void write_texels(const MappedTexels& to, const PixelArray& from, const TransferOptions& options);
 

@@ -4,3 +4,4 @@
 LIGHTWELL_CUDA_KERNEL(lightwell::share::WriteTexels<lightwell::share::ArraySource>);
 LIGHTWELL_CUDA_KERNEL(lightwell::share::WriteTexels<lightwell::share::Nv12Source>);
 LIGHTWELL_CUDA_KERNEL(lightwell::share::ReadTexels);
+LIGHTWELL_CUDA_KERNEL(lightwell::share::CopyTexels);

@@ -204,4 +204,32 @@ struct ReadTexels {
     }
 };
 
+/// One image's worth of texels, to be copied as they are.
+struct TexelCopy {
+    Texels to;
+    Texels from;
+    int width = 0;
+    int rows = 0;  ///< Of all slices.
+};
+
+/// The grid has the rows of several copies one after another, and is as wide as the widest.
+struct CopyTexels {
+    /// A kernel's parameters must fit in 4 KiB.
+    static constexpr std::size_t capacity = 24;
+    std::array<TexelCopy, capacity> copies;
+
+    LIGHTWELL_PORTABLE void operator()(std::int64_t x, std::int64_t y) const {
+        int index = 0;
+        while (y >= copies[index].rows) {
+            y -= copies[index++].rows;
+        }
+        const TexelCopy& copy = copies[index];
+        if (x < copy.width) {
+            const Position at = copy.from.locate(x, y);
+            copy.to.store(at, copy.from.load(at));
+        }
+    }
+};
+static_assert(sizeof(CopyTexels) < 4000);
+
 }  // namespace lightwell::share
