@@ -12,19 +12,6 @@ lightwell_add_test(
   FILTER -*/opencl_*:OpenCl*)
 target_include_directories(test-share SYSTEM PRIVATE ${LIGHTWELL_OPENCL_INCLUDE_DIR})
 
-# OpenCL takes longer to start than most tests to run, so each back end's tests share a process.
-foreach(back_end mapped pinned staged imported fences registered)
-  lightwell_add_group(opencl.${back_end} COMMAND test-share --gtest_filter=*/opencl_${back_end}
-                      LABELS opencl)
-endforeach()
-lightwell_add_group(opencl.own COMMAND test-share --gtest_filter=OpenCl* LABELS opencl)
-
-lightwell_add_group(
-  share-under-glx
-  COMMAND xvfb-run --auto-servernum $<TARGET_FILE:test-share> --gtest_brief=1
-          --gtest_filter=-*/cuda_*:*Cuda*:*/opencl_*:OpenCl*
-  ENVIRONMENT LIGHTWELL_TEST_GLX=1)
-
 # Near the least that OpenGL ES offers. In a process of its own, so that no call has been found for
 # desktop OpenGL first, libepoxy aborts on any beyond it.
 set(extensions
@@ -38,3 +25,16 @@ lightwell_add_group(
   ENVIRONMENT __EGL_VENDOR_LIBRARY_FILENAMES=/usr/share/glvnd/egl_vendor.d/50_mesa.json
               CUDA_VISIBLE_DEVICES= MESA_GLES_VERSION_OVERRIDE=3.0
               "MESA_EXTENSION_OVERRIDE=-GL_${extensions}")
+
+# OpenCL takes longer to start than most tests to run, so each back end's tests share a process.
+foreach(back_end mapped pinned staged imported fences registered)
+  lightwell_add_group(opencl.${back_end} COMMAND test-share --gtest_filter=*/opencl_${back_end}
+                      LABELS opencl)
+endforeach()
+lightwell_add_group(opencl.own COMMAND test-share --gtest_filter=OpenCl* LABELS opencl)
+
+lightwell_add_group(
+  share-under-glx
+  COMMAND xvfb-run --auto-servernum $<TARGET_FILE:test-share> --gtest_brief=1
+          --gtest_filter=-*/cuda_*:*Cuda*:*/opencl_*:OpenCl*
+  ENVIRONMENT LIGHTWELL_TEST_GLX=1)
