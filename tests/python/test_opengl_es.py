@@ -32,7 +32,7 @@ def test_textures_buffers_and_figures(mesa_version):
 
         figure = lw.Figure((8, 3), bare=True)
         figure.image(pixels[..., 0])
-        for format in ("rgba8", "rgb8"):
+        for format in ("rgba8", "rgba16f", "rgb8"):
             target = lw.gl.Texture.create((8, 3), format)
             try:
                 figure.render_to_texture(target)
@@ -41,8 +41,8 @@ def test_textures_buffers_and_figures(mesa_version):
                 assert ("3.1 or later" if is_old else "use GL_RGBA8") in str(error), error
                 assert is_old or format == "rgb8"
             else:
-                shown = np.sort(target.read(device="cpu").numpy(), axis=0)
-                assert (shown == np.sort(figure.render().numpy(), axis=0)).all()
+                target.read_into(shown := np.empty((3, 8, 4), "uint8"))
+                assert (np.sort(shown, axis=0) == np.sort(figure.render().numpy(), axis=0)).all()
         print(library().glGetError())
     """
     assert run_python(START + code, MESA_GLES_VERSION_OVERRIDE=mesa_version) == "0"
