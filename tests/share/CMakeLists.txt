@@ -12,6 +12,20 @@ lightwell_add_test(
   FILTER -*/opencl_*:OpenCl*)
 target_include_directories(test-share SYSTEM PRIVATE ${LIGHTWELL_OPENCL_INCLUDE_DIR})
 
+# Near the least that OpenGL ES offers. In a process of its own, so that no call has been found for
+# desktop OpenGL first, libepoxy aborts on any beyond it.
+set(extensions
+    OES_texture_border_clamp EXT_texture_border_clamp OES_copy_image EXT_copy_image
+    EXT_texture_sRGB_decode EXT_texture_norm16 EXT_render_snorm EXT_buffer_storage
+    OES_texture_float_linear)
+list(JOIN extensions " -GL_" extensions)
+lightwell_add_group(
+  share-under-es-3.0
+  COMMAND test-share --gtest_brief=1 --gtest_filter=es/*/cpu_*:Es.*:-*Persistently*
+  ENVIRONMENT __EGL_VENDOR_LIBRARY_FILENAMES=/usr/share/glvnd/egl_vendor.d/50_mesa.json
+              CUDA_VISIBLE_DEVICES= MESA_GLES_VERSION_OVERRIDE=3.0
+              "MESA_EXTENSION_OVERRIDE=-GL_${extensions}")
+
 # OpenCL takes longer to start than most tests to run, so each back end's tests share a process.
 foreach(back_end mapped pinned staged imported fences registered)
   lightwell_add_group(opencl.${back_end} COMMAND test-share --gtest_filter=*/opencl_${back_end}

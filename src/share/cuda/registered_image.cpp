@@ -27,9 +27,7 @@ public:
     }
 
     Location enter_compute(const core::Queue& /*queue*/, const Request& request) override {
-        level_ = request.level;
-        select_layer(image_.is(TextureKind::texture_3d) ? 0 : request.box.z);
-        return {.array = selected_->array()};
+        return locate({request.level, image_.is(TextureKind::texture_3d) ? 0 : request.box.z});
     }
 
     void select_layer(int layer) override {
@@ -46,6 +44,12 @@ public:
         selected_ = objects.get();
     }
 
+    Location locate(SubImage part) override {
+        level_ = part.level;
+        select_layer(part.layer);
+        return {.array = selected_->array()};
+    }
+
     std::uint64_t surface_object() override { return selected_->surface(); }
     std::uint64_t texture_object(bool filtered) override { return selected_->texture(filtered); }
 
@@ -60,6 +64,11 @@ private:
             core::fail(ErrorKind::cuda, "CUDA sees level {} of {} as {}x{}, and OpenGL as {}x{}",
                        level_, image_label(image_.spec().kind, image_.name()), found.Width,
                        found.Height, box.width, box.height);
+        }
+        // OpenGL ES cannot tell an unsized luminance texture of floats from one of bytes.
+        if (image_.format().is_legacy() && found.Format != array_format(image_.format().dtype)) {
+            core::fail(ErrorKind::cuda, "CUDA does not see {} as {}; use an R or RG format",
+                       image_label(image_.spec().kind, image_.name()), image_.format().name);
         }
     }
 

@@ -1,5 +1,7 @@
 #include "share/transfer/transfer.hpp"
 
+#include <algorithm>
+
 #include "kernel/for_each.hpp"
 
 namespace lightwell::share {
@@ -31,6 +33,33 @@ int source_of(int wanted, int count, int available) {
     return wanted < available ? wanted : wanted == 3 ? ChannelMap::one : ChannelMap::zero;
 }
 
+/// Of an array whose channels are not those of a legacy format: two are luminance and alpha.
+bool is_alpha(int channel, int count) {
+    return count % 2 == 0 && channel == count - 1;
+}
+
+/// The channel, of an array's `available`, that gives a legacy format's `stored` one.
+int source_for_legacy(const Format& format, int stored, int available) {
+    if (available == format.channels) {
+        return stored;
+    }
+    if (format.meaning != Meaning::alpha && stored == 0) {
+        return 0;
+    }
+    return is_alpha(available - 1, available) ? available - 1 : ChannelMap::one;
+}
+
+/// The channel of a legacy format that gives `wanted` of an array's `count`, as a sampler would.
+int source_in_legacy(const Format& format, int wanted, int count) {
+    if (count == format.channels) {
+        return wanted;
+    }
+    if (is_alpha(wanted, count)) {
+        return format.meaning == Meaning::luminance ? ChannelMap::one : format.channels - 1;
+    }
+    return format.meaning == Meaning::alpha ? ChannelMap::zero : 0;
+}
+
 int reordered(int channel, ChannelOrder order) {
     return order == ChannelOrder::bgr && (channel == 0 || channel == 2) ? 2 - channel : channel;
 }
@@ -38,7 +67,10 @@ int reordered(int channel, ChannelOrder order) {
 ChannelMap channels_into(const Format& format, int available, ChannelOrder order) {
     ChannelMap map{{}, format.stored_channels(), opaque(format)};
     for (int channel = 0; channel < map.count; ++channel) {
-        map.source.at(channel) = reordered(source_of(channel, map.count, available), order);
+        map.source.at(channel) =
+            reordered(format.is_legacy() ? source_for_legacy(format, channel, available)
+                                         : source_of(channel, map.count, available),
+                      order);
     }
     return map;
 }
@@ -47,24 +79,13 @@ ChannelMap channels_into(const Format& format, int available, ChannelOrder order
 template <class Make>
 void launch(const core::Queue& queue, const MappedTexels& mapped, const Make& make) {
     const Box& box = mapped.box;
-    Texels texels{.data = mapped.location.data,
-                  .row_pitch = mapped.location.row_pitch,
-                  .slice_pitch = mapped.location.slice_pitch,
-                  .origin = {box.x, box.y, box.z},
-                  .is_3d = mapped.is_3d,
-                  .size = static_cast<int>(mapped.format.texel_bytes()),
-                  .element_size = static_cast<int>(size_of(mapped.format.dtype)),
-                  .height = box.height};
-    const int layers_at_once = texels.data != nullptr || mapped.is_3d ? box.depth : 1;
+    const int layers_at_once = mapped.location.data != nullptr || mapped.is_3d ? box.depth : 1;
     for (int layer = 0; layer < box.depth; layer += layers_at_once) {
         if (layer > 0) {
             mapped.attachment->select_layer(box.z + layer);
         }
-        if (texels.data == nullptr) {
-            texels.surface = mapped.attachment->surface_object();
-        }
         kernel::for_each(queue, {box.width, std::int64_t{box.height} * layers_at_once},
-                         make(texels, layer));
+                         make(texels_for_kernel(mapped), layer));
     }
 }
 
@@ -94,6 +115,36 @@ Nv12Source nv12_source(const PixelArray& luma, const PixelArray& chroma, YuvEnco
 
 }  // namespace
 
+Texels texels_for_kernel(const MappedTexels& mapped) {
+    const Box& box = mapped.box;
+    Texels texels{.data = mapped.location.data,
+                  .row_pitch = mapped.location.row_pitch,
+                  .slice_pitch = mapped.location.slice_pitch,
+                  .origin = {box.x, box.y, box.z},
+                  .is_3d = mapped.is_3d,
+                  .size = static_cast<int>(mapped.format.texel_bytes()),
+                  .element_size = static_cast<int>(size_of(mapped.format.dtype)),
+                  .height = box.height};
+    if (texels.data == nullptr) {
+        texels.surface = mapped.attachment->surface_object();
+    }
+    return texels;
+}
+
+void copy_all(const core::Queue& queue, std::span<const TexelCopy> copies) {
+    while (!copies.empty()) {
+        const auto some = copies.first(std::min(copies.size(), CopyTexels::capacity));
+        CopyTexels body{};
+        std::ranges::copy(some, body.copies.begin());
+        kernel::Grid grid{0, 0};
+        for (const TexelCopy& copy : some) {
+            grid = {std::max<std::int64_t>(grid.width, copy.width), grid.height + copy.rows};
+        }
+        kernel::for_each(queue, grid, body);
+        copies = copies.subspan(some.size());
+    }
+}
+
 void write_texels(const MappedTexels& to, const PixelArray& from, const TransferOptions& options) {
     const ChannelMap channels = channels_into(to.format, from.channels, options.order);
     const Conversion convert =
@@ -119,8 +170,10 @@ void read_texels(const PixelArray& to, const MappedTexels& from, const TransferO
         conversion(format.dtype, to.dtype, options.normalize && !format.is_integer());
     ChannelMap channels{{}, to.channels, convert(opaque(format))};
     for (int channel = 0; channel < to.channels; ++channel) {
-        channels.source.at(channel) =
-            source_of(reordered(channel, options.order), to.channels, format.channels);
+        const int wanted = reordered(channel, options.order);
+        channels.source.at(channel) = format.is_legacy()
+                                          ? source_in_legacy(format, wanted, to.channels)
+                                          : source_of(wanted, to.channels, format.channels);
     }
     launch(to.queue, from, [&](const Texels& texels, int layer) {
         return ReadTexels{texels, from_layer(to.elements, layer), channels, convert};
