@@ -17,3 +17,4 @@
 #include <lightwell/share/route.hpp>
 #include <lightwell/share/rules.hpp>
 #include <lightwell/share/texture.hpp>
+#include <lightwell/share/vulkan.hpp>

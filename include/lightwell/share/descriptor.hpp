@@ -13,7 +13,7 @@ namespace lightwell {
 /// What a descriptor stands for. docs/sharing/export.md lists the importers that take each.
 enum class DescriptorKind : std::uint8_t {
     dma_buf = 1,
-    opaque = 2,  ///< NVIDIA's device memory, for CUDA, OpenGL and OpenCL on the same GPU.
+    opaque = 2,  ///< NVIDIA's memory, for CUDA, OpenGL, OpenCL and Vulkan on the same GPU.
     memfd = 3,   ///< Host memory.
 };
 
@@ -62,6 +62,8 @@ struct MemoryLayout {
 
     /// The GPU that holds the memory, where that is known.
     std::optional<DeviceUuid> device_uuid{};
+    /// Whether Vulkan allocated it with a `VkMemoryDedicatedAllocateInfo`.
+    bool dedicated = false;
 
     friend bool operator==(const MemoryLayout&, const MemoryLayout&) = default;
 };
@@ -79,7 +81,8 @@ struct Fence {
 };
 
 /// Throws `invalid_argument` unless the descriptor is open and of the layout's kind, and all that
-/// the layout describes lies within it. Every import begins with this.
+/// the layout describes lies within it. Every import checks this. For opaque memory of a size that
+/// only Vulkan allocates, it maps that in CUDA for a moment, which is a counted wait.
 void check_layout(int descriptor, const MemoryLayout& layout);
 
 }  // namespace lightwell

@@ -19,6 +19,10 @@ class ObjectImport;
 
 /// A descriptor's memory, as the CPU or CUDA addresses it. Copies name the same import, which
 /// lasts whatever becomes of the exporter. Any thread may use it.
+///
+/// In CUDA the memory outlasts the work queued before its last copy goes. That is a counted wait
+/// for the GPU; but while any `vulkan::TimelineSemaphore` has a wait or a signal queued, it returns
+/// at once, and the memory is freed when none has.
 class ImportedMemory {
 public:
     /// Into the host for `Stream::cpu()`, else into the stream's CUDA context.
@@ -33,6 +37,10 @@ public:
     /// On the stream that it was opened with: a shadow's texels as (height, width, channels), with
     /// depth in front if that is over 1; anything else as bytes.
     [[nodiscard]] MutableArrayView array() const;
+    /// The object from `offset` bytes on, as an array in C order on that stream. Throws
+    /// `invalid_argument` unless it fits, and is aligned to its elements.
+    [[nodiscard]] MutableArrayView array(DType dtype, const Dims& shape,
+                                         std::int64_t offset = 0) const;
 
     /// Puts later work on the stream after the fence. For a `sync_file`, or for the CPU, that is a
     /// counted wait. A GPU's wait for a semaphore never ends if the exporter dies before its

@@ -10,7 +10,8 @@
 #include "core/errors.hpp"
 #include "core/queue.hpp"
 
-/// The driver functions that `core` calls. cuda.h's macros give each its versioned name.
+/// The driver functions that every use of CUDA may count on. cuda.h's macros give each its
+/// versioned name.
 #define LIGHTWELL_CUDA_FUNCTIONS(X)      \
     X(cuInit)                            \
     X(cuDriverGetVersion)                \
@@ -28,6 +29,9 @@
     X(cuCtxPushCurrent)                  \
     X(cuCtxPopCurrent)                   \
     X(cuPointerGetAttributes)            \
+    X(cuImportExternalMemory)            \
+    X(cuExternalMemoryGetMappedBuffer)   \
+    X(cuDestroyExternalMemory)           \
     X(cuMemAlloc)                        \
     X(cuMemFree)                         \
     X(cuMemFreeAsync)                    \
@@ -38,6 +42,7 @@
     X(cuStreamCreateWithPriority)        \
     X(cuStreamDestroy)                   \
     X(cuStreamGetCtx)                    \
+    X(cuStreamGetId)                     \
     X(cuStreamIsCapturing)               \
     X(cuThreadExchangeStreamCaptureMode) \
     X(cuStreamSynchronize)               \

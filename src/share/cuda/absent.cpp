@@ -1,6 +1,7 @@
 // The CUDA back ends of a build without CUDA. No CUDA queue can be made, so none is ever reached.
 
 #include "share/cuda/foreign_memory.hpp"
+#include "share/cuda/timeline.hpp"
 #include "share/memory/exportable.hpp"
 #include "share/route/back_ends.hpp"
 #include "share/route/image_back_ends.hpp"
@@ -24,8 +25,10 @@ AttachmentPtr with_cuda_array(AttachmentPtr, const ImageStorage&) { refuse(); }
 std::shared_ptr<Exportable> allocate_cuda_pages(const core::Queue&, std::int64_t) { refuse(); }
 std::shared_ptr<std::byte> map_in_cuda(const core::Queue&, int, const MemoryLayout&) { refuse(); }
 std::shared_ptr<void> wait_in_cuda(const core::Queue&, int) { refuse(); }
-void check_opaque_size(int, std::int64_t) {}
+void check_opaque_size(int, const MemoryLayout&) {}
+std::shared_ptr<Exportable> allocate_for_vulkan(const core::Queue&, std::int64_t) { refuse(); }
 std::unique_ptr<Semaphore> import_cuda_semaphore(const core::Queue&, FileDescriptor) { refuse(); }
+std::shared_ptr<Timeline> import_timeline(const core::Queue&, FileDescriptor) { refuse(); }
 // clang-format on
 
 }  // namespace lightwell::share

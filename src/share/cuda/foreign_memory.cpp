@@ -1,5 +1,7 @@
 #include "share/cuda/foreign_memory.hpp"
 
+#include "share/cuda/external_memory.hpp"
+#include "share/cuda/late_release.hpp"
 #include "share/cuda/pages.hpp"
 #include "share/memory/exportable.hpp"
 #include "share/memory/system.hpp"
@@ -24,7 +26,9 @@ public:
 
     ~RegisteredPages() {
         if (!gl::drivers_are_gone()) {
-            core::cuda::clean_up(context_, "finish with a memfd", finish_cuda_work);
+            if (!is_idle_) {
+                core::cuda::clean_up(context_, "finish with a memfd", finish_cuda_work);
+            }
             core::cuda::clean_up(context_, "unpin a memfd",
                                  [&] { return interop().cuMemHostUnregister(pages_.data()); });
         }
@@ -41,15 +45,92 @@ public:
         return reinterpret_cast<std::byte*>(address);
     }
 
+    void declare_idle() { is_idle_ = true; }
+
 private:
     core::CudaContext context_;
     Pages pages_;
+    bool is_idle_ = false;
 };
+
+/// The same pages, whose last owner lets go of them by `release_when_quiet`.
+template <class Owned>
+std::shared_ptr<Owned> released_late(const core::CudaContext& context,
+                                     const std::shared_ptr<Owned>& pages) {
+    return {pages.get(), [context, kept = pages](Owned*) mutable {
+                release_when_quiet(context, [context, last = std::move(kept)]() mutable {
+                    finish_beside_captures(context);
+                    last->declare_idle();
+                    last.reset();
+                });
+            }};
+}
 
 template <class Owner>
 std::shared_ptr<std::byte> first_byte(const core::Queue& queue, int descriptor, std::int64_t size) {
-    const auto owner = std::make_shared<Owner>(queue, descriptor, size);
+    const auto owner =
+        released_late(queue.context, std::make_shared<Owner>(queue, descriptor, size));
     return {owner, owner->data()};
+}
+
+/// Whether it has just that size, in the whole units that `CudaPages` maps. It needs no context.
+/// Throws `invalid_argument` unless it is memory of a GPU that CUDA sees.
+bool is_whole_pages(int descriptor, std::int64_t allocation_size) {
+    const Interop& cuda = interop();
+    CUmemGenericAllocationHandle handle = 0;
+    const CUresult imported = cuda.cuMemImportFromShareableHandle(
+        &handle, reinterpret_cast<void*>(std::intptr_t{descriptor}),
+        CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR);
+    if (imported != CUDA_SUCCESS) {
+        core::fail(
+            ErrorKind::invalid_argument,
+            "descriptor {} is not memory that CUDA or Vulkan exported on a GPU of this process: {}",
+            descriptor, core::cuda::describe(imported));
+    }
+    // No call tells an allocation's size, but only its own size can be mapped.
+    CUdeviceptr address = 0;
+    bool fits = false;
+    if (cuda.cuMemAddressReserve(&address, allocation_size, 0, 0, 0) == CUDA_SUCCESS) {
+        fits = cuda.cuMemMap(address, allocation_size, 0, handle, 0) == CUDA_SUCCESS;
+        if (fits) {
+            cuda.cuMemUnmap(address, allocation_size);
+        }
+        cuda.cuMemAddressFree(address, allocation_size);
+    }
+    cuda.cuMemRelease(handle);
+    return fits;
+}
+
+[[noreturn]] void does_not_fit(int descriptor, const Refused& refused) {
+    core::fail(ErrorKind::invalid_argument,
+               "the layout does not fit descriptor {}, or that is another GPU's: {}; {}",
+               descriptor, refused.what(), refused.remedy());
+}
+
+std::shared_ptr<std::byte> map_opaque(const core::Queue& queue, int descriptor,
+                                      const MemoryLayout& layout) {
+    const auto holder =
+        layout.device_uuid ? gl::cuda_device_with(*layout.device_uuid) : queue.device;
+    if (!holder) {
+        throw Refused("the memory is on a GPU that CUDA does not see",
+                      "export it on one that it does, and check CUDA_VISIBLE_DEVICES");
+    }
+    // Whole pages can also be mapped from a peer GPU.
+    const bool is_pages = is_whole_pages(descriptor, layout.allocation_size);
+    if (*holder == queue.device) {
+        try {
+            return map_external_memory(queue, descriptor, layout);
+        } catch (const Refused& refused) {
+            if (!is_pages) {
+                does_not_fit(descriptor, refused);
+            }
+        }
+    } else if (!is_pages) {
+        throw Refused(fmt::format("the memory is on {}, and the stream on {}", to_string(*holder),
+                                  to_string(queue.device)),
+                      "make the memory's GPU current, or give a stream of it");
+    }
+    return first_byte<CudaPages>(queue, descriptor, layout.allocation_size);
 }
 
 }  // namespace
@@ -57,8 +138,12 @@ std::shared_ptr<std::byte> first_byte(const core::Queue& queue, int descriptor, 
 std::shared_ptr<std::byte> map_in_cuda(const core::Queue& queue, int descriptor,
                                        const MemoryLayout& layout) {
     return layout.kind == DescriptorKind::opaque
-               ? first_byte<CudaPages>(queue, descriptor, layout.allocation_size)
+               ? map_opaque(queue, descriptor, layout)
                : first_byte<RegisteredPages>(queue, descriptor, layout.allocation_size);
+}
+
+std::shared_ptr<Exportable> allocate_for_vulkan(const core::Queue& queue, std::int64_t bytes) {
+    return released_late(queue.context, allocate_cuda_pages(queue, bytes));
 }
 
 std::shared_ptr<void> wait_in_cuda(const core::Queue& queue, int descriptor) {
@@ -72,10 +157,10 @@ std::shared_ptr<void> wait_in_cuda(const core::Queue& queue, int descriptor) {
                       "import the fence");
     copy.release();
     std::shared_ptr<void> owner(semaphore, [context = queue.context](CUexternalSemaphore gone) {
-        if (!gl::drivers_are_gone()) {
+        release_when_quiet(context, [context, gone] {
             core::cuda::clean_up(context, "destroy a semaphore",
                                  [&] { return interop().cuDestroyExternalSemaphore(gone); });
-        }
+        });
     });
     const CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS none{};
     core::cuda::check(interop().cuWaitExternalSemaphoresAsync(&semaphore, &none, 1, queue.handle),
@@ -83,36 +168,13 @@ std::shared_ptr<void> wait_in_cuda(const core::Queue& queue, int descriptor) {
     return owner;
 }
 
-void check_opaque_size(int descriptor, std::int64_t allocation_size) {
-    if (cuda_status().device_count == 0) {
-        return;
+void check_opaque_size(int descriptor, const MemoryLayout& layout) try {
+    if (cuda_status().device_count > 0 && !is_whole_pages(descriptor, layout.allocation_size)) {
+        const core::Queue queue = core::Queue::on(device_holding(layout));
+        (void)map_external_memory(queue, descriptor, layout);
     }
-    const Interop& cuda = interop();
-    CUmemGenericAllocationHandle handle = 0;
-    const CUresult imported = cuda.cuMemImportFromShareableHandle(
-        &handle, reinterpret_cast<void*>(std::intptr_t{descriptor}),
-        CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR);
-    if (imported != CUDA_SUCCESS) {
-        core::fail(ErrorKind::invalid_argument,
-                   "descriptor {} is not memory that CUDA exported on a GPU of this process: {}",
-                   descriptor, core::cuda::describe(imported));
-    }
-    // No call tells an allocation's size, but only its own size can be mapped.
-    CUdeviceptr address = 0;
-    bool fits = false;
-    if (cuda.cuMemAddressReserve(&address, allocation_size, 0, 0, 0) == CUDA_SUCCESS) {
-        fits = cuda.cuMemMap(address, allocation_size, 0, handle, 0) == CUDA_SUCCESS;
-        if (fits) {
-            cuda.cuMemUnmap(address, allocation_size);
-        }
-        cuda.cuMemAddressFree(address, allocation_size);
-    }
-    cuda.cuMemRelease(handle);
-    if (!fits) {
-        core::fail(ErrorKind::invalid_argument,
-                   "the layout does not fit descriptor {}: its allocation is not of {} bytes",
-                   descriptor, allocation_size);
-    }
+} catch (const Refused& refused) {
+    does_not_fit(descriptor, refused);
 }
 
 }  // namespace lightwell::share

@@ -11,6 +11,7 @@
 #include "core/event.hpp"
 #include "share/cuda/foreign_memory.hpp"
 #include "share/export/gl_sync.hpp"
+#include "share/export/layout.hpp"
 #include "share/export/layout_array.hpp"
 #include "share/memory/exportable.hpp"
 #include "share/memory/system.hpp"
@@ -20,12 +21,6 @@
 namespace lightwell {
 namespace share {
 namespace {
-
-Device device_holding(const MemoryLayout& layout) {
-    const auto device =
-        layout.device_uuid ? gl::cuda_device_with(*layout.device_uuid) : std::nullopt;
-    return device.value_or(Device::cuda());
-}
 
 std::shared_ptr<std::byte> map_in_host(int descriptor, const MemoryLayout& layout) {
     if (layout.kind == DescriptorKind::opaque) {
@@ -138,7 +133,8 @@ private:
 }  // namespace share
 
 ImportedMemory ImportedMemory::open(int descriptor, const MemoryLayout& layout, Stream stream) try {
-    check_layout(descriptor, layout);
+    // CUDA checks the size of opaque memory as it maps it, and no other target here takes that.
+    share::check_bounds(descriptor, layout);
     if (stream.kind() == DeviceKind::opencl) {
         core::fail(ErrorKind::invalid_argument,
                    "OpenCL's memory has no address; import into it with opencl::ImportedBuffer");
@@ -176,24 +172,8 @@ MutableArrayView ImportedMemory::array() const {
     return share::array_in(layout(), data(), state().queue.stream());
 }
 
-MutableArrayView share::array_in(const MemoryLayout& image, void* data, Stream stream) {
-    if (image.channels == 0) {
-        return {data, DType::uint8, {image.size}, {1}, stream};
-    }
-    const std::int64_t element = size_of(image.dtype);
-    const std::int64_t texel = element * image.channels;
-    if (image.depth == 1) {
-        return {data,
-                image.dtype,
-                {image.height, image.width, image.channels},
-                {image.stride, texel, element},
-                stream};
-    }
-    return {data,
-            image.dtype,
-            {image.depth, image.height, image.width, image.channels},
-            {image.stride * image.height, image.stride, texel, element},
-            stream};
+MutableArrayView ImportedMemory::array(DType dtype, const Dims& shape, std::int64_t offset) const {
+    return share::part_of(array(), layout().size, dtype, shape, offset);
 }
 
 void ImportedMemory::wait(const Fence& fence, Stream stream) const {

@@ -1,12 +1,12 @@
 // A layout may come from another process, so nothing in it is trusted.
 
+#include "share/export/layout.hpp"
+
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <initializer_list>
-
-#include <lightwell/share/descriptor.hpp>
 
 #include "core/errors.hpp"
 #include "share/cuda/foreign_memory.hpp"
@@ -62,7 +62,7 @@ void check_image(int descriptor, const MemoryLayout& layout) {
 
 }  // namespace
 
-void check_layout(int descriptor, const MemoryLayout& layout) {
+void share::check_bounds(int descriptor, const MemoryLayout& layout) {
     const std::string_view kind = to_string(layout.kind);
     struct stat status {};
     if (fstat(descriptor, &status) != 0) {
@@ -76,8 +76,9 @@ void check_layout(int descriptor, const MemoryLayout& layout) {
     check_image(descriptor, layout);
 
     if (layout.kind == DescriptorKind::opaque) {
-        require(S_ISCHR(status.st_mode), descriptor, "it is not of the kind {}", kind);
-        return share::check_opaque_size(descriptor, layout.allocation_size);
+        require(S_ISCHR(status.st_mode), descriptor,
+                "it is not of the kind {}, which is the memory of NVIDIA's driver", kind);
+        return;
     }
     std::int64_t size = S_ISREG(status.st_mode) ? status.st_size : -1;
     if (layout.kind == DescriptorKind::dma_buf && size <= 0 && !S_ISCHR(status.st_mode)) {
@@ -86,6 +87,13 @@ void check_layout(int descriptor, const MemoryLayout& layout) {
     require(size >= 0, descriptor, "it is not of the kind {}", kind);
     require(layout.allocation_size <= size, descriptor, "it holds {} bytes, not {}", size,
             layout.allocation_size);
+}
+
+void check_layout(int descriptor, const MemoryLayout& layout) {
+    share::check_bounds(descriptor, layout);
+    if (layout.kind == DescriptorKind::opaque) {
+        share::check_opaque_size(descriptor, layout);
+    }
 }
 
 }  // namespace lightwell
