@@ -44,7 +44,8 @@ enum {
     LIGHTWELL_OUT_OF_MEMORY = 10,
     LIGHTWELL_IO_ERROR = 11,
     LIGHTWELL_DRIVER_ERROR = 12, /* CUDA, OpenCL or OpenGL reported a failure. */
-    LIGHTWELL_INTERNAL_ERROR = 13
+    LIGHTWELL_INTERNAL_ERROR = 13,
+    LIGHTWELL_RING_FULL = 14 /* No slot is free. Nothing has changed, so you can try again. */
 };
 
 typedef uint64_t lightwell_handle;
@@ -57,6 +58,10 @@ typedef lightwell_handle lightwell_figure;
 typedef lightwell_handle lightwell_layer;
 typedef lightwell_handle lightwell_viewer;
 typedef lightwell_handle lightwell_recorder;
+typedef lightwell_handle lightwell_ring;
+typedef lightwell_handle lightwell_frame;
+typedef lightwell_handle lightwell_allocation;
+typedef lightwell_handle lightwell_semaphore;
 
 /* "major.minor.patch". */
 const char* lightwell_version(void);
@@ -185,7 +190,11 @@ typedef struct lightwell_export_request {
     uint32_t reserved;
 } lightwell_export_request;
 
-enum { LIGHTWELL_MEMORY_IS_SHADOW = 1, LIGHTWELL_MEMORY_HAS_UUID = 2 };
+enum {
+    LIGHTWELL_MEMORY_IS_SHADOW = 1,
+    LIGHTWELL_MEMORY_HAS_UUID = 2,
+    LIGHTWELL_MEMORY_IS_DEDICATED = 4 /* Vulkan made it with a VkMemoryDedicatedAllocateInfo. */
+};
 
 /* A descriptor and its layout. Another process can import it, with its own number for `fd`. */
 typedef struct lightwell_memory {
@@ -269,6 +278,46 @@ lightwell_status lightwell_import_begin(lightwell_import imported, const lightwe
  * exporter may go on. In OpenGL, call glFinish. */
 lightwell_status lightwell_import_end(lightwell_import imported);
 
+/* ---- Vulkan. None of this needs OpenGL, and any thread may use it. ----
+ *
+ * lightwell_import_to_array takes the memory that Vulkan exports, as LIGHTWELL_FD_OPAQUE. */
+
+/* Writes the 16 bytes that VkPhysicalDeviceIDProperties.deviceUUID holds for that device. */
+lightwell_status lightwell_device_uuid(int32_t cuda_device, uint8_t* uuid);
+
+/* The reverse. It gives -1 if this process sees no such CUDA device. */
+lightwell_status lightwell_device_find(const uint8_t* uuid, int32_t* cuda_device);
+
+typedef struct lightwell_allocation_request {
+    uint32_t struct_size;
+    uint32_t device_kind; /* The CPU or CUDA. */
+    void* stream;
+    int64_t size;
+    int32_t cuda_device;
+    uint32_t reserved;
+} lightwell_allocation_request;
+
+/* Memory for Vulkan to import, with `allocation_size` as its size; the array holds its bytes. On a
+ * GPU, `fd` is an OPAQUE_FD that is not dedicated. On the CPU, import the array's `data` as a host
+ * pointer, and keep the handle for as long as Vulkan has that. */
+lightwell_status lightwell_allocation_create(const lightwell_allocation_request* request,
+                                             lightwell_memory* memory, lightwell_array* array,
+                                             lightwell_allocation* allocation);
+
+/* From the OPAQUE_FD of a timeline semaphore, which stays yours. CUDA cannot tell a binary one's
+ * apart, and that must not be given. What is queued still happens after the handle's release. */
+lightwell_status lightwell_semaphore_import(int32_t fd, int32_t cuda_device,
+                                            lightwell_semaphore* semaphore);
+
+/* Holds the CUDA stream's later work until the semaphore has reached `value`. The calling thread
+ * does not wait. Neither this nor a signal can be captured into a graph. */
+lightwell_status lightwell_semaphore_wait(lightwell_semaphore semaphore, uint64_t value,
+                                          void* stream);
+
+/* Raises the semaphore to `value` after the CUDA stream's work so far. */
+lightwell_status lightwell_semaphore_signal(lightwell_semaphore semaphore, uint64_t value,
+                                            void* stream);
+
 /* ---- Share, map and unmap ---- */
 
 enum {
@@ -323,6 +372,124 @@ lightwell_status lightwell_shared_map(lightwell_shared shared, const lightwell_m
 
 /* Puts the stream's work so far before later OpenGL work, and releases the handle. */
 lightwell_status lightwell_mapping_unmap(lightwell_mapping mapping);
+
+/* ---- Writing and reading a shared texture ---- */
+
+enum {
+    /* The array is a rectangle that starts at `x` and `y`. Else it is as large as the level. */
+    LIGHTWELL_TRANSFER_PART = 1,
+    /* The array's row 0 is the rectangle's last row, which OpenGL shows at the top. */
+    LIGHTWELL_TRANSFER_FLIP = 2,
+    LIGHTWELL_TRANSFER_BGR = 4, /* The array has blue first. */
+    /* Numbers keep the value that the texture stores. Else an integer's largest stands for 1.0. */
+    LIGHTWELL_TRANSFER_UNNORMALIZED = 8,
+    /* For NV12. Else luma spans 16 to 235, and chroma 16 to 240. */
+    LIGHTWELL_TRANSFER_FULL_RANGE = 16
+};
+
+enum {
+    LIGHTWELL_CHANNELS_AUTOMATIC = 0, /* A last axis at most 4 long is the channels. */
+    LIGHTWELL_CHANNELS_LAST = 1,
+    LIGHTWELL_CHANNELS_FIRST = 2,
+    LIGHTWELL_CHANNELS_NONE = 3
+};
+
+enum { LIGHTWELL_YUV_BT709 = 0, LIGHTWELL_YUV_BT601 = 1, LIGHTWELL_YUV_BT2020 = 2 };
+
+typedef struct lightwell_transfer_options {
+    uint32_t struct_size;
+    uint32_t flags; /* LIGHTWELL_TRANSFER_* bits. */
+    int32_t level;
+    int32_t layer; /* The first layer, slice or cube face. An axis in front counts on from it. */
+    int32_t x;     /* With LIGHTWELL_TRANSFER_PART. */
+    int32_t y;
+    uint32_t channel_axis; /* LIGHTWELL_CHANNELS_*. */
+    uint32_t yuv_matrix;   /* LIGHTWELL_YUV_*, for NV12. */
+} lightwell_transfer_options;
+
+/* Converts and copies an array of any type and strides, on its own device and in its stream's
+ * order. One channel fills red, green and blue; other missing colours are 0, and missing alpha is
+ * 1. An OpenCL array takes one more copy, which is counted. */
+lightwell_status lightwell_texture_write(lightwell_shared texture, const lightwell_array* array,
+                                         const lightwell_transfer_options* options);
+
+/* The same from uint8 planes of (H, W) and (H / 2, W / 2, 2), rounded up, on one stream. */
+lightwell_status lightwell_texture_write_nv12(lightwell_shared texture, const lightwell_array* luma,
+                                              const lightwell_array* chroma,
+                                              const lightwell_transfer_options* options);
+
+/* The reverse of a write, into an array of the host's or of CUDA's. For CUDA it only queues the
+ * work on the array's stream. */
+lightwell_status lightwell_texture_read(lightwell_shared texture, const lightwell_array* array,
+                                        const lightwell_transfer_options* options);
+
+/* ---- Rings, which carry frames from compute to OpenGL ---- */
+
+enum {
+    /* With no free slot, an acquire takes that of the oldest frame not yet taken. */
+    LIGHTWELL_RING_DROP_WHEN_FULL = 1,
+    LIGHTWELL_RING_STRICT = 2 /* Fail rather than take LIGHTWELL_ROUTE_STAGED. */
+};
+
+typedef struct lightwell_ring_options {
+    uint32_t struct_size;
+    uint32_t flags; /* LIGHTWELL_RING_DROP_WHEN_FULL and LIGHTWELL_RING_STRICT. */
+    int32_t slots;  /* From 1 to 64; by default 3. */
+    uint32_t reserved;
+} lightwell_ring_options;
+
+/* For frames of `size` bytes. */
+lightwell_status lightwell_ring_create(lightwell_context context, int64_t size,
+                                       const lightwell_ring_options* options, lightwell_ring* ring);
+
+typedef struct lightwell_acquire_request {
+    uint32_t struct_size;
+    uint32_t device_kind;
+    void* stream;
+    uint32_t rank; /* With `shape`, which only travels with the frame. */
+    uint32_t reserved;
+    int64_t shape[8];
+} lightwell_acquire_request;
+
+/* Maps the next slot as bytes, all of which you must write. lightwell_mapping_unmap publishes the
+ * frame, and releasing the mapping's handle instead publishes nothing. One thread may do these with
+ * no OpenGL context, while the context's thread takes frames. */
+lightwell_status lightwell_ring_acquire(lightwell_ring ring,
+                                        const lightwell_acquire_request* request,
+                                        lightwell_array* array, lightwell_mapping* mapping);
+
+/* Skip to the newest frame. */
+enum { LIGHTWELL_TAKE_LATEST = 1 };
+
+typedef struct lightwell_frame_info {
+    uint32_t struct_size;
+    uint32_t gl_name; /* A buffer that starts with the frame. It differs from frame to frame. */
+    uint32_t is_new;  /* 0 for a frame that was taken before. */
+    uint32_t rank;    /* With `shape`, as the producer gave them. */
+    uint64_t number;  /* Frames count from 0 in the order in which they were acquired. */
+    int64_t size;
+    int64_t shape[8];
+} lightwell_frame_info;
+
+/* The oldest frame not yet taken; with none, the last one again, unless its slot was reused. With
+ * no frame at all it succeeds, and the handle and the info are 0. Release the handle once the
+ * OpenGL commands that read the frame are issued, and before the next take. */
+lightwell_status lightwell_ring_take(lightwell_ring ring, uint32_t flags,
+                                     lightwell_frame_info* info, lightwell_frame* frame);
+
+/* Sets the size of later frames. Those already written keep theirs, and can still be taken. */
+lightwell_status lightwell_ring_resize(lightwell_ring ring, int64_t size);
+
+typedef struct lightwell_ring_state {
+    uint32_t struct_size;
+    uint32_t route;         /* LIGHTWELL_ROUTE_*, of the slot acquired last. */
+    int32_t free_slots;     /* Those that an acquire can have without dropping a frame. */
+    int32_t waiting_frames; /* Published, and not yet taken. */
+    uint64_t dropped_frames;
+    int64_t size;
+} lightwell_ring_state;
+
+lightwell_status lightwell_ring_describe(lightwell_ring ring, lightwell_ring_state* state);
 
 /* ---- Figures. They need no OpenGL until they are shown. Any thread may use them. ---- */
 

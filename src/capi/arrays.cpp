@@ -79,6 +79,16 @@ MutableArrayView to_view(const lightwell_array& array) {
     return view;
 }
 
+opencl::ArrayView to_opencl_view(const lightwell_array& array) {
+    const MutableArrayView view = to_view(array);
+    return {static_cast<_cl_mem*>(view.data),
+            view.dtype,
+            view.shape,
+            view.strides,
+            view.stream,
+            array.offset};
+}
+
 lightwell_array from_view(const ArrayView& view) {
     lightwell_array array{};
     array.dtype = from_dtype(view.dtype);

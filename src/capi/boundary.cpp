@@ -8,6 +8,7 @@
 #include <lightwell/core/counters.hpp>
 #include <lightwell/core/version.hpp>
 #include <lightwell/share/export.hpp>
+#include <lightwell/share/rules.hpp>
 
 namespace lightwell::capi {
 namespace {
@@ -115,6 +116,9 @@ lightwell_status record_failure() noexcept {
         return keep(failure.status, failure.what());
     } catch (const ExportError& error) {
         return keep(status_of(error.fault()), error.what());
+    } catch (const RuleError& error) {
+        return keep(error.rule() == Rule::ring_full ? LIGHTWELL_RING_FULL : status_of(error.kind()),
+                    error.what());
     } catch (const Error& error) {
         return keep(status_of(error.kind()), error.what());
     } catch (const std::bad_alloc&) {
@@ -206,6 +210,7 @@ const char* lightwell_status_name(lightwell_status status) {
         LIGHTWELL_NAME(LIGHTWELL_IO_ERROR)
         LIGHTWELL_NAME(LIGHTWELL_DRIVER_ERROR)
         LIGHTWELL_NAME(LIGHTWELL_INTERNAL_ERROR)
+        LIGHTWELL_NAME(LIGHTWELL_RING_FULL)
 #undef LIGHTWELL_NAME
         default: return "an unknown status";
     }

@@ -53,6 +53,15 @@ T& required(T* pointer, std::string_view name) {
 
 void require_known_flags(std::uint32_t flags, std::uint32_t highest, std::string_view name);
 
+/// Narrows to an enumeration whose values run from 0 or 1 to `last`.
+template <class Enum>
+[[nodiscard]] Enum to_enum(std::uint32_t value, Enum last, std::string_view name) {
+    if (value > static_cast<std::uint32_t>(last)) {
+        reject("{} is not a {}", value, name);
+    }
+    return static_cast<Enum>(value);
+}
+
 // Handles
 
 [[nodiscard]] lightwell_handle add_object(std::shared_ptr<void> object, const std::type_info& type);
@@ -135,6 +144,7 @@ private:
 
 /// For OpenCL, `data` is the `cl_mem`, and the offset is still to be applied.
 [[nodiscard]] MutableArrayView to_view(const lightwell_array& array);
+[[nodiscard]] opencl::ArrayView to_opencl_view(const lightwell_array& array);
 [[nodiscard]] lightwell_array from_view(const ArrayView& view);
 [[nodiscard]] lightwell_array from_view(const opencl::ArrayView& view);
 

@@ -27,49 +27,16 @@ struct ImportObject {
     Stream stream{};
 };
 
-/// Narrows to an enumeration whose values run from 0 or 1 to `last`.
-template <class Enum>
-Enum to_enum(std::uint32_t value, Enum last, std::string_view name) {
-    if (value > static_cast<std::uint32_t>(last)) {
-        reject("{} is not a {}", value, name);
-    }
-    return static_cast<Enum>(value);
-}
-
 lightwell_memory describe(const Export& exported) {
-    const MemoryLayout& layout = exported.layout();
-    lightwell_memory memory{
-        .struct_size = 0,
-        .fd = -1,
-        .kind = static_cast<std::uint32_t>(layout.kind),
-        .flags = bit_if(exported.is_shadow(), LIGHTWELL_MEMORY_IS_SHADOW) |
-                 bit_if(layout.device_uuid.has_value(), LIGHTWELL_MEMORY_HAS_UUID),
-        .allocation_size = layout.allocation_size,
-        .offset = layout.offset,
-        .size = layout.size,
-        .gl_target = layout.gl_target,
-        .level = layout.level,
-        .internal_format = layout.internal_format,
-        .view_first_level = layout.first_level,
-        .view_levels = layout.levels,
-        .view_first_layer = layout.first_layer,
-        .view_layers = layout.layers,
-        .width = layout.width,
-        .height = layout.height,
-        .depth = layout.depth,
-        .stride = layout.stride,
-        .modifier = layout.modifier,
-        .dtype = layout.channels > 0 ? from_dtype(layout.dtype) : 0,
-        .channels = layout.channels,
-        .device_uuid = {},
-        .driver_data_size = exported.driver_data().size(),
-        .driver_data = exported.driver_data().empty() ? nullptr : exported.driver_data().data()};
-    std::ranges::copy(layout.device_uuid.value_or(DeviceUuid{}), memory.device_uuid);
+    lightwell_memory memory = from_layout(exported.layout());
+    memory.flags |= bit_if(exported.is_shadow(), LIGHTWELL_MEMORY_IS_SHADOW);
+    memory.driver_data_size = exported.driver_data().size();
+    memory.driver_data = exported.driver_data().empty() ? nullptr : exported.driver_data().data();
     return memory;
 }
 
 MemoryLayout to_layout(const lightwell_memory& memory) {
-    require_known_flags(memory.flags, LIGHTWELL_MEMORY_HAS_UUID, "memory.flags");
+    require_known_flags(memory.flags, LIGHTWELL_MEMORY_IS_DEDICATED, "memory.flags");
     MemoryLayout layout{.kind = to_enum(memory.kind, DescriptorKind::memfd, "LIGHTWELL_FD_ kind"),
                         .allocation_size = memory.allocation_size,
                         .offset = memory.offset,
@@ -87,7 +54,8 @@ MemoryLayout to_layout(const lightwell_memory& memory) {
                         .stride = memory.stride,
                         .modifier = memory.modifier,
                         .dtype = memory.channels != 0 ? to_dtype(memory.dtype) : DType::uint8,
-                        .channels = memory.channels};
+                        .channels = memory.channels,
+                        .dedicated = (memory.flags & LIGHTWELL_MEMORY_IS_DEDICATED) != 0};
     if ((memory.flags & LIGHTWELL_MEMORY_HAS_UUID) != 0) {
         std::ranges::copy(memory.device_uuid, layout.device_uuid.emplace().begin());
     }
@@ -113,6 +81,37 @@ public:
 };
 
 }  // namespace
+
+lightwell_memory capi::from_layout(const MemoryLayout& layout) {
+    lightwell_memory memory{
+        .struct_size = 0,
+        .fd = -1,
+        .kind = static_cast<std::uint32_t>(layout.kind),
+        .flags = bit_if(layout.dedicated, LIGHTWELL_MEMORY_IS_DEDICATED) |
+                 bit_if(layout.device_uuid.has_value(), LIGHTWELL_MEMORY_HAS_UUID),
+        .allocation_size = layout.allocation_size,
+        .offset = layout.offset,
+        .size = layout.size,
+        .gl_target = layout.gl_target,
+        .level = layout.level,
+        .internal_format = layout.internal_format,
+        .view_first_level = layout.first_level,
+        .view_levels = layout.levels,
+        .view_first_layer = layout.first_layer,
+        .view_layers = layout.layers,
+        .width = layout.width,
+        .height = layout.height,
+        .depth = layout.depth,
+        .stride = layout.stride,
+        .modifier = layout.modifier,
+        .dtype = layout.channels > 0 ? from_dtype(layout.dtype) : 0,
+        .channels = layout.channels,
+        .device_uuid = {},
+        .driver_data_size = 0,
+        .driver_data = nullptr};
+    std::ranges::copy(layout.device_uuid.value_or(DeviceUuid{}), memory.device_uuid);
+    return memory;
+}
 
 lightwell_status lightwell_export_create(lightwell_context context,
                                          const lightwell_export_request* request,

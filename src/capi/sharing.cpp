@@ -3,7 +3,6 @@
 #include "capi/sharing.hpp"
 
 #include <list>
-#include <variant>
 
 using namespace lightwell;
 using namespace lightwell::capi;
@@ -14,17 +13,6 @@ constexpr std::uint32_t gl_array_buffer = 0x8892;
 
 static_assert(static_cast<int>(Route::registered) == LIGHTWELL_ROUTE_REGISTERED &&
               static_cast<int>(Route::staged) == LIGHTWELL_ROUTE_STAGED);
-
-struct SharedObject {
-    static constexpr std::string_view noun = "a shared object";
-    std::variant<Buffer, Texture> shared;
-};
-
-struct MappingObject {
-    static constexpr std::string_view noun = "a mapping";
-    Mapping of_buffer;
-    ImageMapping of_image;
-};
 
 struct Entered {
     Entered(lightwell_context entered, const gl::Context& context)
@@ -63,16 +51,7 @@ std::variant<Buffer, Texture> share_object(const gl::Context& context,
         options);
 }
 
-lightwell_array array_of(const MappedBuffer& buffer) {
-    const bool is_opencl = buffer.stream().kind() == DeviceKind::opencl;
-    return from_view(ArrayView{is_opencl ? buffer.opencl_buffer() : buffer.const_data(),
-                               DType::uint8,
-                               {buffer.size()},
-                               {},
-                               buffer.stream()});
-}
-
-lightwell_array array_of(const MappedImage& image, bool has_depth) {
+lightwell_array texels_of(const MappedImage& image, bool has_depth) {
     switch (image.stream().kind()) {
         case DeviceKind::cpu: return from_view(image.const_pixels());
         case DeviceKind::opencl: return from_view(image.opencl_pixels());
@@ -85,6 +64,26 @@ lightwell_array array_of(const MappedImage& image, bool has_depth) {
 }
 
 }  // namespace
+
+MappingObject::~MappingObject() {
+    if (is_ring_slot && of_buffer.is_mapped()) {
+        // Clean-up after a failure is to C what an exception is to C++, where it publishes nothing.
+        try {
+            const Mapping unfinished = std::move(of_buffer);
+            throw std::exception();
+        } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
+        }
+    }
+}
+
+lightwell_array capi::array_of(const MappedBuffer& buffer) {
+    const bool is_opencl = buffer.stream().kind() == DeviceKind::opencl;
+    return from_view(ArrayView{is_opencl ? buffer.opencl_buffer() : buffer.const_data(),
+                               DType::uint8,
+                               {buffer.size()},
+                               {},
+                               buffer.stream()});
+}
 
 lightwell_status lightwell_context_current(lightwell_context* context) {
     return guarded([&] {
@@ -161,7 +160,9 @@ lightwell_status lightwell_shared_create(lightwell_context context,
     return guarded([&] {
         lightwell_handle& handle = new_handle(shared, "shared");
         const auto owner = find<ContextObject>(context);
-        handle = add_new<SharedObject>(share_object(owner->context, read(request, "request")));
+        const auto asked = read(request, "request");
+        handle = add_new<SharedObject>(share_object(owner->context, asked),
+                                       opencl::Bridge({.strict = asked.flags != 0}));
     });
 }
 
@@ -193,7 +194,7 @@ lightwell_status lightwell_shared_map(lightwell_shared shared, const lightwell_m
         if (const auto* texture = std::get_if<Texture>(&found->shared)) {
             const bool has_depth = texture->spec().kind == TextureKind::texture_3d;
             result->of_image = texture->map(stream, access, {asked.level, asked.layer});
-            ours = array_of(result->of_image, has_depth);
+            ours = texels_of(result->of_image, has_depth);
         } else if (asked.level == 0 && asked.layer == 0) {
             result->of_buffer = std::get<Buffer>(found->shared).map(stream, access);
             ours = array_of(result->of_buffer);

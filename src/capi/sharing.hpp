@@ -1,12 +1,14 @@
 #pragma once
 
 #include <optional>
+#include <variant>
 
 #include <lightwell/share/export.hpp>
+#include <lightwell/share/opencl.hpp>
 
 #include "capi/boundary.hpp"
 
-/// What sharing and export have in common.
+/// What the files for sharing have in common.
 namespace lightwell::capi {
 
 struct ContextObject {
@@ -15,6 +17,27 @@ struct ContextObject {
     /// Kept from the first query, as callers point into it.
     std::optional<DeviceInfo> device{};
 };
+
+struct SharedObject {
+    static constexpr std::string_view noun = "a shared object";
+    std::variant<Buffer, Texture> shared;
+    opencl::Bridge bridge;  ///< For the OpenCL arrays that are written into a texture.
+};
+
+struct MappingObject {
+    static constexpr std::string_view noun = "a mapping";
+    ~MappingObject();
+
+    Mapping of_buffer;
+    ImageMapping of_image;
+    bool is_ring_slot = false;
+};
+
+/// Its bytes.
+[[nodiscard]] lightwell_array array_of(const MappedBuffer& buffer);
+
+/// With no descriptor yet.
+[[nodiscard]] lightwell_memory from_layout(const MemoryLayout& layout);
 
 inline Access to_access(std::uint32_t access) {
     switch (access) {

@@ -14,13 +14,18 @@ add_dependencies(test-export test-export-peer)
 lightwell_add_program(test-export-c SOURCES c_abi_test.c
                       LINKS lightwell::c PkgConfig::epoxy Threads::Threads -l:libOpenCL.so.1)
 target_include_directories(test-export-c SYSTEM PRIVATE ${LIGHTWELL_OPENCL_INCLUDE_DIR})
-target_compile_options(test-export-c PRIVATE -std=c99 -pedantic-errors -Wall -Wextra -Og)
-if(LIGHTWELL_WITH_CUDA)
-  target_link_libraries(test-export-c PRIVATE CUDA::cudart_static)
-endif()
+lightwell_add_program(test-export-c-sharing SOURCES c_sharing_test.c
+                      LINKS lightwell::c PkgConfig::epoxy Threads::Threads)
+foreach(program test-export-c test-export-c-sharing)
+  target_compile_options(${program} PRIVATE -std=c99 -pedantic-errors -Wall -Wextra -Og)
+  if(LIGHTWELL_WITH_CUDA)
+    target_link_libraries(${program} PRIVATE CUDA::cudart_static)
+  endif()
+endforeach()
+add_test(NAME export.c-sharing COMMAND test-export-c-sharing)
 add_test(NAME export.c COMMAND test-export-c structs errors sharing textures figures points)
 add_test(NAME export.c-opencl COMMAND test-export-c opencl)
-set_tests_properties(export.c export.c-opencl PROPERTIES LABELS export TIMEOUT 300)
+set_tests_properties(export.c export.c-opencl export.c-sharing PROPERTIES LABELS export TIMEOUT 300)
 lightwell_add_pytest(export test_library.py ENVIRONMENT LIGHTWELL_C_LIBRARY=$<TARGET_FILE:lightwell_c>)
 
 # Where the system's Mesa is too old to have the interop interface, scripts/setup unpacks a newer.

@@ -14,26 +14,10 @@
 
 #include <lightwell/lightwell.h>
 
-#if LIGHTWELL_WITH_CUDA
-#include <cuda_runtime_api.h>
-#endif
-
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 
-#define CHECK(condition) check((condition), #condition, __LINE__)
-#define GIVES(status, call) check((call) == (status), #call " gives " #status, __LINE__)
-#define OK(call) GIVES(LIGHTWELL_OK, call)
-#define SAYS(words) CHECK(strstr(lightwell_last_message(), words) != NULL)
-#define STRUCT(type, name) type name = {.struct_size = sizeof(type)}
-
-static void check(int holds, const char* what, int line) {
-    if (!holds) {
-        (void)fprintf(stderr, "line %d: %s (last message: %s)\n", line, what,
-                      lightwell_last_message());
-        exit(1);
-    }
-}
+#include "c_arrays.h"
 
 /* The layout of version 1, for good. Fields may only be added at the end. */
 #define PINNED(type, field, offset) \
@@ -54,39 +38,14 @@ PINNED(lightwell_figure_options, named, 48);
 PINNED(lightwell_plot_options, extent, 56);
 PINNED(lightwell_plot_options, named, 88);
 PINNED(lightwell_viewer_state, frames, 16);
+PINNED(lightwell_allocation_request, cuda_device, 24);
+PINNED(lightwell_transfer_options, yuv_matrix, 28);
+PINNED(lightwell_ring_options, slots, 8);
+PINNED(lightwell_acquire_request, shape, 24);
+PINNED(lightwell_frame_info, shape, 32);
+PINNED(lightwell_ring_state, size, 24);
 
 static lightwell_context context;
-static uint32_t device_kind = LIGHTWELL_DEVICE_CPU;
-
-/* Between any of the host's and the device's memory. */
-static void copy(void* to, const void* from, size_t bytes) {
-#if LIGHTWELL_WITH_CUDA
-    if (device_kind == LIGHTWELL_DEVICE_CUDA) {
-        CHECK(cudaMemcpy(to, from, bytes, cudaMemcpyDefault) == cudaSuccess);
-        return;
-    }
-#endif
-    memcpy(to, from, bytes);
-}
-
-/* The device's copy lasts as long as the program. */
-static lightwell_array on_device(void* host, size_t bytes, uint32_t dtype, int64_t rows,
-                                 int64_t columns) {
-    STRUCT(lightwell_array, array);
-    array.data = host;
-#if LIGHTWELL_WITH_CUDA
-    CHECK(device_kind == LIGHTWELL_DEVICE_CPU || cudaMalloc(&array.data, bytes) == cudaSuccess);
-#endif
-    if (array.data != host) {
-        copy(array.data, host, bytes);
-    }
-    array.dtype = dtype;
-    array.device_kind = device_kind;
-    array.rank = columns > 0 ? 2 : 1;
-    array.shape[0] = rows;
-    array.shape[1] = columns;
-    return array;
-}
 
 static int lowest_free_descriptor(void) {
     const int number = dup(STDERR_FILENO);
@@ -298,10 +257,10 @@ static void test_sharing(void) {
     CHECK(memory.size == 8 && (memory.flags & LIGHTWELL_MEMORY_IS_SHADOW) == 0);
     CHECK(memory.kind == (device_kind ? LIGHTWELL_FD_OPAQUE : LIGHTWELL_FD_MEMFD));
     CHECK(fcntl(memory.fd, F_GETFD) == FD_CLOEXEC);
-    memory.flags ^= 4;
+    memory.flags ^= 1U << 20;
     GIVES(LIGHTWELL_INVALID_ARGUMENT, lightwell_import_to_gl(context, &memory, &object, &in_gl));
     SAYS("memory.flags");
-    memory.flags ^= 4;
+    memory.flags ^= 1U << 20;
     OK(lightwell_import_to_gl(context, &memory, &object, &in_gl));
     OK(lightwell_import_to_array(&memory, device_kind, NULL, &array, &in_array));
     CHECK(close(memory.fd) == 0);
@@ -339,9 +298,7 @@ static void render(lightwell_figure figure) {
     frame.rank = 3;
     frame.shape[2] = 4;
     OK(lightwell_figure_render(figure, &frame));
-    if (frame.data != (void*)pixels) {
-        copy(pixels, frame.data, sizeof pixels);
-    }
+    fetch(pixels, &frame, sizeof pixels);
 }
 
 /* Whether a 2 x 3 image through the colormap "gray" shows these levels, row by row. */
@@ -527,7 +484,12 @@ static void test_opencl(void) {
     STRUCT(lightwell_memory, memory);
     STRUCT(lightwell_array, array);
     const float values[6] = {5, 4, 3, 2, 1, 0};
-    lightwell_handle handles[4] = {new_buffer(sizeof values, &request), bare_figure()};
+    const lightwell_share_request wanted = {.struct_size = sizeof wanted,
+                                            .gl_target = GL_TEXTURE_2D,
+                                            .internal_format = GL_R32F,
+                                            .width = 3,
+                                            .height = 2};
+    lightwell_handle handles[5] = {new_buffer(sizeof values, &request), bare_figure()};
     lightwell_mapping mapping;
     map.device_kind = LIGHTWELL_DEVICE_OPENCL;
     map.stream = queue;
@@ -549,10 +511,18 @@ static void test_opencl(void) {
     options.colormap = "gray";
     OK(lightwell_import_begin(handles[3], NULL));
     OK(lightwell_figure_image(handles[1], &array, &options, NULL));
+    OK(lightwell_shared_create(context, &wanted, &handles[4]));
+    OK(lightwell_texture_write(handles[4], &array, NULL));
     OK(lightwell_import_end(handles[3]));
     CHECK(shows(handles[1], "543210"));
+    float texels[6] = {0};
+    const lightwell_array back = on_device(texels, sizeof texels, LIGHTWELL_FLOAT32, 2, 3);
+    OK(lightwell_texture_read(handles[4], &back, NULL));
+    fetch(texels, &back, sizeof texels);
+    CHECK(texels[0] == 5 && texels[4] == 1);
+    GIVES(LIGHTWELL_UNSUPPORTED, lightwell_texture_read(handles[4], &array, NULL));
     GIVES(LIGHTWELL_UNSUPPORTED, lightwell_figure_render(handles[1], &array));
-    for (size_t index = 0; index < 4; ++index) {
+    for (size_t index = 0; index < 5; ++index) {
         OK(lightwell_handle_release(handles[index]));
     }
     clReleaseCommandQueue(queue);
@@ -560,12 +530,10 @@ static void test_opencl(void) {
 }
 
 int main(int argc, char** argv) {
-    const struct {
-        const char* name;
-        void (*run)(void);
-    } tests[] = {{"structs", test_structs},   {"errors", test_errors},   {"sharing", test_sharing},
-                 {"textures", test_textures}, {"figures", test_figures}, {"points", test_points},
-                 {"opencl", test_opencl}};
+    const struct NamedTest tests[] = {{"structs", test_structs}, {"errors", test_errors},
+                                      {"sharing", test_sharing}, {"textures", test_textures},
+                                      {"figures", test_figures}, {"points", test_points},
+                                      {"opencl", test_opencl}};
     STRUCT(lightwell_device_info, info);
     lightwell_context again;
     GIVES(LIGHTWELL_INVALID_OPERATION, lightwell_context_current(&again));
@@ -575,23 +543,9 @@ int main(int argc, char** argv) {
     OK(lightwell_context_query_device(again, &info));
     printf("known %#x, %04x:%04x at %04x:%02x:%02x.%x\n", info.known, info.vendor_id,
            info.device_id, info.pci_segment, info.pci_bus, info.pci_device, info.pci_function);
-    if (LIGHTWELL_WITH_CUDA && info.vendor_id == 0x10DE) {
-        device_kind = LIGHTWELL_DEVICE_CUDA;
-    }
-    const char* needs_gpu = getenv("LIGHTWELL_REQUIRE_GPU");
-    CHECK(device_kind == LIGHTWELL_DEVICE_CUDA || needs_gpu == NULL || *needs_gpu != '1');
-
-    int ran = 0;
-    for (size_t index = 0; index < sizeof tests / sizeof *tests; ++index) {
-        for (int word = argc > 1; word < argc; ++word) {
-            if (argc == 1 || strcmp(argv[word], tests[index].name) == 0) {
-                tests[index].run();
-                printf("%s: passed\n", tests[index].name);
-                ++ran;
-            }
-        }
-    }
-    CHECK(ran >= argc - 1 && glGetError() == GL_NO_ERROR);
+    choose_device(&info);
+    run_tests(tests, sizeof tests / sizeof *tests, argc, argv);
+    CHECK(glGetError() == GL_NO_ERROR);
     GIVES(LIGHTWELL_INVALID_OPERATION, lightwell_context_leave(again));
     OK(lightwell_context_leave(context));
     OK(lightwell_context_close(again));
