@@ -62,6 +62,16 @@ DescriptorKind from_python(Argument argument) {
 }
 
 template <>
+DeviceUuid from_python(Argument argument) {
+    DeviceUuid uuid{};
+    if (!nb::isinstance<nb::bytes>(argument.value) || nb::len(argument.value) != uuid.size()) {
+        wrong_type(argument, "16 bytes");
+    }
+    std::copy_n(nb::borrow<nb::bytes>(argument.value).c_str(), uuid.size(), uuid.begin());
+    return uuid;
+}
+
+template <>
 MemoryLayout from_python(Argument argument) {
     const nb::handle fields = argument.value;
     MemoryLayout layout;
@@ -74,12 +84,9 @@ MemoryLayout from_python(Argument argument) {
     Options(fields).read("kind", layout.kind);
     Options(fields).read("dtype", layout.dtype);
     if (const nb::object uuid = fields["device_uuid"]; !uuid.is_none()) {
-        DeviceUuid& bytes = layout.device_uuid.emplace();
-        if (!nb::isinstance<nb::bytes>(uuid) || nb::len(uuid) != bytes.size()) {
-            wrong_type({uuid, "the layout's device_uuid"}, "16 bytes");
-        }
-        std::copy_n(nb::borrow<nb::bytes>(uuid).c_str(), bytes.size(), bytes.begin());
+        layout.device_uuid = from_python<DeviceUuid>({uuid, "the layout's device_uuid"});
     }
+    Options(fields).read("dedicated", layout.dedicated);
     return layout;
 }
 
@@ -172,6 +179,7 @@ void bind_imports(nb::module_& module) {
                  return Memory(self->array(), self->device(),
                                std::make_shared<ImportedMemory>(*self));
              })
+        .def("part", part_of<ImportedMemory>)
         .def(
             "wait",
             [](InMemory& self, nb::handle fence) {
@@ -219,6 +227,7 @@ void bind_exports(nb::module_& module) {
         });
     module.def("device_info", device_info);
     bind_imports(module);
+    bind_vulkan(module);
 }
 
 }  // namespace lightwell::python

@@ -12,13 +12,17 @@ from ._context import Context, native_context
 from ._export import Fence, MemoryLayout
 
 
-def _described(fd: Any, layout: MemoryLayout) -> tuple[int, dict[str, Any]]:
-    if not isinstance(layout, MemoryLayout):
-        raise TypeError(f"layout must be a lightwell.gl.MemoryLayout, not {brief(layout)}")
+def descriptor_number(fd: Any) -> int:
     number = operator.index(fd.fileno() if hasattr(fd, "fileno") else fd)
     if not 0 <= number < 1 << 31:
         raise ArgumentError(f"{number} is not a file descriptor")
-    return number, layout._asdict()
+    return number
+
+
+def _described(fd: Any, layout: MemoryLayout) -> tuple[int, dict[str, Any]]:
+    if not isinstance(layout, MemoryLayout):
+        raise TypeError(f"layout must be a lightwell.gl.MemoryLayout, not {brief(layout)}")
+    return descriptor_number(fd), layout._asdict()
 
 
 def _awaited(fence: Fence | None) -> tuple[str, int] | None:
