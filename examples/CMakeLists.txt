@@ -18,6 +18,19 @@ endforeach()
 
 lightwell_add_program(example-gallery SOURCES gallery.cpp LINKS lightwell::view)
 
+find_path(LIGHTWELL_VULKAN_INCLUDE_DIR vulkan/vulkan_core.h)
+if(LIGHTWELL_VULKAN_INCLUDE_DIR)
+  add_library(example_vulkan_side STATIC vulkan_side.cpp)
+  lightwell_configure_target(example_vulkan_side)
+  set_target_properties(example_vulkan_side PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_include_directories(example_vulkan_side INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
+  target_include_directories(example_vulkan_side SYSTEM PUBLIC ${LIGHTWELL_VULKAN_INCLUDE_DIR})
+  target_link_libraries(example_vulkan_side PRIVATE ${CMAKE_DL_LIBS})
+  lightwell_add_program(example-vulkan SOURCES vulkan.cpp LINKS example_vulkan_side lightwell::view)
+else()
+  message(STATUS "Lightwell: found no Vulkan headers (libvulkan-dev), so its example is left out")
+endif()
+
 if(imgui_FOUND)
   lightwell_add_program(example-imgui-panel SOURCES imgui_panel.cpp
                         LINKS example_support lightwell::view PkgConfig::imgui ${CMAKE_DL_LIBS})

@@ -19,5 +19,6 @@ void cuda_frames(const Settings& settings, Report& report);
 void gl_frames(const Settings& settings, Report& report);
 void opencl(const Settings& settings, Report& report);
 void sharing(const Settings& settings, Report& report);
+void vulkan(const Settings& settings, Report& report);
 
 }  // namespace bench

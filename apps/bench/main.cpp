@@ -30,7 +30,7 @@ const std::vector<Group> groups{
     {"share", IF_CUDA(bench::sharing)},       {"opencl", bench::opencl},
     {"processes", IF_CUDA(bench::processes)}, {"points", IF_CUDA(bench::cuda_points)},
     {"lines", IF_CUDA(bench::cuda_lines)},    {"cpu", bench::cpu_frames},
-    {"cpu-points", bench::cpu_points},
+    {"cpu-points", bench::cpu_points},        {"vulkan", IF_CUDA(bench::vulkan)},
 };
 
 void run(const Group& group, const bench::Settings& settings, bench::Report& report) {
