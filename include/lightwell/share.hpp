@@ -18,3 +18,4 @@
 #include <lightwell/share/rules.hpp>
 #include <lightwell/share/texture.hpp>
 #include <lightwell/share/texture_mirror.hpp>
+#include <lightwell/share/vulkan.hpp>
