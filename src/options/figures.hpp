@@ -38,10 +38,9 @@ inline constexpr auto table<ServerOptions> = std::tuple{
 
 template <>
 inline constexpr auto table<ViewerOptions> = std::tuple{
-    Option{"vsync", &ViewerOptions::vsync},
-    Option{"headless", &ViewerOptions::headless},
-    Option{"budget", &ViewerOptions::budget},
-    Option{"fps", &ViewerOptions::fps},
+    Option{"vsync", &ViewerOptions::vsync},           Option{"headless", &ViewerOptions::headless},
+    Option{"budget", &ViewerOptions::budget},         Option{"fps", &ViewerOptions::fps},
+    Option{"fullscreen", &ViewerOptions::fullscreen},
 };
 
 template <>

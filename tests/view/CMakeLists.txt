@@ -10,7 +10,7 @@ lightwell_add_test(
 find_package(X11 REQUIRED)
 lightwell_add_program(
   test-window
-  SOURCES window_test.cpp screen.cpp
+  SOURCES pixel_window_test.cpp window_test.cpp screen.cpp
   LINKS lightwell_test_support lightwell::view X11::X11 PkgConfig::epoxy ${CMAKE_DL_LIBS})
 set(on_a_display xvfb-run --auto-servernum "--server-args=-screen 0 1600x1200x24 -noreset")
 set(command ${on_a_display} $<TARGET_FILE:test-window>)

@@ -4,6 +4,7 @@
 #include <X11/Xlib.h>
 #include <X11/Xutil.h>
 
+#include <array>
 #include <cstdlib>
 #include <memory>
 #include <stdexcept>
@@ -39,16 +40,32 @@ std::string find_window(const std::string& title) {
     return found;
 }
 
+Size size() {
+    return size_of(std::to_string(DefaultRootWindow(display())));
+}
+
+Size size_of(const std::string& window) {
+    XWindowAttributes attributes{};
+    XGetWindowAttributes(display(), std::stoul(window), &attributes);
+    return {attributes.width, attributes.height};
+}
+
+void minimise(const std::string& window) {
+    const Atom name = XInternAtom(display(), "WM_STATE", False);
+    const std::array<long, 2> state{IconicState, 0};
+    XChangeProperty(display(), std::stoul(window), name, name, 32, PropModeReplace,
+                    reinterpret_cast<const unsigned char*>(state.data()), state.size());
+    XSync(display(), False);
+}
+
 Picture capture(const std::string& window) {
     const ::Window id = std::stoul(window);
-    XWindowAttributes attributes{};
-    XGetWindowAttributes(display(), id, &attributes);
-    XImage* image =
-        XGetImage(display(), id, 0, 0, attributes.width, attributes.height, AllPlanes, ZPixmap);
+    const auto [width, height] = size_of(window);
+    XImage* image = XGetImage(display(), id, 0, 0, width, height, AllPlanes, ZPixmap);
     Picture picture;
-    picture.size = {attributes.width, attributes.height};
-    for (int y = 0; y < attributes.height; ++y) {
-        for (int x = 0; x < attributes.width; ++x) {
+    picture.size = {width, height};
+    for (int y = 0; y < height; ++y) {
+        for (int x = 0; x < width; ++x) {
             const unsigned long rgb = XGetPixel(image, x, y);
             picture.pixels.push_back(
                 {std::uint8_t(rgb >> 16), std::uint8_t(rgb >> 8), std::uint8_t(rgb)});

@@ -19,22 +19,11 @@ namespace lightwell {
 namespace {
 
 using namespace std::chrono_literals;
+using test::eventually;
 using test::fails_with;
 using test::Picture;
 using test::uneven_field;
 namespace screen = test::screen;
-
-/// Input and pictures travel through the X server, so each takes a moment to arrive.
-template <class Check>
-testing::AssertionResult eventually(const Check& check) {
-    const auto deadline = std::chrono::steady_clock::now() + 10s;
-    testing::AssertionResult result(check());
-    for (; !result && std::chrono::steady_clock::now() < deadline;
-         result = testing::AssertionResult(check())) {
-        std::this_thread::sleep_for(5ms);
-    }
-    return result;
-}
 
 class Windows : public test::DeviceTest {
 protected:
@@ -281,6 +270,36 @@ TEST_P(Windows, ShowPixelsThatTheUserWritesIntoTheNextFrame) {
     }
     window_->close();
     EXPECT_TRUE(fails_with(ErrorKind::misuse, "closed", [&] { (void)window_->next_frame({}); }));
+}
+
+TEST_P(Windows, FillTheScreenAndComeBack) {
+    open({.bare = true});
+    const auto comes_to_size = [&](Size size) {
+        return eventually([&] {
+            window_->present();
+            return window_->size() == size && screen::size_of(id_) == size;
+        });
+    };
+    screen::xdotool("key F11");
+    EXPECT_TRUE(comes_to_size(screen::size()));
+    EXPECT_TRUE(window_->is_fullscreen());
+    screen::xdotool("key Escape");
+    EXPECT_TRUE(comes_to_show(expected({400, 300})));
+    EXPECT_TRUE(window_->is_open() && !window_->is_fullscreen());
+    window_->set_fullscreen(true);
+    EXPECT_TRUE(comes_to_size(screen::size()));
+    EXPECT_TRUE(fails_with(ErrorKind::misuse, "figure's on_key", [&] { window_->on_key({}); }));
+    window_.reset();
+
+    figure_.set_title("viewer");
+    Viewer viewer(figure_, {.fullscreen = true});
+    ASSERT_TRUE(eventually([&] { return !(id_ = screen::find_window("viewer")).empty(); }));
+    EXPECT_TRUE(eventually([&] { return screen::size_of(id_) == screen::size(); }));
+    screen::xdotool("windowfocus " + id_ + " key F11");
+    EXPECT_TRUE(eventually([&] { return screen::size_of(id_) == Size{400, 300}; }));
+    EXPECT_FALSE(viewer.is_fullscreen());
+    viewer.set_fullscreen(true);
+    EXPECT_TRUE(eventually([&] { return screen::size_of(id_) == screen::size(); }));
 }
 
 TEST_P(Windows, LeaveTheUsersContextAndGlfwAlone) {

@@ -22,6 +22,7 @@ struct Modifiers {
     bool alt = false;
 };
 
+/// A key was pressed, or for the handler of releases, let go. A key that is held does not repeat.
 struct KeyEvent {
     /// A key's character in lower case, or "space", "escape", "enter", "tab", "backspace",
     /// "delete", "home", "end", "pageup", "pagedown", "left", "right", "up", "down", "f1" to "f12".

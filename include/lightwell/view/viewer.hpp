@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <chrono>
 #include <cstdint>
 #include <memory>
@@ -19,7 +20,8 @@ struct ViewerOptions {
     bool headless = false;
     /// The share of the job's time that watching may take, up to 1 for no limit.
     double budget = 0.02;
-    double fps = 60;  ///< The most updates a second that it wants.
+    double fps = 60;          ///< The most updates a second that it wants.
+    bool fullscreen = false;  ///< Whether its window starts by filling the screen.
 };
 
 /// A live window on a thread of its own, which stays responsive whatever the program does.
@@ -72,6 +74,11 @@ public:
     /// runs at exit; call it earlier if their arrays or handlers go before that.
     static void close_all_for_exit();
 
+    /// Makes its window fill the screen, or go back, as F11 does. It does not wait for that.
+    /// A viewer that has no window stays as it is.
+    void set_fullscreen(bool enabled);
+    [[nodiscard]] bool is_fullscreen() const;
+
     /// How many frames it has presented.
     [[nodiscard]] std::uint64_t frames() const;
 
@@ -82,9 +89,13 @@ protected:
     explicit Viewer(std::shared_ptr<view::FrameLoop> state);
 
 private:
+    using Switch = std::shared_ptr<std::atomic<bool>>;
+
+    Viewer(const Figure& figure, const ViewerOptions& options, const Switch& fullscreen);
     [[nodiscard]] view::FrameLoop& state() const;
 
     std::shared_ptr<view::FrameLoop> state_;
+    Switch fullscreen_;  ///< Shared with its window; null if it has none.
 };
 
 }  // namespace lightwell

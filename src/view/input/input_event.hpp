@@ -18,6 +18,7 @@ struct InputEvent {
     Modifiers modifiers{};
     /// In the frame's pixels; empty once the pointer has left the frame.
     std::optional<plot::Point> position{};
+    bool is_key_release = false;
 };
 
 }  // namespace lightwell::view

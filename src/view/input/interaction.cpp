@@ -33,6 +33,9 @@ Cursor Interaction::cursor_at(const std::optional<plot::Point>& position) {
 
 Response Interaction::handle_key(const InputEvent& event) {
     const std::string& key = event.key;
+    if (event.is_key_release) {
+        return Response::nothing;
+    }
     if (figure_.key_handler(KeyEvent{key, event.modifiers, cursor_at(event.position)}) ||
         event.modifiers.alt) {
         return Response::nothing;
@@ -41,8 +44,6 @@ Response Interaction::handle_key(const InputEvent& event) {
     const auto lock = scene.hold();
     if (key == "h" || (key == "escape" && overlay_.shows_help())) {
         overlay_.toggle_help();
-    } else if (key == "escape" || key == "q") {
-        return Response::close;
     } else if (key == "s") {
         return Response::screenshot;
     } else if (key == "r" || key == "home") {
@@ -57,7 +58,7 @@ Response Interaction::handle_key(const InputEvent& event) {
         has_paused_ = !scene.is_paused();
         scene.set_paused(has_paused_);
     } else {
-        return Response::nothing;
+        return window_control(event);
     }
     return Response::redraw;
 }

@@ -5,11 +5,9 @@
 #include "view/figure/figure_state.hpp"
 #include "view/input/input_event.hpp"
 #include "view/input/overlay.hpp"
+#include "view/input/response.hpp"
 
 namespace lightwell::view {
-
-/// What an event leaves for the window to do.
-enum class Response : std::uint8_t { nothing, redraw, screenshot, close };
 
 /// Gives input to the user's handlers, and acts on what they leave. It knows no window system.
 class Interaction {

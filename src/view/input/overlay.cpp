@@ -8,10 +8,10 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr std::string_view help_keys =
-    "Drag\nWheel\nRight drag\nR, Home\nV\nC\nSpace\nS\nH\nQ, Esc";
+    "Drag\nWheel\nRight drag\nR, Home\nV\nC\nSpace\nS\nF11\nH\nQ, Esc";
 constexpr std::string_view help_actions =
     "Pan\nZoom at the cursor\nZoom to a box\nReset the view\nValue under the cursor\n"
-    "Next colormap\nPause\nSave a screenshot\nThis help\nClose";
+    "Next colormap\nPause\nSave a screenshot\nFull screen\nThis help\nClose";
 
 }  // namespace
 

@@ -11,13 +11,20 @@
 namespace lightwell {
 
 Viewer::Viewer(const Figure& figure, const ViewerOptions& options)
-    : Viewer(view::FrameLoop::start(figure, options, [&]() -> std::unique_ptr<view::Sink> {
-          if (options.headless) {
-              return std::make_unique<view::OffscreenSink>(figure,
-                                                           view::FrameSource::Pause::honoured);
-          }
-          return std::make_unique<view::WindowSink>(figure, WindowOptions{options.vsync});
-      })) {}
+    : Viewer(figure, options,
+             options.headless ? nullptr : view::fullscreen_switch(options.fullscreen)) {}
+
+Viewer::Viewer(const Figure& figure, const ViewerOptions& options, const Switch& fullscreen)
+    : state_(view::FrameLoop::start(figure, options,
+                                    [&]() -> std::unique_ptr<view::Sink> {
+                                        if (options.headless) {
+                                            return std::make_unique<view::OffscreenSink>(
+                                                figure, view::FrameSource::Pause::honoured);
+                                        }
+                                        return std::make_unique<view::WindowSink>(
+                                            figure, options.vsync, fullscreen);
+                                    })),
+      fullscreen_(fullscreen) {}
 
 Viewer::Viewer(std::shared_ptr<view::FrameLoop> state) : state_(std::move(state)) {}
 
@@ -30,6 +37,7 @@ Viewer::Viewer(Viewer&& other) noexcept = default;
 Viewer& Viewer::operator=(Viewer&& other) noexcept {
     Viewer taken(std::move(other));
     std::swap(state_, taken.state_);
+    std::swap(fullscreen_, taken.fullscreen_);
     return *this;
 }
 
@@ -80,6 +88,16 @@ bool Viewer::close_within(std::chrono::duration<double> timeout) {
 
 void Viewer::close_all_for_exit() {
     view::close_open_loops();
+}
+
+void Viewer::set_fullscreen(bool enabled) {
+    if (fullscreen_) {
+        *fullscreen_ = enabled;
+    }
+}
+
+bool Viewer::is_fullscreen() const {
+    return is_open() && fullscreen_ && *fullscreen_;
 }
 
 std::uint64_t Viewer::frames() const {

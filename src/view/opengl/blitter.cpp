@@ -56,15 +56,15 @@ void Blitter::check_size(Size size) const {
     }
 }
 
-void Blitter::blit(const RingFrame& frame, Size target) const {
+void Blitter::blit(const RingFrame& frame, DType dtype, const plot::Rect& area, Size target) const {
     const core::TraceRange trace("blit");
     const Size size = size_of(frame);
-    glViewport(0, 0, target.width, target.height);
+    glViewport(area.x, target.height - area.bottom(), area.width, area.height);
     glUseProgram(program_.name());
     glUniform2i(size_uniform_, size.width, size.height);
     glBindVertexArray(vertex_array_.name());
     glBindTexture(GL_TEXTURE_BUFFER, texture_.name());
-    glTexBuffer(GL_TEXTURE_BUFFER, GL_RGBA8, frame.gl_name());
+    glTexBuffer(GL_TEXTURE_BUFFER, gl_format_of(dtype), frame.gl_name());
     glDrawArrays(GL_TRIANGLES, 0, 3);
 }
 

@@ -4,6 +4,7 @@
 #include <lightwell/share/ring.hpp>
 
 #include "gl/object.hpp"
+#include "plot/canvas/geometry.hpp"
 
 namespace lightwell::view {
 
@@ -19,8 +20,8 @@ public:
     /// The size, cut down if need be to one that this OpenGL can read and show.
     [[nodiscard]] Size nearest_size(Size size) const;
 
-    /// A frame of another size than `target` is stretched.
-    void blit(const RingFrame& frame, Size target) const;
+    /// Stretches the frame over that part of a framebuffer of the size `target`.
+    void blit(const RingFrame& frame, DType dtype, const plot::Rect& area, Size target) const;
 
 private:
     gl::Object program_;

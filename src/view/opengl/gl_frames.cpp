@@ -1,5 +1,7 @@
 #include "view/opengl/gl_frames.hpp"
 
+#include <epoxy/gl.h>
+
 #include "core/errors.hpp"
 #include "share/object/handles.hpp"
 
@@ -10,10 +12,26 @@ std::int64_t bytes_of(Size size) {
     return std::int64_t{size.width} * size.height * 4;
 }
 
+RingOptions ring_options(const PixelWindowOptions& options) {
+    RingOptions ring{.drop_when_full = true};
+    // Pinned memory stays valid if the user keeps it. Where there is none, asking would stage.
+    ring.share.lasting_memory =
+        options.device == Device::cpu() && epoxy_has_gl_extension("GL_AMD_pinned_memory");
+    return ring;
+}
+
 }  // namespace
 
 GlFrames::GlFrames(const gl::Context& context, FirstRow first_row)
-    : first_row_(first_row), ring_(Ring::create(context, 4, {.drop_when_full = true})) {}
+    : context_(context),
+      first_row_(first_row),
+      ring_(Ring::create(context, 4, {.drop_when_full = true})) {}
+
+GlFrames::GlFrames(const gl::Context& context, const PixelWindowOptions& options)
+    : context_(context),
+      dtype_(options.dtype),
+      device_(options.device),
+      ring_(Ring::create(context, 4, ring_options(options))) {}
 
 void GlFrames::fill(const core::Queue& queue, Size size, const Paint& paint) {
     ring_.resize(bytes_of(size));
@@ -28,16 +46,49 @@ void GlFrames::fill(const core::Queue& queue, Size size, const Paint& paint) {
     mapping.unmap();
 }
 
+core::Queue GlFrames::users_queue(Stream stream) const {
+    std::optional<Device> gpu = device_;
+    if (stream.kind() == DeviceKind::cuda && (!gpu || gpu->kind != DeviceKind::cuda)) {
+        gpu = context_.cuda_device();
+    }
+    const core::Queue queue = core::Queue::of_any(stream, gpu.value_or(Device::cuda()));
+    if (!device_ || queue.device == device_) {
+        return queue;
+    }
+    if (device_->kind != DeviceKind::cuda || stream != Stream::cuda()) {
+        core::fail(ErrorKind::invalid_argument,
+                   "the window's frames are on {}, and this stream belongs to {}",
+                   to_string(*device_), to_string(queue.device));
+    }
+    return core::Queue::on(*device_);
+}
+
 Mapping GlFrames::acquire(Stream stream, Size size) {
-    ring_.resize(bytes_of(size));
-    return ring_.acquire(stream, {size.height, size.width, 4});
+    const core::Queue queue = users_queue(stream);
+    try {
+        queue.require_no_capture();
+    } catch (const core::Capturing&) {
+        core::fail(ErrorKind::misuse,
+                   "the frame's stream is being captured into a CUDA graph; take the window's next "
+                   "frame outside the capture");
+    }
+    ring_.resize(bytes_of(size) * lightwell::size_of(dtype_));
+    return share::acquire(ring_, queue, {size.height, size.width, 4});
 }
 
 Route GlFrames::route() const {
-    if (ring_.route() == Route::undecided) {
+    return presented(ring_.route());
+}
+
+Route presented(Route route) {
+    if (route == Route::undecided) {
         core::fail(ErrorKind::misuse, "no frame has been presented yet");
     }
-    return ring_.route();
+    return route;
+}
+
+unsigned gl_format_of(DType dtype) {
+    return dtype == DType::float16 ? GL_RGBA16F : GL_RGBA8;
 }
 
 }  // namespace lightwell::view

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <chrono>
+#include <optional>
 
 #include <lightwell/share/ring.hpp>
+#include <lightwell/view/window.hpp>
 
 #include "view/frame/frame_source.hpp"
 
@@ -15,11 +17,13 @@ enum class FirstRow : std::uint8_t { top, bottom };
 /// between the two, which no event can time; this is the figure that lightwell-bench gives.
 inline constexpr std::chrono::microseconds handoff_cost{330};
 
-/// Takes frames to OpenGL: kernels draw RGBA8 straight into a ring of shared buffers. Its context
+/// Takes frames to OpenGL: kernels draw RGBA straight into a ring of shared buffers. Its context
 /// must be current for every call.
 class GlFrames final : public Target {
 public:
     explicit GlFrames(const gl::Context& context, FirstRow first_row = FirstRow::top);
+    /// Only for `acquire`, of frames with the options' type and device.
+    GlFrames(const gl::Context& context, const PixelWindowOptions& options);
 
     void fill(const core::Queue& queue, Size size, const Paint& paint) override;
 
@@ -29,16 +33,29 @@ public:
     /// The newest frame, whose shape is (height, width, 4); empty before the first.
     RingFrame take() { return ring_.take_latest(); }
 
+    [[nodiscard]] DType dtype() const { return dtype_; }
+
     /// Throws `misuse` before the first frame.
     [[nodiscard]] Route route() const;
 
 private:
-    FirstRow first_row_;
+    [[nodiscard]] core::Queue users_queue(Stream stream) const;
+
+    gl::Context context_;
+    FirstRow first_row_ = FirstRow::top;
+    DType dtype_ = DType::uint8;
+    std::optional<Device> device_;
     Ring ring_;
 };
 
 [[nodiscard]] inline Size size_of(const RingFrame& frame) {
     return {static_cast<int>(frame.shape()[1]), static_cast<int>(frame.shape()[0])};
 }
+
+/// The route of a view's last frame. Throws `misuse` if it has had none.
+[[nodiscard]] Route presented(Route route);
+
+/// OpenGL's internal format for pixels of four such channels.
+[[nodiscard]] unsigned gl_format_of(DType dtype);
 
 }  // namespace lightwell::view

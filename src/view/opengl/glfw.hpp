@@ -24,12 +24,16 @@
     X(glfwWaitEventsTimeout)          \
     X(glfwWindowShouldClose)          \
     X(glfwSetWindowTitle)             \
+    X(glfwSetWindowMonitor)           \
+    X(glfwGetWindowPos)               \
     X(glfwGetWindowSize)              \
     X(glfwGetFramebufferSize)         \
     X(glfwGetWindowContentScale)      \
     X(glfwGetCursorPos)               \
     X(glfwGetKeyName)                 \
     X(glfwGetPrimaryMonitor)          \
+    X(glfwGetMonitors)                \
+    X(glfwGetMonitorPos)              \
     X(glfwGetMonitorWorkarea)         \
     X(glfwGetMonitorContentScale)     \
     X(glfwGetVideoMode)               \
@@ -39,6 +43,7 @@
     X(glfwSetCursorEnterCallback)     \
     X(glfwSetScrollCallback)          \
     X(glfwSetWindowRefreshCallback)   \
+    X(glfwSetWindowIconifyCallback)   \
     X(glfwSetFramebufferSizeCallback) \
     X(glfwSetWindowContentScaleCallback)
 

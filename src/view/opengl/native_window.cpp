@@ -6,6 +6,7 @@
 #include "core/errors.hpp"
 #include "gl/context_state.hpp"
 #include "view/opengl/glfw.hpp"
+#include "view/opengl/monitors.hpp"
 
 namespace lightwell::view {
 namespace {
@@ -84,29 +85,13 @@ private:
     gl::Binding previous_ = gl::current_binding();
 };
 
-Size fit_to_screen(const Glfw& glfw, std::int64_t width, std::int64_t height) {
-    constexpr double smallest_side = 128;
-    int room_x = 1920;
-    int room_y = 1080;
-    float scale = 1;
-    if (GLFWmonitor* monitor = glfw.glfwGetPrimaryMonitor()) {
-        glfw.glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &room_x, &room_y);
-        glfw.glfwGetMonitorContentScale(monitor, &scale, nullptr);
-    }
-    const auto x = static_cast<double>(width);
-    const auto y = static_cast<double>(height);
-    const double shrink = std::min({1.0, room_x / (x * scale), room_y / (y * scale)});
-    return {static_cast<int>(std::max(x * shrink, smallest_side)),
-            static_cast<int>(std::max(y * shrink, smallest_side))};
-}
-
 }  // namespace
 
-NativeWindow::NativeWindow(std::int64_t width, std::int64_t height)
+NativeWindow::NativeWindow(std::int64_t width, std::int64_t height, bool keeps_shape)
     : lease_(lease_glfw()), glfw_(*lease_) {
     const DisplayGuard::Calls calls;
     try {
-        create(width, height);
+        create(width, height, keeps_shape);
         listen();
     } catch (...) {
         destroy();
@@ -118,10 +103,10 @@ NativeWindow::~NativeWindow() {
     destroy();
 }
 
-void NativeWindow::create(std::int64_t width, std::int64_t height) {
+void NativeWindow::create(std::int64_t width, std::int64_t height, bool keeps_shape) {
     const std::scoped_lock lock(window_system_mutex());
     const NoContextScope scope;
-    const Size size = fit_to_screen(glfw_, width, height);
+    const Size size = fit_to_screen(glfw_, width, height, keeps_shape);
     glfw_.glfwDefaultWindowHints();
     glfw_.glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
     glfw_.glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
@@ -129,6 +114,8 @@ void NativeWindow::create(std::int64_t width, std::int64_t height) {
     glfw_.glfwWindowHint(GLFW_DEPTH_BITS, 0);
     glfw_.glfwWindowHint(GLFW_STENCIL_BITS, 0);
     glfw_.glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
+    // A full screen stays on show while the user works on another monitor.
+    glfw_.glfwWindowHint(GLFW_AUTO_ICONIFY, GLFW_FALSE);
     glfw_.glfwWindowHintString(GLFW_X11_CLASS_NAME, "Lightwell");
     glfw_.glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "lightwell");
     window_ = glfw_.glfwCreateWindow(size.width, size.height, "Lightwell", nullptr, nullptr);
@@ -152,6 +139,11 @@ void NativeWindow::listen() {
     glfw_.glfwSetWindowRefreshCallback(window_, damage);
     glfw_.glfwSetFramebufferSizeCallback(window_, damage);
     glfw_.glfwSetWindowContentScaleCallback(window_, damage);
+    glfw_.glfwSetWindowIconifyCallback(window_, [](GLFWwindow*, int is_minimised) {
+        if (polled != nullptr) {
+            polled->is_minimised_ = is_minimised == GLFW_TRUE;
+        }
+    });
     glfw_.glfwSetCursorPosCallback(window_, [](GLFWwindow*, double x, double y) {
         polled->cursor_ = polled->in_frame(x, y);
         polled->push({MouseAction::move});
@@ -181,8 +173,10 @@ void NativeWindow::listen() {
         const int own = modifier_bit(key);
         polled->modifiers_ = modifiers_of(action == GLFW_RELEASE ? bits & ~own : bits | own);
         if (std::string name = key_name(polled->glfw_, key, scancode);
-            action == GLFW_PRESS && !name.empty()) {
-            polled->push({.action = std::nullopt, .key = std::move(name)});
+            action != GLFW_REPEAT && !name.empty()) {
+            polled->push({.action = std::nullopt,
+                          .key = std::move(name),
+                          .is_key_release = action == GLFW_RELEASE});
         }
     });
 }
@@ -291,8 +285,36 @@ void NativeWindow::set_title(const std::string& title) {
     }
 }
 
+void NativeWindow::set_fullscreen(bool enabled) {
+    if (enabled == is_fullscreen() || loss() != nullptr) {
+        return;
+    }
+    const DisplayGuard::Calls calls;
+    GLFWmonitor* monitor = nullptr;
+    plot::Rect place = std::exchange(windowed_place_, std::nullopt).value_or(plot::Rect{});
+    int rate = GLFW_DONT_CARE;
+    if (enabled) {
+        glfw_.glfwGetWindowPos(window_, &place.x, &place.y);
+        glfw_.glfwGetWindowSize(window_, &place.width, &place.height);
+        monitor = monitor_under(glfw_, place);
+        const GLFWvidmode* mode = monitor != nullptr ? glfw_.glfwGetVideoMode(monitor) : nullptr;
+        if (mode == nullptr) {
+            core::warn("a window cannot fill the screen, as the display names no monitor");
+            return;
+        }
+        // The monitor's present mode, so that GLFW does not change it.
+        windowed_place_ = std::exchange(place, {0, 0, mode->width, mode->height});
+        rate = mode->refreshRate;
+    }
+    polled = this;
+    glfw_.glfwSetWindowMonitor(window_, monitor, place.x, place.y, place.width, place.height, rate);
+    polled = nullptr;
+    // The window has moved under the pointer.
+    cursor_.reset();
+}
+
 bool NativeWindow::can_wait_for_screen() const {
-    return !glfw_.is_on_wayland;
+    return !glfw_.is_on_wayland && !is_minimised_;
 }
 
 void NativeWindow::swap(bool vsync) {

@@ -21,8 +21,8 @@ struct Glfw;
 /// A GLFW window with its GL context.
 class NativeWindow {
 public:
-    /// The size is in units of layout, and shrinks to fit the screen.
-    NativeWindow(std::int64_t width, std::int64_t height);
+    /// The size is in units of layout, and goes through `fit_to_screen`.
+    NativeWindow(std::int64_t width, std::int64_t height, bool keeps_shape);
     ~NativeWindow();
     NativeWindow(const NativeWindow&) = delete;
     NativeWindow& operator=(const NativeWindow&) = delete;
@@ -43,14 +43,18 @@ public:
     [[nodiscard]] int refresh_rate() const;
     void set_title(const std::string& title);
 
+    /// With no monitor to fill, it warns and stays as it is.
+    void set_fullscreen(bool enabled);
+    [[nodiscard]] bool is_fullscreen() const { return windowed_place_.has_value(); }
+
     /// Whether a swap may wait for the screen. On Wayland that wait lasts for as long as the window
-    /// is hidden, and frames do not tear without it.
+    /// is hidden, and frames do not tear without it. A minimised window has no screen to wait for.
     [[nodiscard]] bool can_wait_for_screen() const;
     /// The context must be current.
     void swap(bool vsync);
 
 private:
-    void create(std::int64_t width, std::int64_t height);
+    void create(std::int64_t width, std::int64_t height, bool keeps_shape);
     void listen();
     void destroy() noexcept;
     [[nodiscard]] plot::Point in_frame(double x, double y) const;
@@ -69,6 +73,8 @@ private:
     std::optional<plot::Point> cursor_;
     std::optional<bool> vsync_;
     std::string title_;
+    std::optional<plot::Rect> windowed_place_;  ///< To go back to, while it fills the screen.
+    bool is_minimised_ = false;
     bool damaged_ = true;
     std::chrono::steady_clock::time_point next_check_;
 };

@@ -24,15 +24,15 @@ void Offscreen::present() {
 }
 
 Array Offscreen::read() const {
-    return state().read();
+    return state().window().read();
 }
 
 Route Offscreen::route() const {
-    return state().route();
+    return state().window().route();
 }
 
 gl::Context Offscreen::context() const {
-    return state().context();
+    return state().window().context();
 }
 
 }  // namespace lightwell

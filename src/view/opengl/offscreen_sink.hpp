@@ -3,8 +3,7 @@
 #include <optional>
 
 #include "view/frame/sink.hpp"
-#include "view/opengl/blitter.hpp"
-#include "view/opengl/gl_frames.hpp"
+#include "view/opengl/headless_window.hpp"
 
 namespace lightwell::view {
 
@@ -17,22 +16,12 @@ public:
     void present() override;
     [[nodiscard]] plot::Clock::duration frame_period() const override;
     [[nodiscard]] core::Seconds delivery_cost() const override { return handoff_cost; }
-    [[nodiscard]] std::optional<Array> read_back() const override { return read(); }
+    [[nodiscard]] std::optional<Array> read_back() const override { return window_.read(); }
 
-    [[nodiscard]] Array read() const;
-    [[nodiscard]] Route route() const { return frames_->route(); }
-    [[nodiscard]] const gl::Context& context() const { return context_; }
+    [[nodiscard]] const HeadlessWindow& window() const { return window_; }
 
 private:
-    /// The framebuffer must be bound.
-    void resize(Size size);
-
-    gl::Context context_;
-    gl::Object framebuffer_;
-    gl::Object color_;
-    std::optional<GlFrames> frames_;
-    std::optional<Blitter> blitter_;
-    Size size_;
+    HeadlessWindow window_;
     bool is_live_;
 };
 

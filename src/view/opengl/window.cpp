@@ -1,20 +1,23 @@
 #include <lightwell/view/window.hpp>
 
+#include <utility>
+
 #include "core/errors.hpp"
-#include "view/opengl/window_sink.hpp"
+#include "view/opengl/window_state.hpp"
 
 namespace lightwell {
 
-using namespace std::chrono_literals;
-
 Window::Window(const Figure& figure, const WindowOptions& options)
-    : state_(std::make_unique<view::WindowSink>(figure, options)) {}
+    : state_(std::make_unique<view::WindowState>(figure, options)) {}
+
+Window::Window(Size size, const PixelWindowOptions& options)
+    : state_(std::make_unique<view::WindowState>(size, options)) {}
 
 Window::~Window() = default;
 Window::Window(Window&& other) noexcept = default;
 Window& Window::operator=(Window&& other) noexcept = default;
 
-view::WindowSink& Window::state() const {
+view::WindowState& Window::state() const {
     if (!state_) {
         core::fail(ErrorKind::misuse, "this window was moved from");
     }
@@ -22,33 +25,28 @@ view::WindowSink& Window::state() const {
 }
 
 void Window::present() {
-    state().keep_pace();
-    if (state().handle_input(0s)) {
-        state().present();
-    }
+    state().present();
 }
 
 Mapping Window::next_frame(Stream stream) {
-    return state().next_frame(stream);
+    return state().with_window([&](auto& window) {
+        if (!window.is_open()) {
+            core::fail(ErrorKind::misuse, "the window is closed, so it has no next frame");
+        }
+        return window.next_frame(stream);
+    });
 }
 
 bool Window::due() const {
-    return state_ && state_->is_due();
+    return is_open() && (state_->screen() == nullptr || state_->screen()->is_due());
 }
 
 void Window::wait() {
-    present();
-    // Input ends the sleep at once; its end is for changes that other threads make.
-    while (state().handle_input(state().frame_period())) {
-        state().take_updates(view::FrameSource::Updates::all);
-        if (state().is_outdated()) {
-            present();
-        }
-    }
+    state().wait();
 }
 
 bool Window::is_open() const {
-    return state_ && state_->is_open();
+    return state_ && state_->with_window([](const auto& window) { return window.is_open(); });
 }
 
 void Window::close() {
@@ -58,22 +56,60 @@ void Window::close() {
 }
 
 void Window::set_vsync(bool enabled) {
-    state().set_vsync(enabled);
+    if (view::ScreenWindow* screen = state().screen()) {
+        screen->set_vsync(enabled);
+    }
+}
+
+void Window::set_fullscreen(bool enabled) {
+    if (view::ScreenWindow* screen = state().screen()) {
+        screen->set_fullscreen(enabled);
+    }
+}
+
+bool Window::is_fullscreen() const {
+    return state_ && state_->screen() != nullptr && state_->screen()->is_fullscreen();
+}
+
+void Window::set_title(std::string title) {
+    state().require_no_figure("set_title");
+    if (view::ScreenWindow* screen = state().screen()) {
+        screen->set_title(std::move(title));
+    }
+}
+
+void Window::on_key(KeyHandler handler) {
+    state().require_no_figure("on_key");
+    state().input.key_handler.set(std::move(handler));
+}
+
+void Window::on_key_release(KeyHandler handler) {
+    state().require_no_figure("on_key_release");
+    state().input.key_release_handler.set(std::move(handler));
+}
+
+void Window::on_mouse(MouseHandler handler) {
+    state().require_no_figure("on_mouse");
+    state().input.mouse_handler.set(std::move(handler));
+}
+
+Array Window::read() const {
+    if (state().headless() == nullptr) {
+        core::fail(ErrorKind::misuse, "only a headless window can be read");
+    }
+    return state().headless()->read();
 }
 
 Size Window::size() const {
-    return state().size();
+    return state().with_window([](const auto& window) { return window.size(); });
 }
 
 Route Window::route() const {
-    if (!state().route()) {
-        core::fail(ErrorKind::misuse, "no frame has been presented yet");
-    }
-    return *state().route();
+    return state().with_window([](const auto& window) { return window.route(); });
 }
 
 gl::Context Window::context() const {
-    return state().context();
+    return state().with_window([](const auto& window) { return window.context(); });
 }
 
 void Figure::show() {

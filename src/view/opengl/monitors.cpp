@@ -1,0 +1,45 @@
+#include "view/opengl/monitors.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+
+#include "view/opengl/glfw.hpp"
+
+namespace lightwell::view {
+
+Size fit_to_screen(const Glfw& glfw, std::int64_t width, std::int64_t height, bool keeps_shape) {
+    constexpr double smallest_side = 128;
+    int room_x = 1920;
+    int room_y = 1080;
+    float scale = 1;
+    if (GLFWmonitor* monitor = glfw.glfwGetPrimaryMonitor()) {
+        glfw.glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &room_x, &room_y);
+        glfw.glfwGetMonitorContentScale(monitor, &scale, nullptr);
+    }
+    const auto x = static_cast<double>(width);
+    const auto y = static_cast<double>(height);
+    // By a whole number, so that every pixel is enlarged alike.
+    const double grow = keeps_shape ? std::ceil(smallest_side / std::max(x, y)) : 1;
+    const double zoom = std::min({grow, room_x / (x * scale), room_y / (y * scale)});
+    const double least = keeps_shape ? 1 : smallest_side;
+    return {static_cast<int>(std::max(x * zoom, least)),
+            static_cast<int>(std::max(y * zoom, least))};
+}
+
+GLFWmonitor* monitor_under(const Glfw& glfw, const plot::Rect& place) {
+    int count = 0;
+    GLFWmonitor** monitors = glfw.glfwGetMonitors(&count);
+    for (GLFWmonitor* monitor : std::span(monitors, count)) {
+        if (const GLFWvidmode* mode = glfw.glfwGetVideoMode(monitor)) {
+            plot::Rect screen{0, 0, mode->width, mode->height};
+            glfw.glfwGetMonitorPos(monitor, &screen.x, &screen.y);
+            if (screen.contains(place.x + place.width / 2.0, place.y + place.height / 2.0)) {
+                return monitor;
+            }
+        }
+    }
+    return glfw.glfwGetPrimaryMonitor();
+}
+
+}  // namespace lightwell::view
