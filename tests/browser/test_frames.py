@@ -180,6 +180,18 @@ def test_input_reaches_handlers_in_data_coordinates_whatever_else_is_drawn(put):
     assert seen[4][:6] == ("release", "right", 0, 49.5, 49.5, (0, 0))
 
 
+def test_each_key_that_a_client_pressed_is_released_once():
+    (figure, _), seen = figure_of(waves()), []
+    figure.on_key(lambda event: seen.append(f"+{event.key}"))
+    figure.on_key_release(lambda event: seen.append(f"-{event.key}"))
+    with figure.serve(quiet=True) as server:
+        with Client(server.url) as client:
+            client.say("key a 0", "key b 0", "keyup x 0", "keyup a 0", "keyup a 0", "key d 0")
+            eventually(lambda: "+d" in seen)
+        eventually(lambda: "-d" in seen, "the releases of a client that has gone")
+    assert seen == ["+a", "+b", "-a", "+d", "-b", "-d"]
+
+
 def test_a_client_that_stalls_in_a_drag_gives_up_the_mouse():
     (figure, _), seen = figure_of(waves()), []
     figure.on_mouse(lambda event: seen.append(event[:2]) or True)

@@ -77,6 +77,19 @@ def test_the_picture_matches_render_at_any_size_and_density(visit):
         comes_to_show(dense, twin((2 * WIDTH, 2 * HEIGHT), 2))
 
 
+def test_a_key_is_released_under_its_name_and_when_the_figure_loses_the_focus(visit):
+    figure, released = bare_figure(), []
+    figure.on_key_release(lambda event: released.append(event.key))
+    with figure.serve(quiet=True) as server:
+        page = visit(server.url)
+        page.keyboard.down("a")
+        page.keyboard.press("Shift+Equal")
+        eventually(lambda: released)
+        page.evaluate("document.activeElement.blur()")
+        eventually(lambda: len(released) == 2)
+    assert released == ["=", "a"]
+
+
 def test_the_mouse_and_the_keys(visit):
     figure, keys = bare_figure(), []
     figure.on_key(keys.append)

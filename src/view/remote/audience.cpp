@@ -36,6 +36,10 @@ void Audience::leave(Id id) {
             news_.inputs.emplace_back(id, std::move(release));
         }
     }
+    for (std::string& key : gone.mapped().held_keys) {
+        news_.inputs.emplace_back(
+            id, InputEvent{.action = std::nullopt, .key = std::move(key), .is_key_release = true});
+    }
     const auto heir = std::max_element(clients_.begin(), clients_.end(), [](auto& a, auto& b) {
         return a.second.last_resized < b.second.last_resized;
     });
@@ -50,8 +54,10 @@ void Audience::leave(Id id) {
 void Audience::queue_input(Id id, const InputEvent& event) {
     // A handler may keep the frame loop for any time.
     constexpr std::size_t most_waiting = 4096;
+    constexpr std::size_t most_held_keys = 64;
     const auto is_its_release = [&](const InputEvent& each) { return each.button == event.button; };
     auto& inputs = news_.inputs;
+    auto& held_keys = clients_.at(id).held_keys;
     if (event.action && !releases_.empty() && dragger_ != id) {
         // A link that breaks in the middle of a drag goes unnoticed for a minute.
         const bool insists =
@@ -63,7 +69,11 @@ void Audience::queue_input(Id id, const InputEvent& event) {
             inputs.emplace_back(dragger_, std::move(release));
         }
     }
-    if (event.action == MouseAction::release) {
+    if (event.is_key_release) {
+        if (std::erase(held_keys, event.key) == 0) {
+            return;
+        }
+    } else if (event.action == MouseAction::release) {
         if (std::erase_if(releases_, is_its_release) == 0) {
             return;
         }
@@ -76,6 +86,9 @@ void Audience::queue_input(Id id, const InputEvent& event) {
         std::erase_if(releases_, is_its_release);
         releases_.push_back({.action = MouseAction::release, .button = event.button});
         dragger_ = id;
+    } else if (!event.action && held_keys.size() < most_held_keys) {
+        std::erase(held_keys, event.key);
+        held_keys.push_back(event.key);
     }
     for (InputEvent& release : releases_) {
         release.position = event.action && event.position ? event.position : release.position;

@@ -89,6 +89,7 @@ private:
         std::uint64_t shown = 0;
         /// When it would have sent them all, at the fastest pace allowed.
         Clock::time_point paced{};
+        std::vector<std::string> held_keys{};  ///< To be released if it leaves.
 
         [[nodiscard]] bool is_ready() const { return room > 0 && !is_receiving; }
     };

@@ -61,9 +61,10 @@ Screen parse_screen(Words& words) {
 
 InputEvent parse_input(std::string_view verb, Words& words) {
     InputEvent event;
-    if (verb == "key") {
+    if (verb == "key" || verb == "keyup") {
         constexpr std::size_t longest_name = 16;
         event.key = words.word();
+        event.is_key_release = verb == "keyup";
         if (event.key.size() > longest_name) {
             malformed();
         }

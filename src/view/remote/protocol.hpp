@@ -16,7 +16,7 @@
 ///     size WIDTH HEIGHT SCALE             in the screen's own pixels
 ///     save                                it wants a PNG to keep
 ///     report                              it wants to hear of the cost and of any trouble
-///     key NAME MODIFIERS [X Y]            modifiers are bits: shift 1, control 2, alt 4
+///     key|keyup NAME MODIFIERS [X Y]      modifiers are bits: shift 1, control 2, alt 4
 ///     press|release BUTTON MODIFIERS X Y  X and Y are fractions of the picture
 ///     move 0 MODIFIERS [X Y]              with no position, the pointer has left
 ///     scroll STEPS MODIFIERS X Y

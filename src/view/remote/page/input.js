@@ -72,6 +72,8 @@ class Input {
         this.pointer = null;
         /** @type {Map<number, Place>} */
         this.fingers = new Map();
+        /** @type {Map<string, string>} The name that each key was pressed under, by its code. */
+        this.keys = new Map();
         /** The button that the fingers stand for, and where they were last. */
         this.touch = { button: 0, mayTap: false, spread: 0, clientX: 0, clientY: 0 };
 
@@ -90,6 +92,14 @@ class Input {
             event.stopPropagation();
         });
         canvas.addEventListener("keydown", (event) => this.onKey(event));
+        canvas.addEventListener("keyup", (event) => {
+            this.readModifiers(event);
+            this.releaseKey(event.code);
+        });
+        // Their releases will go elsewhere.
+        canvas.addEventListener("blur", () => {
+            this.keys.forEach((_, code) => this.releaseKey(code));
+        });
         canvas.addEventListener("wheel", (event) => {
             if (!sharesWheel || canvas.matches(":focus")) {
                 this.onWheel(event);
@@ -222,7 +232,26 @@ class Input {
         }
         if (!event.repeat) {
             this.readModifiers(event);
+            this.keys.set(event.code, name);
             this.tell("key", name, this.pointer);
         }
+    }
+
+    /** @param {string} code */
+    releaseKey(code) {
+        const name = this.keys.get(code);
+        if (name) {
+            this.keys.delete(code);
+            this.tell("keyup", name, this.pointer);
+        }
+    }
+
+    /**
+     * For a button that stands for a key.
+     * @param {string} name
+     */
+    tapKey(name) {
+        this.send(`key ${name} 0`);
+        this.send(`keyup ${name} 0`);
     }
 }

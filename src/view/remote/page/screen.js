@@ -70,11 +70,11 @@ class FigureScreen {
         this.input = new Input(this.canvas, (message) => this.send(message), isInNotebook);
         /** They need the program, and without it give their room to the reason. */
         this.controls = [
-            this.addButton(bar, "Pause", () => this.send("key space 0")),
-            this.addButton(bar, "Reset", () => this.send("key home 0")),
+            this.addButton(bar, "Pause", () => this.input.tapKey("space")),
+            this.addButton(bar, "Reset", () => this.input.tapKey("home")),
         ];
         this.addButton(bar, "Save PNG", () => this.save());
-        this.controls.push(this.addButton(bar, "Help", () => this.send("key h 0")));
+        this.controls.push(this.addButton(bar, "Help", () => this.input.tapKey("h")));
         this.disconnect("Connecting…");
         this.stop = this.watch();
     }
