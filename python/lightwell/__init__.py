@@ -6,8 +6,8 @@
     view.update(field)
     view.wait()
 
-`Figure` makes plots, `colorize` makes pixels, `gl` shares buffers and textures, and `pycuda_gl`
-replaces `pycuda.gl`. Importing this package loads no driver.
+`Figure` makes plots, `colorize` makes pixels, `Window` shows pixels of your own, `gl` shares
+buffers and textures, and `pycuda_gl` replaces `pycuda.gl`. Importing this package loads no driver.
 """
 
 from . import gl
@@ -37,6 +37,8 @@ from ._server import Server
 from ._shortcuts import colorize, show
 from ._status import Counters, Diagnosis, counters, doctor
 from ._view import View
+from ._window import Window
+from ._window_frame import WindowFrame
 
 __all__ = [
     "ArgumentError",
@@ -68,6 +70,8 @@ __all__ = [
     "TooLargeError",
     "UnavailableError",
     "View",
+    "Window",
+    "WindowFrame",
     "__version__",
     "colorize",
     "colormaps",

@@ -1,13 +1,13 @@
-"""What a window tells a figure's handlers."""
+"""What a window tells its handlers, or its figure's."""
 
 import itertools
 import weakref
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 
 class KeyEvent(NamedTuple):
-    """A key was pressed. The position is the cursor's, as in `MouseEvent`."""
+    """A key was pressed, or released. The position is the cursor's, as in `MouseEvent`."""
 
     #: Its character in lower case, or a name such as "space", "escape", "left" or "f1".
     key: str
@@ -21,7 +21,10 @@ class KeyEvent(NamedTuple):
 
 
 class MouseEvent(NamedTuple):
-    """The mouse was used. `x` and `y` are data coordinates, and NaN outside every panel."""
+    """The mouse was used. `x` and `y` are data coordinates, and NaN outside every panel.
+
+    For a `Window` they are in the frame's pixels, and the frame is panel (0, 0).
+    """
 
     #: "press", "release", "move" or "scroll".
     action: str
@@ -37,11 +40,21 @@ class MouseEvent(NamedTuple):
     alt: bool
 
 
+KeyHandler = TypeVar("KeyHandler", bound=Callable[[KeyEvent], object] | None)
+MouseHandler = TypeVar("MouseHandler", bound=Callable[[MouseEvent], object] | None)
+
+
+def check_handler(handler: object) -> None:
+    if handler is not None and not callable(handler):
+        raise TypeError(f"a handler must be a function or None, not {type(handler).__name__}")
+
+
 class Handlers:
-    """A figure's handlers. The extension knows only `token`, so cycles can be collected."""
+    """The user's handlers. The extension knows only `token`, so cycles can be collected."""
 
     def __init__(self) -> None:
         self.key: Callable[[KeyEvent], object] | None = None
+        self.key_release: Callable[[KeyEvent], object] | None = None
         self.mouse: Callable[[MouseEvent], object] | None = None
         self.token = next(_tokens)
         _handlers[self.token] = self
@@ -55,11 +68,18 @@ def _panel(row: int, column: int) -> tuple[int, int] | None:
     return (row, column) if row >= 0 else None
 
 
-def deliver_key(
-    token: int, key: str, x: float, y: float, row: int, column: int, *modifiers: bool
-) -> object:
+def _key_event(key: str, x: float, y: float, row: int, column: int, *modifiers: bool) -> KeyEvent:
+    return KeyEvent(key, x, y, _panel(row, column), *modifiers)
+
+
+def deliver_key(token: int, *details: Any) -> object:
     handler = getattr(_handlers.get(token), "key", None)
-    return handler and handler(KeyEvent(key, x, y, _panel(row, column), *modifiers))
+    return handler and handler(_key_event(*details))
+
+
+def deliver_key_release(token: int, *details: Any) -> object:
+    handler = getattr(_handlers.get(token), "key_release", None)
+    return handler and handler(_key_event(*details))
 
 
 def deliver_mouse(

@@ -23,7 +23,12 @@ def _notebook_shell() -> Any:
 
 
 def open_view(
-    figure: "Figure", where: Place, vsync: bool, headless: bool, pace: dict[str, Any]
+    figure: "Figure",
+    where: Place,
+    vsync: bool,
+    headless: bool,
+    pace: dict[str, Any],
+    fullscreen: bool = False,
 ) -> View:
     if where not in get_args(Place):
         raise ArgumentError(
@@ -41,7 +46,7 @@ def open_view(
     has_display = os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
     if headless or where == "window" or (where == "auto" and has_display):
         try:
-            options = pace | {"vsync": vsync, "headless": headless}
+            options = pace | {"vsync": vsync, "headless": headless, "fullscreen": fullscreen}
             return View(figure, _native.Viewer.open(figure._figure, options))
         except UnavailableError as error:
             if headless or where == "window":

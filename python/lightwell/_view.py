@@ -112,6 +112,15 @@ class View:
         return self._native.is_open()
 
     @property
+    def fullscreen(self) -> bool:
+        """Whether its window fills the screen. Set it, or press F11. Without a window, False."""
+        return self._native.is_fullscreen()
+
+    @fullscreen.setter
+    def fullscreen(self, enabled: bool) -> None:
+        self._native.set_fullscreen(bool(enabled))
+
+    @property
     def frames(self) -> int:
         """How many frames it has presented."""
         return self._native.frames()

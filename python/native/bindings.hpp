@@ -10,6 +10,7 @@ void bind_memory(nanobind::module_& module);
 void bind_hot_property(nanobind::module_& module);
 void bind_figures(nanobind::module_& module);
 void bind_viewers(nanobind::module_& module);
+void bind_windows(nanobind::module_& module);
 void bind_layers(nanobind::module_& module);
 void bind_tables(nanobind::module_& module);
 void bind_sharing(nanobind::module_& module);

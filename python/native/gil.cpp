@@ -41,6 +41,34 @@ void relock(PyThreadState* state) {
     is_unlocked = false;
 }
 
+/// Takes the GIL, and lets calls from the Python that runs meanwhile release it again.
+class Relocked {
+public:
+    Relocked() = default;
+    ~Relocked() {
+        is_unlocked = was_unlocked_;
+        collected = was_collected_;
+        PyGILState_Release(state_);
+    }
+    Relocked(const Relocked&) = delete;
+    Relocked& operator=(const Relocked&) = delete;
+
+private:
+    PyGILState_STATE state_ = unless_python_ends(PyGILState_Ensure);
+    bool was_unlocked_ = std::exchange(is_unlocked, false);
+    std::vector<std::string>* was_collected_ = std::exchange(collected, nullptr);
+};
+
+bool deliver(const char* function, const nb::tuple& arguments) {
+    const nb::object callable = nb::module_::import_("lightwell._events").attr(function);
+    const nb::object result = nb::steal(
+        unless_python_ends([&] { return PyObject_CallObject(callable.ptr(), arguments.ptr()); }));
+    if (!result.is_valid()) {
+        throw nb::python_error();
+    }
+    return result.is(Py_True);
+}
+
 }  // namespace
 
 Unlocked::Unlocked() {
@@ -103,22 +131,18 @@ bool call_from_own_thread(const char* function, const std::function<nb::tuple()>
     if (!python_is_alive()) {
         return false;
     }
-    const PyGILState_STATE state = unless_python_ends(PyGILState_Ensure);
-    bool is_true = false;
+    const Relocked scope;
     try {
-        const nb::object callable = nb::module_::import_("lightwell._events").attr(function);
-        const nb::tuple given = arguments();
-        const nb::object result = nb::steal(
-            unless_python_ends([&] { return PyObject_CallObject(callable.ptr(), given.ptr()); }));
-        if (!result.is_valid()) {
-            throw nb::python_error();
-        }
-        is_true = result.is(Py_True);
+        return deliver(function, arguments());
     } catch (nb::python_error& error) {
         error.discard_as_unraisable("a handler of a Lightwell figure");
+        return false;
     }
-    PyGILState_Release(state);
-    return is_true;
+}
+
+bool call_back(const char* function, const std::function<nb::tuple()>& arguments) {
+    const Relocked scope;
+    return deliver(function, arguments());
 }
 
 bool python_is_alive() noexcept {

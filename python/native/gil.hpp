@@ -52,6 +52,10 @@ void unlocked_quietly(void (*work)(void*), void* argument) noexcept;
 /// until the exit instead.
 bool call_from_own_thread(const char* function, const std::function<nb::tuple()>& arguments);
 
+/// The same, for a thread that Python has called and that is `Unlocked`. It throws the exception,
+/// for that caller to raise.
+bool call_back(const char* function, const std::function<nb::tuple()>& arguments);
+
 /// Whether a thread may still take the GIL: false once the interpreter is shutting down.
 [[nodiscard]] bool python_is_alive() noexcept;
 

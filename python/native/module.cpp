@@ -94,6 +94,7 @@ NB_MODULE(_native, module) {  // NOLINT(performance-unnecessary-value-param)
     bind_sharing(module);
     bind_figures(module);
     bind_viewers(module);
+    bind_windows(module);
     bind_hot_property(module);
     bind_layers(module);
     bind_tables(module);

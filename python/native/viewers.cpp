@@ -26,6 +26,8 @@ nb::class_<Held<Kind>> bind_viewer(nb::module_& module, const char* name) {
         .def("trouble", [](Self self) { return to_python(self->trouble()); })
         .def("is_open", [](Self self) { return self->is_open(); })
         .def("frames", [](Self self) { return self->frames(); })
+        .def("set_fullscreen", [](Self self, bool enabled) { self->set_fullscreen(enabled); })
+        .def("is_fullscreen", [](Self self) { return self->is_fullscreen(); })
         .def(
             "wait", [](Self self, double seconds) { return self->wait(Seconds(seconds)); },
             without_gil)

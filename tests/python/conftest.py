@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 import subprocess
 
 import numpy as np
@@ -111,3 +112,19 @@ def display():
             number = announcement.readline().strip()
         yield f":{number}"
         server.terminate()
+
+
+@pytest.fixture
+def own_display():
+    """Its name, and its server's process."""
+    if not shutil.which("Xvfb"):
+        pytest.skip("Xvfb is not installed")
+    reader, writer = os.pipe()
+    command = ["Xvfb", "-displayfd", str(writer), "-nolisten", "tcp"]
+    with subprocess.Popen(command, pass_fds=[writer]) as server, open(reader) as announcement:
+        os.close(writer)
+        try:
+            yield f":{announcement.readline().strip()}", server
+        finally:
+            server.send_signal(signal.SIGCONT)
+            server.terminate()

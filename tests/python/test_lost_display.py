@@ -1,8 +1,6 @@
 """A job outlives its window and its X server."""
 
 import os
-import shutil
-import signal
 import subprocess
 
 import pytest
@@ -47,22 +45,6 @@ def run_with_a_window(display, harm, *arguments):
             job.kill()
     assert job.returncode == 0 and errors.count("a window has closed") == 1, errors
     return output.splitlines()
-
-
-@pytest.fixture
-def own_display():
-    """Its name, and its server's process."""
-    if not shutil.which("Xvfb"):
-        pytest.skip("Xvfb is not installed")
-    reader, writer = os.pipe()
-    command = ["Xvfb", "-displayfd", str(writer), "-nolisten", "tcp"]
-    with subprocess.Popen(command, pass_fds=[writer]) as server, open(reader) as announcement:
-        os.close(writer)
-        try:
-            yield f":{announcement.readline().strip()}", server
-        finally:
-            server.send_signal(signal.SIGCONT)
-            server.terminate()
 
 
 @pytest.mark.parametrize("pace", ["busy", "idle"])
