@@ -25,7 +25,7 @@ SCREENSHOTS = {"demo.png", "page.png", "soliton.png"}
 # Nobody is there to close a window, so it closes once it has shown the last update. A loop that
 # polls it gets a few turns first.
 WITH_NO_USER = """
-import runpy, lightwell
+import itertools, runpy, lightwell
 def wait(view, timeout=None):
     assert view.flush(60) or not view.is_open
     if timeout is not None and view.is_open and view.frames < 3:
@@ -33,6 +33,11 @@ def wait(view, timeout=None):
     view.close()
     return True
 lightwell.View.wait = wait
+def present(window, real=lightwell.Window.present, turns=itertools.count(1)):
+    real(window)
+    if next(turns) == 3:
+        window.close()
+lightwell.Window.present = present
 runpy.run_path("example.py", run_name="__main__")
 """
 
@@ -73,7 +78,7 @@ def test_example(code, pictures, tmp_path, request):
         pytest.skip("ffmpeg is not installed")
     (tmp_path / "example.py").write_text(code)
     (tmp_path / "vortex.npz").symlink_to(ROOT / "tests/soliton/version-1.npz")
-    display = request.getfixturevalue("display") if "show(" in code else None
+    display = request.getfixturevalue("display") if re.search(r"show\(|Window\(", code) else None
     run_python(WITH_NO_USER, cwd=tmp_path, DISPLAY=display)
     for name in pictures:
         check_picture(tmp_path / name)
