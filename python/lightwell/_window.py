@@ -1,5 +1,6 @@
 """A window for pixels of the user's own."""
 
+import atexit
 import os
 import threading
 import weakref
@@ -17,6 +18,13 @@ from .gl._shared import Routed
 Self = TypeVar("Self", bound="Window")
 
 _windows: "weakref.WeakSet[Window]" = weakref.WeakSet()
+
+
+@atexit.register
+def _keep_daemon_threads_out() -> None:
+    # None may be in a driver while that shuts down. One that is in a handler may never return.
+    for window in list(_windows):
+        window._lock.acquire(timeout=1)
 
 
 def _disown_in_forked_child() -> None:

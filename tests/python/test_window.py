@@ -2,6 +2,7 @@
 
 import gc
 import weakref
+from unittest import mock
 
 import lightwell as lw
 import numpy as np
@@ -137,6 +138,23 @@ def test_without_a_display_the_error_names_headless(monkeypatch):
         lw.Window(SIZE)
 
 
+def test_a_window_that_is_lost_in_next_frame_still_gives_pixels(device):
+    """As with a driver that, unlike Mesa, refuses its context once the display has gone."""
+    window = headless(device.name)
+    native = window._native
+
+    def lose_the_window(stream):
+        native.close()
+        raise lw.GraphicsError("the context is gone")
+
+    window._native = mock.Mock(wraps=native, next_frame=lose_the_window)
+    with window.next_frame() as pixels:
+        device.take(pixels)[:] = 1
+        same(pixels, np.ones(SHAPE))
+    window.present()
+    assert not window.is_open
+
+
 def test_the_users_context_stays_current(context):
     with headless() as window:
         with window.next_frame() as pixels:
@@ -160,7 +178,7 @@ def test_a_window_that_its_handler_refers_to_is_collected():
 @pytest.mark.parametrize("disabled", ["", "pinned_memory"])
 def test_threads_forks_and_the_exit_do_no_harm(disabled):
     code = """
-        import os, sys, threading, warnings, lightwell as lw
+        import itertools, os, sys, threading, warnings, lightwell as lw
         warnings.simplefilter("ignore")
         window = lw.Window((64, 64), headless=True, device="cpu")
         def show(value):
@@ -179,6 +197,9 @@ def test_threads_forks_and_the_exit_do_no_harm(disabled):
         while window.is_open:
             window.present()
         left_mapped = lw.Window((8, 8), headless=True).next_frame()
+        window = lw.Window((512, 512), headless=True, device="cpu")
+        show(0)
+        threading.Thread(target=lambda: [*map(show, itertools.repeat(0))], daemon=True).start()
     """
     assert run_python(code, LIGHTWELL_DISABLE=disabled or None, LIGHTWELL_STRICT=None) == "0 1"
 
