@@ -14,6 +14,10 @@ std::int64_t bytes_of(Size size) {
 
 RingOptions ring_options(const PixelWindowOptions& options) {
     RingOptions ring{.drop_when_full = true};
+    if (options.headless) {
+        // No swap holds it back, so with more slots each side does more frames for one switch.
+        ring.slots = 6;
+    }
     // Pinned memory stays valid if the user keeps it. Where there is none, asking would stage.
     ring.share.lasting_memory =
         options.device == Device::cpu() && epoxy_has_gl_extension("GL_AMD_pinned_memory");
