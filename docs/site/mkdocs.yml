@@ -72,6 +72,7 @@ nav:
           - docs/guide/notebooks.md
           - docs/guide/recording.md
           - docs/guide/embedding.md
+          - docs/guide/pixels.md
       - Without Python:
           - docs/guide/cpp.md
           - docs/guide/c.md
@@ -85,6 +86,7 @@ nav:
       - docs/sharing/routes.md
       - docs/sharing/rules.md
       - docs/sharing/opencl.md
+      - docs/sharing/vulkan.md
       - docs/sharing/export.md
       - docs/sharing/processes.md
       - docs/sharing/pycuda.md
@@ -100,6 +102,7 @@ nav:
       - Python API:
           - lightwell: api/lightwell.md
           - lightwell.gl: api/lightwell.gl.md
+          - lightwell.vulkan: api/lightwell.vulkan.md
           - lightwell.pycuda_gl: api/lightwell.pycuda_gl.md
       - C++ API: api/cpp/annotated.html
       - C API: api/c/lightwell_8h.html

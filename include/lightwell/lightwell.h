@@ -138,7 +138,7 @@ lightwell_status lightwell_context_headless(int32_t cuda_device, lightwell_conte
 lightwell_status lightwell_context_enter(lightwell_context context);
 lightwell_status lightwell_context_leave(lightwell_context context);
 
-/* Frees all that Lightwell holds in the context. Call it before you destroy your own. */
+/* Call it before you destroy your own. The last of a share group frees all that Lightwell holds. */
 lightwell_status lightwell_context_close(lightwell_context context);
 
 enum {
@@ -436,6 +436,8 @@ typedef struct lightwell_ring_options {
     uint32_t flags; /* LIGHTWELL_RING_DROP_WHEN_FULL and LIGHTWELL_RING_STRICT. */
     int32_t slots;  /* From 1 to 64; by default 3. */
     uint32_t reserved;
+    /* The seconds for which an acquire waits, counted, for a slot. It may be infinity. */
+    double timeout;
 } lightwell_ring_options;
 
 /* For frames of `size` bytes. */
@@ -479,6 +481,10 @@ lightwell_status lightwell_ring_take(lightwell_ring ring, uint32_t flags,
 
 /* Sets the size of later frames. Those already written keep theirs, and can still be taken. */
 lightwell_status lightwell_ring_resize(lightwell_ring ring, int64_t size);
+
+/* Frees the slots now. An acquire, also one that is waiting on another thread, then gives
+ * LIGHTWELL_INVALID_OPERATION. Mappings and frames stay valid, and so does the handle. */
+lightwell_status lightwell_ring_close(lightwell_ring ring);
 
 typedef struct lightwell_ring_state {
     uint32_t struct_size;
@@ -619,7 +625,7 @@ enum { LIGHTWELL_VIEWER_HEADLESS = 1 };
 lightwell_status lightwell_viewer_open(lightwell_figure figure, uint32_t flags,
                                        lightwell_viewer* viewer);
 
-/* The same with named options: vsync, headless, budget and fps. */
+/* The same with named options: vsync, headless, budget, fps and fullscreen. */
 lightwell_status lightwell_viewer_open_with(lightwell_figure figure, const char* const* named,
                                             lightwell_viewer* viewer);
 

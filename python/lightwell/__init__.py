@@ -6,11 +6,12 @@
     view.update(field)
     view.wait()
 
-`Figure` makes plots, `colorize` makes pixels, `Window` shows pixels of your own, `gl` shares
-buffers and textures, and `pycuda_gl` replaces `pycuda.gl`. Importing this package loads no driver.
+`Figure` makes plots, `colorize` makes pixels, and `Window` shows pixels of your own. `gl` shares
+buffers and textures, `vulkan` shares with Vulkan, and `pycuda_gl` replaces `pycuda.gl`. Importing
+this package loads no driver.
 """
 
-from . import gl
+from . import gl, vulkan
 from ._array import Array
 from ._axes import Axes
 from ._colors import colormaps
@@ -79,6 +80,7 @@ __all__ = [
     "doctor",
     "gl",
     "show",
+    "vulkan",
 ]
 
 # Tracebacks and help() then show the names that users write.

@@ -2,15 +2,14 @@
 
 import operator
 import os
-from collections.abc import Callable
-from typing import Any, Literal, TypeAlias, TypeVar
+from typing import Any, Literal, TypeAlias
 
 from . import _native
 from ._array import Array
 from ._axes import Axes, PanelState
 from ._dtypes import parse_dtype
 from ._errors import ArgumentError, Error, MisuseError
-from ._events import Handlers, KeyEvent, MouseEvent
+from ._events import Handlers, KeyHandler, MouseHandler, check_handler
 from ._intake import ArrayLike, borrow
 from ._layers import Layer
 from ._places import Place, open_view
@@ -21,16 +20,9 @@ from ._view import View
 from .gl._names import TARGETS, gl_name, gl_target
 
 Theme: TypeAlias = Literal["light", "dark"]
-KeyHandler = TypeVar("KeyHandler", bound=Callable[[KeyEvent], object] | None)
-MouseHandler = TypeVar("MouseHandler", bound=Callable[[MouseEvent], object] | None)
 
 
 _OTHER_FORMATS = {".bmp", ".eps", ".gif", ".jpeg", ".jpg", ".pdf", ".svg", ".tif", ".tiff", ".webp"}
-
-
-def _check_handler(handler: object) -> None:
-    if handler is not None and not callable(handler):
-        raise TypeError(f"a handler must be a function or None, not {type(handler).__name__}")
 
 
 class Figure(Axes):
@@ -171,17 +163,18 @@ class Figure(Axes):
         headless: bool = False,
         budget: float = 0.02,
         fps: float = 60,
+        fullscreen: bool = False,
     ) -> View:
         """Opens a live view and returns at once; `figure.show().wait()` blocks.
 
         `where` is "notebook", "window" or "browser", by default the first of them that there is.
         A `headless` view draws into an OpenGL framebuffer instead, and needs no display.
         `budget` is the share of the job's time that watching may take, up to 1 for no limit, and
-        `fps` is the most updates a second that it wants.
+        `fps` is the most updates a second that it wants. A `fullscreen` window fills the screen.
         """
         _native.warn_of_unusable_gpu()
         pace = {"budget": budget, "fps": fps}
-        return open_view(self, where, bool(vsync), bool(headless), pace)
+        return open_view(self, where, bool(vsync), bool(headless), pace, bool(fullscreen))
 
     def serve(
         self,
@@ -227,14 +220,21 @@ class Figure(Axes):
 
         It runs on the view's thread. If it returns True, the window does not act on the key.
         """
-        _check_handler(handler)
+        check_handler(handler)
         self._handlers.key = handler
         self._figure.listen_to_keys(0 if handler is None else self._handlers.token)
         return handler
 
+    def on_key_release(self, handler: KeyHandler) -> KeyHandler:
+        """As `on_key`, for each key's release."""
+        check_handler(handler)
+        self._handlers.key_release = handler
+        self._figure.listen_to_key_releases(0 if handler is None else self._handlers.token)
+        return handler
+
     def on_mouse(self, handler: MouseHandler) -> MouseHandler:
         """As `on_key`, for each `MouseEvent`."""
-        _check_handler(handler)
+        check_handler(handler)
         self._handlers.mouse = handler
         self._figure.listen_to_mouse(0 if handler is None else self._handlers.token)
         return handler

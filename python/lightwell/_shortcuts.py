@@ -33,6 +33,7 @@ def show(
     headless: bool = False,
     budget: float = 0.02,
     fps: float = 60,
+    fullscreen: bool = False,
     **options: Any,
 ) -> View:
     """Shows an array live, and returns at once.
@@ -41,9 +42,9 @@ def show(
     page whose address is printed. `where` chooses: "notebook", "window" or "browser".
 
     Without a `kind`, shape (N,) is a line, (N, 2) with N from 32 a scatter plot, and the rest an
-    image. `size` is the window's. `budget` and `fps` are as for `Figure.show`. Other options go to
-    the `Axes` method of that kind; `copy` is "picture" for an array that takes over a sixteenth of
-    its device's memory.
+    image. `size` is the window's. `budget`, `fps` and `fullscreen` are as for `Figure.show`. Other
+    options go to the `Axes` method of that kind; `copy` is "picture" for an array that takes over a
+    sixteenth of its device's memory.
 
         view = lightwell.show(field)
         for step in range(steps):
@@ -79,7 +80,9 @@ def show(
     # masked, or to borrow it.
     needs_source = operands.dated or masked_numbers(x) is not None or not options.get("copy", True)
     getattr(figure, name)(x if needs_source else Array(memory), **colors, **options)
-    return figure.show(where=where, vsync=vsync, headless=headless, budget=budget, fps=fps)
+    return figure.show(
+        where=where, vsync=vsync, headless=headless, budget=budget, fps=fps, fullscreen=fullscreen
+    )
 
 
 # One idle figure for each of the latest CUDA contexts, so that a loop allocates nothing.

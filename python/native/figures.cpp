@@ -2,6 +2,7 @@
 
 #include <lightwell/view/texture_sink.hpp>
 
+#include "handlers.hpp"
 #include "plotting.hpp"
 
 namespace lightwell::python {
@@ -66,30 +67,10 @@ void bind_axes(nb::module_& module) {
         .def("set_legend", setter(&Axes::set_legend, "loc"), any);
 }
 
-/// Runs on a viewer's thread. A number stands for the figure, so that C++ holds no Python object.
-template <class... Details>
-bool dispatch(const char* function, std::uint64_t token, const Cursor& cursor, Modifiers modifiers,
-              const Details&... details) {
-    return call_from_own_thread(function, [&] {
-        return nb::make_tuple(token, details..., cursor.x, cursor.y, cursor.row, cursor.column,
-                              modifiers.shift, modifiers.control, modifiers.alt);
-    });
-}
-
-void listen_to_keys(Held<Figure>& self, std::uint64_t token) {
-    const auto handler = [token](const KeyEvent& event) {
-        return dispatch("deliver_key", token, event.cursor, event.modifiers, event.key.c_str());
-    };
-    self->on_key(token != 0 ? handler : KeyHandler());
-}
-
-void listen_to_mouse(Held<Figure>& self, std::uint64_t token) {
-    const auto handler = [token](const MouseEvent& event) {
-        return dispatch("deliver_mouse", token, event.cursor, event.modifiers,
-                        static_cast<int>(event.action), static_cast<int>(event.button),
-                        event.steps);
-    };
-    self->on_mouse(token != 0 ? handler : MouseHandler());
+/// The handler runs on a viewer's thread.
+template <auto set, auto make_handler>
+void listen(Held<Figure>& self, std::uint64_t token) {
+    ((*self).*set)(make_handler(call_from_own_thread, token));
 }
 
 Held<Figure> create_figure(nb::handle dictionary) {
@@ -130,8 +111,10 @@ void bind_figure(nb::module_& module) {
                  const std::string path(name.c_str(), name.size());
                  unlocked([&] { self->save(path); });
              })
-        .def("listen_to_keys", listen_to_keys, without_gil)
-        .def("listen_to_mouse", listen_to_mouse, without_gil);
+        .def("listen_to_keys", listen<&Figure::on_key, key_handler>, without_gil)
+        .def("listen_to_key_releases", listen<&Figure::on_key_release, key_release_handler>,
+             without_gil)
+        .def("listen_to_mouse", listen<&Figure::on_mouse, mouse_handler>, without_gil);
 }
 
 void bind_texture_sink(nb::module_& module) {

@@ -16,6 +16,7 @@ LINK = re.compile(r"(?<=\]\()[^()\s#:]+(?=[)#])")
 REFERENCES = {
     "python/lightwell": "api/lightwell.md",
     "python/lightwell/gl": "api/lightwell.gl.md",
+    "python/lightwell/vulkan.py": "api/lightwell.vulkan.md",
     "python/lightwell/pycuda_gl": "api/lightwell.pycuda_gl.md",
     "include/lightwell": "api/cpp/annotated.html",
     "include/lightwell/lightwell.h": "api/c/lightwell_8h.html",

@@ -49,12 +49,7 @@ public:
         if (borrows_) {
             reject("an OpenCL array cannot be borrowed; leave LIGHTWELL_PLOT_BORROW out");
         }
-        return fetched_.emplace_back(bridge_.fetch({.buffer = static_cast<_cl_mem*>(array.data),
-                                                    .dtype = view.dtype,
-                                                    .shape = view.shape,
-                                                    .strides = view.strides,
-                                                    .stream = view.stream,
-                                                    .offset = array.offset}));
+        return fetched_.emplace_back(bridge_.fetch(to_opencl_view(array)));
     }
 
     [[nodiscard]] std::optional<ArrayView> get_if_given(const lightwell_array* theirs,

@@ -14,6 +14,7 @@ namespace {
 struct RingObject {
     static constexpr std::string_view noun = "a ring";
     Ring ring;
+    std::chrono::duration<double> timeout;
 };
 
 struct FrameObject {
@@ -43,12 +44,16 @@ lightwell_status lightwell_ring_create(lightwell_context context, int64_t size,
         const auto owner = find<ContextObject>(context);
         const auto asked = read_or_default(options, "options");
         require_known_flags(asked.flags, LIGHTWELL_RING_STRICT, "options.flags");
+        if (!(asked.timeout >= 0)) {
+            reject("`options.timeout` is {}; give seconds, from 0 to infinity", asked.timeout);
+        }
         RingOptions ours{.drop_when_full = (asked.flags & LIGHTWELL_RING_DROP_WHEN_FULL) != 0,
                          .share = {.strict = (asked.flags & LIGHTWELL_RING_STRICT) != 0}};
         if (asked.slots != 0) {
             ours.slots = asked.slots;
         }
-        handle = add_new<RingObject>(Ring::create(owner->context, size, ours));
+        handle = add_new<RingObject>(Ring::create(owner->context, size, ours),
+                                     std::chrono::duration<double>(asked.timeout));
     });
 }
 
@@ -63,10 +68,13 @@ lightwell_status lightwell_ring_acquire(lightwell_ring ring,
         if (asked.rank > std::size(asked.shape)) {
             reject("a frame has at most {} axes, not {}", std::size(asked.shape), asked.rank);
         }
+        const Stream stream = to_stream(asked.device_kind, asked.stream);
+        if (found->timeout.count() > 0) {
+            (void)found->ring.wait_for_slot(found->timeout);  // If none came, the acquire says so.
+        }
         const auto slot = std::make_shared<MappingObject>();
         slot->is_ring_slot = true;
-        slot->of_buffer = found->ring.acquire(to_stream(asked.device_kind, asked.stream),
-                                              Dims(std::span(asked.shape, asked.rank)));
+        slot->of_buffer = found->ring.acquire(stream, Dims(std::span(asked.shape, asked.rank)));
         const lightwell_array ours = array_of(slot->of_buffer);
         handle = add(slot);
         output.fill(ours);
@@ -92,6 +100,10 @@ lightwell_status lightwell_ring_take(lightwell_ring ring, uint32_t flags,
 
 lightwell_status lightwell_ring_resize(lightwell_ring ring, int64_t size) {
     return guarded([&] { find<RingObject>(ring)->ring.resize(size); });
+}
+
+lightwell_status lightwell_ring_close(lightwell_ring ring) {
+    return guarded([&] { find<RingObject>(ring)->ring.close(); });
 }
 
 lightwell_status lightwell_ring_describe(lightwell_ring ring, lightwell_ring_state* state) {

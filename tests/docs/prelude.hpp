@@ -37,6 +37,11 @@ extern lw::MemoryLayout layout;
 extern lw::Fence fence;
 extern int descriptor;
 
+// The reader's own Vulkan.
+extern int memory_fd, timeline_fd;
+extern std::int64_t allocation_size;
+void submit_to_vulkan(std::uint64_t wait_for, std::uint64_t then_signal);
+
 // The reader's own OpenGL, OpenCL and CUDA.
 extern GLuint vbo, texture_name, framebuffer;
 extern cl_device_id device;

@@ -40,7 +40,7 @@ PINNED(lightwell_plot_options, named, 88);
 PINNED(lightwell_viewer_state, frames, 16);
 PINNED(lightwell_allocation_request, cuda_device, 24);
 PINNED(lightwell_transfer_options, yuv_matrix, 28);
-PINNED(lightwell_ring_options, slots, 8);
+PINNED(lightwell_ring_options, timeout, 16);
 PINNED(lightwell_acquire_request, shape, 24);
 PINNED(lightwell_frame_info, shape, 32);
 PINNED(lightwell_ring_state, size, 24);

@@ -251,12 +251,47 @@ static void test_producer(void) {
     OK(lightwell_handle_release(ring));
 }
 
+static void* produce_until_closed(void* ring) {
+    lightwell_status status = LIGHTWELL_OK;
+    for (int64_t value = 0; status == LIGHTWELL_OK; ++value) {
+        status = publish(*(const lightwell_ring*)ring, value);
+    }
+    GIVES(LIGHTWELL_INVALID_OPERATION, status);
+    SAYS("object_closed");
+    return NULL;
+}
+
+static void test_timeout(void) {
+    STRUCT(lightwell_ring_options, options);
+    STRUCT(lightwell_frame_info, info);
+    lightwell_ring ring;
+    pthread_t producer;
+    options.slots = 2;
+    options.timeout = -1;
+    GIVES(LIGHTWELL_INVALID_ARGUMENT, lightwell_ring_create(context, 8, &options, &ring));
+    options.timeout = 0.01;
+    OK(lightwell_ring_create(context, 8, &options, &ring));
+    OK(publish(ring, 0));
+    OK(publish(ring, 1));
+    GIVES(LIGHTWELL_RING_FULL, publish(ring, 2));
+    OK(lightwell_handle_release(ring));
+
+    /* This producer never finds the ring full, and only its closing ends the last wait. */
+    options.timeout = 60;
+    OK(lightwell_ring_create(context, 8, &options, &ring));
+    CHECK(pthread_create(&producer, NULL, produce_until_closed, &ring) == 0);
+    while (take(ring, 0, &info) < 20) {
+        sched_yield();
+    }
+    OK(lightwell_ring_close(ring));
+    CHECK(pthread_join(producer, NULL) == 0);
+    OK(lightwell_handle_release(ring));
+}
+
 int main(int argc, char** argv) {
-    const struct NamedTest tests[] = {{"transfers", test_transfers},
-                                      {"levels", test_levels},
-                                      {"nv12", test_nv12},
-                                      {"ring", test_ring},
-                                      {"producer", test_producer}};
+    const struct NamedTest tests[] = {{"transfers", test_transfers}, {"levels", test_levels},
+                                      {"nv12", test_nv12},           {"ring", test_ring},
+                                      {"producer", test_producer},   {"timeout", test_timeout}};
     STRUCT(lightwell_device_info, info);
     OK(lightwell_context_headless(-1, &context));
     OK(lightwell_context_enter(context));

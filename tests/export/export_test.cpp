@@ -217,7 +217,7 @@ TEST_F(ExportTest, TheAccessGivesTheDirection) {
 
 TEST_F(ExportTest, AShadowsTexelsLieAsAMappingsDo) {
     for (const share::Format& format : share::all_formats()) {
-        if (format.has_stencil()) {
+        if (format.has_stencil() || format.is_legacy()) {
             continue;
         }
         SCOPED_TRACE(format.name);

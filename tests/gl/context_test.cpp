@@ -87,7 +87,7 @@ TEST(Context, IsNotMistakenForALaterOneWithItsHandle) {
     }
 }
 
-TEST(Context, RefusesOpenGlEs) {
+TEST(Context, TakesOpenGlEs3) {
     const gl::Binding desktop = gl::create_headless(Device::cpu());
     const std::array attributes{EGL_CONTEXT_MAJOR_VERSION, 3, EGL_NONE};
     ASSERT_EQ(gl::egl().QueryAPI(), EGL_OPENGL_ES_API);
@@ -95,7 +95,11 @@ TEST(Context, RefusesOpenGlEs) {
         gl::Api::egl, desktop.display,
         gl::egl().CreateContext(desktop.display, nullptr, EGL_NO_CONTEXT, attributes.data())};
     gl::rebind({}, embedded);
-    EXPECT_TRUE(fails_with(ErrorKind::unavailable, "needs desktop OpenGL 3.3", Context::current));
+    const Context context = Context::current();
+    EXPECT_TRUE(context.version().starts_with("OpenGL ES 3."));
+    EXPECT_TRUE(context.is_current());
+    context.close();
+    EXPECT_EQ(glGetError(), GL_NO_ERROR);
     gl::rebind(embedded, {});
     gl::destroy_headless(embedded);
     gl::destroy_headless(desktop);

@@ -178,6 +178,18 @@ TEST_P(Windows, HandlersGetDataCoordinatesAndCanKeepAnEvent) {
     EXPECT_TRUE(eventually([&] { return window_->present(), !window_->is_open(); }));
 }
 
+TEST_P(Windows, GiveReleasesOfKeysOnlyToTheirOwnHandler) {
+    open({.bare = true});
+    std::string seen;
+    figure_.on_key(
+        [&](const KeyEvent& event) { return seen += " +" + event.key, event.key == "q"; });
+    figure_.on_key_release([&](const KeyEvent& event) { return seen += " -" + event.key, false; });
+    screen::xdotool("keydown a key q space keyup a");
+    EXPECT_TRUE(eventually([&] { return window_->present(), seen.ends_with("-a"); }));
+    EXPECT_EQ(seen, " +a +q -q +space -space -a");
+    EXPECT_TRUE(window_->is_open() && figure_.is_paused());
+}
+
 TEST_P(Windows, ShowTheExactValueUnderTheCursorAndHelp) {
     open({.bare = true});
     image_->update(test::array_of<std::int64_t>({1, 2, 9007199254740993, 4}, {2, 2}, device()));

@@ -28,12 +28,12 @@ struct Binding {
 
 }  // namespace detail
 
-/// Names an OpenGL context, 3.3 or later, core or compatibility. Copies name the same context.
-/// What you make in it belongs to its share group, and serves every context of that.
+/// Names a context of OpenGL 3.3, core or compatibility, or of OpenGL ES 3.0, or later. Copies name
+/// the same context. What you make in it belongs to its share group, and serves all of that.
 class Context {
 public:
     /// The calling thread's EGL or GLX context, which stays the caller's. Throws `misuse` if there
-    /// is none, and `unavailable` if it is too old or OpenGL ES.
+    /// is none, and `unavailable` if it is too old.
     [[nodiscard]] static Context current();
 
     /// A new EGL context that needs no display, and lives as long as a handle or an object of it.

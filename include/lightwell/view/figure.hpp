@@ -62,6 +62,7 @@ public:
 
     // Each replaces the last. It runs on the thread that drives the window, and may use the figure.
     void on_key(KeyHandler handler);
+    void on_key_release(KeyHandler handler);
     void on_mouse(MouseHandler handler);
 
     /// Whether the user has paused the figure's windows, which then hold the data that they show.

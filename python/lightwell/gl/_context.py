@@ -30,7 +30,7 @@ _scopes = _Scopes()
 
 
 class Context:
-    """An OpenGL context, 3.3 or later. `with context:` makes it current for the block.
+    """A context of OpenGL 3.3 or OpenGL ES 3.0, or later. `with context:` makes it current.
 
     What you make in it belongs to its share group, and serves every context of that.
     """

@@ -165,6 +165,7 @@ Export Export::of(const gl::Context& context, std::uint32_t gl_target, std::uint
                   const ExportOptions& options) {
     const core::TraceRange range("export");
     gl::ContextState& current = share::current_state(context, "an export");
+    const gl::Turn turn = current.take_turn();
     if (options.access > Access::overwrite) {
         core::fail(ErrorKind::invalid_argument, "{} is not an Access",
                    static_cast<int>(options.access));
@@ -229,6 +230,7 @@ Fence Export::flush(std::span<const Export> exports, const FlushOptions& options
     if (exports.empty()) {
         return {};
     }
+    const gl::Turn turn = exports.front().state().context().take_turn();
     std::vector<share::ExportedMemory*> sources;
     sources.reserve(exports.size());
     for (const Export& each : exports) {

@@ -4,6 +4,7 @@
 #include <bit>
 #include <limits>
 
+#include "gl/features.hpp"
 #include "gl/guards.hpp"
 #include "share/route/buffer_storage.hpp"
 
@@ -43,10 +44,6 @@ GLenum binding_of(GLenum target) {
                                       target));
     }
     return GL_TEXTURE_CUBE_MAP;
-}
-
-bool offers(int version, const char* extension) {
-    return epoxy_gl_version() >= version || epoxy_has_gl_extension(extension);
 }
 
 GLint level_parameter(GLenum target, int level, GLenum name) {
@@ -155,7 +152,7 @@ void examine_buffer_texture(ExportedObject& object) {
     MemoryLayout& layout = object.layout;
     layout.internal_format = parameter(GL_TEXTURE_INTERNAL_FORMAT);
     layout.size = whole;
-    if (offers(43, "GL_ARB_texture_buffer_range")) {
+    if (gl::offers({.desktop = 43, .es = 31}, "GL_ARB_texture_buffer_range")) {
         set_range(object, whole, parameter(GL_TEXTURE_BUFFER_OFFSET),
                   parameter(GL_TEXTURE_BUFFER_SIZE));
     }
@@ -166,7 +163,13 @@ void examine_buffer_texture(ExportedObject& object) {
 
 /// 0 for a mutable texture. A view's GL_TEXTURE_IMMUTABLE_LEVELS is that of its origin.
 int immutable_levels_of(GLenum binding) {
-    return offers(43, "GL_ARB_texture_view") &&
+    if (gl::is_es()) {
+        const GLint of_view = gl::offers({}, "GL_OES_texture_view")
+                                  ? texture_parameter(binding, GL_TEXTURE_VIEW_NUM_LEVELS)
+                                  : 0;
+        return of_view != 0 ? of_view : texture_parameter(binding, GL_TEXTURE_IMMUTABLE_LEVELS);
+    }
+    return gl::offers({.desktop = 43}, "GL_ARB_texture_view") &&
                    texture_parameter(binding, GL_TEXTURE_IMMUTABLE_FORMAT) != 0
                ? texture_parameter(binding, GL_TEXTURE_VIEW_NUM_LEVELS)
                : 0;
@@ -236,6 +239,8 @@ void examine_image_texture(ExportedObject& object) {
     layout.layers = layers_of(binding, level);
     if (immutable_levels > 0) {
         layout.levels = immutable_levels;
+    }
+    if (immutable_levels > 0 && (!gl::is_es() || gl::offers({}, "GL_OES_texture_view"))) {
         layout.first_level = texture_parameter(binding, GL_TEXTURE_VIEW_MIN_LEVEL);
         layout.first_layer = texture_parameter(binding, GL_TEXTURE_VIEW_MIN_LAYER);
     }
@@ -244,6 +249,9 @@ void examine_image_texture(ExportedObject& object) {
 void examine_texture(ExportedObject& object, const gl::ErrorScope& errors) {
     if (glIsTexture(object.name) == GL_FALSE) {
         refuse_export(ExportFault::invalid_object, object, "this context has none of that name");
+    }
+    if (!gl::describes_textures()) {
+        refuse_export(ExportFault::unsupported, object, "{}", gl::no_texture_descriptions);
     }
     const gl::Bound bound(object.binding, object.name);
     if (errors.take() != GL_NO_ERROR) {

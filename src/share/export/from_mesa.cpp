@@ -149,7 +149,8 @@ FileDescriptor flush_in_mesa(std::span<ExportedMemory* const> sources, bool want
     int fence = -1;
     mesa::FlushReply reply{.fence = wants_fence && first.interop.has_fences ? &fence : nullptr};
     GLsync sync = nullptr;
-    check(first.interop.flush(first.binding.display, first.binding.context,
+    const gl::Binding current = gl::current_binding();  // Any of the share group.
+    check(first.interop.flush(current.display, current.context,
                               static_cast<unsigned>(requests.size()), requests.data(),
                               first.request.version >= 2 ? static_cast<void*>(&reply) : &sync),
           first.object);

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "gl/features.hpp"
 #include "gl/guards.hpp"
 #include "share/export/exported_memory.hpp"
 #include "share/export/gl_sync.hpp"
@@ -24,6 +25,10 @@ const Format& format_to_copy(const ExportedObject& object, Access access) {
         throw Refused("OpenGL cannot copy an external texture into a shadow",
                       "draw it into a 2D texture first");
     }
+    if (object.binding == GL_TEXTURE_CUBE_MAP_ARRAY && gl::is_es()) {
+        throw Refused("OpenGL ES cannot copy a cube map array into a shadow",
+                      "use a 2D array texture");
+    }
     const Format* format = find_format(static_cast<GLint>(object.layout.internal_format));
     if (format == nullptr) {
         throw Refused(
@@ -39,7 +44,7 @@ const Format& format_to_copy(const ExportedObject& object, Access access) {
 class Shadow final : public ExportedMemory {
 public:
     Shadow(gl::ContextState& context, const ExportedObject& object, const ExportOptions& options)
-        : object_(object), storage_(context), cache_(context), renderbuffer_(context) {
+        : object_(object), storage_(context), cache_(context), image_(context) {
         is_shadow = true;
         layout = object.layout;
         if (object.buffer == 0) {
@@ -49,9 +54,10 @@ public:
             layout.stride = layout.width * format_->texel_bytes();
             layout.size = layout.stride * layout.height * layout.depth;
         }
-        if (object.binding == GL_RENDERBUFFER) {
-            renderbuffer_.adopt(TextureKind::renderbuffer, object.name);
-            copier_.emplace(renderbuffer_);
+        // OpenGL ES has no glGetTexImage.
+        if (object.binding == GL_RENDERBUFFER || (object.buffer == 0 && gl::is_es())) {
+            image_.adopt(static_cast<TextureKind>(object.binding), object.name);
+            copier_.emplace(image_);
         }
         const core::Queue queue = home_queue(context);
         storage_.allocate(layout.offset + layout.size);
@@ -66,14 +72,14 @@ public:
     [[nodiscard]] GLuint gl_buffer() const override { return storage_.name(); }
 
     void update_importer() override {
-        if (epoxy_gl_version() >= 42) {
+        if (gl::offers({.desktop = 42, .es = 31})) {
             glMemoryBarrier(GL_ALL_BARRIER_BITS);  // For what shaders have stored.
         }
         const gl::ErrorScope errors;
         if (object_.buffer != 0) {
             copy_range(storage_.name(), object_.buffer);
         } else if (copier_) {
-            copier_->pack(whole_renderbuffer(), storage_.name());
+            copier_->pack(whole_image(), storage_.name());
         } else {
             const gl::PixelStore store(gl::PixelDirection::pack, storage_.name());
             for_each_image([&](GLenum target, void* place) {
@@ -89,7 +95,7 @@ public:
         if (object_.buffer != 0) {
             copy_range(object_.buffer, storage_.name());
         } else if (copier_) {
-            copier_->unpack(whole_renderbuffer(), storage_.name());
+            copier_->unpack(whole_image(), storage_.name());
         } else {
             const gl::PixelStore store(gl::PixelDirection::unpack, storage_.name());
             for_each_image([&](GLenum target, void* place) { upload(target, place); });
@@ -105,8 +111,11 @@ private:
                             layout.size);
     }
 
-    [[nodiscard]] Request whole_renderbuffer() const {
-        return {.box = {.width = layout.width, .height = layout.height}};
+    [[nodiscard]] Request whole_image() const {
+        const bool is_face = object_.target() != object_.binding;
+        const int face = static_cast<int>(object_.target()) - GL_TEXTURE_CUBE_MAP_POSITIVE_X;
+        return {.level = layout.level,
+                .box = {0, 0, is_face ? face : 0, layout.width, layout.height, layout.depth}};
     }
 
     /// Binds the texture, and calls `action(target, place)` once, or for each face of a cube.
@@ -142,7 +151,7 @@ private:
     BufferStorage storage_;
     AttachmentPtr attachment_;
     ReadCache cache_;
-    ImageStorage renderbuffer_;
+    ImageStorage image_;
     std::optional<PixelCopier> copier_;
 };
 

@@ -81,6 +81,7 @@ std::array<int, 3> TextureMirror::extent(SubImage part) const {
 void TextureMirror::map(Stream stream, Access access) {
     State& self = state();
     share::ImageObject& image = self.image();
+    const gl::Turn turn = image.enter();
     const core::Queue queue = image.resolve(stream);
     if (queue.is_opencl() || (!queue.is_cuda() && !self.mirrored.empty())) {
         core::fail(ErrorKind::invalid_argument,

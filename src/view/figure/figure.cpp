@@ -48,6 +48,10 @@ void Figure::on_key(KeyHandler handler) {
     state_->key_handler.set(std::move(handler));
 }
 
+void Figure::on_key_release(KeyHandler handler) {
+    state_->key_release_handler.set(std::move(handler));
+}
+
 void Figure::on_mouse(MouseHandler handler) {
     state_->mouse_handler.set(std::move(handler));
 }

@@ -44,6 +44,7 @@ struct FigureState {
     std::array<std::shared_ptr<core::ArrayStorage>, 2> frames;
     core::WorkMemory byte_frame;  ///< What a float16 frame is made from.
     HandlerSlot<KeyHandler> key_handler;
+    HandlerSlot<KeyHandler> key_release_handler;
     HandlerSlot<MouseHandler> mouse_handler;
 };
 

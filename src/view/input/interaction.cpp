@@ -34,6 +34,7 @@ Cursor Interaction::cursor_at(const std::optional<plot::Point>& position) {
 Response Interaction::handle_key(const InputEvent& event) {
     const std::string& key = event.key;
     if (event.is_key_release) {
+        figure_.key_release_handler(KeyEvent{key, event.modifiers, cursor_at(event.position)});
         return Response::nothing;
     }
     if (figure_.key_handler(KeyEvent{key, event.modifiers, cursor_at(event.position)}) ||

@@ -2,6 +2,7 @@
 
 #include "core/errors.hpp"
 #include "core/trace.hpp"
+#include "gl/features.hpp"
 #include "gl/guards.hpp"
 #include "share/route/rules.hpp"
 #include "view/frame/half_frame.hpp"
@@ -32,6 +33,9 @@ GLint level_parameter(GLenum name) {
 
 /// The size of the bound texture, which must be able to take a picture.
 Size checked_texture_size(std::string_view label) {
+    if (!gl::describes_textures()) {
+        refuse(label, gl::no_texture_descriptions);
+    }
     const GLint width = level_parameter(GL_TEXTURE_WIDTH);
     const GLint height = level_parameter(GL_TEXTURE_HEIGHT);
     if (width == 0 || height == 0) {
@@ -41,6 +45,12 @@ Size checked_texture_size(std::string_view label) {
     if (type == GL_INT || type == GL_UNSIGNED_INT || level_parameter(GL_TEXTURE_DEPTH_SIZE) > 0) {
         refuse(label, "it holds integers or depth; use a format such as GL_RGBA8 or GL_RGBA16F");
     }
+    const GLint format = level_parameter(GL_TEXTURE_INTERNAL_FORMAT);
+    if (gl::is_es() && format != GL_RGBA8 && format != GL_RGBA && format != GL_SRGB8_ALPHA8 &&
+        format != GL_RGBA16F) {
+        refuse(label,
+               "OpenGL ES does not convert a picture to its format; use GL_RGBA8 or GL_RGBA16F");
+    }
     return plot::checked_size(width, height);
 }
 
@@ -49,7 +59,8 @@ GLenum draw_frame(view::TextureSinkState& sink, Size size) {
     const plot::FrameOptions options{
         .scale = sink.options.scale, .opaque = sink.options.opaque, .marks_flaws = true};
     view::FrameSource::Frame frame = sink.source.next_frame();
-    if (frame.has_deep_color() && level_parameter(GL_TEXTURE_RED_SIZE) > 8) {
+    // OpenGL ES makes no halves of bytes.
+    if ((frame.has_deep_color() || gl::is_es()) && level_parameter(GL_TEXTURE_RED_SIZE) > 8) {
         view::draw_in_halves(frame, size, options, sink.frames);
         return GL_HALF_FLOAT;
     }
