@@ -76,7 +76,8 @@ void bind_processes(nb::module_& module) {
                 }));
             })
         .def("take", take)
-        .def("is_connected", [](Receiver& self) { return self->is_connected(); })
+        .def(
+            "is_connected", [](Receiver& self) { return self->is_connected(); }, without_gil)
         .def("route", [](Receiver& self) { return to_python(to_string(self->route())); });
 }
 

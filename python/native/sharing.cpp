@@ -203,7 +203,8 @@ void bind_rings(nb::module_& module) {
     using Seconds = std::chrono::duration<double>;
     nb::class_<Frame>(module, "RingFrame")
         .def("is_held", [](Frame& self) { return static_cast<bool>(*self); })
-        .def("gl_name", [](Frame& self) { return self->gl_name(); })
+        .def(
+            "gl_name", [](Frame& self) { return self->gl_name(); }, without_gil)
         .def("facts",
              [](Frame& self) {
                  return nb::make_tuple(self->number(), to_python(self->shape()), self->size(),

@@ -67,11 +67,10 @@ Context ContextState::find_or_add(const Binding& binding, bool owned) {
         return {found, found->first_};
     }
     lock.unlock();
-    const Turn turn = found->enter();
-    std::shared_ptr<NativeContext> native = found->current_native();
-    const std::scoped_lock lists(found->lists_);
-    native->binding = binding;
-    return {found, std::move(native)};
+    if (std::shared_ptr<NativeContext> native = found->ask_for(binding)) {
+        return {found, std::move(native)};
+    }
+    return find_or_add(binding, owned);  // Another thread has just closed the group.
 }
 
 }  // namespace lightwell::gl

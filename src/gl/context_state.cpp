@@ -8,6 +8,7 @@
 
 #include "core/counting.hpp"
 #include "core/errors.hpp"
+#include "gl/features.hpp"
 #include "gl/headless.hpp"
 
 namespace lightwell::gl {
@@ -28,7 +29,9 @@ ContextState::ContextState(const Binding& binding, bool owned)
     : first_(std::make_shared<NativeContext>(binding)),
       owned_(owned),
       thread_(std::this_thread::get_id()),
-      natives_{first_} {}
+      natives_{first_} {
+    first_->was_asked_for = true;
+}
 
 ContextState::~ContextState() {
     if (owned_) {
@@ -59,7 +62,12 @@ bool ContextState::is_current() const noexcept {
         return owned_ || marker_.is_seen();
     }
     // An older context has no samplers, and asking for one would leave it an error.
-    return handle != nullptr && epoxy_gl_version() >= 30 && marker_.is_seen();
+    return handle != nullptr && (includes(handle) || offers({.desktop = 33, .es = 30})) &&
+           marker_.is_seen();
+}
+
+bool ContextState::is_met_and_current() const {
+    return includes(current_handle(api())) && is_current();
 }
 
 bool ContextState::includes(const void* handle) const {
@@ -82,21 +90,38 @@ std::shared_ptr<NativeContext> ContextState::current_native() {
     if (!closed_) {
         natives_.push_back(native);
         has_several_ = true;
+    }
+    return native;
+}
+
+std::shared_ptr<NativeContext> ContextState::ask_for(const Binding& binding) {
+    const Turn turn = enter();
+    std::shared_ptr<NativeContext> native = current_native();
+    const std::scoped_lock lock(lists_);
+    if (closed_) {
+        return nullptr;
+    }
+    native->binding = binding;
+    native->was_asked_for = true;
+    if (native != first_) {
         kept_ = shared_from_this();
     }
     return native;
 }
 
-bool ContextState::remove_unless_last(NativeContext& native) {
+bool ContextState::remove_unless_last(NativeContext& native, Among among) {
     const std::scoped_lock lock(lists_);
-    if (natives_.size() <= 1) {
+    if (std::ranges::none_of(natives_, [&](const auto& each) {
+            return each.get() != &native && (among == Among::all || each->was_asked_for);
+        })) {
         return false;
     }
     native.is_closed = true;
     native.tasks.clear();
     std::erase_if(natives_, [&](const auto& each) { return each.get() == &native; });
     has_several_ = natives_.size() > 1;
-    if (owned_ && !has_several_ && natives_.front() == first_) {
+    if (owned_ && !first_->is_closed &&
+        std::ranges::count(natives_, true, &NativeContext::was_asked_for) == 1) {
         kept_ = nullptr;  // The caller has a handle.
     }
     return true;
@@ -111,7 +136,7 @@ void ContextState::forget(const Binding& binding) {
                 native->api == binding.api && native->handle == binding.context ? native : stale;
         }
     }
-    if (stale != nullptr && !remove_unless_last(*stale)) {
+    if (stale != nullptr && !remove_unless_last(*stale, Among::all)) {
         abandon();
     }
 }
@@ -146,7 +171,7 @@ ContextState::Tasks ContextState::take_tasks() {
 void ContextState::catch_up() noexcept {
     const Turn turn = take_turn();
     thread_ = std::this_thread::get_id();
-    if (!has_tasks_ || is_cleaning_up_ || closed_) {
+    if (!has_tasks_ || is_cleaning_up_ || closed_ || !includes(current_handle(api()))) {
         return;
     }
     is_cleaning_up_ = true;
@@ -163,7 +188,7 @@ void ContextState::run_when_current(std::function<void()> task, NativeContext* o
         return;
     }
     core::warn_on_failure([&] {
-        if (is_current() && (only_in == nullptr || only_in->has_handle_of_current())) {
+        if (is_met_and_current() && (only_in == nullptr || only_in->has_handle_of_current())) {
             const Turn turn = take_turn();
             catch_up();
             if (!closed_) {
@@ -219,7 +244,7 @@ void ContextState::close(NativeContext& native) {
     }
     const Turn turn = take_turn();
     catch_up();
-    if (remove_unless_last(native)) {
+    if (remove_unless_last(native, Among::those_asked_for)) {
         return;
     }
     for (const auto& [resource, owner] : resources_) {
@@ -245,7 +270,7 @@ void ContextState::shut_down() noexcept {
     }
     core::warn_on_failure([&] {
         const Turn turn = take_turn();
-        if (is_current()) {
+        if (is_met_and_current()) {
             evict_all();
         } else if (!resources_.empty() || has_tasks_) {
             const Binding previous = current_binding();

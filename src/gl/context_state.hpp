@@ -81,12 +81,16 @@ public:
     /// catches up. The group must be current.
     Turn enter();
 
-    /// Runs the deferred tasks. The group must be current.
+    /// Whether a context of the group is current that `enter` has met. In any other, nothing would
+    /// put clean-up after the work of the rest.
+    [[nodiscard]] bool is_met_and_current() const;
+
+    /// Runs the deferred tasks, if the current context has been met. The group must be current.
     void catch_up() noexcept;
 
-    /// Runs `task` now if the group is current, else when it next is, in order; after it has
-    /// closed, never. With `only_in`, that very context must be current. A task must not own the
-    /// group. Its failure becomes a warning.
+    /// Runs `task` now if `is_met_and_current`, else at the next `catch_up`, in order; after the
+    /// group has closed, never. With `only_in`, that very context must be current. A task must not
+    /// own the group. Its failure becomes a warning.
     void run_when_current(std::function<void()> task, NativeContext* only_in = nullptr) noexcept;
 
     /// Takes ownership. The result keeps the group alive; when its last copy goes, on any
@@ -105,8 +109,8 @@ public:
     [[nodiscard]] ContextResource* find_resource(
         const std::function<bool(ContextResource&)>& matches);
 
-    /// Closes the current context, `native`, and with its last context the group. That throws if
-    /// a resource is in use.
+    /// Closes the current context, `native`, and with the last that was asked for, the group. That
+    /// throws if a resource is in use.
     void close(NativeContext& native);
 
     /// Call before the group's only context is destroyed. Evicts every resource, in use or not,
@@ -125,11 +129,14 @@ public:
 
 private:
     using Tasks = std::vector<std::function<void()>>;
+    enum class Among : std::uint8_t { all, those_asked_for };
 
     /// For a handle that now names a context of another group, as the old one was destroyed.
     void forget(const Binding& binding);
-    /// Returns false, and leaves it, if it is the last.
-    bool remove_unless_last(NativeContext& native);
+    /// Returns false, and leaves it, if it is the last `among` those.
+    bool remove_unless_last(NativeContext& native, Among among);
+    /// For a new `Context` of the current context. Null if the group has closed.
+    [[nodiscard]] std::shared_ptr<NativeContext> ask_for(const Binding& binding);
     [[nodiscard]] Tasks take_tasks();
     void add(std::unique_ptr<ContextResource> resource);
     void retire(ContextResource* resource) noexcept;

@@ -25,8 +25,10 @@ struct detail::NativeContext {
     const ContextFacts facts;
     std::atomic<bool> is_closed = false;
 
-    // The group guards these two.
+    // The group guards these.
     Binding binding;
+    /// Whether the user has had a `Context` for it, and so can be expected to close it.
+    bool was_asked_for = false;
     /// Clean-up of what contexts do not share, such as framebuffers.
     std::vector<std::function<void()>> tasks;
 };

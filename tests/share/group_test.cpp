@@ -1,7 +1,12 @@
 // Objects under every context of their share group, on any thread.
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <array>
+#include <numeric>
+
+#include <lightwell/share/process.hpp>
 
 #include "gl/object.hpp"
 #include "share/contract.hpp"
@@ -162,6 +167,104 @@ TEST_P(GroupsOfTheirOwn, OutliveTheirFirstContextAndEndWithTheLast) {
         EXPECT_FALSE(glIsBuffer(name));
         EXPECT_TRUE(breaks(Rule::object_closed, "buffer", [&] { write(buffer, 3); }));
     });
+}
+
+TEST_P(GroupsOfTheirOwn, EndWithTheLastContextThatWasAskedFor) {
+    const UsersContext first(UsersContext::Sharing::none);
+    first.run([&] {
+        const UsersContext display;
+        const gl::Context made_in = gl::Context::current();
+        const Buffer buffer = Buffer::create(made_in, 99, options());
+        write(buffer, 1);
+        glFinish();
+        EXPECT_TRUE(display.run([&] { return holds(buffer, 1); }));
+
+        // Nor does a closed context count again because an object is used in it.
+        const UsersContext loader;
+        loader.run([&] {
+            gl::Context::current().close();
+            write(buffer, 2);
+        });
+        const GLuint name = buffer.gl_name();
+        made_in.close();
+        EXPECT_FALSE(glIsBuffer(name));
+        EXPECT_TRUE(breaks(Rule::object_closed, "buffer", [&] { write(buffer, 3); }));
+    });
+}
+
+TEST_F(GlTest, AHeadlessContextGoesWithItsHandlesThoughAnotherUsedItsObjects) {
+    std::weak_ptr<gl::ContextState> group;
+    std::optional<UsersContext> display;
+    {
+        const gl::Context headless = gl::Context::headless();
+        const gl::CurrentScope inside(headless);
+        group = gl::ContextState::of(headless).weak_from_this();
+        const Buffer buffer = Buffer::create(headless, 4);
+        display.emplace().run([&] { (void)buffer.gl_name(); });
+    }
+    EXPECT_TRUE(group.expired());
+}
+
+/// Nothing orders a context that Lightwell has not met after the work of the others.
+TEST_F(GlTest, AContextCleansUpOnlyOnceItIsMet) {
+    const gl::ContextState& group = gl::ContextState::of(context);
+    std::optional<Buffer> buffer = Buffer::create(context, 4);
+    const GLuint name = buffer->gl_name();
+    Ring ring = Ring::create(context, 4);
+    const auto meets = [&](const auto& action) {
+        return UsersContext().run([&] {
+            action();
+            return group.includes(gl::current_binding().context);
+        });
+    };
+    EXPECT_FALSE(meets([&] {
+        buffer.reset();
+        EXPECT_EQ(ring.free_slots(), 3);
+        EXPECT_TRUE(glIsBuffer(name));
+    }));
+    EXPECT_FALSE(glIsBuffer(name));
+
+    Mapping mapping = ring.acquire(Stream::cpu());
+    EXPECT_TRUE(meets([&] { mapping = {}; }));
+    EXPECT_TRUE(meets([&] { EXPECT_TRUE(ring.wait_for_frame(long_enough)); }));
+    const RingFrame frame = ring.take_next();
+    EXPECT_TRUE(meets([&] { (void)frame.gl_name(); }));
+    warnings.emplace();  // Some drivers stage the CPU's frames.
+}
+
+TEST_F(GlTest, ContextsOfAGroupTakeEachFrameOfAReceiverOnce) {
+    constexpr std::uint64_t count = 400;
+    const std::string socket = testing::TempDir() + "lightwell-group-" + std::to_string(getpid());
+    std::optional<RingSender> sender = RingSender::listen(socket, 64, Device::cpu(), 16);
+    const RingReceiver receiver = RingReceiver::connect(context, socket, {.timeout = long_enough});
+    const UsersContext first;
+    const UsersContext second;
+    const auto take_all = [&] {
+        std::vector<std::uint64_t> numbers;
+        while (const auto frame = receiver.take_next(long_enough)) {
+            numbers.push_back(frame->number);
+        }
+        return numbers;
+    };
+    auto one = first.start(take_all);
+    auto other = second.start(take_all);
+
+    // A take that waits holds up nobody else.
+    EXPECT_EQ(one.wait_for(std::chrono::milliseconds(20)), std::future_status::timeout);
+    (void)Buffer::create(context, 4);
+
+    for (std::uint64_t number = 0; number < count; ++number) {
+        sender->acquire(Stream::cpu(), long_enough).send();
+    }
+    sender.reset();
+    std::vector<std::uint64_t> taken = one.get();
+    std::ranges::copy(other.get(), std::back_inserter(taken));
+    std::ranges::sort(taken);
+    std::vector<std::uint64_t> all(count);
+    std::iota(all.begin(), all.end(), 0);
+    EXPECT_EQ(taken, all);
+    EXPECT_FALSE(receiver.is_connected());
+    warnings.emplace();  // Some drivers stage the CPU's frames.
 }
 
 TEST_F(GlTest, ContextsOfAGroupStayApart) {

@@ -216,6 +216,21 @@ TEST_P(OrderingOfThreads, HoldsThroughARingFilledInAnotherContext) {
     EXPECT_FALSE(gl_saw_wrong(frames));
 }
 
+TEST_P(OrderingOfThreads, HoldsForAFrameTakenInAnotherContext) {
+    const UsersContext other;
+    (void)other.introduce();
+    Ring ring = Ring::create(context, row_bytes, {3, false, options()});
+    std::uint32_t number = 0;
+    for (; number < std::min(frames, 40U); ++number) {
+        const RingFrame frame = other.run([&] {
+            compute(ring.acquire(stream()), number, false);
+            return ring.take_next();
+        });
+        gl_check(frame.gl_name(), number);
+    }
+    EXPECT_FALSE(gl_saw_wrong(number));
+}
+
 /// OpenGL's reads are the user's to order, so each frame has a buffer that nothing reads yet.
 TEST_P(OrderingOfThreads, HoldsForABufferWrittenInAnotherContext) {
     const UsersContext other;

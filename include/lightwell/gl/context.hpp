@@ -56,8 +56,8 @@ public:
     /// is current, and the group is not closed.
     [[nodiscard]] bool group_is_current() const;
 
-    /// Call it before you destroy your own context. If Lightwell has met another context of the
-    /// share group that is still open, it waits for this one's work, and the objects live on.
+    /// Call it before you destroy your own context. If you have had a `Context` for another of the
+    /// share group, and not closed that, it waits for this one's work, and the objects live on.
     /// Otherwise it frees all that Lightwell holds in the group, whose objects then throw when
     /// used, and may be destroyed at any time; that throws `misuse` while one of them is mapped.
     void close() const;

@@ -97,7 +97,8 @@ class Context:
     def close(self) -> None:
         """Call this before you destroy your own context.
 
-        The last context of a share group to close frees all that Lightwell holds in the group.
+        Of the contexts that Lightwell was given in a share group, the last to close frees all that
+        it holds there.
         """
         was_standing = _scopes.standing is not None and _scopes.standing[0] == self
         self.release()

@@ -8,6 +8,7 @@
 
 #include "gl/egl.hpp"
 #include "gl/guards.hpp"
+#include "gl/last_work.hpp"
 #include "share/export/foreign_buffer.hpp"
 #include "share/export/gl_sync.hpp"
 #include "share/route/route_choice.hpp"
@@ -107,38 +108,49 @@ gl::Object import_image(gl::ContextState& context, int descriptor, const MemoryL
 class ObjectImport final : public gl::ContextResource {
 public:
     ObjectImport(gl::ContextState& context, int descriptor, const MemoryLayout& described)
-        : layout(described), context_(context), semaphores_(std::in_place, context) {
+        : layout(described),
+          context_(context),
+          semaphores_(std::in_place, context),
+          last_work_(context) {
         if (is_texture()) {
             texture_ = import_image(context, descriptor, layout);
         } else {
             buffer_.emplace(context, descriptor, layout);
             cache_.emplace(context);
         }
+        last_work_.note();
     }
 
     [[nodiscard]] bool is_texture() const {
         return layout.kind == DescriptorKind::dma_buf && layout.width > 0;
     }
 
-    [[nodiscard]] GLuint name() const {
+    [[nodiscard]] GLuint name() {
+        const bool is_current = context_.is_current();
+        const gl::Turn turn = is_current ? context_.enter() : context_.take_turn();
         if (context_.is_closed() || !semaphores_) {
             broken(Rule::object_closed, "an imported object");
+        }
+        if (is_current) {
+            last_work_.follow();
         }
         return buffer_ ? buffer_->name() : texture_.name();
     }
 
     void wait(const Fence& fence) {
-        if (!context_.is_current()) {
-            not_current(context_, "an imported object");
-        }
+        gl::Turn turn = enter(context_, "an imported object");
+        const GLuint object = name();
         if (fence.kind == FenceKind::opaque_semaphore) {
-            semaphores_->wait(fence.descriptor.get(), buffer_ ? name() : 0);
+            semaphores_->wait(fence.descriptor.get(), buffer_ ? object : 0);
         } else if (fence.kind != FenceKind::none) {
+            turn.unlock();  // The other process may take any time.
             wait_for_sync_file(fence.descriptor.get());
+            turn.lock();
         }
         if (cache_) {
-            cache_->forget(name(), layout.offset);
+            cache_->forget(object, layout.offset);
         }
+        last_work_.note();
     }
 
     void require_idle() const override {}
@@ -148,6 +160,7 @@ public:
         cache_.reset();
         buffer_.reset();
         texture_ = {};
+        last_work_.forget();
     }
 
     const MemoryLayout layout;
@@ -158,6 +171,7 @@ private:
     std::optional<ForeignBuffer> buffer_;
     std::optional<ReadCache> cache_;
     std::optional<GlSemaphores> semaphores_;
+    gl::LastWork last_work_;
 };
 
 }  // namespace share

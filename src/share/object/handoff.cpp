@@ -186,7 +186,7 @@ void Handoff::abandon(Objects objects) noexcept {
     const bool finished = !first.is_unwinding();
     try {
         if (first.context_.is_current()) {
-            const gl::Turn turn = first.context_.take_turn();
+            const gl::Turn turn = first.context_.enter();
             if (first.mapped_) {
                 cross_back(objects, finished);
             }

@@ -25,7 +25,11 @@ RingFrame& RingFrame::operator=(RingFrame&& other) noexcept {
 }
 
 std::uint32_t RingFrame::gl_name() const {
-    return held(slot_).buffer->gl_name();
+    const share::RingBuffer& buffer = *held(slot_).buffer;
+    if (buffer.context().is_current()) {
+        buffer.enter();  // It may have been taken in another context.
+    }
+    return buffer.gl_name();
 }
 
 std::int64_t RingFrame::size() const {

@@ -73,7 +73,7 @@ RingLedger& RingState::ledger() const {
 
 void RingState::catch_up() const {
     if (group().is_current()) {
-        group().catch_up();
+        group().enter();
     } else if (group().is_closed() || gl::drivers_are_gone()) {
         broken(Rule::object_closed, "the ring");
     }
@@ -178,7 +178,7 @@ RingFrame RingState::take(bool latest) {
 
 void RingState::hand_back(RingSlot& slot) {
     if (!(group().has_several_contexts() || ledger_->serves_another_thread()) ||
-        !group().is_current()) {
+        !group().is_met_and_current()) {
         (void)ledger_->hand_back(slot.index, false);
         return;
     }

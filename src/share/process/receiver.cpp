@@ -9,6 +9,7 @@
 #include "core/memory.hpp"
 #include "core/trace.hpp"
 #include "gl/guards.hpp"
+#include "gl/last_work.hpp"
 #include "share/export/foreign_buffer.hpp"
 #include "share/export/gl_sync.hpp"
 #include "share/process/protocol.hpp"
@@ -135,7 +136,8 @@ public:
         : context_(context),
           frame_size_(offer.welcome.frame_size),
           is_ours_(offer.descriptors.size()),
-          cache_(std::in_place, context) {
+          cache_(std::in_place, context),
+          last_work_(context) {
         const MemoryLayout layout = checked_layout(offer);
         route = layout.kind == DescriptorKind::memfd ? Route::host_mapped : Route::imported;
         try {
@@ -157,18 +159,19 @@ public:
                     refused.what()));
             }
         }
+        last_work_.note();
         sender_ = std::move(offer.sender);
     }
 
-    [[nodiscard]] bool is_connected() const { return sender_ || !waiting_.empty(); }
+    [[nodiscard]] bool is_connected() const {
+        const gl::Turn turn = context_.take_turn();
+        return sender_ || !waiting_.empty();
+    }
 
     std::optional<ReceivedFrame> take(bool latest, Clock::time_point deadline) {
         const core::TraceRange range("take frame of another process");
-        if (!context_.is_current()) {
-            not_current(context_, "the ring's receiver");
-        }
-        context_.catch_up();
-        if (!wait_for_frame(deadline)) {
+        gl::Turn turn = enter(context_, "the ring's receiver");
+        if (!wait_for_frame(deadline, turn)) {
             return std::nullopt;
         }
         for (; latest && waiting_.size() > 1; waiting_.pop_front()) {
@@ -176,8 +179,11 @@ public:
         }
         const protocol::FrameReady frame = waiting_.front();
         waiting_.pop_front();
-        return ReceivedFrame{show(frame.slot), frame_size_,
-                             Dims(std::span(frame.shape.data(), frame.rank)), frame.number};
+        last_work_.follow();
+        const GLuint name = show(frame.slot);
+        last_work_.note();
+        return ReceivedFrame{name, frame_size_, Dims(std::span(frame.shape.data(), frame.rank)),
+                             frame.number};
     }
 
     void require_idle() const override {}
@@ -188,6 +194,7 @@ public:
         buffers_.clear();
         staging_.reset();
         cache_.reset();
+        last_work_.forget();
         sender_ = {};  // Last, as the sender then reuses every slot.
     }
 
@@ -208,7 +215,8 @@ private:
         return buffers_[slot].name();
     }
 
-    bool wait_for_frame(Clock::time_point deadline) {
+    /// Other threads have their turns while it waits for the sender.
+    bool wait_for_frame(Clock::time_point deadline, gl::Turn& turn) {
         for (bool is_counted = false;; is_counted = true) {
             for (; !leaving_.empty() && leaving_.front().second.has_passed();
                  leaving_.pop_front()) {
@@ -224,7 +232,10 @@ private:
             }
             if (leaving_.empty()) {
                 std::array wanted{sender_.readable()};
-                poll_until(wanted, deadline);
+                turn.unlock();
+                // Nothing wakes it for frames that another thread's take has heard of and left.
+                poll_until(wanted, std::min(deadline, Clock::now() + 10ms));
+                turn.lock();
             } else {  // The sender may be waiting for that very slot.
                 (void)leaving_.front().second.has_passed(std::min<Clock::duration>(left, 200us));
             }
@@ -263,6 +274,7 @@ private:
     std::deque<ForeignBuffer> buffers_;
     std::optional<Staging> staging_;
     std::optional<ReadCache> cache_;
+    gl::LastWork last_work_;
     std::deque<protocol::FrameReady> waiting_;
     std::optional<std::uint32_t> shown_;
     /// Slots that go back once OpenGL has finished reading them.
