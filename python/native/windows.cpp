@@ -11,8 +11,8 @@
 namespace lightwell::python {
 namespace {
 
-using Self = Held<Window>&;
-using Frame = Held<MappedObject<MappedBuffer>>;
+using HeldWindow = Held<Window>&;
+using HeldPixels = Held<MappedObject<MappedBuffer>>;
 
 Held<Window> open_window(nb::handle dimensions, nb::handle dictionary) {
     const auto size = from_python<Size>({dimensions, "size"});
@@ -30,7 +30,7 @@ Held<Window> open_window(nb::handle dimensions, nb::handle dictionary) {
 
 /// Without its context a mapping ends at the next `present`, which saves making that current now.
 /// But the default stream then takes over, so a frame on another one ends here.
-void publish(Self self, Frame& frame) {
+void publish(HeldWindow self, HeldPixels& frame) {
     std::optional<gl::CurrentScope> scope;
     const Mapping mapping = std::move(frame->mapping);
     try {
@@ -55,40 +55,41 @@ void bind_windows(nb::module_& module) {
         .def_static("current_gpu", current_gpu, without_gil)
         .def(
             "next_frame",
-            [](Self self, nb::handle stream) {
+            [](HeldWindow self, nb::handle stream) {
                 const auto order = from_python<Stream>({stream, "stream"});
-                return Frame(MappedObject(unlocked([&] { return self->next_frame(order); })));
+                return HeldPixels(MappedObject(unlocked([&] { return self->next_frame(order); })));
             },
             any)
         .def("publish", publish, without_gil)
         .def(
-            "present", [](Self self) { self->present(); }, without_gil)
+            "present", [](HeldWindow self) { self->present(); }, without_gil)
         .def(
-            "close", [](Self self) { self->close(); }, without_gil)
-        .def("read", [](Self self) { return Memory(unlocked([&] { return self->read(); })); })
+            "close", [](HeldWindow self) { self->close(); }, without_gil)
+        .def("read", [](HeldWindow self) { return Memory(unlocked([&] { return self->read(); })); })
         .def("listen",
-             [](Self self, std::uint64_t token) {
+             [](HeldWindow self, std::uint64_t token) {
                  self->on_key(key_handler(call_back, token));
                  self->on_key_release(key_release_handler(call_back, token));
                  self->on_mouse(mouse_handler(call_back, token));
              })
         .def(
             "set_title",
-            [](Self self, nb::handle title) {
+            [](HeldWindow self, nb::handle title) {
                 self->set_title(from_python<std::string>({title, "a title"}));
             },
             any)
-        .def("set_vsync", [](Self self, bool enabled) { self->set_vsync(enabled); })
+        .def("set_vsync", [](HeldWindow self, bool enabled) { self->set_vsync(enabled); })
         .def(
-            "set_fullscreen", [](Self self, bool enabled) { self->set_fullscreen(enabled); },
+            "set_fullscreen", [](HeldWindow self, bool enabled) { self->set_fullscreen(enabled); },
             without_gil)
-        .def("is_fullscreen", [](Self self) { return self->is_fullscreen(); })
-        .def("is_open", [](Self self) { return self->is_open(); })
-        .def("due", [](Self self) { return self->due(); })
-        .def("size",
-             [](Self self) { return nb::make_tuple(self->size().width, self->size().height); })
-        .def("route", [](Self self) { return to_python(to_string(self->route())); })
-        .def("context", [](Self self) { return Held(self->context()); });
+        .def("is_fullscreen", [](HeldWindow self) { return self->is_fullscreen(); })
+        .def("is_open", [](HeldWindow self) { return self->is_open(); })
+        .def("due", [](HeldWindow self) { return self->due(); })
+        .def(
+            "size",
+            [](HeldWindow self) { return nb::make_tuple(self->size().width, self->size().height); })
+        .def("route", [](HeldWindow self) { return to_python(to_string(self->route())); })
+        .def("context", [](HeldWindow self) { return Held(self->context()); });
 }
 
 }  // namespace lightwell::python
