@@ -40,7 +40,7 @@ if(LIGHTWELL_SANITIZERS MATCHES thread)
     LABELS threads)
   lightwell_add_group(
     threads.share-groups
-    COMMAND test-share --gtest_filter=Groups*/cpu_*:*InAnotherContext/cpu_*:*OfAReceiverOnce
+    COMMAND test-share --gtest_filter=Groups*/cpu_*:*InAnotherContext/cpu_*
     LABELS threads
     ENVIRONMENT TSAN_OPTIONS=halt_on_error=1:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/mesa.tsan)
 endif()

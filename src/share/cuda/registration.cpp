@@ -9,9 +9,9 @@
 
 namespace lightwell::share {
 
-Registration::Registration(const gl::ContextState& context, const core::Queue& queue, unsigned name,
+Registration::Registration(gl::ContextState& context, const core::Queue& queue, unsigned name,
                            unsigned target)
-    : gl_context_(context), cuda_context_(queue.context) {
+    : gl_context_(context), registered_in_(context.current_native()), cuda_context_(queue.context) {
     require_same_gpu(context, queue);
     require_enabled(Capability::registration);
     const core::cuda::ContextScope scope(cuda_context_);
@@ -36,6 +36,11 @@ Registration::~Registration() {
         core::cuda::clean_up(cuda_context_, "unregister an OpenGL object",
                              [&] { return interop().cuGraphicsUnregisterResource(resource_); });
     }
+}
+
+bool Registration::is_like(const Gate& other) const {
+    return Gate::is_like(other) &&
+           static_cast<const Registration&>(other).registered_in_ == registered_in_;
 }
 
 void Registration::set_map_flags(CUgraphicsMapResourceFlags flags) {

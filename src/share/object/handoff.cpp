@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <exception>
-#include <typeinfo>
 #include <vector>
 
 #include "core/counting.hpp"
@@ -13,7 +12,7 @@
 namespace lightwell::share {
 namespace {
 
-/// Calls `action(group)` for each group of gates of one type, the same way every time.
+/// Calls `action(group)` for each group of like gates, the same way every time.
 template <class Action>
 void for_each_group(Handoff::Objects objects, const Action& action) {
     std::array<Gate*, max_batch_size> gates;
@@ -25,8 +24,8 @@ void for_each_group(Handoff::Objects objects, const Action& action) {
     }
     for (Gate** begin = gates.data(); begin != end;) {
         const Gate& first = **begin;
-        Gate** rest = std::partition(
-            begin + 1, end, [&](const Gate* gate) { return typeid(*gate) == typeid(first); });
+        Gate** rest =
+            std::partition(begin + 1, end, [&](const Gate* gate) { return first.is_like(*gate); });
         action(Gate::Group(begin, rest));
         begin = rest;
     }

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <span>
+#include <typeinfo>
 #include <utility>
 
 #include "core/queue.hpp"
@@ -12,8 +13,8 @@ namespace lightwell::share {
 /// The most objects in one handoff.
 inline constexpr std::size_t max_batch_size = 256;
 
-/// Orders OpenGL's work on an object against a queue's. Gates of one type cross as a group, for
-/// the price of one: the first acts for all. A crossing has two halves each way, so that a ring
+/// Orders OpenGL's work on an object against a queue's. Like gates cross as a group, for the
+/// price of one: the first acts for all. A crossing has two halves each way, so that a ring
 /// can issue OpenGL's half at the moment that lets both sides run ahead.
 class Gate {
 public:
@@ -32,6 +33,11 @@ public:
     static void release(Group group, const core::Queue& queue);
     /// Puts OpenGL's later work after that. Does nothing unless they were just released.
     static void resume(Group group);
+
+    /// Whether the two can be in one group.
+    [[nodiscard]] virtual bool is_like(const Gate& other) const {
+        return typeid(*this) == typeid(other);
+    }
 
     /// Whether, once it is offered, `acquire` and `release` call no OpenGL, and so need no context.
     [[nodiscard]] virtual bool has_independent_halves() const { return false; }
