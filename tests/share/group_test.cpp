@@ -23,6 +23,13 @@ static std::vector<BackEnd> back_ends_for_any_group() {
     return back_ends;
 }
 
+/// The driver alone orders the others.
+static std::vector<BackEnd> back_ends_that_we_order() {
+    std::vector<BackEnd> back_ends = all_back_ends();
+    std::erase_if(back_ends, [](const BackEnd& each) { return each.route == Route::registered; });
+    return back_ends;
+}
+
 namespace {
 
 class Groups : public ShareTest {
@@ -136,6 +143,34 @@ TEST_P(Groups, TwoThreadsWorkAtOnceAndCleanUpAfterAThird) {
     work(0);
     elsewhere.get();
     EXPECT_FALSE(contested.is_mapped());
+}
+
+using GroupsWithNoFence = Groups;
+LIGHTWELL_ON_EACH_OF(back_ends_that_we_order, GroupsWithNoFence);
+
+/// What the new context sees at first is undefined, but no later handoff may suffer.
+TEST_P(GroupsWithNoFence, RecoverWhenObjectsGoToANewContext) {
+    const Buffer buffer = Buffer::create(context, 99, options());
+    Ring ring = Ring::create(context, 99, {1, false, options()});
+    const auto use = [&](std::uint64_t seed) {
+        put(ring.acquire(stream()), pattern(99, seed));
+        write(buffer, seed);
+    };
+    use(1);
+    (void)ring.take_next();
+    use(2);
+    const UsersContext other;
+    other
+        .start([&] {
+            (void)ring.take_next();
+            write(buffer, 3);
+            glFinish();
+        })
+        .get();
+    glFinish();
+    use(4);
+    EXPECT_TRUE(holds(buffer, 4));
+    EXPECT_EQ(gl_get(ring.take_next().gl_name(), 99), pattern(99, 4));
 }
 
 using GroupsOfTheirOwn = Groups;

@@ -48,11 +48,15 @@ public:
     void gl_check(GLuint buffer, std::uint32_t number) const { dispatch(buffer, number, false); }
 
     void compute(void* frame, std::uint32_t number, bool checks = true) const {
+        compute(queue(), frame, number, checks);
+    }
+
+    void compute(const core::Queue& on, void* frame, std::uint32_t number, bool checks) const {
         auto* first = static_cast<std::uint32_t*>(frame);
         auto* verdict =
             static_cast<std::uint32_t*>(compute_verdict_->view(DType::uint32, {1}).data);
         kernel::for_each(
-            queue(), {row_words},
+            on, {row_words},
             CheckAndStamp{checks ? first + row_words : nullptr, first, verdict, number});
     }
 
@@ -192,6 +196,25 @@ TEST_P(Ordering, HoldsThroughARingKeptFull) {
         }
     }
     EXPECT_FALSE(gl_saw_wrong(first));
+}
+
+/// A binary semaphore's waits on two streams are in no order by themselves.
+using OrderingOfStreams = Ordering;
+INSTANTIATE_TEST_SUITE_P(, OrderingOfStreams,
+                         testing::Values(BackEnd{"cuda_imported", Device::cuda(), Route::imported}),
+                         [](const auto& each) { return each.param.name; });
+
+TEST_P(OrderingOfStreams, HoldsWhenTwoTakeTurns) {
+    const core::OwnedQueue second(queue());
+    const Buffer buffer = Buffer::create(context, 2 * row_bytes, options());
+    for (std::uint32_t number = 1; number <= frames; ++number) {
+        const core::Queue& on = number % 2 == 0 ? queue() : second.get();
+        gl_stamp(buffer.gl_name(), number);
+        compute(on, buffer.map(on.stream(), Access::write).data(), number, true);
+        gl_check(buffer.gl_name(), number);
+    }
+    EXPECT_FALSE(gl_saw_wrong(frames));
+    EXPECT_FALSE(compute_saw_wrong());
 }
 
 using OrderingOfThreads = Ordering;

@@ -60,6 +60,14 @@ void KnownUse::note(const core::Queue& queue) noexcept {
     }
 }
 
+void KnownUse::order_before(const core::Queue& queue) const {
+    if (has_lost_track_) {
+        finish("order two CUDA streams");
+    } else if (event_ != nullptr) {
+        core::cuda::wait_for_event(queue, event_);
+    }
+}
+
 void KnownUse::finish(std::string_view action) const noexcept {
     core::cuda::clean_up(context_, action, [&] {
         if (has_lost_track_) {

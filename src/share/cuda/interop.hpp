@@ -72,6 +72,8 @@ public:
 
     /// Call after each piece of work, which must follow the one before.
     void note(const core::Queue& queue) noexcept;
+    /// Puts the queue's later work after it.
+    void order_before(const core::Queue& queue) const;
     /// Waits, counted.
     void finish(std::string_view action) const noexcept;
 

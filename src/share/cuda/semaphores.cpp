@@ -24,6 +24,7 @@ public:
 
     void wait_on(const core::Queue& queue) override {
         const core::cuda::ContextScope scope(queue);
+        last_use_.order_before(queue);
         const CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS none{};
         core::cuda::check(interop().cuWaitExternalSemaphoresAsync(&handle_, &none, 1, queue.handle),
                           "order CUDA after OpenGL");

@@ -65,7 +65,7 @@ void RingBuffer::make_ready(const RingQueue& queue) {
     queue_ = queue;
     if (has_semaphores_) {
         link_to(queue->get());
-        act(Gate::resume);  // For a frame that was never taken.
+        resume();  // For a frame that was never taken.
         act(Gate::offer);
         holder_ = Holder::ready;
         return;

@@ -6,10 +6,12 @@
 
 #include <array>
 #include <mutex>
+#include <optional>
 #include <set>
 
 #include "core/counting.hpp"
 #include "core/errors.hpp"
+#include "core/event.hpp"
 #include "share/route/route_choice.hpp"
 #include "share/route/semaphores.hpp"
 
@@ -108,7 +110,9 @@ public:
     }
 
     void wait_on(const core::Queue& queue) override {
+        core::order_queues(waited_on_.value_or(queue), queue);
         last_queue_.hold(queue);
+        waited_on_ = queue;
         check(wait_(queue.opencl.handle, 1, &handle_, nullptr, 0, nullptr, nullptr),
               "wait for a semaphore");
         keep_order(queue.opencl);
@@ -135,6 +139,8 @@ private:
     decltype(&clReleaseSemaphoreKHR) release_;
     cl_semaphore_khr handle_ = nullptr;
     core::opencl::QueueReference last_queue_;
+    /// That same queue, as one side only waits or only signals.
+    std::optional<core::Queue> waited_on_;
 };
 
 }  // namespace

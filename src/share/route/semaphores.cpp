@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "core/counting.hpp"
 #include "gl/guards.hpp"
@@ -32,16 +33,28 @@ struct SharedSemaphore {
     std::unique_ptr<Semaphore> in_compute;
 };
 
+struct SemaphorePair {
+    SemaphorePair(gl::ContextState& context, const core::Queue& queue)
+        : gl_done(context, queue), compute_done(context, queue) {}
+
+    void finish_compute() const noexcept {
+        gl_done.in_compute->finish();
+        compute_done.in_compute->finish();
+    }
+
+    SharedSemaphore gl_done;
+    SharedSemaphore compute_done;
+};
+
 class SemaphoreGate final : public Gate {
 public:
     SemaphoreGate(const BufferStorage& storage, const core::Queue& queue)
         : storage_(storage),
-          gl_done_(storage.context(), queue),
-          compute_done_(storage.context(), queue) {}
+          made_for_(queue),
+          pair_(std::make_unique<SemaphorePair>(storage.context(), queue)) {}
 
     ~SemaphoreGate() override {
-        gl_done_.in_compute->finish();
-        compute_done_.in_compute->finish();
+        pair_->finish_compute();
         if (storage_.context().is_current()) {
             core::count_host_wait();
             glFinish();
@@ -60,10 +73,22 @@ private:
         return static_cast<GLuint>(group.size());
     }
 
+    /// Whether OpenGL's last wait was in another context, before the group's contexts had fences.
+    [[nodiscard]] bool may_overtake_last_wait() const {
+        return unfenced_in_ != nullptr &&
+               unfenced_in_ != gl::current_handle(storage_.context().api());
+    }
+
     void signal_from_gl(Group group) override {
+        if (may_overtake_last_wait()) {  // That may not even be flushed, so it keeps its pair.
+            auto fresh = std::make_unique<SemaphorePair>(storage_.context(), made_for_);
+            pair_->finish_compute();
+            former_pair_ = std::exchange(pair_, std::move(fresh));
+            unfenced_in_ = nullptr;
+        }
         Names names;
-        glSignalSemaphoreEXT(gl_done_.in_gl.name(), list_buffers(group, names), names.data(), 0,
-                             nullptr, nullptr);
+        glSignalSemaphoreEXT(pair_->gl_done.in_gl.name(), list_buffers(group, names), names.data(),
+                             0, nullptr, nullptr);
         glFlush();  // The signal must be on its way before compute waits for it.
     }
 
@@ -74,22 +99,30 @@ private:
             wait_in_gl(group);
             signal_from_gl(group);
         }
-        gl_done_.in_compute->wait_on(queue);
+        pair_->gl_done.in_compute->wait_on(queue);
     }
 
     void signal_from_queue(Group /*group*/, const core::Queue& queue) override {
-        compute_done_.in_compute->signal_from(queue);
+        pair_->compute_done.in_compute->signal_from(queue);
     }
 
     void wait_in_gl(Group group) override {
+        if (may_overtake_last_wait()) {
+            pair_->finish_compute();  // Whose signal comes after that wait.
+        }
+        const gl::ContextState& context = storage_.context();
+        unfenced_in_ = context.has_several_contexts() ? nullptr : gl::current_handle(context.api());
         Names names;
-        glWaitSemaphoreEXT(compute_done_.in_gl.name(), list_buffers(group, names), names.data(), 0,
-                           nullptr, nullptr);
+        glWaitSemaphoreEXT(pair_->compute_done.in_gl.name(), list_buffers(group, names),
+                           names.data(), 0, nullptr, nullptr);
     }
 
     const BufferStorage& storage_;
-    SharedSemaphore gl_done_;
-    SharedSemaphore compute_done_;
+    /// Only its device and context are used.
+    const core::Queue made_for_;
+    std::unique_ptr<SemaphorePair> pair_;
+    std::unique_ptr<SemaphorePair> former_pair_;
+    const void* unfenced_in_ = nullptr;
 };
 
 }  // namespace

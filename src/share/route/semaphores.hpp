@@ -10,7 +10,9 @@
 namespace lightwell::share {
 
 /// A binary semaphore, as CUDA or OpenCL knows it. Each signal is waited for exactly once, and is
-/// on its way to the GPU before that wait is queued.
+/// on its way to the GPU before that wait is queued. Nothing but their order on the GPU pairs waits
+/// with signals: of two waits that are not in order, both may take one signal, which leaves a later
+/// one waiting for ever.
 class Semaphore {
 public:
     Semaphore() = default;
@@ -18,6 +20,7 @@ public:
     Semaphore(const Semaphore&) = delete;
     Semaphore& operator=(const Semaphore&) = delete;
 
+    /// It follows the last wait, whichever queue that was on.
     virtual void wait_on(const core::Queue& queue) = 0;
     virtual void signal_from(const core::Queue& queue) = 0;
     /// Waits, counted, for its signals and waits: none may be pending when it goes.
