@@ -88,8 +88,8 @@ struct ReceiverOptions {
     bool strict = false;
 };
 
-/// The showing side. Use it where its GL context is current; it may be destroyed anywhere. Copies
-/// name the same connection.
+/// The showing side. Use it on any thread where a context of its share group is current; it may be
+/// destroyed anywhere. Copies name the same connection.
 class RingReceiver {
 public:
     /// Throws `unavailable` if no sender takes it, and `invalid_argument` for a sender whose layout
