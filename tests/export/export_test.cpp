@@ -14,6 +14,7 @@
 
 #if LIGHTWELL_WITH_CUDA
 #include "core/shared_library.hpp"
+#include "share/cuda/interop.hpp"
 #endif
 
 namespace lightwell::test {
@@ -451,6 +452,20 @@ TEST_F(NvidiaExport, AFenceOrdersCudaWithoutAWait) {
         EXPECT_EQ(seen, round * 100);
     }
 }
+
+#if LIGHTWELL_WITH_CUDA
+// Unlike a mapping of external memory, these belong to the GPU and not to one of its contexts.
+TEST_F(NvidiaExport, CudasOwnMemoryIsImportedAsItsPages) {
+    const ImportedMemory memory = import(Export::of(Buffer::create(context, 5000)));
+    decltype(&cuMemRetainAllocationHandle) retain = nullptr;
+    ASSERT_TRUE(
+        core::SharedLibrary::open("libcuda.so.1").load("cuMemRetainAllocationHandle", retain));
+    const core::cuda::ContextScope in_cuda(core::Queue::on(device()).context);
+    CUmemGenericAllocationHandle pages = 0;
+    ASSERT_EQ(retain(&pages, memory.data()), CUDA_SUCCESS);
+    EXPECT_EQ(share::interop().cuMemRelease(pages), CUDA_SUCCESS);
+}
+#endif
 
 TEST_F(NvidiaExport, EachImporterTakesItsOwnKinds) {
     const auto exported = Export::of(Buffer::create(context, 64));

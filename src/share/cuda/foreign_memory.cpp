@@ -115,22 +115,28 @@ std::shared_ptr<std::byte> map_opaque(const core::Queue& queue, int descriptor,
         throw Refused("the memory is on a GPU that CUDA does not see",
                       "export it on one that it does, and check CUDA_VISIBLE_DEVICES");
     }
-    // Whole pages can also be mapped from a peer GPU.
-    const bool is_pages = is_whole_pages(descriptor, layout.allocation_size);
-    if (*holder == queue.device) {
+    // CUDA's own memory is whole pages, and is specified only as those. Mapped so, it also serves
+    // every context of the GPU, and a peer GPU.
+    const bool is_here = *holder == queue.device;
+    if (is_whole_pages(descriptor, layout.allocation_size) && !(is_here && layout.dedicated)) {
         try {
-            return map_external_memory(queue, descriptor, layout);
-        } catch (const Refused& refused) {
-            if (!is_pages) {
-                does_not_fit(descriptor, refused);
+            return first_byte<CudaPages>(queue, descriptor, layout.allocation_size);
+        } catch (const Refused&) {
+            if (!is_here) {
+                throw;
             }
         }
-    } else if (!is_pages) {
+    }
+    if (!is_here) {
         throw Refused(fmt::format("the memory is on {}, and the stream on {}", to_string(*holder),
                                   to_string(queue.device)),
                       "make the memory's GPU current, or give a stream of it");
     }
-    return first_byte<CudaPages>(queue, descriptor, layout.allocation_size);
+    try {
+        return map_external_memory(queue, descriptor, layout);
+    } catch (const Refused& refused) {
+        does_not_fit(descriptor, refused);
+    }
 }
 
 }  // namespace
