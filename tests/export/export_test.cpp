@@ -454,6 +454,30 @@ TEST_F(NvidiaExport, AFenceOrdersCudaWithoutAWait) {
 }
 
 #if LIGHTWELL_WITH_CUDA
+TEST_F(NvidiaExport, FencesAreFreedSeldomAndThatWaitIsCounted) {
+    static int destroyed;
+    static const auto real = share::interop().cuDestroyExternalSemaphore;
+    const auto buffer = Buffer::create(context, 64);
+    const auto exported = Export::of(buffer, {.access = Access::read});
+    std::optional<ImportedMemory> memory = import(exported);
+    destroyed = 0;
+    share::interop().cuDestroyExternalSemaphore = [](CUexternalSemaphore semaphore) {
+        ++destroyed;
+        return real(semaphore);
+    };
+    for (int round = 0; round < 40; ++round) {
+        const Fence fence = exported.flush({.fence = true});
+        order_after(memory->array(), Stream::cpu());
+        const Counters before = counters();
+        memory->wait(fence, Stream::cuda());
+        EXPECT_EQ((counters() - before).host_waits, round == 32 ? 1U : 0U) << round;
+        EXPECT_EQ(destroyed, round < 32 ? 0 : 32) << round;
+    }
+    memory.reset();
+    EXPECT_EQ(destroyed, 40);
+    share::interop().cuDestroyExternalSemaphore = real;
+}
+
 // Unlike a mapping of external memory, these belong to the GPU and not to one of its contexts.
 TEST_F(NvidiaExport, CudasOwnMemoryIsImportedAsItsPages) {
     const ImportedMemory memory = import(Export::of(Buffer::create(context, 5000)));

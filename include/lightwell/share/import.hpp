@@ -43,8 +43,8 @@ public:
                                          std::int64_t offset = 0) const;
 
     /// Puts later work on the stream after the fence. For a `sync_file`, or for the CPU, that is a
-    /// counted wait. A GPU's wait for a semaphore never ends if the exporter dies before its
-    /// signal.
+    /// counted wait. So is one call in 32 with a semaphore, which frees those before it. A GPU's
+    /// wait for a semaphore never ends if the exporter dies before its signal.
     void wait(const Fence& fence, Stream stream) const;
 
 private:

@@ -1,5 +1,6 @@
 #include "share/cuda/foreign_memory.hpp"
 
+#include "core/event.hpp"
 #include "share/cuda/external_memory.hpp"
 #include "share/cuda/late_release.hpp"
 #include "share/cuda/pages.hpp"
@@ -139,6 +140,16 @@ std::shared_ptr<std::byte> map_opaque(const core::Queue& queue, int descriptor,
     }
 }
 
+/// A ruined context runs nothing more, and the next call in it tells of that.
+void finish_quietly(const core::Event& event) {
+    try {
+        if (!event.is_done()) {
+            event.order_before(core::Queue{});
+        }
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch)
+    }
+}
+
 }  // namespace
 
 std::shared_ptr<std::byte> map_in_cuda(const core::Queue& queue, int descriptor,
@@ -162,15 +173,20 @@ std::shared_ptr<void> wait_in_cuda(const core::Queue& queue, int descriptor) {
     core::cuda::check(interop().cuImportExternalSemaphore(&semaphore, &description),
                       "import the fence");
     copy.release();
-    std::shared_ptr<void> owner(semaphore, [context = queue.context](CUexternalSemaphore gone) {
-        release_when_quiet(context, [context, gone] {
-            core::cuda::clean_up(context, "destroy a semaphore",
-                                 [&] { return interop().cuDestroyExternalSemaphore(gone); });
+    const auto passed = std::make_shared<core::Event>();
+    const auto release = [context = queue.context, semaphore, passed] {
+        core::cuda::clean_up(context, "destroy a semaphore", [&] {
+            finish_quietly(*passed);
+            return interop().cuDestroyExternalSemaphore(semaphore);
         });
+    };
+    std::shared_ptr<void> owner(semaphore, [context = queue.context, release](void*) {
+        release_when_quiet(context, release);
     });
     const CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS none{};
     core::cuda::check(interop().cuWaitExternalSemaphoresAsync(&semaphore, &none, 1, queue.handle),
                       "wait for the fence");
+    passed->record(queue);
     return owner;
 }
 

@@ -24,7 +24,8 @@ namespace lightwell::share {
 [[nodiscard]] std::shared_ptr<std::byte> map_in_cuda(const core::Queue& queue, int descriptor,
                                                      const MemoryLayout& layout);
 
-/// Queues a wait for an opaque semaphore. Keep the result until the queue has passed it.
+/// Queues a wait for an opaque semaphore. Dropping the result waits for the whole GPU, by
+/// `release_when_quiet`, and the caller counts that.
 [[nodiscard]] std::shared_ptr<void> wait_in_cuda(const core::Queue& queue, int descriptor);
 
 /// Throws `invalid_argument` if CUDA finds that an opaque descriptor is not memory, or has less

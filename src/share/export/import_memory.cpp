@@ -3,12 +3,12 @@
 #include <linux/dma-buf.h>
 #include <sys/ioctl.h>
 
-#include <deque>
 #include <mutex>
+#include <vector>
 
 #include <lightwell/share/import.hpp>
 
-#include "core/event.hpp"
+#include "core/counting.hpp"
 #include "share/cuda/foreign_memory.hpp"
 #include "share/export/gl_sync.hpp"
 #include "share/export/layout.hpp"
@@ -65,15 +65,7 @@ public:
 
     ~MemoryImport() {
         tell_driver(DMA_BUF_SYNC_END);
-        try {
-            for (const Wait& wait : waits_) {
-                if (!gl::drivers_are_gone()) {
-                    wait.passed.order_before(core::Queue{});
-                }
-            }
-        } catch (const std::exception& error) {
-            core::warn(error.what());
-        }
+        drop_semaphores();
     }
 
     MemoryImport(const MemoryImport&) = delete;
@@ -94,10 +86,8 @@ public:
     const std::shared_ptr<std::byte> memory;
 
 private:
-    struct Wait {
-        std::shared_ptr<void> semaphore;
-        core::Event passed;
-    };
+    /// Destroying a semaphore waits for the whole GPU, so they go this many at a time.
+    static constexpr std::size_t most_semaphores = 32;
 
     /// Brackets the CPU's use of a dma-buf, so that its driver keeps the caches right.
     void tell_driver(std::uint64_t edge) const {
@@ -112,22 +102,31 @@ private:
         const Device device = queue.is_cuda() ? queue.device : device_holding(layout);
         if (stream.kind() == DeviceKind::cpu) {
             const core::OwnedQueue own(queue.is_cuda() ? queue : core::Queue::on(device));
-            const std::shared_ptr<void> semaphore = wait_in_cuda(own.get(), descriptor);
-            return own.get().synchronize();
+            queue_wait(own.get(), descriptor);
+            own.get().synchronize();
+        } else {
+            queue_wait(core::Queue::of(stream, device), descriptor);
         }
-        const core::Queue waiter = core::Queue::of(stream, device);
+    }
+
+    void queue_wait(const core::Queue& waiter, int descriptor) {
         const std::scoped_lock lock(mutex_);
-        while (!waits_.empty() && waits_.front().passed.is_done()) {
-            waits_.pop_front();
+        if (semaphores_.size() == most_semaphores) {
+            drop_semaphores();
         }
-        std::shared_ptr<void> semaphore = wait_in_cuda(waiter, descriptor);
-        waits_.emplace_back().semaphore = std::move(semaphore);
-        waits_.back().passed.record(waiter);
+        semaphores_.push_back(wait_in_cuda(waiter, descriptor));
+    }
+
+    void drop_semaphores() {
+        if (!semaphores_.empty()) {
+            core::count_host_wait();
+            semaphores_.clear();
+        }
     }
 
     FileDescriptor dma_buf_;
     std::mutex mutex_;
-    std::deque<Wait> waits_;
+    std::vector<std::shared_ptr<void>> semaphores_;
 };
 
 }  // namespace share
