@@ -75,6 +75,12 @@ TEST_F(TimelineOnCuda, ASignalThatWouldSetItBackIsRefused) {
     queue().synchronize();
     EXPECT_TRUE(is_refused(3, Stream::cuda()));
     EXPECT_EQ(vk->value(both.vulkan), 7U);
+    // What a stream has waited for counts too.
+    vk->signal({both.vulkan, 9});
+    both.ours->wait(9, stream());
+    EXPECT_TRUE(is_refused(8, stream()));
+    queue().synchronize();
+    EXPECT_EQ(vk->value(both.vulkan), 9U);
     EXPECT_TRUE(fails_with(ErrorKind::invalid_argument, "needs a CUDA stream",
                            [&] { both.ours->wait(1, Stream::cpu()); }));
 }

@@ -42,7 +42,8 @@ public:
     void wait(std::uint64_t value, Stream stream) override {
         const core::Queue queue = resolve(stream);
         const core::cuda::ContextScope scope(queue.context);
-        const auto mark = mark_on(id_of(queue));
+        const StreamId id = id_of(queue);
+        const auto mark = mark_on(id);
         CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS parameters{};
         parameters.params.fence.value = value;
         const auto guard = hold_off_releases();
@@ -50,6 +51,7 @@ public:
             interop().cuWaitExternalSemaphoresAsync(&handle_, &parameters, 1, queue.handle),
             "wait for the semaphore");
         mark->record(queue);
+        note(id, value);
     }
 
     void signal(std::uint64_t value, Stream stream) override {
@@ -64,8 +66,7 @@ public:
             interop().cuSignalExternalSemaphoresAsync(&handle_, &parameters, 1, queue.handle),
             "signal the semaphore");
         mark->record(queue);
-        const std::scoped_lock lock(mutex_);
-        lanes_.at(id).signalled = value;
+        note(id, value);
     }
 
     [[nodiscard]] Device device() const override { return home_.device; }
@@ -77,7 +78,8 @@ private:
     /// What one stream has been given.
     struct Lane {
         std::shared_ptr<Mark> mark;
-        std::uint64_t signalled = 0;
+        /// What the semaphore is at least, once the stream has passed the mark.
+        std::uint64_t least = 0;
     };
 
     [[nodiscard]] core::Queue resolve(Stream stream) const {
@@ -121,18 +123,23 @@ private:
         std::erase_if(lanes_, [&](const auto& entry) {
             const Lane& lane = entry.second;
             const bool is_over = lane.mark.use_count() == 1 && lane.mark->has_passed();
-            reached_ = std::max(reached_, is_over ? lane.signalled : 0);
+            reached_ = std::max(reached_, is_over ? lane.least : 0);
             return is_over;
         });
         return lanes_.emplace(id, Lane{Mark::make(home_.context)}).first->second.mark;
     }
 
-    /// A signal that sets a timeline back can leave its waiters stuck. Signals that are still
+    void note(StreamId id, std::uint64_t value) {
+        const std::scoped_lock lock(mutex_);
+        std::uint64_t& least = lanes_.at(id).least;
+        least = std::max(least, value);
+    }
+
+    /// A signal that sets a timeline back can leave its waiters stuck. Values that are still
     /// queued on other streams prove nothing, as they may come later.
     void require_rise(StreamId id, std::uint64_t value) {
         const std::scoped_lock lock(mutex_);
-        if (const std::uint64_t least = std::max(reached_, lanes_.at(id).signalled);
-            value <= least) {
+        if (const std::uint64_t least = std::max(reached_, lanes_.at(id).least); value <= least) {
             core::fail(ErrorKind::invalid_argument,
                        "a timeline semaphore only rises, so it cannot be set to {} after {}", value,
                        least);
@@ -143,7 +150,7 @@ private:
     CUexternalSemaphore handle_ = nullptr;
     std::mutex mutex_;
     std::map<StreamId, Lane> lanes_;
-    /// The highest value signalled by lanes that are gone.
+    /// The highest value of the lanes that are gone.
     std::uint64_t reached_ = 0;
 };
 
