@@ -454,8 +454,8 @@ typedef struct lightwell_acquire_request {
 } lightwell_acquire_request;
 
 /* Maps the next slot as bytes, all of which you must write. lightwell_mapping_unmap publishes the
- * frame, and releasing the mapping's handle instead publishes nothing. One thread may do these with
- * no OpenGL context, while the context's thread takes frames. */
+ * frame, and releasing the mapping's handle instead publishes nothing. Other threads may do these
+ * with no OpenGL context, while the context's thread takes frames. */
 lightwell_status lightwell_ring_acquire(lightwell_ring ring,
                                         const lightwell_acquire_request* request,
                                         lightwell_array* array, lightwell_mapping* mapping);

@@ -1,8 +1,10 @@
 // Rings. A producer's calls look only at the table of handles, and so need no context.
 
+#include <chrono>
 #include <iterator>
 
 #include <lightwell/share/ring.hpp>
+#include <lightwell/share/rules.hpp>
 
 #include "capi/sharing.hpp"
 
@@ -21,6 +23,22 @@ struct FrameObject {
     static constexpr std::string_view noun = "a ring's frame";
     RingFrame frame;
 };
+
+/// Another producer, or a take of the last frame again, may get to a free slot first.
+Mapping acquire(RingObject& object, Stream stream, const Dims& shape) {
+    const auto start = std::chrono::steady_clock::now();
+    for (;;) {
+        const auto left = object.timeout - (std::chrono::steady_clock::now() - start);
+        const bool saw_a_slot = left.count() > 0 && object.ring.wait_for_slot(left);
+        try {
+            return object.ring.acquire(stream, shape);
+        } catch (const RuleError& error) {
+            if (!saw_a_slot || error.rule() != Rule::ring_full) {
+                throw;
+            }
+        }
+    }
+}
 
 lightwell_frame_info info_of(const RingFrame& frame) {
     lightwell_frame_info info{.struct_size = 0,
@@ -69,12 +87,9 @@ lightwell_status lightwell_ring_acquire(lightwell_ring ring,
             reject("a frame has at most {} axes, not {}", std::size(asked.shape), asked.rank);
         }
         const Stream stream = to_stream(asked.device_kind, asked.stream);
-        if (found->timeout.count() > 0) {
-            (void)found->ring.wait_for_slot(found->timeout);  // If none came, the acquire says so.
-        }
         const auto slot = std::make_shared<MappingObject>();
         slot->is_ring_slot = true;
-        slot->of_buffer = found->ring.acquire(stream, Dims(std::span(asked.shape, asked.rank)));
+        slot->of_buffer = acquire(*found, stream, Dims(std::span(asked.shape, asked.rank)));
         const lightwell_array ours = array_of(slot->of_buffer);
         handle = add(slot);
         output.fill(ours);

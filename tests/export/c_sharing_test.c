@@ -4,6 +4,7 @@
 #define _POSIX_C_SOURCE 200809L /* NOLINT(readability-identifier-naming) */
 
 #include <epoxy/gl.h>
+#include <math.h>
 #include <pthread.h>
 #include <sched.h>
 #include <time.h>
@@ -265,7 +266,7 @@ static void test_timeout(void) {
     STRUCT(lightwell_ring_options, options);
     STRUCT(lightwell_frame_info, info);
     lightwell_ring ring;
-    pthread_t producer;
+    pthread_t producers[3];
     options.slots = 2;
     options.timeout = -1;
     GIVES(LIGHTWELL_INVALID_ARGUMENT, lightwell_ring_create(context, 8, &options, &ring));
@@ -276,15 +277,19 @@ static void test_timeout(void) {
     GIVES(LIGHTWELL_RING_FULL, publish(ring, 2));
     OK(lightwell_handle_release(ring));
 
-    /* This producer never finds the ring full, and only its closing ends the last wait. */
-    options.timeout = 60;
+    /* These never find the ring full, though each slot wakes them all. Closing ends their waits. */
+    options.timeout = INFINITY;
     OK(lightwell_ring_create(context, 8, &options, &ring));
-    CHECK(pthread_create(&producer, NULL, produce_until_closed, &ring) == 0);
-    while (take(ring, 0, &info) < 20) {
+    for (int index = 0; index < 3; ++index) {
+        CHECK(pthread_create(&producers[index], NULL, produce_until_closed, &ring) == 0);
+    }
+    while (take(ring, 0, &info) < 0 || info.number < threaded_frames) {
         sched_yield();
     }
     OK(lightwell_ring_close(ring));
-    CHECK(pthread_join(producer, NULL) == 0);
+    for (int index = 0; index < 3; ++index) {
+        CHECK(pthread_join(producers[index], NULL) == 0);
+    }
     OK(lightwell_handle_release(ring));
 }
 
