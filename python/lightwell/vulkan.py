@@ -12,7 +12,7 @@ from typing import Any, Literal
 from . import _native
 from ._array import Array
 from ._dtypes import item_size, parse_dtype
-from ._errors import ArgumentError, MisuseError
+from ._errors import ArgumentError, MisuseError, brief
 from ._streams import CPU, current_stream, device_name, parse_device, parse_stream, stream_owner
 from .gl._export import MemoryLayout
 from .gl._import import descriptor_number
@@ -30,7 +30,11 @@ def find_device(uuid: Any) -> str | None:
 
     It takes 16 bytes, a sequence of their values, or a `uuid.UUID`.
     """
-    found = _native.find_device(bytes(iter(getattr(uuid, "bytes", uuid))))
+    try:
+        wanted = bytes(iter(getattr(uuid, "bytes", uuid)))
+    except (TypeError, ValueError):
+        raise TypeError(f"uuid must be 16 bytes or a uuid.UUID, not {brief(uuid)}") from None
+    found = _native.find_device(wanted)
     return None if found is None else device_name(found)
 
 

@@ -155,8 +155,8 @@ def test_a_uuid_finds_its_device(peer):
     found = peer.uuid().contents
     for form in (found, bytes(found), list(found), uuid.UUID(bytes=bytes(found))):
         assert lw.vulkan.find_device(form) == (peer.device if peer.on_gpu else None)
-    for wrong in (b"short", 16):
-        with pytest.raises(TypeError):
+    for wrong in (b"short", 16, "GPU-12345678", [300] * 16):
+        with pytest.raises(TypeError, match="uuid must be 16 bytes"):
             lw.vulkan.find_device(wrong)
 
 
