@@ -2,16 +2,32 @@
 
 #include <epoxy/gl.h>
 
-namespace lightwell::gl {
+#include <string_view>
 
+namespace lightwell::gl {
+namespace {
+
+const char* text_of(GLenum name) {
+    const auto* text = reinterpret_cast<const char*>(glGetString(name));
+    return text != nullptr ? text : "";
+}
+
+}  // namespace
+
+// epoxy_is_desktop_gl searches the disk for GLX at every call, which is too slow for a handoff.
 bool is_es() {
-    return !epoxy_is_desktop_gl();
+    return std::string_view(text_of(GL_VERSION)).starts_with("OpenGL ES");
 }
 
 bool offers(Since version, const char* extension) {
     const int first = is_es() ? version.es : version.desktop;
-    return (first != 0 && epoxy_gl_version() >= first) ||
-           (extension != nullptr && epoxy_has_gl_extension(extension));
+    if (first != 0 && epoxy_gl_version() >= first) {
+        return true;
+    }
+    // Only OpenGL ES is sure to have them in one string, which is far quicker to search.
+    return extension != nullptr &&
+           (is_es() ? epoxy_extension_in_string(text_of(GL_EXTENSIONS), extension)
+                    : epoxy_has_gl_extension(extension));
 }
 
 }  // namespace lightwell::gl

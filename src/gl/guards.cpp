@@ -104,9 +104,8 @@ bool has_pixel_transfer() {
 /// The setting that packs rows upside down, or GL_NONE.
 GLenum row_inversion() {
     if (is_es()) {
-        return epoxy_has_gl_extension("GL_ANGLE_pack_reverse_row_order")
-                   ? GL_PACK_REVERSE_ROW_ORDER_ANGLE
-                   : GL_NONE;
+        return offers({}, "GL_ANGLE_pack_reverse_row_order") ? GL_PACK_REVERSE_ROW_ORDER_ANGLE
+                                                             : GL_NONE;
     }
     // Mesa offers GL_MESA_pack_invert, and searching the extensions would take too long here.
     const auto* version = reinterpret_cast<const char*>(glGetString(GL_VERSION));

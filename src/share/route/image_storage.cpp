@@ -119,10 +119,9 @@ GLenum size_limit_query(TextureKind kind) {
 /// Linear filters would leave such a texture incomplete.
 bool needs_nearest(const Format& format) {
     return format.is_integer() ||
-           (gl::is_es() &&
-            (format.is_depth() ||
-             (format.dtype == DType::float32 && format.id != PixelFormat::r11f_g11f_b10f &&
-              !epoxy_has_gl_extension("GL_OES_texture_float_linear"))));
+           (gl::is_es() && (format.is_depth() || (format.dtype == DType::float32 &&
+                                                  format.id != PixelFormat::r11f_g11f_b10f &&
+                                                  !gl::offers({}, "GL_OES_texture_float_linear"))));
 }
 
 constexpr const char* no_legacy_renderbuffers =

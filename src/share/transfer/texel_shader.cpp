@@ -52,7 +52,7 @@ bool is_signed(const Format& format) {
 }
 
 bool skips_srgb_decoding() {
-    return epoxy_has_gl_extension("GL_EXT_texture_sRGB_decode");
+    return gl::offers({}, "GL_EXT_texture_sRGB_decode");
 }
 
 /// The end of the sampler's type, and the coordinates that it takes.
