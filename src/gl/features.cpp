@@ -30,4 +30,10 @@ bool offers(Since version, const char* extension) {
                     : epoxy_has_gl_extension(extension));
 }
 
+void memory_barrier(unsigned bits) {
+    if (offers({.desktop = 42, .es = 31}, "GL_ARB_shader_image_load_store")) {
+        glMemoryBarrier(bits);
+    }
+}
+
 }  // namespace lightwell::gl

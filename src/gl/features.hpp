@@ -15,6 +15,9 @@ struct Since {
 /// Whether the context has that version, or else the extension.
 [[nodiscard]] bool offers(Since version, const char* extension = nullptr);
 
+/// `glMemoryBarrier`, if the context has it. Persistent mappings can exist without.
+void memory_barrier(unsigned bits);
+
 /// Whether it has `glGetTexLevelParameteriv`, without which a texture's size cannot be learnt.
 [[nodiscard]] inline bool describes_textures() {
     return offers({.desktop = 10, .es = 31});

@@ -58,3 +58,24 @@ def test_a_missing_loader_is_named(tmp_path):
     """
     path = f"{tmp_path}:{os.environ.get('LD_LIBRARY_PATH', '')}"
     assert run_python(START + code, LD_LIBRARY_PATH=path).endswith("install libgles2")
+
+
+def test_a_persistent_mapping_without_memory_barriers():
+    """Desktop OpenGL before 4.2 can lack a function too."""
+    code = """
+        import ctypes, numpy as np, lightwell as lw
+        from lightwell.gl._opengl import library
+        lw.gl.Context.headless()
+        gl, name, size = library(), ctypes.c_uint(), ctypes.c_size_t(4)
+        array_buffer, coherent_both_ways = 0x8892, 0xC3
+        gl.glGenBuffers(1, ctypes.byref(name))
+        gl.glBindBuffer(array_buffer, name)
+        gl.glBufferStorage(array_buffer, size, None, coherent_both_ways)
+        gl.glMapBufferRange.restype = ctypes.c_void_p
+        address = gl.glMapBufferRange(array_buffer, ctypes.c_size_t(0), size, coherent_both_ways)
+        lw.gl.Buffer.adopt(name.value).write(np.arange(4, dtype="uint8"))
+        print(list(ctypes.string_at(address, 4)))
+    """
+    hidden = "-GL_ARB_shader_image_load_store -GL_EXT_shader_image_load_store"
+    printed = run_python(code, MESA_GL_VERSION_OVERRIDE="3.3", MESA_EXTENSION_OVERRIDE=hidden)
+    assert printed == "[0, 1, 2, 3]"

@@ -1,5 +1,6 @@
 #include "core/counting.hpp"
 #include "core/errors.hpp"
+#include "gl/features.hpp"
 #include "gl/guards.hpp"
 #include "share/route/back_ends.hpp"
 #include "share/route/route_choice.hpp"
@@ -72,7 +73,7 @@ private:
             broken(Rule::mapped_by_gl, fmt::format("buffer {}", storage_.name()),
                    "in part, or not to read and write; refresh() finds a route that takes that");
         }
-        glMemoryBarrier(GL_CLIENT_MAPPED_BUFFER_BARRIER_BIT);
+        gl::memory_barrier(GL_CLIENT_MAPPED_BUFFER_BARRIER_BIT);
         core::count_host_wait();
         glFinish();
     }
@@ -92,7 +93,7 @@ private:
             const gl::Bound bound(GL_COPY_WRITE_BUFFER, storage_.name());
             glFlushMappedBufferRange(GL_COPY_WRITE_BUFFER, 0, request.bytes);
         }
-        glMemoryBarrier(GL_CLIENT_MAPPED_BUFFER_BARRIER_BIT);
+        gl::memory_barrier(GL_CLIENT_MAPPED_BUFFER_BARRIER_BIT);
     }
 
     const BufferStorage& storage_;
