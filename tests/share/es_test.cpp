@@ -389,29 +389,71 @@ TEST_F(Es, KeepsAProgramThatWaitsToBeDeleted) {
     EXPECT_TRUE(glIsProgram(name));
 }
 
-TEST_F(Es, ExportsAShadowWhereItHasMemoryForOne) {
-    const Texture cube =
-        Texture::create(context, {TextureKind::cube, PixelFormat::rgba8, 6, 6, 6, 2});
-    es_put(cube, {1, 4}, 3, 3, pattern(36, 1));
-    const auto make = [&] {
-        return Export::of(context, GL_TEXTURE_CUBE_MAP_POSITIVE_Z, cube.gl_name(),
-                          {.level = 1, .allow_shadow = true});
-    };
-    if (!context.cuda_device()) {
-        EXPECT_TRUE(fails_with(ErrorKind::unavailable, "texture", make));
-        return;
+/// A shadow needs memory to export. Mesa's software renderer pins memory in OpenGL ES too, but does
+/// not list the extension there, so it takes the place of the first.
+class EsShadows : public Es {
+protected:
+    EsShadows() {
+        (void)glGetStringi(GL_EXTENSIONS, 0);  // Makes libepoxy find the function.
+        real_ = epoxy_glGetStringi;
+        if (!context.cuda_device()) {
+            epoxy_glGetStringi = [](GLenum name, GLuint index) {
+                return index == 0 ? reinterpret_cast<const GLubyte*>("GL_AMD_pinned_memory")
+                                  : real_(name, index);
+            };
+        }
     }
-    const Export exported = make();
-    const auto memory =
-        ImportedMemory::open(exported.descriptor().get(), exported.layout(), Stream::cuda());
-    const core::Queue queue = core::Queue::on(memory.device());
-    Bytes bytes(36);
-    core::download(queue, bytes.data(), memory.data(), 36);
-    EXPECT_EQ(bytes, pattern(36, 1));
-    core::upload(queue, memory.data(), pattern(36, 2).data(), 36);
-    queue.synchronize();
-    exported.flush({FlushDirection::to_gl});
-    EXPECT_EQ(get(cube.map({}, Access::read, {1, 4})), pattern(36, 2));
+    ~EsShadows() override { epoxy_glGetStringi = real_; }
+
+    /// Returns what the shadow held, and gives OpenGL `next` through it.
+    [[nodiscard]] Bytes exchange(GLenum target, GLuint name, int level, const Bytes& next) const {
+        const Export exported =
+            Export::of(context, target, name, {.level = level, .allow_shadow = true});
+        EXPECT_EQ(exported.layout().size, std::ssize(next));
+        const auto memory = ImportedMemory::open(exported.descriptor().get(), exported.layout(),
+                                                 context.cuda_device() ? Stream::cuda() : Stream{});
+        const core::Queue queue = core::Queue::on(memory.device());
+        Bytes old(next.size());
+        core::download(queue, old.data(), memory.data(), std::ssize(old));
+        core::upload(queue, memory.data(), next.data(), std::ssize(next));
+        queue.synchronize();
+        exported.flush({FlushDirection::to_gl});
+        return old;
+    }
+
+private:
+    static inline PFNGLGETSTRINGIPROC real_ = nullptr;
+};
+
+TEST_F(EsShadows, CarryAFaceBothWays) {
+    // A framebuffer reads the first, and a shader the second.
+    for (const PixelFormat format : {PixelFormat::rgba8, PixelFormat::luminance_alpha8}) {
+        const Texture cube = Texture::create(context, {TextureKind::cube, format, 6, 6, 6, 2});
+        const std::int64_t size = 9 * share::format_of(format).texel_bytes();
+        es_put(cube, {1, 4}, 3, 3, pattern(size, 1));
+        EXPECT_EQ(exchange(GL_TEXTURE_CUBE_MAP_POSITIVE_Z, cube.gl_name(), 1, pattern(size, 2)),
+                  pattern(size, 1));
+        EXPECT_EQ(get(cube.map({}, Access::read, {1, 4})), pattern(size, 2));
+    }
+}
+
+TEST_F(EsShadows, HoldAnUnsizedFormatAsItIsStored) {
+    const Format& format = share::format_of(PixelFormat::rgba32f);
+    const gl::Object users(context, gl::ObjectKind::texture);
+    const gl::Bound bound(GL_TEXTURE_2D, users.name());
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, 3, 2, 0, GL_RGBA, GL_FLOAT,
+                 texel_pattern(format, 6, 1).data());
+    EXPECT_EQ(exchange(GL_TEXTURE_2D, users.name(), 0, texel_pattern(format, 6, 2)),
+              texel_pattern(format, 6, 1));
+    EXPECT_EQ(get(Texture::adopt(context, users.name()).map({}, Access::read)),
+              texel_pattern(format, 6, 2));
+}
+
+TEST_F(Es, ExportsATextureWhereItHasMemoryForAShadow) {
+    const Texture texture = Texture::create(context, {.width = 3, .height = 2});
+    const auto make = [&] { return Export::of(texture, {.allow_shadow = true}); };
+    EXPECT_TRUE(context.cuda_device() ? testing::AssertionResult(make().is_shadow())
+                                      : fails_with(ErrorKind::unavailable, "texture", make));
 }
 
 TEST_F(Es, PassesTheDoctor) {

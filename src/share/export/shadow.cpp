@@ -49,15 +49,16 @@ public:
         layout = object.layout;
         if (object.buffer == 0) {
             format_ = &format_to_copy(object, options.access);
+            // OpenGL ES has no glGetTexImage.
+            if (object.binding == GL_RENDERBUFFER || gl::is_es()) {
+                image_.adopt(static_cast<TextureKind>(object.binding), object.name);
+                copier_.emplace(image_);
+                format_ = &image_.format();  // An unsized one may hold floats there.
+            }
             layout.dtype = format_->dtype;
             layout.channels = format_->stored_channels();
             layout.stride = layout.width * format_->texel_bytes();
             layout.size = layout.stride * layout.height * layout.depth;
-        }
-        // OpenGL ES has no glGetTexImage.
-        if (object.binding == GL_RENDERBUFFER || (object.buffer == 0 && gl::is_es())) {
-            image_.adopt(static_cast<TextureKind>(object.binding), object.name);
-            copier_.emplace(image_);
         }
         const core::Queue queue = home_queue(context);
         storage_.allocate(layout.offset + layout.size);
@@ -72,9 +73,7 @@ public:
     [[nodiscard]] GLuint gl_buffer() const override { return storage_.name(); }
 
     void update_importer() override {
-        if (gl::offers({.desktop = 42, .es = 31})) {
-            glMemoryBarrier(GL_ALL_BARRIER_BITS);  // For what shaders have stored.
-        }
+        gl::memory_barrier(GL_ALL_BARRIER_BITS);  // For what shaders have stored.
         const gl::ErrorScope errors;
         if (object_.buffer != 0) {
             copy_range(storage_.name(), object_.buffer);
