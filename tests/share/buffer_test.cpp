@@ -171,12 +171,14 @@ TEST_F(GlTest, ARelayCarriesWhatTheAccessNeeds) {
         relayed->enter_gl(request);
         return old;
     };
+    const Counters before = counters();
     EXPECT_EQ(exchange(Access::write, pattern(99, 2)), pattern(99, 1));
     EXPECT_EQ(gl_get(users.name, 99), pattern(99, 2));
     gl_put(users.name, pattern(99, 3));
     EXPECT_EQ(exchange(Access::read, {}), pattern(99, 3));
     exchange(Access::overwrite, pattern(99, 4));
     EXPECT_EQ(gl_get(users.name, 99), pattern(99, 4));
+    EXPECT_EQ((counters() - before).copied_bytes, 4 * 99U);
 }
 
 TEST_P(Buffers, Resize) {

@@ -117,10 +117,14 @@ TEST_P(Mirrors, CopyImagesOfManySizesTogether) {
                           texels(sources.emplace_back(queue(), pattern(pitch * rows, index))),
                           width, rows});
     }
+    const Counters before = counters();
     share::copy_all(queue(), copies);
+    std::uint64_t uncounted = (counters() - before).copied_bytes;
     for (std::size_t index = 0; index < copies.size(); ++index) {
         EXPECT_EQ(targets[index].get(), sources[index].get()) << index;
+        uncounted -= sources[index].get().size();
     }
+    EXPECT_EQ(uncounted, 0U);
 }
 
 #if LIGHTWELL_WITH_CUDA

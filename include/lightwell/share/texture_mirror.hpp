@@ -10,6 +10,7 @@ namespace lightwell {
 /// Maps every face, layer and level of a texture in one handoff, and keeps CUDA arrays of yours
 /// equal to some of them. It serves libraries that take no array but their own. A part is what
 /// `Texture::map` would cover. Where the route needs a pixel buffer, that holds the whole texture.
+/// Copies to and from the arrays count as `copied_bytes`.
 class TextureMirror {
 public:
     explicit TextureMirror(Texture texture);

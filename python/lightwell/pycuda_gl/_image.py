@@ -24,7 +24,6 @@ class ImageCopies:
         self._texture, self._context = texture, context
         self._owner = ArrayOwner(context)
         self._mirror = _native.TextureMirror.create(texture._native)
-        self._array_bytes = 0
         self._linear: _native.Memory | None = None
         self._stream, self._writes = 0, False
         #: What the present mapping has handed out last: "array" or "pointer".
@@ -33,7 +32,7 @@ class ImageCopies:
     def forget(self) -> None:
         """For a texture that has new storage."""
         self._mirror = _native.TextureMirror.create(self._texture._native)
-        self._linear, self._array_bytes = None, 0
+        self._linear = None
         self._owner.free(self._arrays)
 
     def __del__(self, is_finalizing: Callable[[], bool] = sys.is_finalizing) -> None:
@@ -46,7 +45,6 @@ class ImageCopies:
         """The copies are filled even to be overwritten, so that a partial write keeps the rest."""
         self._mirror.map(stream, access)
         self._stream, self._writes, self._form = stream, access != "read", None
-        count_copy(self._array_bytes)
 
     def _use_as(self, form: str) -> None:
         if self._form is not None and self._writes:
@@ -73,9 +71,6 @@ class ImageCopies:
         array = self._owner.make(_cuda.array_layout(extent, spec.dtype, channels))
         self._mirror.add(level, layer, array.handle)
         self._arrays[layer, level] = array
-        size = width * height * depth * channels * item_size(spec.dtype)
-        self._array_bytes += size
-        count_copy(size)
 
     def pointer(self) -> tuple[int, int]:
         dtype, shape = self._texture._layout(0)
@@ -101,7 +96,5 @@ class ImageCopies:
             if self._writes and linear is not None:
                 self._mirror.copy_from(linear)
                 count_copy(math.prod(linear.shape) * item_size(linear.dtype))
-            elif self._writes:
-                count_copy(self._array_bytes)
         finally:
             self._mirror.unmap(linear is None)

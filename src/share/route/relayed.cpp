@@ -1,5 +1,6 @@
 // Shares a second buffer, to and from which OpenGL copies the user's on the GPU.
 
+#include "core/counting.hpp"
 #include "share/route/back_ends.hpp"
 
 namespace lightwell::share {
@@ -18,6 +19,7 @@ public:
     void leave_gl(const core::Queue& queue, const Request& request) override {
         if (request.access != Access::overwrite) {
             copy_buffer(relay_.name(), storage_.name(), request.bytes);
+            core::count_copied_bytes(request.bytes);
         }
         inner_->leave_gl(queue, request);
     }
@@ -34,6 +36,7 @@ public:
         inner_->enter_gl(request);
         if (request.access != Access::read) {
             copy_buffer(storage_.name(), relay_.name(), request.bytes);
+            core::count_copied_bytes(request.bytes);
         }
     }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/counting.hpp"
 #include "kernel/for_each.hpp"
 
 namespace lightwell::share {
@@ -139,6 +140,7 @@ void copy_all(const core::Queue& queue, std::span<const TexelCopy> copies) {
         kernel::Grid grid{0, 0};
         for (const TexelCopy& copy : some) {
             grid = {std::max<std::int64_t>(grid.width, copy.width), grid.height + copy.rows};
+            core::count_copied_bytes(std::int64_t{copy.width} * copy.rows * copy.from.size);
         }
         kernel::for_each(queue, grid, body);
         copies = copies.subspan(some.size());

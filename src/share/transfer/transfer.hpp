@@ -20,7 +20,8 @@ struct MappedTexels {
 /// For a kernel. Of a CUDA array, they are in the layer that the attachment has selected.
 [[nodiscard]] Texels texels_for_kernel(const MappedTexels& mapped);
 
-/// One kernel serves many copies, as the driver's own each take several microseconds.
+/// One kernel serves many copies, as the driver's own each take several microseconds. They count
+/// as `copied_bytes`.
 void copy_all(const core::Queue& queue, std::span<const TexelCopy> copies);
 
 void write_texels(const MappedTexels& to, const PixelArray& from, const TransferOptions& options);
