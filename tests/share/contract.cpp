@@ -10,6 +10,7 @@
 
 #include "gl/context_state.hpp"
 #include "gl/egl.hpp"
+#include "gl/guards.hpp"
 #include "share/route/buffer_storage.hpp"
 
 #if LIGHTWELL_WITH_CUDA
@@ -96,6 +97,11 @@ void copy_texels(const MappedImage& image, std::uint8_t* bytes, bool to_image) {
     core::cuda::check(share::interop().cuMemcpy3DAsync(&copy, queue.handle), "copy texels");
     queue.synchronize();
 #endif
+}
+
+GLenum target_of(const TextureSpec& spec, SubImage part) {
+    return spec.kind == TextureKind::cube ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + part.layer
+                                          : static_cast<GLenum>(spec.kind);
 }
 
 /// A 2D texture like one layer of another, which glCopyImageSubData connects to any kind.
@@ -331,16 +337,28 @@ Bytes DeviceBytes::get() const {
     return bytes;
 }
 
+// Not by the texture's name, as NVIDIA's glTextureSubImage3D takes a face from the wrong place.
+void gl_upload(const Texture& texture, SubImage part, share::PixelLayout layout,
+               const Bytes& bytes) {
+    const TextureSpec spec = texture.spec();
+    const int width = std::max(spec.width >> part.level, 1);
+    const int height = std::max(spec.height >> part.level, 1);
+    const gl::PixelStore store(gl::PixelDirection::unpack, 0);
+    const gl::Bound bound(static_cast<GLenum>(spec.kind), texture.gl_name());
+    if (spec.kind == TextureKind::texture_3d || spec.kind == TextureKind::array_2d) {
+        glTexSubImage3D(target_of(spec, part), part.level, 0, 0, part.layer, width, height, 1,
+                        layout.format, layout.type, bytes.data());
+    } else {
+        glTexSubImage2D(target_of(spec, part), part.level, 0, 0, width, height, layout.format,
+                        layout.type, bytes.data());
+    }
+}
+
 void gl_put(const Texture& texture, SubImage part, const Bytes& bytes) {
     const Relay relay(texture, part.level);
     ASSERT_EQ(std::ssize(bytes), relay.format.texel_bytes() * relay.width * relay.height);
     if (relay.format.is_legacy()) {  // Not every driver copies these from image to image.
-        const auto [format, type] = relay.format.layout();
-        return relay.spec.depth > 1
-                   ? glTextureSubImage3D(texture.gl_name(), part.level, 0, 0, part.layer,
-                                         relay.width, relay.height, 1, format, type, bytes.data())
-                   : glTextureSubImage2D(texture.gl_name(), part.level, 0, 0, relay.width,
-                                         relay.height, format, type, bytes.data());
+        return gl_upload(texture, part, relay.format.layout(), bytes);
     }
     glTextureSubImage2D(relay.name, 0, 0, 0, relay.width, relay.height, relay.format.gl_format,
                         relay.format.gl_type(), bytes.data());
@@ -353,9 +371,12 @@ Bytes gl_get(const Texture& texture, SubImage part) {
     const Relay relay(texture, part.level);
     Bytes bytes(relay.format.texel_bytes() * relay.width * relay.height);
     if (relay.format.is_legacy()) {
-        glGetTextureSubImage(texture.gl_name(), part.level, 0, 0, part.layer, relay.width,
-                             relay.height, 1, relay.format.gl_format, relay.format.gl_type(),
-                             static_cast<GLsizei>(bytes.size()), bytes.data());
+        Bytes level(bytes.size() * relay.spec.depth);
+        const gl::Bound bound(static_cast<GLenum>(relay.spec.kind), texture.gl_name());
+        glGetTexImage(target_of(relay.spec, part), part.level, relay.format.gl_format,
+                      relay.format.gl_type(), level.data());
+        const int layer = relay.spec.kind == TextureKind::cube ? 0 : part.layer;
+        std::copy_n(level.begin() + layer * std::ssize(bytes), bytes.size(), bytes.begin());
         return bytes;
     }
     glCopyImageSubData(texture.gl_name(), static_cast<GLenum>(relay.spec.kind), part.level, 0, 0,

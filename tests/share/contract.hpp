@@ -141,6 +141,9 @@ private:
 /// One layer's texels, through OpenGL alone, laid out as a mapping's.
 void gl_put(const Texture& texture, SubImage part, const Bytes& bytes);
 [[nodiscard]] Bytes gl_get(const Texture& texture, SubImage part = {});
+/// Fills one layer by calls that OpenGL ES has too.
+void gl_upload(const Texture& texture, SubImage part, share::PixelLayout layout,
+               const Bytes& bytes);
 
 /// Through OpenGL alone.
 void gl_put(GLuint buffer, const Bytes& bytes);

@@ -51,22 +51,9 @@ Bytes exact_pattern(const Format& format, int texels, int seed) {
 }
 
 /// Through OpenGL ES alone.
-void es_put(const Texture& texture, SubImage part, int width, int height, const Bytes& texels) {
-    const TextureSpec spec = texture.spec();
-    const Format& format = share::format_of(spec.format);
-    const auto [layout, type] = format.es_layout();
-    const Bytes bytes = used_channels(format, texels);
-    const auto target = static_cast<GLenum>(spec.kind);
-    const gl::PixelStore store(gl::PixelDirection::unpack, 0);
-    const gl::Bound bound(target, texture.gl_name());
-    if (spec.kind == TextureKind::texture_3d || spec.kind == TextureKind::array_2d) {
-        glTexSubImage3D(target, part.level, 0, 0, part.layer, width, height, 1, layout, type,
-                        bytes.data());
-    } else {
-        glTexSubImage2D(
-            spec.kind == TextureKind::cube ? GL_TEXTURE_CUBE_MAP_POSITIVE_X + part.layer : target,
-            part.level, 0, 0, width, height, layout, type, bytes.data());
-    }
+void es_put(const Texture& texture, SubImage part, const Bytes& texels) {
+    const Format& format = share::format_of(texture.spec().format);
+    gl_upload(texture, part, format.es_layout(), used_channels(format, texels));
 }
 
 class EsImages : public ImageTest {
@@ -103,7 +90,7 @@ protected:
             return used_channels(format, all);
         };
         for (int layer = 0; layer < layers; ++layer) {
-            es_put(texture, {1, layer}, width, height, texels(layer));
+            es_put(texture, {1, layer}, texels(layer));
         }
         ASSERT_EQ(mapped(), used_channels(format, all_layers(0)));
         for (int layer = is_3d ? 0 : layers - 1; layer >= 0; --layer) {
@@ -430,7 +417,7 @@ TEST_F(EsShadows, CarryAFaceBothWays) {
     for (const PixelFormat format : {PixelFormat::rgba8, PixelFormat::luminance_alpha8}) {
         const Texture cube = Texture::create(context, {TextureKind::cube, format, 6, 6, 6, 2});
         const std::int64_t size = 9 * share::format_of(format).texel_bytes();
-        es_put(cube, {1, 4}, 3, 3, pattern(size, 1));
+        es_put(cube, {1, 4}, pattern(size, 1));
         EXPECT_EQ(exchange(GL_TEXTURE_CUBE_MAP_POSITIVE_Z, cube.gl_name(), 1, pattern(size, 2)),
                   pattern(size, 1));
         EXPECT_EQ(get(cube.map({}, Access::read, {1, 4})), pattern(size, 2));

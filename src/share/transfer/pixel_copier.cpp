@@ -13,6 +13,14 @@ bool can_use(gl::Since version, const char* extension) {
     return !is_disabled(Capability::texture_extensions) && gl::offers(version, extension);
 }
 
+/// NVIDIA's calls that take a cube's face for a layer can stray outside their memory. So
+/// `glGetTextureSubImage` gets no legacy format, and no cube but of R, RG or RGBA, which is
+/// verified.
+bool is_safe_to_read_in_boxes(const ImageStorage& image) {
+    const Format& format = image.format();
+    return !format.is_legacy() && (format.registers || !image.is(TextureKind::cube));
+}
+
 /// Uploads from the bound pixel buffer to the bound texture. Of a cube, the box is one face.
 void put_pixels(const ImageStorage& texture, int level, const Box& box, PixelLayout layout,
                 BufferPlace from) {
@@ -58,7 +66,8 @@ Repacking repacking_for(const Format& format) {
 PixelCopier::PixelCopier(const ImageStorage& image)
     : image_(image),
       is_es_(gl::is_es()),
-      reads_boxes_(can_use({.desktop = 45}, "GL_ARB_get_texture_sub_image")),
+      reads_boxes_(can_use({.desktop = 45}, "GL_ARB_get_texture_sub_image") &&
+                   is_safe_to_read_in_boxes(image)),
       copies_images_(can_use({.desktop = 43, .es = 32}, "GL_ARB_copy_image") &&
                      !image.format().is_depth()),
       reader_(image.context()),
