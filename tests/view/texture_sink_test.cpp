@@ -220,6 +220,9 @@ TEST_P(TextureSinks, IgnoreACompatibilityContextsPixelTransfer) {
     EXPECT_EQ(scale, 0.5F);
     glPixelTransferf(GL_GREEN_SCALE, 1);
     EXPECT_TRUE(same_picture(contents(texture_), expected()));
+    allocate(texture_, odd_size, GL_LUMINANCE8UI_EXT, GL_LUMINANCE_INTEGER_EXT);
+    EXPECT_TRUE(fails_with(ErrorKind::invalid_argument, "integers or depth",
+                           [&] { TextureSink(figure_, texture_).draw(); }));
     gl::Context::current().close();
     eglMakeCurrent(display, nullptr, nullptr, core);
     eglDestroyContext(display, legacy);

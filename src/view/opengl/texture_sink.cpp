@@ -4,6 +4,7 @@
 #include "core/trace.hpp"
 #include "gl/features.hpp"
 #include "gl/guards.hpp"
+#include "share/route/formats.hpp"
 #include "share/route/rules.hpp"
 #include "view/frame/half_frame.hpp"
 #include "view/opengl/gl_frames.hpp"
@@ -42,10 +43,12 @@ Size checked_texture_size(std::string_view label) {
         refuse(label, "its level 0 has no storage; call glTexImage2D first");
     }
     const GLint type = level_parameter(GL_TEXTURE_RED_TYPE);
-    if (type == GL_INT || type == GL_UNSIGNED_INT || level_parameter(GL_TEXTURE_DEPTH_SIZE) > 0) {
+    const GLint format = level_parameter(GL_TEXTURE_INTERNAL_FORMAT);
+    const share::Format* known = share::find_format(format);  // A legacy one has no red.
+    if (type == GL_INT || type == GL_UNSIGNED_INT || (known != nullptr && known->is_integer()) ||
+        level_parameter(GL_TEXTURE_DEPTH_SIZE) > 0) {
         refuse(label, "it holds integers or depth; use a format such as GL_RGBA8 or GL_RGBA16F");
     }
-    const GLint format = level_parameter(GL_TEXTURE_INTERNAL_FORMAT);
     if (gl::is_es() && format != GL_RGBA8 && format != GL_RGBA && format != GL_SRGB8_ALPHA8 &&
         format != GL_RGBA16F) {
         refuse(label,
