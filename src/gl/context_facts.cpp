@@ -10,11 +10,6 @@
 namespace lightwell::gl {
 namespace {
 
-std::string gl_string(GLenum name) {
-    const auto* text = reinterpret_cast<const char*>(glGetString(name));
-    return text != nullptr ? text : "";
-}
-
 [[noreturn]] void refuse(std::string_view version) {
     core::fail(ErrorKind::unavailable,
                "the current context is {}; Lightwell needs OpenGL 3.3 or OpenGL ES 3.0, or later",

@@ -5,18 +5,15 @@
 #include <string_view>
 
 namespace lightwell::gl {
-namespace {
 
-const char* text_of(GLenum name) {
+const char* gl_string(unsigned name) {
     const auto* text = reinterpret_cast<const char*>(glGetString(name));
     return text != nullptr ? text : "";
 }
 
-}  // namespace
-
 // epoxy_is_desktop_gl searches the disk for GLX at every call, which is too slow for a handoff.
 bool is_es() {
-    return std::string_view(text_of(GL_VERSION)).starts_with("OpenGL ES");
+    return std::string_view(gl_string(GL_VERSION)).starts_with("OpenGL ES");
 }
 
 bool offers(Since version, const char* extension) {
@@ -26,7 +23,7 @@ bool offers(Since version, const char* extension) {
     }
     // Only OpenGL ES is sure to have them in one string, which is far quicker to search.
     return extension != nullptr &&
-           (is_es() ? epoxy_extension_in_string(text_of(GL_EXTENSIONS), extension)
+           (is_es() ? epoxy_extension_in_string(gl_string(GL_EXTENSIONS), extension)
                     : epoxy_has_gl_extension(extension));
 }
 

@@ -4,6 +4,9 @@
 /// OpenGL ES 3.0, as libepoxy ends the process when a function is missing.
 namespace lightwell::gl {
 
+/// `glGetString`, but never null.
+[[nodiscard]] const char* gl_string(unsigned name);
+
 [[nodiscard]] bool is_es();
 
 /// The first version of each API that has a feature, as 45 for 4.5; 0 if none has.

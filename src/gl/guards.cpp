@@ -108,9 +108,7 @@ GLenum row_inversion() {
                                                              : GL_NONE;
     }
     // Mesa offers GL_MESA_pack_invert, and searching the extensions would take too long here.
-    const auto* version = reinterpret_cast<const char*>(glGetString(GL_VERSION));
-    return version != nullptr && std::strstr(version, "Mesa") != nullptr ? GL_PACK_INVERT_MESA
-                                                                         : GL_NONE;
+    return std::strstr(gl_string(GL_VERSION), "Mesa") != nullptr ? GL_PACK_INVERT_MESA : GL_NONE;
 }
 
 bool exists(GLenum capability) {
