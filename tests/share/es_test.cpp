@@ -380,17 +380,27 @@ TEST_F(Es, KeepsAProgramThatWaitsToBeDeleted) {
 /// not list the extension there, so it takes the place of the first.
 class EsShadows : public Es {
 protected:
-    EsShadows() {
+    void SetUp() override {
+        Es::SetUp();
         (void)glGetStringi(GL_EXTENSIONS, 0);  // Makes libepoxy find the function.
-        real_ = epoxy_glGetStringi;
-        if (!context.cuda_device()) {
-            epoxy_glGetStringi = [](GLenum name, GLuint index) {
-                return index == 0 ? reinterpret_cast<const GLubyte*>("GL_AMD_pinned_memory")
-                                  : real_(name, index);
-            };
+        real = epoxy_glGetStringi;
+        if (context.cuda_device()) {
+            return;
         }
+        glBindBuffer(GL_EXTERNAL_VIRTUAL_MEMORY_BUFFER_AMD, 0);
+        if (glGetError() != GL_NO_ERROR) {
+            GTEST_SKIP() << "this OpenGL ES lacks GL_AMD_pinned_memory";
+        }
+        epoxy_glGetStringi = [](GLenum name, GLuint index) {
+            return index == 0 ? reinterpret_cast<const GLubyte*>("GL_AMD_pinned_memory")
+                              : real(name, index);
+        };
     }
-    ~EsShadows() override { epoxy_glGetStringi = real_; }
+
+    void TearDown() override {
+        epoxy_glGetStringi = real;
+        Es::TearDown();
+    }
 
     /// Returns what the shadow held, and gives OpenGL `next` through it.
     [[nodiscard]] Bytes exchange(GLenum target, GLuint name, int level, const Bytes& next) const {
@@ -409,7 +419,7 @@ protected:
     }
 
 private:
-    static inline PFNGLGETSTRINGIPROC real_ = nullptr;
+    static inline PFNGLGETSTRINGIPROC real = nullptr;
 };
 
 TEST_F(EsShadows, CarryAFaceBothWays) {
