@@ -14,7 +14,8 @@ struct Counters {
     std::uint64_t allocations = 0;
     /// Times that shared objects went from OpenGL to compute and back. A batch is one.
     std::uint64_t handoffs = 0;
-    /// Bytes copied within a device: OpenCL arrays on their way to CUDA, and a ring's stand-ins.
+    /// Bytes copied within a device: OpenCL arrays on their way to CUDA, a ring's stand-ins, a
+    /// mirror's arrays, and persistently mapped buffers.
     std::uint64_t copied_bytes = 0;
 
     friend constexpr bool operator==(const Counters&, const Counters&) = default;
