@@ -4,6 +4,9 @@
 /// OpenGL ES 3.0, as libepoxy ends the process when a function is missing.
 namespace lightwell::gl {
 
+/// `glGetString`, but never null.
+[[nodiscard]] const char* gl_string(unsigned name);
+
 [[nodiscard]] bool is_es();
 
 /// The first version of each API that has a feature, as 45 for 4.5; 0 if none has.
@@ -14,6 +17,9 @@ struct Since {
 
 /// Whether the context has that version, or else the extension.
 [[nodiscard]] bool offers(Since version, const char* extension = nullptr);
+
+/// `glMemoryBarrier`, if the context has it. Persistent mappings can exist without.
+void memory_barrier(unsigned bits);
 
 /// Whether it has `glGetTexLevelParameteriv`, without which a texture's size cannot be learnt.
 [[nodiscard]] inline bool describes_textures() {

@@ -14,6 +14,7 @@
 
 #if LIGHTWELL_WITH_CUDA
 #include "core/shared_library.hpp"
+#include "share/cuda/interop.hpp"
 #endif
 
 namespace lightwell::test {
@@ -451,6 +452,44 @@ TEST_F(NvidiaExport, AFenceOrdersCudaWithoutAWait) {
         EXPECT_EQ(seen, round * 100);
     }
 }
+
+#if LIGHTWELL_WITH_CUDA
+TEST_F(NvidiaExport, FencesAreFreedSeldomAndThatWaitIsCounted) {
+    static int destroyed;
+    static const auto real = share::interop().cuDestroyExternalSemaphore;
+    const auto buffer = Buffer::create(context, 64);
+    const auto exported = Export::of(buffer, {.access = Access::read});
+    std::optional<ImportedMemory> memory = import(exported);
+    destroyed = 0;
+    share::interop().cuDestroyExternalSemaphore = [](CUexternalSemaphore semaphore) {
+        ++destroyed;
+        return real(semaphore);
+    };
+    for (int round = 0; round < 40; ++round) {
+        const Fence fence = exported.flush({.fence = true});
+        order_after(memory->array(), Stream::cpu());
+        const Counters before = counters();
+        memory->wait(fence, Stream::cuda());
+        EXPECT_EQ((counters() - before).host_waits, round == 32 ? 1U : 0U) << round;
+        EXPECT_EQ(destroyed, round < 32 ? 0 : 32) << round;
+    }
+    memory.reset();
+    EXPECT_EQ(destroyed, 40);
+    share::interop().cuDestroyExternalSemaphore = real;
+}
+
+// Unlike a mapping of external memory, these belong to the GPU and not to one of its contexts.
+TEST_F(NvidiaExport, CudasOwnMemoryIsImportedAsItsPages) {
+    const ImportedMemory memory = import(Export::of(Buffer::create(context, 5000)));
+    decltype(&cuMemRetainAllocationHandle) retain = nullptr;
+    ASSERT_TRUE(
+        core::SharedLibrary::open("libcuda.so.1").load("cuMemRetainAllocationHandle", retain));
+    const core::cuda::ContextScope in_cuda(core::Queue::on(device()).context);
+    CUmemGenericAllocationHandle pages = 0;
+    ASSERT_EQ(retain(&pages, memory.data()), CUDA_SUCCESS);
+    EXPECT_EQ(share::interop().cuMemRelease(pages), CUDA_SUCCESS);
+}
+#endif
 
 TEST_F(NvidiaExport, EachImporterTakesItsOwnKinds) {
     const auto exported = Export::of(Buffer::create(context, 64));

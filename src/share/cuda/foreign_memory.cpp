@@ -1,5 +1,6 @@
 #include "share/cuda/foreign_memory.hpp"
 
+#include "core/event.hpp"
 #include "share/cuda/external_memory.hpp"
 #include "share/cuda/late_release.hpp"
 #include "share/cuda/pages.hpp"
@@ -115,22 +116,38 @@ std::shared_ptr<std::byte> map_opaque(const core::Queue& queue, int descriptor,
         throw Refused("the memory is on a GPU that CUDA does not see",
                       "export it on one that it does, and check CUDA_VISIBLE_DEVICES");
     }
-    // Whole pages can also be mapped from a peer GPU.
-    const bool is_pages = is_whole_pages(descriptor, layout.allocation_size);
-    if (*holder == queue.device) {
+    // CUDA's own memory is whole pages, and is specified only as those. Mapped so, it also serves
+    // every context of the GPU, and a peer GPU.
+    const bool is_here = *holder == queue.device;
+    if (is_whole_pages(descriptor, layout.allocation_size) && !(is_here && layout.dedicated)) {
         try {
-            return map_external_memory(queue, descriptor, layout);
-        } catch (const Refused& refused) {
-            if (!is_pages) {
-                does_not_fit(descriptor, refused);
+            return first_byte<CudaPages>(queue, descriptor, layout.allocation_size);
+        } catch (const Refused&) {
+            if (!is_here) {
+                throw;
             }
         }
-    } else if (!is_pages) {
+    }
+    if (!is_here) {
         throw Refused(fmt::format("the memory is on {}, and the stream on {}", to_string(*holder),
                                   to_string(queue.device)),
                       "make the memory's GPU current, or give a stream of it");
     }
-    return first_byte<CudaPages>(queue, descriptor, layout.allocation_size);
+    try {
+        return map_external_memory(queue, descriptor, layout);
+    } catch (const Refused& refused) {
+        does_not_fit(descriptor, refused);
+    }
+}
+
+/// A ruined context runs nothing more, and the next call in it tells of that.
+void finish_quietly(const core::Event& event) {
+    try {
+        if (!event.is_done()) {
+            event.order_before(core::Queue{});
+        }
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch)
+    }
 }
 
 }  // namespace
@@ -156,15 +173,20 @@ std::shared_ptr<void> wait_in_cuda(const core::Queue& queue, int descriptor) {
     core::cuda::check(interop().cuImportExternalSemaphore(&semaphore, &description),
                       "import the fence");
     copy.release();
-    std::shared_ptr<void> owner(semaphore, [context = queue.context](CUexternalSemaphore gone) {
-        release_when_quiet(context, [context, gone] {
-            core::cuda::clean_up(context, "destroy a semaphore",
-                                 [&] { return interop().cuDestroyExternalSemaphore(gone); });
+    const auto passed = std::make_shared<core::Event>();
+    const auto release = [context = queue.context, semaphore, passed] {
+        core::cuda::clean_up(context, "destroy a semaphore", [&] {
+            finish_quietly(*passed);
+            return interop().cuDestroyExternalSemaphore(semaphore);
         });
+    };
+    std::shared_ptr<void> owner(semaphore, [context = queue.context, release](void*) {
+        release_when_quiet(context, release);
     });
     const CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS none{};
     core::cuda::check(interop().cuWaitExternalSemaphoresAsync(&semaphore, &none, 1, queue.handle),
                       "wait for the fence");
+    passed->record(queue);
     return owner;
 }
 
