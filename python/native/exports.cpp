@@ -195,7 +195,8 @@ void bind_imports(nb::module_& module) {
                             [&] { return ImportedObject::open(*context, descriptor, described); }));
                     })
         .def("gl_target", [](InGl& self) { return self->gl_target(); })
-        .def("gl_name", [](InGl& self) { return self->gl_name(); })
+        .def(
+            "gl_name", [](InGl& self) { return self->gl_name(); }, without_gil)
         .def(
             "wait",
             [](InGl& self, nb::handle fence) {

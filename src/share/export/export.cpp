@@ -76,7 +76,7 @@ public:
         if (!context_.is_current()) {
             not_current(context_, "the export of " + object_.label());
         }
-        context_.catch_up();
+        context_.enter();
         require_unmapped(context_, object_);
         verify_storage();
         const auto refuse = [&](const char* why) {
