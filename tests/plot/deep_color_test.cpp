@@ -204,6 +204,18 @@ TEST_P(DeepColor, TheColourBarIsSmooth) {
     EXPECT_GT(reds.size(), 400);
 }
 
+TEST_P(DeepColor, TheBarOfMarkersOrArrowsKeepsTheStepsThatTheyHave) {
+    const Array values = test::array_of<float>({0, 1, 2}, {3}, device());
+    const Array field = test::uneven_field(8, 8, device());
+    const auto with_bars = [&](bool is_deep) {
+        Figure figure({.size = Size{400, 500}, .rows = 2, .deep_color = is_deep});
+        figure.scatter({.x = values, .y = values, .values = values}, {.colormap = test::thirds()});
+        figure.panel(1, 0).arrows(field, field, {.colormap = test::thirds()});
+        return Levels(figure);
+    };
+    EXPECT_EQ(with_bars(true).farthest_from(with_bars(false)), 0);
+}
+
 TEST_P(DeepColor, IsTheSameOnEveryDevice) {
     const auto on = [](Device where) {
         Figure figure({.size = Size{300, 200}, .deep_color = true});

@@ -147,6 +147,7 @@ std::optional<ColorScale> ArrowsLayer::shade(const Surface& surface) {
     if (options_.colormap) {
         scale = colors_.scale(queue, DType::float64, surface.has_background);
         scale->found = shown_->magnitudes();
+        scale->is_of_classes = true;  // Arrows have no deep colours, so their bar has none.
     }
     const std::int64_t cells = cells_.count();
     if (cells == 0) {

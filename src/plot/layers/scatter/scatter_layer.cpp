@@ -260,6 +260,8 @@ MarkerJob ScatterLayer::marker_job(const Surface& surface) {
     MarkerJob job = marker_job(arrays(), viewport(), surface.style, colors_.colormap());
     if (job.colors.has_values()) {
         job.colors.scale = colors_.scale(surface.queue, job.colors.array.dtype, false);
+        // Markers have no deep colours, so their bar has none.
+        job.colors.scale.is_of_classes = true;
     }
     return job;
 }
