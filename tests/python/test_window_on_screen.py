@@ -1,6 +1,7 @@
 """`lw.Window` on a display: its handlers, and the ways that its loop ends."""
 
 import os
+import shutil
 import signal
 import subprocess
 
@@ -71,6 +72,21 @@ def test_a_view_has_full_screen_and_key_release(display):
     """
     output = run_python(OPENING + code, DISPLAY=display, cwd=os.path.dirname(__file__))
     assert output == "True True\n+f11 -f11 True"
+
+
+def test_full_screen_stays_on_a_display_without_randr():
+    if not (shutil.which("xvfb-run") and shutil.which("xdotool")):
+        pytest.skip("xvfb-run or xdotool is not installed")
+    code = """
+        window = lw.Window((200, 150), title="Mine", device="cpu")
+        for window.fullscreen in (True, False, True):
+            window.present()
+        xdotool("search --name ^Mine$ getwindowgeometry --shell")
+    """
+    server = ["xvfb-run", "-a", "-s", "-screen 0 640x480x24 -extension RANDR"]
+    command = [*server, *python_command(OPENING + code)]
+    output = subprocess.check_output(command, cwd=os.path.dirname(__file__), text=True, timeout=60)
+    assert output.split()[1:5] == ["X=0", "Y=0", "WIDTH=640", "HEIGHT=480"]
 
 
 LOOP = """

@@ -60,7 +60,15 @@ void minimise(const std::string& window) {
 
 Picture capture(const std::string& window) {
     const ::Window id = std::stoul(window);
-    const auto [width, height] = size_of(window);
+    XWindowAttributes place{};
+    XGetWindowAttributes(display(), id, &place);
+    const int width = place.width;
+    const int height = place.height;
+    // Xlib would end the process, and with it the report of every test.
+    if (place.x < 0 || place.y < 0 || place.x + width > WidthOfScreen(place.screen) ||
+        place.y + height > HeightOfScreen(place.screen)) {
+        throw std::runtime_error("the window is not on the screen");
+    }
     XImage* image = XGetImage(display(), id, 0, 0, width, height, AllPlanes, ZPixmap);
     Picture picture;
     picture.size = {width, height};

@@ -33,7 +33,7 @@ namespace screen {
 /// Tells a window that it is minimised, as a window manager would.
 void minimise(const std::string& window);
 
-/// What the X server shows of a window.
+/// What the X server shows of a window. Throws unless all of that is on the screen.
 [[nodiscard]] Picture capture(const std::string& window);
 
 /// Injects input with the xdotool program.

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <span>
+#include <utility>
 
+#include "core/shared_library.hpp"
 #include "view/opengl/glfw.hpp"
 
 namespace lightwell::view {
@@ -40,6 +42,23 @@ GLFWmonitor* monitor_under(const Glfw& glfw, const plot::Rect& place) {
         }
     }
     return glfw.glfwGetPrimaryMonitor();
+}
+
+void keep_on_monitor(const Glfw& glfw, GLFWwindow* window, GLFWmonitor* monitor,
+                     const plot::Rect& before) {
+    int (*move)(void* display, unsigned long window, int x, int y) = nullptr;
+    if (glfw.guard == nullptr ||
+        !core::SharedLibrary::already_loaded("libX11.so.6").load("XMoveWindow", move)) {
+        return;
+    }
+    std::pair<int, int> now;
+    std::pair<int, int> corner;
+    glfw.glfwGetWindowPos(window, &now.first, &now.second);
+    glfw.glfwGetMonitorPos(monitor, &corner.first, &corner.second);
+    // A window manager may not have moved it yet.
+    if (now != corner && now != std::pair(before.x, before.y)) {
+        move(glfw.x11_display(), glfw.x11_window(window), corner.first, corner.second);
+    }
 }
 
 }  // namespace lightwell::view

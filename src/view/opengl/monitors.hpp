@@ -7,6 +7,7 @@
 #include "plot/canvas/geometry.hpp"
 
 struct GLFWmonitor;
+struct GLFWwindow;
 
 namespace lightwell::view {
 
@@ -20,5 +21,10 @@ struct Glfw;
 /// The monitor that holds the middle of that part of the desktop, or else the primary one.
 /// Null if there is none.
 [[nodiscard]] GLFWmonitor* monitor_under(const Glfw& glfw, const plot::Rect& place);
+
+/// Call it once a window that was at `before` fills the monitor. On an X display with neither RandR
+/// nor a window manager, GLFW has put it at coordinates that it never set, and this brings it back.
+void keep_on_monitor(const Glfw& glfw, GLFWwindow* window, GLFWmonitor* monitor,
+                     const plot::Rect& before);
 
 }  // namespace lightwell::view

@@ -309,6 +309,9 @@ void NativeWindow::set_fullscreen(bool enabled) {
     polled = this;
     glfw_.glfwSetWindowMonitor(window_, monitor, place.x, place.y, place.width, place.height, rate);
     polled = nullptr;
+    if (windowed_place_) {
+        keep_on_monitor(glfw_, window_, monitor, *windowed_place_);
+    }
     // The window has moved under the pointer.
     cursor_.reset();
 }
