@@ -92,6 +92,7 @@ class Window:
         # The extension works without the GIL, and a window is for one thread at a time.
         self._lock = threading.RLock()
         self._frame: weakref.ref[WindowFrame] | None = None
+        self._type_in_numba: object = None  # Of its frames.
         self._is_inherited = False
         _windows.add(self)
 

@@ -1,9 +1,11 @@
 """A window's next frame, while the user draws it."""
 
+import sys
 from typing import TYPE_CHECKING, Any
 
 from . import _native
 from ._array import allocate
+from ._dtypes import TYPE_STRINGS
 from ._errors import RuleError
 from ._streams import CPU, current_stream
 from .gl._mapping import Mapping
@@ -21,17 +23,19 @@ class WindowFrame(Mapping):
     CPU, index it or call `numpy.asarray`. Write all of it, as it starts with an older frame.
     """
 
-    __slots__ = ("_has_named_stream", "_window")
+    __slots__ = ("_has_named_stream", "_shape", "_window")
 
     def __init__(
         self, window: "Window", mapped: Any, stream: int | None, has_named_stream: bool
     ) -> None:
         self._window, self._has_named_stream = window, has_named_stream
         super().__init__(window._place, mapped, stream, "overwrite")
+        self._needs_context = False  # The window makes its context current whenever it needs to.
 
     def _open(self) -> None:
         width, height = self._window.size
-        layout = self._window.dtype, (height, width, 4)
+        self._shape = height, width, 4
+        layout = self._window.dtype, self._shape
         if isinstance(self._held, Unmapped):
             self._memory = allocate(*layout, self._device)
         else:
@@ -42,9 +46,6 @@ class WindowFrame(Mapping):
             "this frame's block has ended; take the window's next frame [use_after_unmap]",
             "use_after_unmap",
         )
-
-    def _is_current(self) -> bool:
-        return True  # The window makes its context current whenever it needs to.
 
     def _write_back(self) -> None:
         _native.copy(self._memory, self._real)
@@ -64,13 +65,33 @@ class WindowFrame(Mapping):
 
     @property
     def __cuda_array_interface__(self) -> dict[str, Any]:
+        memory = self._contents()
+        if self._device == CPU:
+            raise AttributeError("the frame is on the CPU")
         # If this named a stream, Numba and CuPy would make the host wait for it. Instead, the
         # streams that they are likely to use are ordered with the frame's.
-        interface = self._interface(for_cuda=True)
         if not self._has_named_stream:
             for stream in {0, current_stream(self._device) or 0} - {self._stream}:
-                self._lend(self._memory, stream)
-        return interface | {"stream": None}
+                self._lend(memory, stream)
+        return {
+            "version": 3,
+            "shape": self._shape,
+            "strides": None,
+            "typestr": TYPE_STRINGS[self._window._dtype],
+            "data": (memory.address, False),
+            "stream": None,
+        }
+
+    @property
+    def _numba_type_(self) -> object:
+        # Without this, each launch of a kernel would export the frame once more to learn its type.
+        window = self._window
+        if window._type_in_numba is None:
+            cuda = sys.modules.get("numba.cuda")
+            if cuda is None or self._device == CPU or self._held is None:
+                raise AttributeError("_numba_type_")
+            window._type_in_numba = cuda.as_cuda_array(self)._numba_type_
+        return window._type_in_numba
 
     def _require_cpu(self) -> None:
         if self._device != CPU:
