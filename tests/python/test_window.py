@@ -32,7 +32,7 @@ def shows(window, value):
 def test_each_frame_is_written_in_place_and_shown_exactly(device, dtype):
     with headless(device.name, dtype=dtype) as window:
         assert (window.size, window.dtype, window.device) == (SIZE, dtype, device.name)
-        for seed in range(7):
+        for seed in range(14):
             picture = noise(SHAPE, dtype, seed)
             source, before = device.put(picture), lw.counters()
             with window.next_frame() as pixels:
@@ -49,22 +49,35 @@ def test_each_frame_is_written_in_place_and_shown_exactly(device, dtype):
     assert not window.is_open and not window.due
 
 
+@pytest.mark.parametrize(
+    ("size", "dtype", "frames"),
+    [((8, 8), "uint8", 12), ((1024, 1024), "float16", 6), ((2048, 2048), "uint8", 3)],
+)
+def test_large_frames_have_fewer_slots(size, dtype, frames):
+    addresses = set()
+    with lw.Window(size, headless=True, dtype=dtype) as window:
+        for _ in range(frames + 2):
+            with window.next_frame() as pixels:
+                addresses.add(pixels.address)
+    assert len(addresses) == frames
+
+
 def test_the_latest_frame_shows_and_stays_until_a_whole_one_follows():
     window = headless()
     window.present()
     with pytest.raises(lw.MisuseError, match="no frame has been presented"):
         window.read()
-    for value in range(1, 9):
+    for value in range(1, 15):
         with window.next_frame() as pixels:
             np.asarray(pixels)[:] = value
     window.present()
-    for _ in range(5):
+    for _ in range(7):
         with pytest.raises(KeyboardInterrupt), window.next_frame() as pixels:
             pixels[:] = 99
             raise KeyboardInterrupt
         window.next_frame()[:] = 98  # No block ends this one.
         window.present()
-        shows(window, 8)
+        shows(window, 14)
 
 
 def test_an_array_outlasts_its_block_and_its_window(device):

@@ -12,12 +12,8 @@ std::int64_t bytes_of(Size size) {
     return std::int64_t{size.width} * size.height * 4;
 }
 
-RingOptions ring_options(const PixelWindowOptions& options) {
-    RingOptions ring{.drop_when_full = true};
-    if (options.headless) {
-        // No swap holds it back, so with more slots each side does more frames for one switch.
-        ring.slots = 6;
-    }
+RingOptions ring_options(const PixelWindowOptions& options, int slots) {
+    RingOptions ring{.slots = slots, .drop_when_full = true};
     // Pinned memory stays valid if the user keeps it. Where there is none, asking would stage.
     ring.share.lasting_memory =
         options.device == Device::cpu() && epoxy_has_gl_extension("GL_AMD_pinned_memory");
@@ -31,11 +27,11 @@ GlFrames::GlFrames(const gl::Context& context, FirstRow first_row)
       first_row_(first_row),
       ring_(Ring::create(context, 4, {.drop_when_full = true})) {}
 
-GlFrames::GlFrames(const gl::Context& context, const PixelWindowOptions& options)
+GlFrames::GlFrames(const gl::Context& context, const PixelWindowOptions& options, int slots)
     : context_(context),
       dtype_(options.dtype),
       device_(options.device),
-      ring_(Ring::create(context, 4, ring_options(options))) {}
+      ring_(Ring::create(context, 4, ring_options(options, slots))) {}
 
 void GlFrames::fill(const core::Queue& queue, Size size, const Paint& paint) {
     ring_.resize(bytes_of(size));

@@ -23,7 +23,8 @@ class GlFrames final : public Target {
 public:
     explicit GlFrames(const gl::Context& context, FirstRow first_row = FirstRow::top);
     /// Only for `acquire`, of frames with the options' type and device.
-    GlFrames(const gl::Context& context, const PixelWindowOptions& options);
+    GlFrames(const gl::Context& context, const PixelWindowOptions& options,
+             int slots = RingOptions{}.slots);
 
     void fill(const core::Queue& queue, Size size, const Paint& paint) override;
 

@@ -8,6 +8,18 @@
 #include "gl/guards.hpp"
 
 namespace lightwell::view {
+namespace {
+
+/// No swap holds it back, so with more slots each side does more frames for one switch of the GPU.
+/// Beside the drawing of a large frame that switch is short, and the memory matters more.
+int slots_for(Size size, DType dtype) {
+    constexpr std::int64_t most_bytes = 48 << 20;
+    const std::int64_t fitting =
+        most_bytes / size.width / size.height / 4 / lightwell::size_of(dtype);
+    return static_cast<int>(std::clamp<std::int64_t>(fitting, 3, 12));
+}
+
+}  // namespace
 
 HeadlessWindow::HeadlessWindow(Device device) : context_(gl::Context::headless(device)) {
     const gl::CurrentScope scope(context_);
@@ -17,7 +29,7 @@ HeadlessWindow::HeadlessWindow(Device device) : context_(gl::Context::headless(d
 HeadlessWindow::HeadlessWindow(Size size, const PixelWindowOptions& options)
     : context_(gl::Context::headless(options.device ? *options.device : Device::best())) {
     const gl::CurrentScope scope(context_);
-    open_.emplace(context_, options);
+    open_.emplace(context_, options, slots_for(size, options.dtype));
     resize(size);
 }
 
