@@ -119,22 +119,27 @@ class Window:
             if (unfinished := self._unfinished_frame()) is not None:
                 warn("the block of the window's last frame has not ended, so that frame is dropped")
                 unfinished._end(keep_changes=False)
-            was_open = self.is_open
-            mapped: Any
+            taken: list[Any] = []
             try:
-                mapped = self._native.next_frame(order)
-            except Error:
-                if self.is_open or not was_open:
-                    raise
-                mapped = Unmapped(self._place._device)  # The loop ends at its next test.
-            frame = WindowFrame(self, mapped, order, stream is not None)
-            self._frame = weakref.ref(frame)
-            try:
+                self._take_frame(order, taken)
+                frame = WindowFrame(self, taken[0], order, stream is not None)
                 frame._open()
             except BaseException:
-                frame._end(keep_changes=False)
+                for mapped in taken:
+                    mapped.abandon()
                 raise
+            self._frame = weakref.ref(frame)
             return frame
+
+    def _take_frame(self, stream: int | None, taken: list[Any]) -> None:
+        was_open = self.is_open
+        try:
+            # In one step: a mapping that Ctrl-C dropped on the way would show its old contents.
+            taken.extend(map(self._native.next_frame, [stream]))
+        except Error:
+            if self.is_open or not was_open:
+                raise
+            taken.append(Unmapped(self._place._device))  # The loop ends at its next test.
 
     def present(self) -> None:
         """Runs the handlers, and shows the latest frame; with no new one, the last again.

@@ -1,6 +1,9 @@
 """`lw.Window` without a display: frames, their order on a GPU, and misuse."""
 
+import contextlib
 import gc
+import itertools
+import sys
 import weakref
 from unittest import mock
 
@@ -78,6 +81,36 @@ def test_the_latest_frame_shows_and_stays_until_a_whole_one_follows():
         window.next_frame()[:] = 98  # No block ends this one.
         window.present()
         shows(window, 14)
+
+
+def test_ctrl_c_anywhere_in_next_frame_shows_no_old_frame(request):
+    request.addfinalizer(gc.enable)
+    gc.disable()  # A finaliser would swallow the interrupt.
+    window = headless()
+
+    def interrupt_at(turn):
+        turns = itertools.count()
+
+        def profile(frame, event, argument):
+            if next(turns) == turn:
+                raise KeyboardInterrupt
+
+        sys.setprofile(profile)
+
+    for turn in itertools.count():
+        show(window, turn % 256)
+        pixels = None
+        with contextlib.suppress(KeyboardInterrupt):
+            interrupt_at(turn)
+            try:
+                pixels = window.next_frame()
+            finally:
+                sys.setprofile(None)
+        if pixels is not None:
+            break
+        window.present()
+        shows(window, turn % 256)
+    assert turn > 20
 
 
 def test_an_array_outlasts_its_block_and_its_window(device):
