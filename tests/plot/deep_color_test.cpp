@@ -1,5 +1,6 @@
 #include <cmath>
 #include <numbers>
+#include <numeric>
 #include <set>
 
 #include "plot/canvas/deep_canvas.hpp"
@@ -118,10 +119,8 @@ TEST_P(DeepColor, ClassesExtremesAndNanKeepTheirOwnColours) {
 }
 
 TEST_P(DeepColor, AColourImageKeepsItsPrecision) {
-    std::vector<std::uint16_t> every;
-    for (std::uint16_t bits = 0; bits < 0x3C00; ++bits) {
-        every.push_back(bits);
-    }
+    std::vector<std::uint16_t> every(0x3C00);
+    std::iota(every.begin(), every.end(), std::uint16_t{0});
     const Array halves = test::array_of(every, {1, every.size() / 4, 4}, device(), DType::float16);
     const Levels same = drawn(halves);
     for (std::size_t at = 0; at < every.size(); ++at) {
