@@ -1,5 +1,6 @@
 #include <cmath>
 #include <numbers>
+#include <numeric>
 #include <set>
 
 #include "plot/canvas/deep_canvas.hpp"
@@ -118,10 +119,8 @@ TEST_P(DeepColor, ClassesExtremesAndNanKeepTheirOwnColours) {
 }
 
 TEST_P(DeepColor, AColourImageKeepsItsPrecision) {
-    std::vector<std::uint16_t> every;
-    for (std::uint16_t bits = 0; bits < 0x3C00; ++bits) {
-        every.push_back(bits);
-    }
+    std::vector<std::uint16_t> every(0x3C00);
+    std::iota(every.begin(), every.end(), std::uint16_t{0});
     const Array halves = test::array_of(every, {1, every.size() / 4, 4}, device(), DType::float16);
     const Levels same = drawn(halves);
     for (std::size_t at = 0; at < every.size(); ++at) {
@@ -202,6 +201,18 @@ TEST_P(DeepColor, TheColourBarIsSmooth) {
         }
     }
     EXPECT_GT(reds.size(), 400);
+}
+
+TEST_P(DeepColor, TheBarOfMarkersOrArrowsKeepsTheStepsThatTheyHave) {
+    const Array values = test::array_of<float>({0, 1, 2}, {3}, device());
+    const Array field = test::uneven_field(8, 8, device());
+    const auto with_bars = [&](bool is_deep) {
+        Figure figure({.size = Size{400, 500}, .rows = 2, .deep_color = is_deep});
+        figure.scatter({.x = values, .y = values, .values = values}, {.colormap = test::thirds()});
+        figure.panel(1, 0).arrows(field, field, {.colormap = test::thirds()});
+        return Levels(figure);
+    };
+    EXPECT_EQ(with_bars(true).farthest_from(with_bars(false)), 0);
 }
 
 TEST_P(DeepColor, IsTheSameOnEveryDevice) {
