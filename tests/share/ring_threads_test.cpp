@@ -6,7 +6,9 @@
 #include <random>
 #include <thread>
 
+#include "gl/binding.hpp"
 #include "share/contract.hpp"
+#include "share/object/handles.hpp"
 #include "share/users_context.hpp"
 
 namespace lightwell::test {
@@ -97,6 +99,24 @@ TEST_P(RingThreads, MatchAQueueWhicheverThreadWrites) {
             ASSERT_EQ(ring.waiting_frames(), next - oldest);
         }
     }
+}
+
+TEST_P(RingThreads, CopyNoFrameThatIsAcquiredBetweenTakes) {
+    const gl::Binding own = gl::current_binding();
+    Ring ring = make(3, true);
+    std::uint64_t next = 0;
+    const Counters before = counters();
+    // Two frames find ready slots, and any more need the context.
+    for (const int frames : {1, 1, 2, 1, 3, 1, 7, 2, 2}) {
+        gl::rebind(own, {});
+        for (int count = 0; count < frames; ++count) {
+            const Mapping mapping = share::acquire_between_takes(ring, queue());
+            put(mapping, pattern(mapping.size(), next++));
+        }
+        gl::rebind({}, own);
+        EXPECT_TRUE(holds(ring.take_latest(), next - 1));
+    }
+    EXPECT_EQ((counters() - before).copied_bytes, 0U);
 }
 
 TEST_P(RingThreads, CarryEveryFrameOfTwoProducersThatResize) {

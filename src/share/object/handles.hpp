@@ -32,4 +32,8 @@ ImageMapping map(const Texture& texture, const core::Queue& queue, Access access
                  SubImage part = {});
 Mapping acquire(Ring& ring, const core::Queue& queue, const Dims& shape = {});
 
+/// For the thread that takes the frames, while its context is not current. It makes that current
+/// only if the last take has left no slot ready, so no frame is copied.
+Mapping acquire_between_takes(Ring& ring, const core::Queue& queue, const Dims& shape = {});
+
 }  // namespace lightwell::share

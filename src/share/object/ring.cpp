@@ -81,6 +81,10 @@ Mapping share::acquire(Ring& ring, const core::Queue& queue, const Dims& shape) 
     return Handles::state(ring).acquire(queue, shape);
 }
 
+Mapping share::acquire_between_takes(Ring& ring, const core::Queue& queue, const Dims& shape) {
+    return Handles::state(ring).acquire_between_takes(queue, shape);
+}
+
 RingFrame Ring::take_next() {
     return state().take(false);
 }

@@ -195,6 +195,18 @@ void RingLedger::stop_making_ready() {
     queue_ = nullptr;
 }
 
+void RingLedger::start_making_ready(const RingQueue& queue) {
+    const Lock lock(mutex_);
+    queue_ = queue;
+}
+
+bool RingLedger::has_slot_ready_for(const RingQueue& queue) const {
+    const Lock lock(mutex_);
+    return queue == queue_ && std::ranges::any_of(entries_, [](const Entry& entry) {
+               return entry.is_free() && entry.is_ready;
+           });
+}
+
 void RingLedger::forget_readiness() {
     for (Entry& entry : entries_) {
         entry.is_ready = false;

@@ -99,6 +99,10 @@ public:
     void tended(const Slots& slots, const Slots& ready);
     /// No slot is made ready until a thread with no context has acquired one again.
     void stop_making_ready();
+    /// After `chores_before_writing`: later takes make slots ready, as for a thread with no
+    /// context.
+    void start_making_ready(const RingQueue& queue);
+    [[nodiscard]] bool has_slot_ready_for(const RingQueue& queue) const;
 
     // Each returns false after `patience`, and throws `object_closed`.
     [[nodiscard]] bool wait_for_frame(Seconds patience);

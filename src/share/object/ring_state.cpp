@@ -129,14 +129,32 @@ Mapping RingState::acquire_with_context(const core::Queue& queue, const Dims& sh
     }
 }
 
-Mapping RingState::acquire_without_context(const core::Queue& queue, const Dims& shape) {
+Mapping RingState::acquire_between_takes(const core::Queue& queue, const Dims& shape) {
     catch_up();
-    const std::scoped_lock lock(producers_);
+    std::unique_lock lock(producers_);
+    const RingQueue own = own_queue_beside(queue);
+    lock.unlock();
+    if (ledger_->has_slot_ready_for(own)) {
+        return acquire_without_context(queue, shape);
+    }
+    const gl::CurrentScope scope(context_);
+    Mapping mapping = acquire_with_context(queue, shape);
+    ledger_->start_making_ready(own);
+    return mapping;
+}
+
+const RingQueue& RingState::own_queue_beside(const core::Queue& queue) {
     if (own_queue_ == nullptr || own_queue_->get().device != queue.device ||
         !own_queue_->get().shares_memory_with(queue)) {
         own_queue_ = std::make_shared<core::OwnedQueue>(queue);
     }
-    const RingLedger::Reservation reserved = ledger_->reserve(shape, own_queue_);
+    return own_queue_;
+}
+
+Mapping RingState::acquire_without_context(const core::Queue& queue, const Dims& shape) {
+    catch_up();
+    const std::scoped_lock lock(producers_);
+    const RingLedger::Reservation reserved = ledger_->reserve(shape, own_queue_beside(queue));
     const RingSlot& slot = *slots_[reserved.slot];
     try {
         slot.inlet->open(slot.buffer, reserved.frame.bytes, queue, own_queue_);

@@ -33,6 +33,7 @@ public:
     [[nodiscard]] core::Queue resolve(Stream stream) const;
 
     Mapping acquire(const core::Queue& queue, const Dims& shape);
+    Mapping acquire_between_takes(const core::Queue& queue, const Dims& shape);
     RingFrame take(bool latest);
     void hand_back(RingSlot& slot);
     [[nodiscard]] bool wait_for_slot(Seconds timeout) const;
@@ -50,6 +51,8 @@ private:
 
     Mapping acquire_with_context(const core::Queue& queue, const Dims& shape);
     Mapping acquire_without_context(const core::Queue& queue, const Dims& shape);
+    /// Hold `producers_`.
+    const RingQueue& own_queue_beside(const core::Queue& queue);
 
     /// Does OpenGL's half of the next handoff for free slots.
     void tend(const RingLedger::Chores& chores);

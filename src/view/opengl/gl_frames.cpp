@@ -4,6 +4,7 @@
 
 #include "core/errors.hpp"
 #include "share/object/handles.hpp"
+#include "share/object/shared_object.hpp"
 
 namespace lightwell::view {
 namespace {
@@ -32,6 +33,13 @@ GlFrames::GlFrames(const gl::Context& context, const PixelWindowOptions& options
       dtype_(options.dtype),
       device_(options.device),
       ring_(Ring::create(context, 4, ring_options(options, slots))) {}
+
+GlFrames::~GlFrames() {
+    // Closing the context would not end it, and its memory must outlast the work that is queued.
+    if (between_takes_.is_mapped()) {
+        share::Handles::object(between_takes_).abandon();
+    }
+}
 
 void GlFrames::fill(const core::Queue& queue, Size size, const Paint& paint) {
     ring_.resize(bytes_of(size));
@@ -73,7 +81,16 @@ Mapping GlFrames::acquire(Stream stream, Size size) {
                    "frame outside the capture");
     }
     ring_.resize(bytes_of(size) * lightwell::size_of(dtype_));
-    return share::acquire(ring_, queue, {size.height, size.width, 4});
+    const Dims shape{size.height, size.width, 4};
+    // Making the context current takes a good part of a small frame's time. On other routes, a take
+    // would have to map the slots ahead, and wait for that.
+    if (ring_.route() == Route::imported && !context_.is_current()) {
+        Mapping mapping = share::acquire_between_takes(ring_, queue, shape);
+        between_takes_ = mapping;
+        return mapping;
+    }
+    const gl::CurrentScope scope(context_);
+    return share::acquire(ring_, queue, shape);
 }
 
 Route GlFrames::route() const {

@@ -18,13 +18,14 @@ enum class FirstRow : std::uint8_t { top, bottom };
 inline constexpr std::chrono::microseconds handoff_cost{330};
 
 /// Takes frames to OpenGL: kernels draw RGBA straight into a ring of shared buffers. Its context
-/// must be current for every call.
+/// must be current for every call but `acquire`.
 class GlFrames final : public Target {
 public:
     explicit GlFrames(const gl::Context& context, FirstRow first_row = FirstRow::top);
     /// Only for `acquire`, of frames with the options' type and device.
     GlFrames(const gl::Context& context, const PixelWindowOptions& options,
              int slots = RingOptions{}.slots);
+    ~GlFrames() override;
 
     void fill(const core::Queue& queue, Size size, const Paint& paint) override;
 
@@ -47,6 +48,7 @@ private:
     DType dtype_ = DType::uint8;
     std::optional<Device> device_;
     Ring ring_;
+    MappedBuffer between_takes_;  ///< The last frame that began while the context was not current.
 };
 
 [[nodiscard]] inline Size size_of(const RingFrame& frame) {

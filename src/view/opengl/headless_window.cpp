@@ -52,7 +52,6 @@ void HeadlessWindow::resize(Size size) {
 }
 
 Mapping HeadlessWindow::next_frame(Stream stream) {
-    const gl::CurrentScope scope(context_);
     return open_->frames.acquire(stream, size_);
 }
 
