@@ -125,7 +125,7 @@ typedef struct lightwell_array {
     int64_t strides[8]; /* In bytes, for LIGHTWELL_ORDER_STRIDED. */
 } lightwell_array;
 
-/* ---- OpenGL contexts. A call on a context, or on an object of it, needs it current. ---- */
+/* ---- OpenGL contexts. A call on an object needs one of its share group current. ---- */
 
 /* The calling thread's EGL or GLX context, which stays yours. */
 lightwell_status lightwell_context_current(lightwell_context* context);
@@ -278,11 +278,10 @@ lightwell_status lightwell_import_begin(lightwell_import imported, const lightwe
  * exporter may go on. In OpenGL, call glFinish. */
 lightwell_status lightwell_import_end(lightwell_import imported);
 
-/* ---- Vulkan. None of this needs OpenGL, and any thread may use it. ----
- *
- * lightwell_import_to_array takes the memory that Vulkan exports, as LIGHTWELL_FD_OPAQUE. */
+/* ---- Vulkan. None of this needs OpenGL, and any thread may use it. ---- */
 
-/* Writes the 16 bytes that VkPhysicalDeviceIDProperties.deviceUUID holds for that device. */
+/* Writes the 16 bytes that VkPhysicalDeviceIDProperties.deviceUUID holds for that device. Memory
+ * that Vulkan exports there goes to lightwell_import_to_array, as LIGHTWELL_FD_OPAQUE. */
 lightwell_status lightwell_device_uuid(int32_t cuda_device, uint8_t* uuid);
 
 /* The reverse. It gives -1 if this process sees no such CUDA device. */
