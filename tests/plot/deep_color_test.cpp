@@ -165,6 +165,18 @@ TEST_P(DeepColor, PhasesAndDensitiesAreSmoothToo) {
     }
 }
 
+TEST_P(DeepColor, TheHighestCountHasTheLastColourHoweverManyShareIt) {
+    Figure figure({.size = Size{3, 1}, .bare = true, .deep_color = true});
+    figure.limits(Interval{0, 3}, Interval{0, 1});
+    figure.scatter(
+        test::array_of<float>({0.5, 1.5, 1.5, 2.5, 2.5}, {5}, device()),
+        test::array_of(std::vector(5, 0.5F), {5}, device()),
+        {.mode = ScatterMode::density, .colormap = black_to_white(), .norm = Norm::equalize});
+    const Levels levels(figure);
+    EXPECT_EQ(levels.at(0, 0, 0), 0);
+    EXPECT_EQ(levels.at(2, 0, 0), 1);
+}
+
 TEST_P(DeepColor, LayersBlendAndCoverAsInBytes) {
     const Array field = test::uneven_field(40, 50, device());
     const Array veil = test::array_of<float>({0.2F, 0.4F, 0.9F, 0.3F}, {1, 1, 4}, device());

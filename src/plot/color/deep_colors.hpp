@@ -23,9 +23,12 @@ public:
         if (scale.spacing.norm != Norm::equalize) {
             return share(scale.spacing(value), scale.low, scale.high);
         }
+        const bool is_last = index + 1 == scale.count;
+        if (is_last && value >= scale.high) {
+            return 1;  // Even where so many share that value that it is the last threshold.
+        }
         const double* least = scale.spacing.thresholds + index;
-        const float within =
-            share(value, least[0], index + 1 < scale.count ? least[1] : scale.high);
+        const float within = share(value, least[0], is_last ? scale.high : least[1]);
         return (static_cast<float>(index) + within) / static_cast<float>(scale.count);
     }
 

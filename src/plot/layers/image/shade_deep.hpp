@@ -8,10 +8,8 @@
 namespace lightwell::plot {
 
 struct ShadeDeepField : FieldShading {
-    [[nodiscard]] LIGHTWELL_PORTABLE DeepColors
-    prepare() const {  // NOLINT(*-shadowing-base-method)
-        return DeepColors(scale);
-    }
+    // NOLINTNEXTLINE(*-shadowing-base-method)
+    [[nodiscard]] LIGHTWELL_PORTABLE DeepColors prepare() const { return DeepColors(scale); }
 
     LIGHTWELL_PORTABLE void operator()(const DeepColors& colors, std::int64_t x,
                                        std::int64_t y) const {
