@@ -70,6 +70,22 @@ protected:
     std::array<cudaStream_t, 2> streams_{};
 };
 
+TEST_F(CudaStreams, SavingWarnsOfClippedColoursHoweverLateTheGpuIs) {
+    const ArrayView photo{field_->data(), DType::float32, {40, 50, 3}, {}, streams_[0]};
+    const std::string path = testing::TempDir() + "lightwell-clipped.png";
+    const test::CapturedWarnings warnings;
+    Figure figure;
+    write(streams_[0], 1);
+    figure.image(photo, {.copy = false});
+    figure.save(path);
+    EXPECT_TRUE(warnings.messages().empty());
+    test::dawdle(streams_[0], 50'000);
+    write(streams_[0], 200);
+    figure.save(path);
+    EXPECT_EQ(warnings.messages().size(), 1);
+    std::filesystem::remove(path);
+}
+
 TEST_F(CudaStreams, EachFrameComesAfterItsProducerAndBeforeTheNextWrite) {
     for (const bool copy : {true, false}) {
         Figure figure({.size = Size{257, 63}, .bare = true});

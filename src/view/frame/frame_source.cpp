@@ -26,6 +26,11 @@ std::optional<core::Seconds> FrameSource::take_gpu_time() {
     return time;
 }
 
+void FrameSource::tell_of_findings() {
+    const auto lock = scene().hold();
+    scene().tell_of_findings();
+}
+
 FrameSource::Frame::Frame(FrameSource& source)
     : source_(source), freshness_(source.freshness()), lock_(scene().lock(freshness_)) {
     source.shown_revision_ = scene().sync()->revision.load();
@@ -57,7 +62,6 @@ void FrameSource::Frame::draw(Size size, const plot::FrameOptions& options, Targ
     target.fill(drawn_on_, size, [this, &timed](const plot::Canvas& canvas) {
         scene().draw(drawn_on_, canvas, timed, freshness_);
     });
-    // A target on the host has waited for the frame.
     scene().tell_of_findings();
     source_.drew_on_gpu_ = drawn_on_.is_cuda();
     source_.has_time_ = source_.is_live_ && drawn_on_.is_cuda();

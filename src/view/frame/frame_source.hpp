@@ -103,6 +103,9 @@ public:
     /// The GPU's time for the last frame's data, once that has finished. Each is given only once.
     [[nodiscard]] std::optional<core::Seconds> take_gpu_time();
 
+    /// Warns of what kernels have found in the data. Call it once a frame has reached the host.
+    void tell_of_findings();
+
     [[nodiscard]] Frame next_frame() { return Frame(*this); }
 
 private:

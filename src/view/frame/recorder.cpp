@@ -39,6 +39,7 @@ public:
         }
         draw();
         const Array& picture = pixels_->fetch();
+        source_.tell_of_findings();
         try {
             writer_->write(picture);
         } catch (...) {

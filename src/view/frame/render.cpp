@@ -107,7 +107,9 @@ void Figure::render(const MutableArrayView& frame) {
 }
 
 void Figure::save(const std::filesystem::path& path) {
-    write_png(path, render().to(Device::cpu()));
+    const Array picture = render().to(Device::cpu());
+    FrameSource(*this, FrameSource::Pause::ignored, FrameSource::Streams::users).tell_of_findings();
+    write_png(path, picture);
 }
 
 }  // namespace lightwell
