@@ -219,12 +219,9 @@ void NativeWindow::destroy() noexcept {
 
 void NativeWindow::poll(std::chrono::duration<double> patience) {
     const DisplayGuard::Calls calls;
-    // Nothing tells a window that another program has destroyed it, but asking about it fails.
-    if (const auto now = std::chrono::steady_clock::now();
-        now >= next_check_ && loss() == nullptr) {
+    if (const auto now = std::chrono::steady_clock::now(); now >= next_check_) {
         next_check_ = now + std::chrono::milliseconds(500);
-        DisplayGuard::renew();
-        (void)framebuffer_size();
+        check_for_loss();
     }
     if (loss() != nullptr) {
         return;
@@ -258,6 +255,14 @@ const char* NativeWindow::loss() const {
     return glfw_.guard != nullptr && glfw_.guard->has_lost_window()
                ? "another program has destroyed it"
                : nullptr;
+}
+
+void NativeWindow::check_for_loss() const {
+    // Nothing tells a window that another program has destroyed it, but asking about it fails.
+    if (loss() == nullptr) {
+        DisplayGuard::renew();
+        (void)framebuffer_size();
+    }
 }
 
 Size NativeWindow::framebuffer_size() const {

@@ -34,6 +34,8 @@ public:
     [[nodiscard]] bool should_close() const;
     /// Why the window is no more, as far as the calls so far have shown; null while it is there.
     [[nodiscard]] const char* loss() const;
+    /// Asks the display, so that `loss` is up to date. A driver may be the first to notice one.
+    void check_for_loss() const;
     /// Whether the picture must be drawn again, since this was last asked.
     [[nodiscard]] bool take_damage() { return std::exchange(damaged_, false); }
 

@@ -171,6 +171,8 @@ void ScreenWindow::present(const Draw& draw) {
     try {
         draw_and_swap(draw);
     } catch (const Error&) {
+        const ViewThread::OnDisplay on_display;
+        open_->native.check_for_loss();
         // Input comes next, and tells of the loss.
         if (open_->native.loss() == nullptr) {
             throw;
@@ -221,6 +223,7 @@ Mapping ScreenWindow::next_frame(Stream stream) {
         shows_users_pixels_ = is_damaged_ = true;
         return mapping;
     } catch (const Error&) {
+        open_->native.check_for_loss();
         notice_loss();
         throw;
     }
