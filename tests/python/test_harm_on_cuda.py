@@ -3,34 +3,18 @@
 import contextlib
 import gc
 import subprocess
-import threading
 import time
 
 import lightwell as lw
 import numpy as np
 import pytest
 from page import Page
-from support import HERE, eventually, gpu_library, noise, run_job, run_python
+from support import HERE, eventually, gpu_library, noise, on_another_thread, run_job, run_python
 
 
 @pytest.fixture
 def torch():
     return gpu_library("torch")
-
-
-def on_another_thread(work):
-    failures = []
-
-    def run():
-        try:
-            work()
-        except Exception as error:
-            failures.append(error)
-
-    thread = threading.Thread(target=run)
-    thread.start()
-    thread.join()
-    assert not failures
 
 
 @contextlib.contextmanager

@@ -2,7 +2,6 @@
 
 import ctypes
 import gc
-import threading
 
 import lightwell as lw
 import numpy as np
@@ -10,7 +9,7 @@ import pytest
 from lightwell import pycuda_gl as gl
 from lightwell.gl._opengl import library as opengl
 from OpenGL import EGL, GL
-from support import colours, gpu_library, has_gpu, noise, run_python, same
+from support import colours, gpu_library, has_gpu, noise, on_another_thread, run_python, same
 from test_gl import gl_buffer, in_buffer, in_texture
 
 KERNELS = """
@@ -96,22 +95,6 @@ def exchange(cuda, array, rows):
         copy.height = len(rows)
         copy(aligned=False)
     return old
-
-
-def in_thread(work):
-    failures = []
-
-    def run():
-        try:
-            work()
-        except BaseException as error:
-            failures.append(error)
-
-    thread = threading.Thread(target=run)
-    thread.start()
-    thread.join()
-    if failures:
-        raise failures[0]
 
 
 def test_flags():
@@ -429,7 +412,7 @@ def test_another_context_of_the_share_group(cuda, egl_context, where):
                 own.pop()
             egl_context.release()
 
-    work() if where == "here" else in_thread(work)
+    work() if where == "here" else on_another_thread(work)
     first()
     same(in_texture(texture, old.shape), new)
     same(in_buffer(name, old), new)

@@ -9,6 +9,7 @@
 #include "gl/object.hpp"
 #include "gl/program.hpp"
 #include "share/contract.hpp"
+#include "share/numbered_pixels.hpp"
 
 namespace lightwell::test {
 namespace {
@@ -199,15 +200,7 @@ TEST_P(EsTransfers, ReadAFramebuffersColourAndDepth) {
                                       colour.gl_name());
             glFramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_RENDERBUFFER,
                                       depth.gl_name());
-            glEnable(GL_SCISSOR_TEST);
-            for (int index = 0; index < 28; ++index) {
-                const float value = static_cast<float>(index) / 255;
-                glScissor(index % 7, index / 7, 1, 1);
-                glClearColor(value, 0, 1, 1);
-                glClearDepthf(value);
-                glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-            }
-            glDisable(GL_SCISSOR_TEST);
+            draw_numbered_pixels();
         }
         const DeviceBytes corner(queue(), Bytes(4));
         const MutableArrayView view = corner.view(DType::uint8, {2, 2});

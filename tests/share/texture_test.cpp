@@ -84,15 +84,17 @@ TEST_P(Textures, CarryEveryFormatOfEveryKindBothWays) {
     EXPECT_EQ(pairs, 180);
 }
 
+GLint level_parameter(const Texture& texture, GLenum name) {
+    GLint value = 0;
+    glGetTextureLevelParameteriv(texture.gl_name(), 0, name, &value);
+    return value;
+}
+
 TEST_F(GlTest, TheFormatTableAgreesWithOpenGl) {
     for (const Format& format : share::all_formats().first(30)) {
         const Texture texture =
             Texture::create(context, {.format = format.id, .width = 1, .height = 1});
-        const auto ask = [&](GLenum name) {
-            GLint value = 0;
-            glGetTextureLevelParameteriv(texture.gl_name(), 0, name, &value);
-            return value;
-        };
+        const auto ask = [&](GLenum name) { return level_parameter(texture, name); };
         const GLint type = ask(GL_TEXTURE_RED_TYPE);
         EXPECT_TRUE(format.registers);
         EXPECT_EQ(ask(GL_TEXTURE_RED_SIZE), 8 * size_of(format.dtype)) << format.name;
@@ -307,11 +309,7 @@ TEST_F(LegacyFormats, AgreeWithOpenGl) {
         SCOPED_TRACE(format.name);
         const Texture texture =
             Texture::create(context, {.format = format.id, .width = 1, .height = 1});
-        const auto ask = [&](GLenum name) {
-            GLint value = 0;
-            glGetTextureLevelParameteriv(texture.gl_name(), 0, name, &value);
-            return value;
-        };
+        const auto ask = [&](GLenum name) { return level_parameter(texture, name); };
         const auto bits_if = [&](const char* word) {
             return format.name.find(word) != std::string_view::npos ? 8 * size_of(format.dtype) : 0;
         };

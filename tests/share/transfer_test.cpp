@@ -5,6 +5,7 @@
 #include "gl/guards.hpp"
 #include "gl/object.hpp"
 #include "share/contract.hpp"
+#include "share/numbered_pixels.hpp"
 
 namespace lightwell::test {
 namespace {
@@ -147,15 +148,7 @@ TEST_P(Transfers, ReadARenderedFramebuffersColourAndDepth) {
         glFramebufferTexture(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, colour.gl_name(), 0);
         glFramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, GL_DEPTH_STENCIL_ATTACHMENT, GL_RENDERBUFFER,
                                   depth.gl_name());
-        glEnable(GL_SCISSOR_TEST);
-        for (int index = 0; index < 28; ++index) {
-            const float value = static_cast<float>(index) / 255;
-            glScissor(index % 7, index / 7, 1, 1);
-            glClearColor(value, 0, 1, 1);
-            glClearDepth(value);
-            glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-        }
-        glDisable(GL_SCISSOR_TEST);
+        draw_numbered_pixels();
     }
     FramebufferReader reader(context, options());
     const DeviceBytes corner(queue(), Bytes(4));
