@@ -265,9 +265,11 @@ def test_of_two_views_the_larger_stays_exact(device):
         eventually(lambda: page.frames > frames)
         return not is_marked(shown)
 
-    with figure.show(headless=True) as large, Page(figure, (200, 150), budget=1) as page:
-        eventually(is_exact)
-        assert all(is_exact() for _ in range(8))
+    with figure.show(headless=True) as large:
+        # A page's first frame has the figure's own size, and of equals the first to draw guides.
+        assert large.flush()
+        with Page(figure, (200, 150), budget=1) as page:
+            assert all(is_exact() for _ in range(9))
 
 
 def test_a_line_with_no_series(device):
@@ -319,7 +321,10 @@ def test_show_chooses_it_for_a_vast_array(monkeypatch):
 
 
 SHORT_OF_MEMORY = """
-    import re, resource, warnings, numpy as np, lightwell as lw
+    import os, re, resource, warnings
+    # With more cores, TBB may start a thread at any time, and aborts if that finds no room.
+    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
+    import numpy as np, lightwell as lw
     def used():
         return int(re.search(r"VmSize:\\s*(\\d+)", open("/proc/self/status").read())[1]) << 10
     def allow(megabytes):
