@@ -90,9 +90,4 @@ bool Listener::is_on_every_address() const {
     return address_ == "0.0.0.0" || address_ == "[::]";
 }
 
-std::string machine_name() {
-    std::array<char, 256> name{};
-    return ::gethostname(name.data(), name.size() - 1) == 0 ? name.data() : "localhost";
-}
-
 }  // namespace lightwell::view

@@ -33,6 +33,4 @@ private:
     int port_ = 0;
 };
 
-[[nodiscard]] std::string machine_name();
-
 }  // namespace lightwell::view
