@@ -29,6 +29,9 @@ def open_view(
     headless: bool,
     pace: dict[str, Any],
     fullscreen: bool = False,
+    *,
+    port: int = 0,
+    name: str = "",
 ) -> View:
     if where not in get_args(Place):
         raise ArgumentError(
@@ -36,6 +39,12 @@ def open_view(
         )
     if headless and where != "auto":
         raise ArgumentError(f"a headless view is shown nowhere, so it takes no where={where!r}")
+    if port:
+        if headless or where in ("notebook", "window"):
+            other = "headless=True" if headless else f"where={where!r}"
+            raise ArgumentError(f"a port is for a view in a browser, so it cannot go with {other}")
+        where = "browser"
+    pace = pace | {"name": name}
     if where in ("auto", "notebook") and not headless and (shell := _notebook_shell()):
         from ._notebook import NotebookView
 
@@ -53,4 +62,4 @@ def open_view(
                 remedy = "Figure.serve shows it in a browser, and Figure.save writes a picture"
                 raise UnavailableError(f"{error}; {remedy}") from None
             warn(f"the figure is shown in a browser, as no window opens: {error}")
-    return figure.serve(**pace)
+    return figure.serve(port, shares_port=True, **pace)

@@ -27,7 +27,7 @@ def load_nvjpeg_from_wheels() -> None:
 
 
 class Server(View):
-    """A `View` whose window is a web page, from `Figure.serve`.
+    """A `View` whose window is a web page, from `Figure.serve` or `show`.
 
     With nobody watching it draws nothing, and is `due` only once a second.
     """
@@ -39,11 +39,11 @@ class Server(View):
         # Python prints, so that the lines reach a notebook or a redirected sys.stdout.
         super().__init__(figure, _native.Server.open(figure._figure, options | {"quiet": True}))
         if not quiet:
-            print(self._native.instructions(), end="", flush=True)
+            print(self._native.take_instructions(), end="", flush=True)
 
     @property
     def url(self) -> str:
-        """The page's address, with its secret token."""
+        """The page's address, with its secret token. It opens this view's tab."""
         return self._native.url()
 
     @property
@@ -53,5 +53,5 @@ class Server(View):
 
     @property
     def clients(self) -> int:
-        """How many pages are connected."""
+        """How many pages show this view."""
         return self._native.clients()

@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 import sys
 
@@ -45,3 +46,29 @@ def chromium():
         browser = playwright.chromium.launch(executable_path=path, args=options)
         yield browser
         browser.close()
+
+
+@pytest.fixture
+def visit(chromium):
+    """Opens a page that must raise no error, and ask no other server for anything."""
+    from pages import BAR, HEIGHT, WIDTH
+    from playwright.sync_api import expect
+
+    contexts, errors = [], []
+
+    def open_page(url, **options):
+        viewport = {"width": WIDTH, "height": HEIGHT + BAR}
+        contexts.append(chromium.new_context(viewport=viewport, **options))
+        page = contexts[-1].new_page()
+        page.on("pageerror", lambda error: errors.append(error))
+        page.on("dialog", lambda dialog: errors.append(dialog))
+        own = url.partition("?")[0], "blob:", "data:"
+        page.on("request", lambda asked: asked.url.startswith(own) or errors.append(asked.url))
+        page.goto(url)
+        expect(page.locator("canvas")).to_have_attribute("data-kind", re.compile("."))
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not errors

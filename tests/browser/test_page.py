@@ -1,50 +1,16 @@
 """The page, in a real Chromium."""
 
-import base64
 import re
 import time
 
 import lightwell as lw
 import numpy as np
 import pytest
+from pages import BAR, HEIGHT, WIDTH, comes_to_show
 from playwright.sync_api import expect
 from remote import TOKEN, Client, decode, distance, eventually, waves
 
-WIDTH, HEIGHT, BAR = 640, 400, 32
 expect.set_options(timeout=30000)
-
-
-@pytest.fixture
-def visit(chromium):
-    """Opens a page that must raise no error, and ask no other server for anything."""
-    contexts, errors = [], []
-
-    def open_page(url, **options):
-        viewport = {"width": WIDTH, "height": HEIGHT + BAR}
-        contexts.append(chromium.new_context(viewport=viewport, **options))
-        page = contexts[-1].new_page()
-        page.on("pageerror", lambda error: errors.append(error))
-        page.on("dialog", lambda dialog: errors.append(dialog))
-        own = url, "blob:", "data:"
-        page.on("request", lambda asked: asked.url.startswith(own) or errors.append(asked.url))
-        page.goto(url)
-        expect(page.locator("canvas")).to_have_attribute("data-kind", re.compile("."))
-        return page
-
-    yield open_page
-    for context in contexts:
-        context.close()
-    assert not errors
-
-
-def canvas_pixels(page):
-    address = page.locator("canvas").evaluate("canvas => canvas.toDataURL()")
-    return decode(base64.b64decode(address.partition(",")[2]))
-
-
-def comes_to_show(page, figure):
-    expected = figure.render().numpy()[..., :3]
-    eventually(lambda: np.array_equal(canvas_pixels(page), expected), "the exact picture")
 
 
 def bare_figure():

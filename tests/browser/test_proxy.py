@@ -69,6 +69,28 @@ def test_a_live_view_behind_the_proxy(chromium, hub, monkeypatch, capsys):
             expect(status).to_have_text("Connected")
 
 
+def test_tabs_behind_the_proxy(chromium, hub, monkeypatch):
+    monkeypatch.setenv("LIGHTWELL_ALLOWED_HOSTS", "hub.test")
+    fields = {"one": [[0, 1], [2, 3]], "two": [[3, 2], [1, 0]]}
+    options = {"size": (320, 240), "title": "<b>Live</b>", "where": "browser"}
+    with (
+        lw.show(fields["one"], name="one", **options),
+        lw.show(fields["two"], name="two", **options) as second,
+        chromium.new_context(viewport={"width": 320, "height": 304}) as context,
+    ):
+        page = context.new_page()
+        canvas = page.locator("canvas")
+        page.goto(f"{hub}?token={TOKEN}")
+        for route in ("proxy", "proxy/absolute"):
+            page.goto(through(hub, route, second))
+            eventually(lambda: shows(canvas, fields["two"]), "the second view")
+            page.get_by_role("tab", name="one").click()
+            eventually(lambda: shows(canvas, fields["one"]), "the first view")
+            page.reload()
+            eventually(lambda: shows(canvas, fields["one"]), "the first view again")
+            assert page.url.startswith(f"{hub}{route}/{second.port}/?")
+
+
 def test_a_picture_past_the_proxys_limit_on_a_message(chromium, hub):
     figure = lw.Figure((2000, 2000), bare=True)
     figure.image(noise := np.random.default_rng(0).integers(0, 256, (2000, 2000, 3), "uint8"))

@@ -29,22 +29,31 @@ struct ServerOptions {
     /// An item may hold several, between commas, and so may LIGHTWELL_ALLOWED_HOSTS, which adds to
     /// them. The token is needed as ever.
     std::vector<std::string> allowed_hosts{};
+    std::string name{};  ///< As in `ViewerOptions`. It is also on the view's tab.
+    /// Makes the view a tab in the page of the process's other servers that say so. It joins one
+    /// that has the same `host` and `allowed_hosts`, any `port` and `token` that it asks for, and
+    /// fewer than 64 tabs. Else it opens a port that later ones can join.
+    bool shares_port = false;
 };
 
 /// A `Viewer` whose window is a web page. It needs no display and no OpenGL.
 /// With nobody watching it draws nothing, and is `due()` only once a second.
 class Server : public Viewer {
 public:
-    /// Returns once it listens. Throws `unavailable` if the port is in use.
+    /// Returns once it listens. Throws `unavailable` if the port is in use, and `too_large` if it
+    /// is a shared one with no room for another tab.
     explicit Server(const Figure& figure, const ServerOptions& options = {});
 
-    /// The page's address, with the token.
+    /// The page's address, with the token. It opens this view's tab.
     [[nodiscard]] const std::string& url() const;
     [[nodiscard]] int port() const;
     /// Lines for the user: the URL, and the `ssh` command that reaches it from another machine.
     [[nodiscard]] const std::string& instructions() const;
+    /// `instructions()` for the first to ask among the servers that share a port, and then nothing.
+    /// A server that is not `quiet` prints this.
+    [[nodiscard]] std::string take_instructions();
 
-    /// How many pages are connected.
+    /// How many pages show this view.
     [[nodiscard]] int clients() const;
 
 private:

@@ -15,6 +15,7 @@
 LIGHTWELL_EMBED(input);
 LIGHTWELL_EMBED(screen);
 LIGHTWELL_EMBED(socket);
+LIGHTWELL_EMBED(tabs);
 LIGHTWELL_EMBED(widget);
 
 namespace lightwell::view {
@@ -29,10 +30,11 @@ std::string page_html(std::string_view nonce) {
 <body>
 <noscript>This page needs JavaScript.</noscript>
 <script type="module" nonce="{}">
-{}{}{}</script>
+{}{}{}{}</script>
 </html>
 )",
-                       nonce, +lightwell_input_js, +lightwell_screen_js, +lightwell_socket_js);
+                       nonce, +lightwell_input_js, +lightwell_screen_js, +lightwell_tabs_js,
+                       +lightwell_socket_js);
 }
 
 std::string widget_module() {

@@ -118,13 +118,16 @@ Message parse(std::string_view text) {
     return message;
 }
 
+std::string one_line(std::string text) {
+    std::replace_if(text.begin(), text.end(), is_control, ' ');
+    return text;
+}
+
 std::string header(const Picture& picture, std::uint64_t heard) {
     constexpr std::array kinds{"jpeg", "png", "file", "status"};
     constexpr std::size_t longest_title = 1024;
-    std::string title = picture.title.substr(0, longest_title);
-    std::replace_if(title.begin(), title.end(), is_control, ' ');
     return fmt::format("{} {} {}\n", kinds.at(static_cast<std::size_t>(picture.kind)), heard,
-                       title);
+                       one_line(picture.title.substr(0, longest_title)));
 }
 
 }  // namespace lightwell::view::protocol

@@ -25,10 +25,15 @@
 /// its messages the picture takes into account. A report is only a line, "status HEARD COST
 /// TROUBLE". Over a WebSocket, the first bytes of a large picture come ahead of that, in messages
 /// that begin with the line "part".
+///
+/// The socket's address chooses a tab with `view=NUMBER`, which is 1 by default. With `tabs=1` it
+/// has the first if that tab is gone, and is told of the tabs before all else and whenever
+/// they change: a line "tabs SHOWN", and then a line "NUMBER NAME" for each.
 namespace lightwell::view::protocol {
 
 // The limits. page/screen.js repeats those on a picture.
-inline constexpr std::size_t most_clients = 64;
+inline constexpr std::size_t most_clients = 64;  ///< Of one view.
+inline constexpr std::size_t most_tabs = 64;
 inline constexpr std::size_t longest_message = 256;
 /// jupyter-server-proxy ends a connection at a message of 10 MiB.
 inline constexpr std::size_t longest_part = 8 << 20;
@@ -57,6 +62,9 @@ struct Picture {
     std::string title;
     std::string bytes;
 };
+
+/// With spaces in place of control characters.
+[[nodiscard]] std::string one_line(std::string text);
 
 [[nodiscard]] std::string header(const Picture& picture, std::uint64_t heard);
 

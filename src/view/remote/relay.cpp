@@ -40,6 +40,16 @@ private:
     Audience::Id id_;
 };
 
+namespace {
+
+class RelayedSink final : public RemoteSink {
+public:
+    using RemoteSink::RemoteSink;
+
+    [[nodiscard]] std::string address() const override { return "notebook"; }
+};
+
+}  // namespace
 }  // namespace view
 
 Relay::Relay(const Figure& figure) : Relay(figure, ViewerOptions()) {}
@@ -50,9 +60,9 @@ Relay::Relay(const Figure& figure, const ViewerOptions& options)
 Relay::Relay(const Figure& figure, const ViewerOptions& options,
              std::shared_ptr<view::RelayLine> line)
     : Viewer(view::FrameLoop::start(
-          figure, {.budget = options.budget, .fps = options.fps},
+          figure, {.budget = options.budget, .fps = options.fps, .name = options.name},
           [&] {
-              return std::make_unique<view::RemoteSink>(
+              return std::make_unique<view::RelayedSink>(
                   figure, std::shared_ptr<view::Audience>(line, &line->audience()),
                   ServerOptions().quality);
           })),

@@ -15,14 +15,6 @@
 namespace lightwell::view {
 namespace {
 
-std::string random_word() {
-    std::array<std::uint64_t, 2> bits{};
-    if (::getrandom(bits.data(), sizeof bits, 0) != sizeof bits) {
-        core::fail(ErrorKind::unavailable, "cannot make a random token: {}", core::system_reason());
-    }
-    return fmt::format("{:016x}{:016x}", bits[0], bits[1]);
-}
-
 /// Takes the same time wherever the first difference is.
 bool is_secret(std::string_view guess, std::string_view secret) {
     volatile unsigned difference = guess.size() != secret.size() ? 1 : 0;
@@ -48,11 +40,19 @@ std::string response(std::string_view status, std::string_view type, std::string
 
 }  // namespace
 
+std::string random_word() {
+    std::array<std::uint64_t, 2> bits{};
+    if (::getrandom(bits.data(), sizeof bits, 0) != sizeof bits) {
+        core::fail(ErrorKind::unavailable, "cannot make a random token: {}", core::system_reason());
+    }
+    return fmt::format("{:016x}{:016x}", bits[0], bits[1]);
+}
+
 std::string choose_token(const std::string& given) {
     const char* variable = std::getenv("LIGHTWELL_TOKEN");
     std::string token = given.empty() && variable != nullptr ? variable : given;
     if (token.empty()) {
-        return random_word();
+        return token;
     }
     const auto is_allowed = [](unsigned char letter) {
         return (letter < 0x80 && std::isalnum(letter) != 0) || letter == '-' || letter == '_';
@@ -77,20 +77,21 @@ Site::Site(std::string token, Hosts hosts) : token_(std::move(token)), hosts_(st
                  page_html(nonce));
 }
 
-bool Site::has_token(std::string_view query) const {
-    constexpr std::string_view key = "token=";
+std::optional<std::string_view> WebRequest::parameter(std::string_view key) const {
+    std::string_view query = target.substr(std::min(target.find('?'), target.size()));
     while (!query.empty()) {
         query.remove_prefix(1);
         const std::string_view item = query.substr(0, query.find('&'));
-        if (item.starts_with(key)) {
-            return is_secret(item.substr(key.size()), token_);
+        if (item.starts_with(key) && item.substr(key.size()).starts_with('=')) {
+            return item.substr(key.size() + 1);
         }
         query.remove_prefix(item.size());
     }
-    return false;
+    return std::nullopt;
 }
 
-std::optional<std::string> Site::respond(const WebRequest& request, bool is_full) const {
+std::optional<std::string> Site::respond(const WebRequest& request,
+                                         std::optional<int> clients) const {
     const std::string_view path = request.target.substr(0, request.target.find('?'));
     const bool is_proxied = hosts_.is_proxy(request.host);
     if (!is_proxied && !hosts_.is_own(request.host)) {
@@ -102,7 +103,7 @@ std::optional<std::string> Site::respond(const WebRequest& request, bool is_full
     if (request.origin && !hosts_.is_own_page(*request.origin, request.host)) {
         return refusal("403 Forbidden", "Another site's page may not use this server.");
     }
-    if (!has_token(request.target.substr(path.size()))) {
+    if (!is_secret(request.parameter("token").value_or(""), token_)) {
         return refusal("403 Forbidden",
                        "The token is missing or wrong. Open the whole address that the program "
                        "printed; it changes with each run.");
@@ -114,7 +115,10 @@ std::optional<std::string> Site::respond(const WebRequest& request, bool is_full
     if (path != "/" && !(is_proxied && path.ends_with('/'))) {
         return refusal("404 Not Found", "The server has only one page.");
     }
-    if (is_full) {
+    if (!clients) {
+        return refusal("404 Not Found", "The view has closed.");
+    }
+    if (std::cmp_greater_equal(*clients, protocol::most_clients)) {
         return refusal(
             "503 Service Unavailable",
             fmt::format("The server has its limit of {} clients.", protocol::most_clients));

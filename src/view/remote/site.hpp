@@ -15,25 +15,31 @@ struct WebRequest {
     std::string_view host;
     std::optional<std::string_view> origin;
     bool wants_socket = false;
+
+    /// The value of the first `key=` in the target's query, as it is written.
+    [[nodiscard]] std::optional<std::string_view> parameter(std::string_view key) const;
 };
 
-/// The given token, or LIGHTWELL_TOKEN, or a random one. Throws `invalid_argument`.
+/// 128 random bits, in hexadecimal.
+[[nodiscard]] std::string random_word();
+
+/// The given token, or LIGHTWELL_TOKEN; empty if there is neither. Throws `invalid_argument`.
 [[nodiscard]] std::string choose_token(const std::string& given);
 
 /// A whole HTTP response, of one line of text.
 [[nodiscard]] std::string refusal(std::string_view status, std::string_view reason);
 
-/// Decides who gets in. It has one page and one WebSocket, and knows no files.
+/// Decides who gets in. It has one page and its WebSockets, and knows no files.
 class Site {
 public:
     Site(std::string token, Hosts hosts);
 
-    /// A whole HTTP response; empty if the request may have its WebSocket.
-    [[nodiscard]] std::optional<std::string> respond(const WebRequest& request, bool is_full) const;
+    /// A whole HTTP response; empty if the request may have its WebSocket. `clients` are those of
+    /// the view that it asks for, if that is open.
+    [[nodiscard]] std::optional<std::string> respond(const WebRequest& request,
+                                                     std::optional<int> clients) const;
 
 private:
-    [[nodiscard]] bool has_token(std::string_view query) const;
-
     std::string token_;
     Hosts hosts_;
     std::string page_;

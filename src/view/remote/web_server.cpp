@@ -5,9 +5,11 @@
 #include <fcntl.h>
 
 #include <array>
+#include <charconv>
 #include <deque>
 #include <thread>
 #include <utility>
+#include <vector>
 
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
@@ -19,6 +21,7 @@
 #include "view/remote/audience.hpp"
 #include "view/remote/listener.hpp"
 #include "view/remote/site.hpp"
+#include "view/remote/tabs.hpp"
 
 namespace lightwell::view {
 namespace {
@@ -48,11 +51,8 @@ std::string_view view_of(const Text& text) {
 /// Lives while an operation on it is under way.
 class Connection : public std::enable_shared_from_this<Connection> {
 public:
-    Connection(Socket socket, const Site& site, Audience& audience)
-        : stream_(std::move(socket)),
-          deadline_(stream_.get_executor()),
-          site_(site),
-          audience_(audience) {}
+    Connection(Socket socket, const Site& site, const Tabs& tabs)
+        : stream_(std::move(socket)), deadline_(stream_.get_executor()), site_(site), tabs_(tabs) {}
     ~Connection() { drop(); }
     Connection(const Connection&) = delete;
     Connection& operator=(const Connection&) = delete;
@@ -64,6 +64,15 @@ public:
     }
 
     [[nodiscard]] bool is_stranger() const { return !id_; }
+
+    void follow_tabs() {
+        if (id_ && !tabs_.find(tab_.number)) {
+            drop();
+        } else if (is_accepted_) {
+            is_owed_tabs_ = wants_tabs_;
+            send_next();
+        }
+    }
 
     void drop() noexcept {
         leave();
@@ -89,7 +98,7 @@ private:
 
     void leave() noexcept {
         if (const auto id = std::exchange(id_, std::nullopt)) {
-            audience_.leave(*id);
+            tab_.audience->leave(*id);
         }
     }
 
@@ -100,6 +109,15 @@ private:
                 self->drop();
             }
         });
+    }
+
+    [[nodiscard]] std::optional<Tabs::Tab> choose_tab(const WebRequest& request) const {
+        const std::string_view text = request.parameter("view").value_or("1");
+        int number = 0;
+        (void)std::from_chars(text.begin(), text.end(), number);
+        const std::optional<Tabs::Tab> tab = tabs_.find(number);
+        // Only a page says which view it shows, so nothing else gets another than it asked for.
+        return tab || (request.wants_socket && !wants_tabs_) ? tab : tabs_.find(std::nullopt);
     }
 
     void on_request(Failure failure) {
@@ -114,12 +132,15 @@ private:
         if (request.count(http::field::origin) > 0) {
             facts.origin = view_of(request[http::field::origin]);
         }
-        const bool is_full = std::cmp_greater_equal(audience_.size(), protocol::most_clients);
-        if (auto response = site_.respond(facts, is_full)) {
+        wants_tabs_ = facts.parameter("tabs").has_value();
+        const std::optional<Tabs::Tab> tab = choose_tab(facts);
+        if (auto response =
+                site_.respond(facts, tab ? std::optional(tab->audience->size()) : std::nullopt)) {
             answer(std::move(*response));
             return;
         }
-        id_ = audience_.join([weak = weak_from_this(), executor = stream_.get_executor()] {
+        tab_ = *tab;
+        id_ = tab_.audience->join([weak = weak_from_this(), executor = stream_.get_executor()] {
             asio::post(executor, [weak] {
                 if (const auto self = weak.lock()) {
                     self->send_next();
@@ -131,7 +152,13 @@ private:
         stream_.read_message_max(protocol::longest_message);
         stream_.auto_fragment(false);
         stream_.binary(true);
-        stream_.async_accept(request, then(&Connection::read_message));
+        stream_.async_accept(request, then(&Connection::on_accepted));
+    }
+
+    void on_accepted(Failure failure) {
+        is_accepted_ = !failure;
+        follow_tabs();
+        read_message(failure);
     }
 
     void answer(std::string response) {
@@ -167,7 +194,8 @@ private:
             return;
         }
         try {
-            audience_.hear(*id_, {static_cast<const char*>(buffer_.data().data()), buffer_.size()});
+            tab_.audience->hear(*id_,
+                                {static_cast<const char*>(buffer_.data().data()), buffer_.size()});
         } catch (const Error& error) {
             refuse(error.what());
             return;
@@ -185,10 +213,13 @@ private:
     void on_closed(Failure /*failure*/) { drop(); }
 
     void send_next() {
-        if (!id_ || delivery_.picture) {
+        if (!id_ || !delivery_.header.empty()) {
             return;
         }
-        if (auto delivery = audience_.next(*id_)) {
+        if (std::exchange(is_owed_tabs_, false)) {
+            delivery_.header = tabs_.message(tab_.number);
+            send_part();
+        } else if (auto delivery = tab_.audience->next(*id_)) {
             delivery_ = std::move(*delivery);
             unsent_ = delivery_.picture->bytes;
             send_part();
@@ -215,22 +246,26 @@ private:
     websocket::stream<Socket, false> stream_;
     Timer deadline_;
     const Site& site_;
-    Audience& audience_;
+    const Tabs& tabs_;
+    Tabs::Tab tab_;
+    bool wants_tabs_ = false;
+    bool is_owed_tabs_ = false;
+    bool is_accepted_ = false;
     boost::beast::flat_buffer buffer_;
     http::request_parser<http::empty_body> parser_;
     std::optional<Audience::Id> id_;
-    Audience::Delivery delivery_;
-    std::string_view unsent_;  ///< Of the delivery's picture.
+    Audience::Delivery delivery_;  ///< Its header is empty unless it is being sent.
+    std::string_view unsent_;      ///< Of the delivery's picture.
 };
 
 }  // namespace
 
 class WebServer::Loop {
 public:
-    Loop(const Listener& listener, const Site& site, Audience& audience)
+    Loop(const Listener& listener, const Site& site, const Tabs& tabs)
         : listener_(listener),
           site_(site),
-          audience_(audience),
+          tabs_(tabs),
           doorbell_(context_.get_executor(), ::fcntl(listener.descriptor(), F_DUPFD_CLOEXEC, 0)),
           pause_(context_.get_executor()) {
         asio::post(context_, [this] { accept(); });
@@ -242,6 +277,16 @@ public:
     }
     Loop(const Loop&) = delete;
     Loop& operator=(const Loop&) = delete;
+
+    void follow_tabs() {
+        asio::post(context_, [this] {
+            for (const auto& weak : connections_) {
+                if (const auto connection = weak.lock()) {
+                    connection->follow_tabs();
+                }
+            }
+        });
+    }
 
 private:
     void run() noexcept {
@@ -270,6 +315,7 @@ private:
     }
 
     void admit(FileDescriptor accepted) {
+        std::erase_if(connections_, [](const auto& weak) { return weak.expired(); });
         std::erase_if(strangers_, [](const auto& weak) {
             const auto connection = weak.lock();
             return !connection || !connection->is_stranger();
@@ -282,29 +328,35 @@ private:
                       listener_.is_ipv6() ? asio::ip::tcp::v6() : asio::ip::tcp::v4(),
                       accepted.get());
         accepted.release();
-        const auto connection = std::make_shared<Connection>(std::move(socket), site_, audience_);
+        const auto connection = std::make_shared<Connection>(std::move(socket), site_, tabs_);
+        connections_.push_back(connection);
         strangers_.push_back(connection);
         connection->start();
     }
 
     const Listener& listener_;
     const Site& site_;
-    Audience& audience_;
+    const Tabs& tabs_;
     asio::io_context context_{1};
     asio::posix::basic_stream_descriptor<Executor> doorbell_;
     Timer pause_;
+    std::vector<std::weak_ptr<Connection>> connections_;
     std::deque<std::weak_ptr<Connection>> strangers_;
     std::thread thread_;
 };
 
-WebServer::WebServer(const Listener& listener, const Site& site, Audience& audience) {
+WebServer::WebServer(const Listener& listener, const Site& site, const Tabs& tabs) {
     try {
-        loop_ = std::make_unique<Loop>(listener, site, audience);
+        loop_ = std::make_unique<Loop>(listener, site, tabs);
     } catch (const std::runtime_error& error) {
         core::fail(ErrorKind::unavailable, "cannot start the server: {}", error.what());
     }
 }
 
 WebServer::~WebServer() = default;
+
+void WebServer::follow_tabs() noexcept {
+    core::warn_on_failure([&] { loop_->follow_tabs(); });
+}
 
 }  // namespace lightwell::view
