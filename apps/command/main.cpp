@@ -25,6 +25,8 @@ int run(int argc, char** argv) {
     app.option_defaults()->take_last();
     app.require_subcommand(0, 1);
     add_show(app);
+    add_list(app);
+    add_save(app);
     add_doctor(app);
     try {
         app.parse(argc, argv);

@@ -16,7 +16,10 @@ if(LIGHTWELL_BUILD_APPS)
   endforeach()
 endif()
 if(LIGHTWELL_BUILD_PYTHON)
-  lightwell_add_pytests(browser EXCEPT ${of_the_command} test_colab.py
+  lightwell_add_pytests(browser EXCEPT ${of_the_command} test_colab.py test_list.py
                         ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python)
   lightwell_add_pytest(frameworks test_colab.py ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python)
+endif()
+if(LIGHTWELL_BUILD_APPS AND LIGHTWELL_BUILD_PYTHON)
+  lightwell_add_pytest(browser test_list.py ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python)
 endif()
