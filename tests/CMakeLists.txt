@@ -1,6 +1,7 @@
 find_package(GTest REQUIRED)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 include(GoogleTest)
+set_property(DIRECTORY PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_SOURCE_DIR}/support/views.cmake)
 
 add_library(lightwell_test_support STATIC support/devices.cpp support/main.cpp)
 lightwell_configure_target(lightwell_test_support)

@@ -1,8 +1,18 @@
 """Reports pytest's cases in the lines that scripts/lib/cases.py reads."""
 
+import os
+import tempfile
+
 import pytest
 
 ALL_SKIPPED = 77
+
+
+def pytest_configure(config):
+    """Keeps the tests' views out of the user's own `lightwell list`."""
+    folder = tempfile.TemporaryDirectory(prefix="lightwell-views-")
+    config.add_cleanup(folder.cleanup)
+    os.environ["LIGHTWELL_RUNTIME_DIR"] = folder.name
 
 
 def reports(config, *outcomes):

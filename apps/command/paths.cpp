@@ -42,9 +42,13 @@ void check_not_input(const std::string& option, const fs::path& output, const fs
 
 void check_png_output(const fs::path& output, const fs::path& input) {
     check_not_input("--out", output, input);
+    check_png_name("--out", output);
+}
+
+void check_png_name(const std::string& writer, const fs::path& output) {
     if (strcasecmp(output.extension().c_str(), ".png") != 0 && !names_a_stream(output)) {
         throw Error(ErrorKind::invalid_argument,
-                    "--out writes a PNG, and '" + output.native() + "' does not end in .png");
+                    writer + " writes a PNG, and '" + output.native() + "' does not end in .png");
     }
     check_writable(output);
 }

@@ -18,6 +18,9 @@ struct ArrayLocation {
 void check_not_input(const std::string& option, const std::filesystem::path& output,
                      const std::filesystem::path& input);
 
+/// Throws unless `writer` can put a PNG at `output`, which must be named like one.
+void check_png_name(const std::string& writer, const std::filesystem::path& output);
+
 /// Throws unless a PNG can go to `output`, and would replace nothing but another PNG.
 void check_png_output(const std::filesystem::path& output, const std::filesystem::path& input);
 

@@ -69,6 +69,7 @@ nav:
           - docs/guide/long-jobs.md
           - docs/guide/input.md
           - docs/guide/browser.md
+          - docs/guide/finding.md
           - docs/guide/notebooks.md
           - docs/guide/recording.md
           - docs/guide/embedding.md

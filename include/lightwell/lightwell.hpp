@@ -17,6 +17,7 @@
 #include <lightwell/view/offscreen.hpp>
 #include <lightwell/view/recorder.hpp>
 #include <lightwell/view/relay.hpp>
+#include <lightwell/view/running.hpp>
 #include <lightwell/view/server.hpp>
 #include <lightwell/view/texture_sink.hpp>
 #include <lightwell/view/viewer.hpp>

@@ -164,6 +164,8 @@ class Figure(Axes):
         budget: float = 0.02,
         fps: float = 60,
         fullscreen: bool = False,
+        port: int = 0,
+        name: str = "",
     ) -> View:
         """Opens a live view and returns at once; `figure.show().wait()` blocks.
 
@@ -171,10 +173,14 @@ class Figure(Axes):
         A `headless` view draws into an OpenGL framebuffer instead, and needs no display.
         `budget` is the share of the job's time that watching may take, up to 1 for no limit, and
         `fps` is the most updates a second that it wants. A `fullscreen` window fills the screen.
+        Views in a browser are tabs of one page. A `port` is for that page, and implies a browser.
+        `name` is for the tab and for `lightwell list`, and defaults to the title.
         """
         _native.warn_of_unusable_gpu()
         pace = {"budget": budget, "fps": fps}
-        return open_view(self, where, bool(vsync), bool(headless), pace, bool(fullscreen))
+        return open_view(
+            self, where, bool(vsync), bool(headless), pace, bool(fullscreen), port=port, name=name
+        )
 
     def serve(
         self,
@@ -187,6 +193,8 @@ class Figure(Axes):
         budget: float = 0.02,
         fps: float = 60,
         allowed_hosts: str | list[str] | tuple[str, ...] = (),
+        name: str = "",
+        shares_port: bool = False,
     ) -> Server:
         """Shows the figure in a web page, and returns at once. It needs no display and no OpenGL.
 
@@ -195,10 +203,12 @@ class Figure(Axes):
         the URL defaults to LIGHTWELL_TOKEN, else to a random one; with a fixed port and token, an
         open page finds a restarted program. `quality` is that of the JPEG frames, up to 100.
         `budget` and `fps` are as for `show`. `allowed_hosts` and LIGHTWELL_ALLOWED_HOSTS give the
-        names of a proxy in front of it, such as "hub.example.org".
+        names of a proxy in front of it, such as "hub.example.org". `name` is as for `show`. With
+        `shares_port` it is a tab in the page that `show` uses, and else it has a port to itself.
         """
         _native.warn_of_unusable_gpu()
         options = {"port": port, "host": host, "token": token, "quality": quality}
+        options |= {"name": name, "shares_port": shares_port}
         pace = {"budget": budget, "fps": fps}
         return Server(self, options | pace | {"allowed_hosts": allowed_hosts}, quiet)
 

@@ -34,6 +34,8 @@ def show(
     budget: float = 0.02,
     fps: float = 60,
     fullscreen: bool = False,
+    port: int = 0,
+    name: str = "",
     **options: Any,
 ) -> View:
     """Shows an array live, and returns at once.
@@ -42,9 +44,9 @@ def show(
     page whose address is printed. `where` chooses: "notebook", "window" or "browser".
 
     Without a `kind`, shape (N,) is a line, (N, 2) with N from 32 a scatter plot, and the rest an
-    image. `size` is the window's. `budget`, `fps` and `fullscreen` are as for `Figure.show`. Other
-    options go to the `Axes` method of that kind; `copy` is "picture" for an array that takes over a
-    sixteenth of its device's memory.
+    image. `size` is the window's. `budget`, `fps`, `fullscreen`, `port` and `name` are as for
+    `Figure.show`. Other options go to the `Axes` method of that kind; `copy` is "picture" for an
+    array that takes over a sixteenth of its device's memory.
 
         view = lightwell.show(field)
         for step in range(steps):
@@ -52,6 +54,7 @@ def show(
             if view.due:
                 view.update(field)
     """
+    found_by: dict[str, Any] = {"port": port, "name": name}
     is_picture = kind in (None, "image") and is_pillow_image(x)
     operands = take_picture(x) if is_picture else Operands((x,), ("y",))
     memory: Any = operands.arrays[0]
@@ -81,7 +84,13 @@ def show(
     needs_source = operands.dated or masked_numbers(x) is not None or not options.get("copy", True)
     getattr(figure, name)(x if needs_source else Array(memory), **colors, **options)
     return figure.show(
-        where=where, vsync=vsync, headless=headless, budget=budget, fps=fps, fullscreen=fullscreen
+        where=where,
+        vsync=vsync,
+        headless=headless,
+        budget=budget,
+        fps=fps,
+        fullscreen=fullscreen,
+        **found_by,
     )
 
 

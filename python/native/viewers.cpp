@@ -53,7 +53,7 @@ void bind_server(nb::module_& module) {
         .def_static("open", open_viewer<Server, ServerOptions>)
         .def("url", [](Self self) { return to_python(self->url()); })
         .def("port", [](Self self) { return self->port(); })
-        .def("instructions", [](Self self) { return to_python(self->instructions()); })
+        .def("take_instructions", [](Self self) { return to_python(self->take_instructions()); })
         .def("clients", [](Self self) { return self->clients(); });
 }
 

@@ -27,7 +27,7 @@ ORDER: dict[str, list[set[str]]] = {
         {"panel"},
         {"scene"},
     ],
-    "view": [{"figure"}, {"frame", "input"}, {"opengl"}, {"live"}, {"remote"}],
+    "view": [{"figure"}, {"frame", "input"}, {"listing"}, {"opengl"}, {"live"}, {"remote"}],
     "share": [
         {"memory"},
         {"route"},

@@ -34,13 +34,14 @@ inline constexpr auto table<ServerOptions> = std::tuple{
     Option{"token", &ServerOptions::token}, Option{"quality", &ServerOptions::quality},
     Option{"quiet", &ServerOptions::quiet}, Option{"budget", &ServerOptions::budget},
     Option{"fps", &ServerOptions::fps},     Option{"allowed_hosts", &ServerOptions::allowed_hosts},
+    Option{"name", &ServerOptions::name},   Option{"shares_port", &ServerOptions::shares_port},
 };
 
 template <>
 inline constexpr auto table<ViewerOptions> = std::tuple{
     Option{"vsync", &ViewerOptions::vsync},           Option{"headless", &ViewerOptions::headless},
     Option{"budget", &ViewerOptions::budget},         Option{"fps", &ViewerOptions::fps},
-    Option{"fullscreen", &ViewerOptions::fullscreen},
+    Option{"fullscreen", &ViewerOptions::fullscreen}, Option{"name", &ViewerOptions::name},
 };
 
 template <>

@@ -10,10 +10,11 @@ target_link_libraries(lightwell_view PRIVATE lightwell::kernel PkgConfig::epoxy 
                                              ${CMAKE_DL_LIBS})
 
 set(page ${CMAKE_CURRENT_SOURCE_DIR}/remote/page)
+file(GLOB scripts CONFIGURE_DEPENDS ${page}/*.js)
 set_source_files_properties(
   remote/page.cpp
   PROPERTIES COMPILE_DEFINITIONS LIGHTWELL_PAGE_FOLDER="${page}"
-             OBJECT_DEPENDS "${page}/input.js;${page}/screen.js;${page}/socket.js;${page}/widget.js")
+             OBJECT_DEPENDS "${scripts}")
 # Beast only passes buffers to the system here. Optimising it, or checking its arithmetic, would
 # double the time to compile it. Hidden, it stays apart from any Boost in the user's program.
 set(beast_options -fvisibility=hidden -Og)

@@ -94,6 +94,8 @@ COMMANDS_OWN = {"scatter": {"size": 4}}
 def defaults(title):
     parameters = inspect.signature(FUNCTIONS[title]).parameters
     ignored = {"self", "text"} if title == "text" else NOT_OPTIONS
+    if title == "viewer":
+        ignored = ignored | {"port"}  # `show` passes it to a server.
     return {name: each.default for name, each in parameters.items() if name not in ignored}
 
 

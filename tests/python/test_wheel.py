@@ -27,6 +27,12 @@ figure.image(field)
 figure.save("figure.png")
 assert lw.colorize(field).shape == (2, 3, 4)
 """
+FINDS_ITSELF = """
+import subprocess
+figure.serve(name="mine")
+assert b"mine" in subprocess.check_output(["venv/bin/lightwell", "list"])
+subprocess.check_call(["venv/bin/lightwell", "save", "mine", "b.png"])
+"""
 
 
 def run(*command, cwd=None, **variables):
@@ -71,7 +77,8 @@ def install(wheel, folder):
     field = np.arange(6.0).reshape(2, 3)
     np.save(folder / "field.npy", field)
     run(folder / "venv/bin/lightwell", "show", "field.npy", "--bare", "--out=a.png", cwd=folder)
-    for name in ("figure.png", "a.png"):
+    run(python, "-c", PROGRAM + FINDS_ITSELF, cwd=folder)
+    for name in ("figure.png", "a.png", "b.png"):
         same(np.asarray(Image.open(folder / name)), colours(field))
     return python
 

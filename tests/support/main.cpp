@@ -1,6 +1,9 @@
 // Runs the cases, and reports them in the lines that scripts/lib/cases.py reads.
 
+#include <unistd.h>
+
 #include <algorithm>
+#include <cstdlib>
 #include <string>
 
 #include <fmt/core.h>
@@ -34,6 +37,8 @@ void print_skips(const testing::TestSuite& suite) {
 }  // namespace
 
 int main(int argc, char** argv) {
+    // As in views.cmake, for a run without ctest.
+    setenv("LIGHTWELL_RUNTIME_DIR", fmt::format("/tmp/lightwell-tests-{}", geteuid()).c_str(), 0);
     testing::InitGoogleTest(&argc, argv);
     const int status = RUN_ALL_TESTS();
     const testing::UnitTest& tests = *testing::UnitTest::GetInstance();

@@ -19,7 +19,7 @@ class RelayLine;
 class Relay : public Viewer {
 public:
     explicit Relay(const Figure& figure);
-    /// Of the options it takes `budget` and `fps`.
+    /// Of the options it takes `budget`, `fps` and `name`.
     Relay(const Figure& figure, const ViewerOptions& options);
 
     /// The page's side, as a JavaScript module for anywidget.

@@ -22,6 +22,9 @@ struct ViewerOptions {
     double budget = 0.02;
     double fps = 60;          ///< The most updates a second that it wants.
     bool fullscreen = false;  ///< Whether its window starts by filling the screen.
+    /// For `lightwell list` and `lightwell save`, of at most 256 bytes. It defaults to the figure's
+    /// title when the view opens, or without one to "figure-1" and so on.
+    std::string name{};
 };
 
 /// A live window on a thread of its own, which stays responsive whatever the program does.

@@ -60,6 +60,9 @@ public:
     /// Whether a user waits for the next frame, which may then come out of turn.
     [[nodiscard]] virtual bool is_urgent() const { return false; }
 
+    /// What `lightwell list` prints for it: a URL, or a word for its place.
+    [[nodiscard]] virtual std::string address() const { return "window"; }
+
     /// The last frame on the host, from a sink that keeps it.
     [[nodiscard]] virtual std::optional<Array> read_back() const { return std::nullopt; }
 

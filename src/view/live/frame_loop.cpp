@@ -6,6 +6,7 @@
 
 #include "core/errors.hpp"
 #include "view/frame/pacing.hpp"
+#include "view/listing/listing.hpp"
 
 namespace lightwell::view {
 
@@ -61,6 +62,7 @@ void FrameLoop::show_until_closed(Sink& sink) {
         std::max(sink.frame_period(), std::min<Clock::duration>(period, 16ms));
     Pacer pacer;
     Pacer input_pacer;
+    Listing listing(figure_, options_.name, options_.headless ? "headless" : sink.address());
     follow_audience(sink);
     {
         const std::scoped_lock lock(mutex_);
@@ -72,6 +74,9 @@ void FrameLoop::show_until_closed(Sink& sink) {
     for (Seconds patience = 0s; !own_thread_.must_stop() && sink.handle_input(patience);) {
         follow_audience(sink);
         maker.tend();
+        own_thread_.set_giving_way(true);
+        listing.tend(sink.source());
+        own_thread_.set_giving_way(false);
         const Clock::time_point now = Clock::now();
         bool is_time = false;
         if (sink.is_urgent() || own_thread_.has_just_run_handler()) {

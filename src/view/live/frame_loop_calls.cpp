@@ -6,6 +6,7 @@
 #include "core/errors.hpp"
 #include "view/figure/figure_state.hpp"
 #include "view/frame/pacing.hpp"
+#include "view/listing/name.hpp"
 #include "view/live/frame_loop.hpp"
 #include "view/live/open_loops.hpp"
 
@@ -15,7 +16,7 @@ namespace {
 using namespace std::chrono_literals;
 using plot::Clock;
 
-ViewerOptions checked(const ViewerOptions& options) {
+ViewerOptions checked(const Figure& figure, ViewerOptions options) {
     if (!(options.budget > 0 && options.budget <= 1)) {
         core::fail(ErrorKind::invalid_argument,
                    "a budget is a share of the job's time, above 0 and at most 1, not {}",
@@ -25,6 +26,7 @@ ViewerOptions checked(const ViewerOptions& options) {
         core::fail(ErrorKind::invalid_argument, "fps must be at least 0.001, and it is {}",
                    options.fps);
     }
+    options.name = choose_name(figure, options.name);
     return options;
 }
 
@@ -32,7 +34,7 @@ ViewerOptions checked(const ViewerOptions& options) {
 
 FrameLoop::FrameLoop(const Figure& figure, const ViewerOptions& options)
     : figure_(figure),
-      options_(checked(options)),
+      options_(checked(figure, options)),
       scene_(FigureAccess::scene(figure)),
       watch_(scene_),
       least_period_(std::chrono::duration_cast<Clock::duration>(Seconds(1 / options.fps))),

@@ -1,6 +1,7 @@
 #include "view/opengl/window_state.hpp"
 
 #include "core/errors.hpp"
+#include "view/listing/name.hpp"
 
 namespace lightwell::view {
 
@@ -8,7 +9,8 @@ using namespace std::chrono_literals;
 
 WindowState::WindowState(const Figure& figure, const WindowOptions& options)
     : sink_(std::in_place, figure, options.vsync, fullscreen_switch(options.fullscreen)),
-      screen_(&sink_->window()) {}
+      screen_(&sink_->window()),
+      listing_(std::in_place, figure, choose_name(figure, ""), sink_->address()) {}
 
 WindowState::WindowState(Size size, const PixelWindowOptions& options) {
     if (size.width < 1 || size.height < 1) {
@@ -29,7 +31,13 @@ WindowState::WindowState(Size size, const PixelWindowOptions& options) {
 
 bool WindowState::handle_input(std::chrono::duration<double> patience) {
     if (sink_) {
-        return sink_->handle_input(patience);
+        const bool is_open = sink_->handle_input(patience);
+        if (is_open && listing_) {
+            listing_->tend(sink_->source());
+        } else {
+            listing_.reset();
+        }
+        return is_open;
     }
     return plain_->handle_input(patience, [&](const InputEvent& event) {
         return input.handle(event, plain_->area(), plain_->size());
@@ -63,6 +71,7 @@ void WindowState::wait() {
 }
 
 void WindowState::close() {
+    listing_.reset();
     sink_ ? sink_->close() : with_window([](auto& window) { window.close(); });
 }
 

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "view/input/pixel_input.hpp"
+#include "view/listing/listing.hpp"
 #include "view/opengl/headless_window.hpp"
 #include "view/opengl/window_sink.hpp"
 
@@ -43,6 +44,7 @@ private:
     std::optional<ScreenWindow> plain_;
     std::optional<HeadlessWindow> headless_;
     ScreenWindow* screen_ = nullptr;
+    std::optional<Listing> listing_;  ///< While a figure is on show.
 };
 
 }  // namespace lightwell::view
