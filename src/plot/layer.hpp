@@ -9,6 +9,7 @@
 #include "plot/canvas/style.hpp"
 #include "plot/color/color_mapping.hpp"
 #include "plot/data/cached.hpp"
+#include "plot/data/presence.hpp"
 #include "plot/data/source.hpp"
 
 namespace lightwell::plot {
@@ -69,6 +70,9 @@ public:
     /// After `aggregate`: whether it draws from a digest that was made for another view.
     [[nodiscard]] virtual bool is_approximate() const = 0;
 
+    /// Frees what it keeps besides its source. It has been removed, and is not drawn again.
+    virtual void release() {}
+
     /// Warns of what its kernels have found in the data, if they have ended. It does not wait.
     virtual void tell_of_findings() {}
 
@@ -80,12 +84,18 @@ public:
     virtual void add_to_legend(const Style& /*style*/,
                                std::vector<LegendEntry>& /*entries*/) const {}
 
+    Presence presence;
+
 protected:
     /// Runs `work(queue)` on the latest data, outside any frame. It takes the scene's lock.
     template <class Work>
     void read_now(const Work& work) {
         const auto lock = sync_->hold();
-        source_.refresh(Freshness::latest);
+        source_.require_not_removed();
+        if (sync_->steps.waiting_changes() > 0) {
+            sync_->steps.show_all();
+        }
+        source_.catch_up();
         const core::Queue queue = source_.is_borrowed() ? source_.queue().beside_captures()
                                                         : sync_->own_queue(source_.queue());
         queue.require_no_capture();

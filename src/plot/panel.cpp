@@ -1,7 +1,9 @@
 #include "plot/panel.hpp"
 
 #include <algorithm>
+#include <optional>
 #include <utility>
+#include <vector>
 
 #include "plot/scene.hpp"
 
@@ -12,45 +14,58 @@ const std::shared_ptr<SceneSync>& Panel::sync() const {
 }
 
 void Panel::add(const std::shared_ptr<Layer2d>& layer) {
-    const auto lock = edit();
+    const auto lock = sync()->hold();
     axes_.check(*layer);
     scene_.refresh(Freshness::latest);
-    layers_.push_back(layer);
-    try {
-        (void)scene_.queue();
-        axes_.add(*layer);
-    } catch (...) {
-        layers_.pop_back();
-        throw;
+    for (const Panel& panel : scene_.panels()) {
+        for (const auto& other : panel.roster().listed()) {
+            if (other->presence.is_wanted) {
+                require_one_gpu(other->source().queue(), layer->source().queue());
+            }
+        }
     }
+    // Layers that have been cleared away must not stand in the way of those on another GPU.
+    for (Panel& panel : scene_.panels()) {
+        const auto is_foreign = [&](const auto& old) {
+            return !can_be_drawn_together(old->source().queue(), layer->source().queue());
+        };
+        if (panel.roster_.lingers() && std::ranges::any_of(panel.roster_.present(), is_foreign)) {
+            panel.roster_.publish();
+        }
+    }
+    roster_.add(layer);
 }
 
 void Panel::preview(Layer2d& layer, const core::Queue& queue, std::span<const Input> inputs,
                     bool may_wait) {
+    std::optional<Roster::Rehearsal> rehearsal;
+    if (!layer.source().has_data()) {
+        axes_.check(layer);
+    }
     if (may_wait) {
         scene_.refresh(sync()->as_shown(Freshness::latest));
     }
     const Source::Pose pose(layer.source(), inputs, may_wait);
-    if (layer.source().has_data()) {
-        scene_.preview(queue, may_wait);
+    if (may_wait) {
+        rehearsal.emplace(roster_, layer);
+    }
+    if (may_wait && !queue.is_cuda() && axes_.needs_bounds() && scene_.queue().is_cuda()) {
+        bound_beside_gpu();
+    }
+    scene_.preview(queue, may_wait);
+}
+
+/// Finds the limits for a digest on the host, and waits for the GPU only if they depend on it.
+void Panel::bound_beside_gpu() {
+    const core::Queue gpu = scene_.queue();
+    if (!std::ranges::all_of(
+            layers_, [&](const auto& layer) { return HostPicture::is_needed(*layer, gpu); })) {
+        scene_.fetch_bounds();
         return;
     }
-    axes_.check(layer);
-    layers_.emplace_back(std::shared_ptr<Layer>(), &layer);
-    axes_.add(layer);
-    const auto withdraw = [&] {
-        axes_.remove_last();
-        layers_.pop_back();
-        ++sync()->layout_revision;
-    };
-    try {
-        ++sync()->layout_revision;
-        scene_.preview(queue, may_wait);
-    } catch (...) {
-        withdraw();
-        throw;
-    }
-    withdraw();
+    SharedBounds found{};
+    axes_.find_bounds({}, &found);
+    axes_.set_bounds(found);
 }
 
 std::int64_t Panel::next_series_color() const {
@@ -64,16 +79,46 @@ std::int64_t Panel::claim_series_colors(std::int64_t count) {
 }
 
 void Panel::clear() {
-    axes_.clear();
-    layers_.clear();
-    captions_.annotations.clear();
+    const auto lock = sync()->hold();
+    roster_.clear();
     series_count_ = 0;
+}
+
+void Panel::set_scales(Scales scales) {
+    const auto lock = edit();
+    const bool is_in_step = sync()->steps.is_open_on_this_thread();
+    if (!is_in_step && sync()->steps.waiting_changes() > 0) {
+        sync()->steps.show_all();
+    }
+    std::vector<const Layer2d*> wanted;
+    for (const auto& layer : roster_.listed()) {
+        if (layer->presence.is_wanted) {
+            wanted.push_back(layer.get());
+        }
+    }
+    axes_.expect_scales(scales, wanted);
+    const auto apply = [scales](Panel& panel) {
+        try {
+            if (panel.roster_.lingers() && !panel.axes_.has_scales(scales)) {
+                panel.roster_.publish();
+            }
+            panel.axes_.set_scales(scales);
+        } catch (...) {
+            panel.axes_.expect_own_scales();
+            throw;
+        }
+    };
+    if (is_in_step) {
+        roster_.change_panel([this, apply] { apply(*this); });
+    } else {
+        apply(*this);
+    }
 }
 
 std::shared_ptr<Annotation> Panel::add_text(std::string text, const TextOptions& options) {
     auto annotation = std::make_shared<Annotation>(sync(), std::move(text), options);
-    const auto lock = edit();
-    captions_.annotations.push_back(annotation);
+    const auto lock = sync()->hold();
+    roster_.add(annotation);
     return annotation;
 }
 
@@ -105,8 +150,14 @@ void Panel::aggregate(const Surface& frame) {
     if (space().area().empty()) {
         return;
     }
+    auto earlier = std::exchange(host_pictures_, {});
     for (const auto& layer : layers_) {
-        layer->aggregate(frame);
+        if (HostPicture::is_needed(*layer, frame.queue)) {
+            host_pictures_.insert(earlier.extract(layer.get()));
+            host_pictures_[layer.get()].aggregate(*layer, frame);
+        } else {
+            layer->aggregate(frame);
+        }
     }
 }
 
@@ -116,6 +167,12 @@ bool Panel::is_approximate() const {
                        [](const auto& layer) { return layer->is_approximate(); });
 }
 
+std::optional<ColorScale> Panel::shade(Layer& layer, const Surface& surface) {
+    const auto picture = host_pictures_.find(&layer);
+    return picture != host_pictures_.end() ? picture->second.shade(layer, surface, space().area())
+                                           : layer.shade(surface);
+}
+
 void Panel::shade(const Surface& frame) {
     if (space().area().empty()) {
         return;
@@ -123,7 +180,7 @@ void Panel::shade(const Surface& frame) {
     Surface surface = frame;
     std::optional<ColorScale> scale;
     for (const auto& layer : layers_) {
-        const std::optional<ColorScale> its_scale = layer->shade(surface);
+        const std::optional<ColorScale> its_scale = shade(*layer, surface);
         scale = its_scale ? its_scale : scale;
         surface.is_blank = false;
     }

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <string>
 
-#include "plot/axes2d.hpp"
+#include "plot/roster.hpp"
+#include "plot/xy/host_picture.hpp"
 
 namespace lightwell::plot {
 
@@ -13,14 +15,15 @@ class Scene;
 /// change.
 class Panel {
 public:
-    Panel(Scene& scene, Font& font) : scene_(scene), axes_(font) {}
+    Panel(Scene& scene, Font& font)
+        : scene_(scene), axes_(font), roster_(*sync(), axes_, captions_, layers_) {}
 
     [[nodiscard]] Scene& scene() const { return scene_; }
     [[nodiscard]] const std::shared_ptr<SceneSync>& sync() const;
     [[nodiscard]] SceneSync::Lock edit() const { return sync()->edit(); }
 
     /// Takes the lock itself. The layer has its data already. Throws `invalid_argument` if it is on
-    /// another device than the other layers, or does not suit the axes.
+    /// another GPU than the other layers, or does not suit the axes.
     void add(const std::shared_ptr<Layer2d>& layer);
     /// Takes the lock itself.
     [[nodiscard]] std::shared_ptr<Annotation> add_text(std::string text,
@@ -31,8 +34,14 @@ public:
     [[nodiscard]] std::int64_t next_series_color() const;
     /// From any thread, without the lock.
     void set_title(std::string title) { captions_.title.set(*sync(), std::move(title)); }
+    /// Takes the lock itself.
     void clear();
+    /// Takes the lock itself. Throws `invalid_argument` if a layer or a limit does not suit them.
+    void set_scales(Scales scales);
 
+    [[nodiscard]] Roster& roster() { return roster_; }
+    [[nodiscard]] const Roster& roster() const { return roster_; }
+    /// Those that are on show and visible.
     [[nodiscard]] const Layers& layers() const { return layers_; }
     [[nodiscard]] Captions& captions() { return captions_; }
     [[nodiscard]] const Captions& captions() const { return captions_; }
@@ -56,12 +65,17 @@ public:
 
 private:
     [[nodiscard]] std::uint64_t shape_stamp() const;
+    void bound_beside_gpu();
+    std::optional<ColorScale> shade(Layer& layer, const Surface& surface);
 
     Scene& scene_;
     Layers layers_;
     std::int64_t series_count_ = 0;
     Captions captions_;
     Axes2d axes_;
+    Roster roster_;
+    /// For the layers of the last frame that needed one.
+    std::map<const Layer*, HostPicture> host_pictures_;
 };
 
 /// A layer for the panel, to be given its data and then added. It needs no lock.

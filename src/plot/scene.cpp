@@ -7,6 +7,32 @@
 #include "kernel/for_each.hpp"
 
 namespace lightwell::plot {
+namespace {
+
+/// Visits the sources of invisible layers too.
+template <class Visit>
+void for_each_present(const std::deque<Panel>& panels, const Visit& visit) {
+    for (const Panel& panel : panels) {
+        for (const auto& layer : panel.roster().present()) {
+            visit(layer->source());
+        }
+    }
+}
+
+/// Takes in the updates that wait outside any step. Returns the epoch of the first that is left.
+std::uint64_t take_updates_of(Panel& panel, Freshness freshness, std::uint64_t first_unshown) {
+    // What lingers is no longer the user's, and stays as it is.
+    if (!panel.roster().lingers()) {
+        for (const auto& layer : panel.roster().present()) {
+            Source& source = layer->source();
+            source.refresh(freshness);
+            first_unshown = std::min(first_unshown, source.waiting_epoch().value_or(first_unshown));
+        }
+    }
+    return first_unshown;
+}
+
+}  // namespace
 
 Size checked_size(std::int64_t width, std::int64_t height) {
     constexpr std::int64_t longest_side = 65535;
@@ -65,11 +91,11 @@ void Scene::tidy_after_viewer() noexcept {
         panel.space().forget_bounds();
     }
     try {
-        refresh(sync_->as_shown(Freshness::latest));
+        (void)lock_as_shown();
     } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
         // The update stays where it is, and whoever next wants it will hear of the failure.
     }
-    for_each_source([](Source& source) { source.release_spares(); });
+    for_each_present(panels_, [](Source& source) { source.release_spares(); });
 }
 
 std::string Scene::why_outdated() const {
@@ -81,6 +107,11 @@ std::string Scene::why_outdated() const {
 
 SceneSync::Lock Scene::lock(Freshness freshness) {
     SceneSync::Lock held = sync_->hold();
+    for (Panel& panel : panels_) {
+        if (panel.roster().lingers() && (freshness == Freshness::latest || !sync_->viewers.any())) {
+            panel.roster().publish();
+        }
+    }
     refresh(freshness);
     return held;
 }
@@ -99,21 +130,36 @@ void Scene::tell_of_findings() {
 
 void Scene::refresh(Freshness freshness) {
     tell_of_findings();
+    for (Panel& panel : panels_) {
+        panel.roster().settle();
+    }
     if (freshness == Freshness::held) {
         return;
     }
     // Read first: words that come after it may describe data that is posted meanwhile.
     std::uint64_t first_unshown = sync_->epoch + 1;
-    for_each_source([&](Source& source) {
-        source.refresh(freshness);
-        first_unshown = std::min(first_unshown, source.waiting_epoch().value_or(first_unshown));
-    });
+    const bool has_steps = sync_->steps.oldest_epoch().has_value();
+    // The parcels on show go back to the user's stream, which must not have to wait for a screen.
+    const bool is_at_rest =
+        has_steps && freshness == Freshness::finished && sync_->timeline.is_over();
+    for (Panel& panel : panels_) {
+        first_unshown = take_updates_of(panel, freshness, first_unshown);
+    }
+    if (has_steps) {
+        if (freshness == Freshness::latest) {
+            sync_->steps.show_all();
+        } else {
+            sync_->steps.show_finished(is_at_rest ? first_unshown : 0);
+        }
+        first_unshown =
+            std::min(first_unshown, sync_->steps.oldest_epoch().value_or(first_unshown));
+    }
     sync_->first_unshown_epoch = first_unshown;
     title_text_.refresh(*sync_, first_unshown);
     for (Panel& panel : panels_) {
         panel.captions().title.refresh(*sync_, first_unshown);
         for (const auto& annotation : panel.captions().annotations) {
-            annotation->text.refresh(*sync_, first_unshown);
+            annotation->refresh(first_unshown);
         }
     }
 }
@@ -123,27 +169,33 @@ Style Scene::style(const FrameOptions& options) const {
 }
 
 core::Queue Scene::queue() const {
-    std::optional<core::Queue> found;
+    core::Queue found;
+    const auto follow_device = [&](const Source& source) {
+        if (const core::Queue& queue = source.queue(); queue.is_cuda()) {
+            require_one_gpu(found, queue);
+            found = {queue.device, queue.context};
+        }
+    };
+    for_each_present(panels_, follow_device);
+    // A rehearsal may have others.
+    for_each_source(follow_device);
     bool is_borrowed = false;
     for_each_source([&](const Source& source) {
-        const core::Queue& queue = source.queue();
-        if (found && !found->shares_memory_with(queue)) {
-            core::fail(ErrorKind::invalid_argument,
-                       "a figure's arrays must be on one device and in one CUDA context, and these "
-                       "are on {} and {}",
-                       to_string(found->device), to_string(queue.device));
-        }
-        if (!is_borrowed) {
-            is_borrowed = source.is_borrowed();
-            found = {queue.device, queue.context, is_borrowed ? queue.handle : nullptr};
+        if (!is_borrowed && source.is_borrowed() && source.queue().is_cuda()) {
+            is_borrowed = true;
+            found.handle = source.queue().handle;
         }
     });
-    return found.value_or(core::Queue{}).beside_captures();
+    return found.beside_captures();
 }
 
 bool Scene::borrows() const {
+    bool has_gpu = false;
+    for_each_present(panels_, [&](const Source& source) { has_gpu |= source.queue().is_cuda(); });
     bool any = false;
-    for_each_source([&](const Source& source) { any = any || source.is_borrowed(); });
+    for_each_source([&](const Source& source) {
+        any = any || (source.is_borrowed() && source.queue().is_cuda() == has_gpu);
+    });
     return any;
 }
 
@@ -202,9 +254,11 @@ Surface Scene::surface(const core::Queue& queue, const Canvas& canvas,
 
 void Scene::preview(const core::Queue& queue, bool may_wait) {
     bool is_on_one_device = true;
-    for_each_source([&](const Source& source) {
-        is_on_one_device &= source.queue().shares_memory_with(queue);
-    });
+    const auto compare = [&](const Source& source) {
+        is_on_one_device &= !source.queue().is_cuda() || source.queue().shares_memory_with(queue);
+    };
+    for_each_present(panels_, compare);
+    for_each_source(compare);
     if (may_wait && is_on_one_device && needs_bounds()) {
         read(queue, sync_->as_shown(Freshness::latest), [&] { update_bounds(queue); });
     }
@@ -254,6 +308,10 @@ void Scene::draw(const core::Queue& queue, const Canvas& canvas, const FrameOpti
                  Freshness freshness) {
     const core::TraceRange trace("draw frame");
     Surface frame = surface(queue, canvas, options);
+    if (!queue.is_cuda()) {
+        sync_->uploader.release();
+        for_each_present(panels_, [](Source& source) { source.release_mirror(); });
+    }
     frame.guides_digests = claims_to_guide(canvas);
     if (frame.guides_digests) {
         const Size size{canvas.width, canvas.height};

@@ -1,23 +1,31 @@
 #include "plot/data/borrowed.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/errors.hpp"
 
 namespace lightwell::plot {
 
-void Borrowed::set(std::span<const Input> inputs) {
+void Borrowed::set(std::span<const Input> inputs, BorrowTracker::Locate locate) {
+    clear();
     inputs_.assign(inputs.begin(), inputs.end());
-    locate_ = BorrowTracker::current();
-    first_addresses_.clear();
-    queues_.clear();
+    locate_ = std::move(locate);
+    queues_.push_back(main_queue(inputs).for_any_thread());
     for (const Input& input : inputs) {
         first_addresses_.push_back(input.operand.empty() ? nullptr : input.operand.data);
         const core::Queue queue = queue_of(input, inputs).for_any_thread();
-        if (std::ranges::find(queues_, queue) == queues_.end()) {
+        if (queue.is_cuda() && std::ranges::find(queues_, queue) == queues_.end()) {
             queues_.push_back(queue);
         }
     }
+}
+
+void Borrowed::clear() {
+    inputs_.clear();
+    first_addresses_.clear();
+    locate_ = nullptr;
+    queues_.clear();
 }
 
 const std::byte* Borrowed::address_now(std::size_t index) const {
@@ -50,7 +58,8 @@ void Borrowed::require_in_place() const {
 
 void Borrowed::order_before(const core::Queue& reader) {
     for (const core::Queue& queue : queues_) {
-        if (const core::Queue producer = queue.beside_captures(); producer != reader) {
+        if (const core::Queue producer = queue.beside_captures();
+            producer.is_cuda() && producer != reader) {
             producer.require_no_capture();
             produced_.record(producer);
             produced_.order_before(reader);
@@ -60,7 +69,9 @@ void Borrowed::order_before(const core::Queue& reader) {
 
 void Borrowed::order_after(const core::LastUse& reading, const core::Queue& reader) const {
     for (const core::Queue& queue : queues_) {
-        if (const core::Queue producer = queue.beside_captures(); producer != reader) {
+        // The host's arrays have been read by now, even for a GPU.
+        if (const core::Queue producer = queue.beside_captures();
+            producer.is_cuda() && producer != reader) {
             reading.order_before(producer);
         }
     }

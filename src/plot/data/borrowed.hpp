@@ -23,11 +23,12 @@ public:
 /// Arrays that a layer borrows, and the order between their streams and the one that reads them.
 class Borrowed {
 public:
-    void set(std::span<const Input> inputs);
+    void set(std::span<const Input> inputs, BorrowTracker::Locate locate);
+    void clear();
 
     /// Where they were at the last `locate`.
     [[nodiscard]] std::span<const Input> inputs() const { return inputs_; }
-    /// The first array's stream, for any thread.
+    /// Their `main_queue`, for any thread.
     [[nodiscard]] const core::Queue& queue() const { return queues_.front(); }
 
     /// Follows arrays that their owner has moved. Throws `misuse` if one is gone.
@@ -51,13 +52,13 @@ private:
     std::vector<Input> inputs_;
     std::vector<const std::byte*> first_addresses_;
     BorrowTracker::Locate locate_;
-    std::vector<core::Queue> queues_;  ///< Each only once.
+    std::vector<core::Queue> queues_;  ///< The main one, and then each other CUDA stream once.
     core::Event produced_;
 };
 
-/// The stream of an array that has no elements is never used, so the first array's stands for it.
+/// The stream of an array that has no elements is never used, so the main one stands for it.
 [[nodiscard]] inline const core::Queue& queue_of(const Input& input, std::span<const Input> all) {
-    return input.operand.empty() ? all.front().queue : input.queue;
+    return input.operand.empty() ? main_queue(all) : input.queue;
 }
 
 }  // namespace lightwell::plot

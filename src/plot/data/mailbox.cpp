@@ -14,14 +14,10 @@ std::unique_ptr<Parcel> pop(std::vector<std::unique_ptr<Parcel>>& parcels) {
     return last;
 }
 
-/// How many like it there may be, besides the one on show.
-std::int64_t room_for(const Parcel& parcel) {
-    const auto fitting = [](std::int64_t bytes, std::int64_t megabytes, std::int64_t most) {
-        return std::clamp<std::int64_t>((megabytes << 20) / std::max<std::int64_t>(bytes, 1), 1,
-                                        most);
-    };
-    return parcel.digest ? fitting(parcel.digest->bytes(), 96, 3)
-                         : fitting(parcel.arrays.memory.size(), 512, 8);
+/// A parcel's memory and event serve only where they were made.
+void drop_foreign(std::vector<std::unique_ptr<Parcel>>& parcels, const core::Queue& queue) {
+    std::erase_if(parcels,
+                  [&](const auto& parcel) { return !parcel->queue.shares_memory_with(queue); });
 }
 
 /// A condition variable would not survive a fork, and these waits are rare.
@@ -36,38 +32,70 @@ void wait_until(std::unique_lock<std::mutex>& lock, const Condition& condition) 
 
 }  // namespace
 
-std::unique_ptr<Parcel> Mailbox::parcel_to_fill() {
-    constexpr auto short_frame = 12ms;
+std::unique_ptr<Parcel> Mailbox::spare_for(const core::Queue& queue) {
+    drop_foreign(spare_, queue);
+    auto parcel = spare_.empty() ? std::make_unique<Parcel>() : pop(spare_);
+    parcel->queue = queue;
+    parcel->fills = 0;
+    return parcel;
+}
+
+void Mailbox::retire_oldest(std::ptrdiff_t count) {
+    for (auto& parcel : std::span(posted_).first(count)) {
+        parcel->state.reset();
+        spare_.push_back(std::move(parcel));
+    }
+    posted_.erase(posted_.begin(), posted_.begin() + count);
+}
+
+std::unique_ptr<Parcel> Mailbox::lend(const core::Queue& queue) {
+    const std::scoped_lock lock(mutex_);
+    has_lent_ = true;
+    return spare_for(queue);
+}
+
+void Mailbox::drop_before(std::uint64_t epoch) {
+    const std::scoped_lock lock(mutex_);
+    const auto is_older = [&](const auto& parcel) { return parcel->epoch < epoch; };
+    retire_oldest(std::ranges::find_if_not(posted_, is_older) - posted_.begin());
+    starved_since_.reset();
+}
+
+std::unique_ptr<Parcel> Mailbox::parcel_to_fill(const core::Queue& queue) {
     std::unique_lock lock(mutex_);
     wait_until(lock, [&] { return !is_awaited_; });
     const Clock::time_point now = Clock::now();
-    if (!posted_.empty()) {
+    if (!posted_.empty() && posted_.back()->queue.shares_memory_with(queue)) {
         const Parcel& newest = *posted_.back();
         // If nobody is taking them and a newer one is ready, the oldest can go.
         const bool can_drop = posted_.size() > 1 && posted_[1]->last_use.is_done();
         if (now - newest.opened < short_frame ||
-            (std::ssize(posted_) >= room_for(newest) && !can_drop)) {
-            starved_since_ = room_for(newest) == 1 ? std::optional(newest.opened) : std::nullopt;
+            (std::ssize(posted_) >= newest.room() && !can_drop)) {
+            starved_since_ = newest.room() == 1 ? std::optional(newest.opened) : std::nullopt;
             being_filled_.push_back(newest.epoch);
             return pop(posted_);
         }
         if (can_drop) {
-            spare_.push_back(std::move(posted_.front()));
-            posted_.erase(posted_.begin());
+            retire_oldest(1);
         }
     }
-    auto parcel = spare_.empty() ? std::make_unique<Parcel>() : pop(spare_);
+    std::unique_ptr<Parcel> parcel = spare_for(queue);
     parcel->epoch = ++epoch_;
     being_filled_.push_back(parcel->epoch);
     parcel->opened = now;
-    parcel->fills = 0;
     return parcel;
 }
 
 void Mailbox::put_back(std::unique_ptr<Parcel> parcel) {
     const std::scoped_lock lock(mutex_);
     std::erase(being_filled_, parcel->epoch);
-    if (parcel->fills > 0 && room_for(*parcel) == 1) {
+    if (is_closed_) {
+        return;
+    }
+    if (parcel->fills > 0) {
+        drop_foreign(posted_, parcel->queue);
+    }
+    if (parcel->fills > 0 && parcel->room() == 1) {
         // Left from smaller arrays, or from another thread's update.
         posted_.clear();
         spare_.clear();
@@ -91,8 +119,9 @@ std::unique_ptr<Parcel> Mailbox::take(bool only_finished) {
         return nullptr;
     }
     std::unique_ptr<Parcel> taken = std::move(*(past - 1));
-    std::move(posted_.begin(), past - 1, std::back_inserter(spare_));
-    posted_.erase(posted_.begin(), past);
+    const std::ptrdiff_t older = past - 1 - posted_.begin();
+    posted_.erase(past - 1);
+    retire_oldest(older);
     starved_since_.reset();
     return taken;
 }
@@ -108,9 +137,11 @@ bool Mailbox::is_starved() const {
 }
 
 void Mailbox::give_back(std::unique_ptr<Parcel> parcel) {
+    parcel->state.reset();
     const std::scoped_lock lock(mutex_);
     const std::size_t others = posted_.size() + spare_.size() + being_filled_.size();
-    if (others == 0 || room_for(*parcel) > 1) {
+    // A step needs one to fill while the last step's waits.
+    if (!is_closed_ && (others <= (has_lent_ ? 1 : 0) || parcel->room() > 1)) {
         spare_.push_back(std::move(parcel));
     }
 }
@@ -125,6 +156,13 @@ std::optional<std::uint64_t> Mailbox::oldest_epoch() const {
 
 void Mailbox::release_spares() {
     const std::scoped_lock lock(mutex_);
+    spare_.clear();
+}
+
+void Mailbox::close() {
+    const std::scoped_lock lock(mutex_);
+    is_closed_ = true;
+    posted_.clear();
     spare_.clear();
 }
 

@@ -17,14 +17,14 @@ class Mailbox {
 public:
     explicit Mailbox(std::atomic<std::uint64_t>& epoch) : epoch_(epoch) {}
 
-    /// Calls `fill(parcel)`, which queues its work on `queue`. Before a step whose failure would
-    /// spoil what the parcel holds, it must set its `fills` to 0.
+    /// Calls `fill(parcel)`, which queues its work on `queue`, and records the parcel's `last_use`.
+    /// Before a step whose failure would spoil what the parcel holds, it must set its `fills` to 0.
     template <class Fill>
     void post(const core::Queue& queue, const Fill& fill) {
-        std::unique_ptr<Parcel> parcel = parcel_to_fill();
+        std::unique_ptr<Parcel> parcel = parcel_to_fill(queue);
         const int fills = parcel->fills;
         try {
-            parcel->last_use.append(queue, [&] { fill(*parcel); });
+            fill(*parcel);
         } catch (...) {
             put_back(std::move(parcel));
             throw;
@@ -33,6 +33,11 @@ public:
         parcel->fills = fills + 1;
         put_back(std::move(parcel));
     }
+
+    /// An empty parcel for an update that travels with a step.
+    [[nodiscard]] std::unique_ptr<Parcel> lend(const core::Queue& queue);
+    /// Such an update has overtaken the parcels that were opened before its epoch.
+    void drop_before(std::uint64_t epoch);
 
     /// The newest parcel, or the newest that is finished; null if there is none. Older ones go.
     /// For the newest it may wait for another thread's `post`.
@@ -52,10 +57,15 @@ public:
 
     /// Frees the parcels that hold nothing.
     void release_spares();
+    /// Frees all, and those that are given back later.
+    void close();
 
 private:
-    [[nodiscard]] std::unique_ptr<Parcel> parcel_to_fill();
+    [[nodiscard]] std::unique_ptr<Parcel> parcel_to_fill(const core::Queue& queue);
     void put_back(std::unique_ptr<Parcel> parcel);
+    // These two need the mutex.
+    [[nodiscard]] std::unique_ptr<Parcel> spare_for(const core::Queue& queue);
+    void retire_oldest(std::ptrdiff_t count);
 
     std::atomic<std::uint64_t>& epoch_;
     mutable std::mutex mutex_;
@@ -66,6 +76,8 @@ private:
     std::optional<Clock::time_point> starved_since_;
     /// A `take` waits for the parcels being filled, so no other may be opened.
     bool is_awaited_ = false;
+    bool has_lent_ = false;
+    bool is_closed_ = false;
 };
 
 }  // namespace lightwell::plot

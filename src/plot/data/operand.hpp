@@ -1,8 +1,10 @@
 #pragma once
 
 #include <algorithm>
+#include <bitset>
 #include <cstddef>
 #include <optional>
+#include <span>
 
 #include <lightwell/core/array_view.hpp>
 
@@ -45,5 +47,24 @@ struct Input {
     Operand operand;
     core::Queue queue;  ///< From `Queue::of` its view.
 };
+
+/// Some of a layer's arrays, by their places.
+using OperandSet = std::bitset<64>;
+
+/// The stream that a layer's arrays are kept on: that of the first on a GPU, if any is.
+[[nodiscard]] inline const core::Queue& main_queue(std::span<const Input> inputs) {
+    const auto found = std::ranges::find_if(
+        inputs, [](const Input& input) { return input.queue.is_cuda() && !input.operand.empty(); });
+    return found != inputs.end() ? found->queue : inputs.front().queue;
+}
+
+/// Those that have elements, and have them on the host.
+[[nodiscard]] inline OperandSet on_host(std::span<const Input> inputs) {
+    OperandSet found;
+    for (std::size_t index = 0; index < inputs.size(); ++index) {
+        found.set(index, !inputs[index].queue.is_cuda() && !inputs[index].operand.empty());
+    }
+    return found;
+}
 
 }  // namespace lightwell::plot

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <memory>
 #include <span>
@@ -31,12 +32,28 @@ struct Parcel {
     /// With a digest, the user's arrays without their data.
     std::vector<Operand> originals;
 
+    /// For a layer that keeps its data itself: what says how much of it a frame may read, and keeps
+    /// that alive.
+    std::shared_ptr<const void> state;
+    /// Unless it is 0, parcels with the same number have arrays that only grow at their ends.
+    std::uint64_t lineage = 0;
+
     core::Queue queue;
     core::LastUse last_use;
     Clock::time_point opened;
     std::uint64_t epoch = 0;
     /// How many updates have gone into it since then. With none, it holds nothing to show.
     int fills = 0;
+
+    /// How many like it there may be, besides the one on show.
+    [[nodiscard]] std::int64_t room() const {
+        const auto fitting = [](std::int64_t bytes, std::int64_t megabytes, std::int64_t most) {
+            return std::clamp<std::int64_t>((megabytes << 20) / std::max<std::int64_t>(bytes, 1), 1,
+                                            most);
+        };
+        return digest ? fitting(digest->bytes(), 96, 3)
+                      : fitting(arrays.bytes(), 512, most_on_their_way);
+    }
 
     /// The digest, whose memory serves from one update to the next.
     template <class Kind>

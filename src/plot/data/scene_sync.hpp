@@ -7,7 +7,9 @@
 
 #include "core/work_memory.hpp"
 #include "plot/data/scene_mutex.hpp"
+#include "plot/data/steps.hpp"
 #include "plot/data/update_meter.hpp"
+#include "plot/data/uploader.hpp"
 #include "plot/data/viewer_count.hpp"
 
 namespace lightwell::plot {
@@ -28,14 +30,16 @@ struct SceneSync {
     /// Keeps all work on the scene's memory in the order of the calls, whichever streams carry it.
     core::LastUse timeline;
     UpdateMeter meter;
+    /// For frames, which hold the lock.
+    Uploader uploader;
 
     /// Rises with every change that the picture may show.
     std::atomic<std::uint64_t> revision = 0;
     /// Rises with every change to titles, labels and the like.
     std::atomic<std::uint64_t> layout_revision = 0;
-    /// Rises whenever a layer's mailbox opens a parcel.
+    /// Rises whenever a layer's mailbox opens a parcel, or a step ends.
     std::atomic<std::uint64_t> epoch = 0;
-    /// That of the oldest parcel that is not on show yet, or the next to be opened.
+    /// That of the oldest parcel or step that is not on show yet, or the next to come.
     std::atomic<std::uint64_t> first_unshown_epoch = 1;
     std::atomic<Clock::time_point> last_update{};
     /// Of the last update that followed a viewer's `due`.
@@ -50,6 +54,24 @@ struct SceneSync {
     /// Rises whenever one stops being looked at.
     std::atomic<std::uint64_t> lost_audiences = 0;
     std::atomic<bool> is_paused = false;
+
+    Steps steps{epoch};
+
+    /// While it lives, what its thread changes is set aside, and then shown as one step. Scopes
+    /// nest. Neither end takes the lock, unless the step gives borrowed arrays back.
+    class StepScope {
+    public:
+        explicit StepScope(SceneSync& sync);
+        ~StepScope();
+        StepScope(const StepScope&) = delete;
+        StepScope& operator=(const StepScope&) = delete;
+
+        [[nodiscard]] OpenStep* operator->() const { return step_; }
+
+    private:
+        SceneSync& sync_;
+        OpenStep* step_ = nullptr;
+    };
 
     /// What a window shows in place of `wanted`: a paused one holds its data.
     [[nodiscard]] Freshness as_shown(Freshness wanted) const {
@@ -71,6 +93,7 @@ struct SceneSync {
 
     /// Calls `apply(*object)` as an edit. While a viewer is drawing it returns at once, and the
     /// change is made before anyone next looks at the scene; so check its arguments first.
+    /// Within a step it is made when that shows, and in any case after the changes before it.
     template <class Object, class Apply>
     void change(const std::shared_ptr<Object>& object, const Apply& apply) {
         viewers.require_own_process();
@@ -80,8 +103,10 @@ struct SceneSync {
                 apply(*alive);
             }
         };
-        if (const Lock lock(mutex, std::try_to_lock);
-            lock || !viewers.any() || !mutex.defer(if_it_lives)) {
+        if (steps.waiting_changes() > 0 || steps.is_open_on_this_thread()) {
+            StepScope(*this)->changes.emplace_back(if_it_lives);
+        } else if (const Lock lock(mutex, std::try_to_lock);
+                   lock || !viewers.any() || !mutex.defer(if_it_lives)) {
             if_it_lives();
         } else {
             ++revision;
@@ -89,10 +114,18 @@ struct SceneSync {
         }
     }
 
+    /// Call after a change that lets borrowed arrays go. It is made, and no frame reads them any
+    /// more, by the end of the thread's step, or with none on return.
+    void hand_back_arrays() {
+        StepScope(*this)->handovers.emplace_back([] { return true; });
+    }
+
     /// A stream of the scene's own, for work that belongs to no frame. It must be locked.
     [[nodiscard]] core::Queue own_queue(const core::Queue& beside) { return own_queue_.in(beside); }
 
 private:
+    void end_step(OpenStep& step);
+
     core::QueueOnDemand own_queue_;
 };
 

@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <numeric>
 #include <tuple>
+#include <utility>
 
 #include "core/array_layout.hpp"
 #include "core/trace.hpp"
@@ -21,6 +22,12 @@ std::int64_t distinct_bytes(const Operand& array) {
 std::int64_t room_for(const Operand& array) {
     constexpr std::int64_t alignment = 256;
     return kernel::ceil_div(distinct_bytes(array), alignment) * alignment;
+}
+
+/// A series that grows with every update must not allocate for each.
+std::int64_t with_room_to_grow(std::int64_t bytes, const core::WorkMemory& memory) {
+    const bool grows_a_little = bytes > memory.size() && bytes < memory.size() + memory.size() / 8;
+    return grows_a_little ? bytes + bytes / 8 : bytes;
 }
 
 /// Whether one block copy does, after which the strides still hold, whatever the order of the axes.
@@ -95,36 +102,50 @@ std::int64_t Snapshot::bytes_for(std::span<const Input> inputs) {
 
 void Snapshot::take(const core::Queue& queue, std::span<const Input> inputs) {
     const core::TraceRange trace("snapshot");
-    const std::int64_t bytes = bytes_for(inputs);
-    // A series that grows with every update must not allocate for each.
-    const bool grows_a_little = bytes > memory.size() && bytes < memory.size() + memory.size() / 8;
+    const OperandSet apart = queue.is_cuda() ? on_host(inputs) : OperandSet();
+    std::int64_t host_bytes = 0;
+    for (std::size_t index = 0; index < inputs.size(); ++index) {
+        host_bytes += apart[index] ? room_for(inputs[index].operand) : 0;
+    }
     operands.reserve(inputs.size());
-    memory.reserve(queue, grows_a_little ? bytes + bytes / 8 : bytes);
+    const bool needs_other = host_bytes > host_memory.size() || host_bytes == 0;
+    core::WorkMemory other;
+    other.reserve({}, needs_other ? with_room_to_grow(host_bytes, host_memory) : 0);
+    memory.reserve(queue, with_room_to_grow(bytes_for(inputs) - host_bytes, memory));
+    if (needs_other) {
+        host_memory = std::move(other);
+    }
 
-    operands.clear();
-    std::byte* to = memory.data();
-    for (const auto& [array, its_queue] : inputs) {
-        operands.push_back(array.empty() ? array : placed_at(to, array));
-        to += room_for(array);
-    }
-    // Only now, so that a failure leaves no operand outside the memory.
-    to = memory.data();
-    for (const auto& [array, its_queue] : inputs) {
-        if (!array.empty()) {
-            copy_to(queue, array, to);
+    const auto for_each_place = [&](const auto& visit) {
+        std::array places{memory.data(), host_memory.data()};
+        for (std::size_t index = 0; index < inputs.size(); ++index) {
+            std::byte*& to = places.at(apart[index] ? 1 : 0);
+            visit(inputs[index].operand, to, apart[index] ? core::Queue{} : queue);
+            to += room_for(inputs[index].operand);
         }
-        to += room_for(array);
-    }
+    };
+    operands.clear();
+    left_on_host = apart;
+    for_each_place([&](const Operand& array, std::byte* to, const core::Queue& /*its_queue*/) {
+        operands.push_back(array.empty() ? array : placed_at(to, array));
+    });
+    // Only now, so that a failure leaves no operand outside the memory.
+    for_each_place([](const Operand& array, std::byte* to, const core::Queue& its_queue) {
+        if (!array.empty()) {
+            copy_to(its_queue, array, to);
+        }
+    });
 }
 
 void Snapshot::point_at(std::span<const Input> inputs) {
     operands.resize(inputs.size());
     std::ranges::transform(inputs, operands.begin(), &Input::operand);
+    left_on_host = on_host(inputs);
 }
 
 bool can_read_in_place(const core::Queue& queue, std::span<const Input> inputs) {
     return !queue.is_cuda() || std::ranges::all_of(inputs, [](const Input& input) {
-        return core::is_aligned(input.operand.view());
+        return !input.queue.is_cuda() || core::is_aligned(input.operand.view());
     });
 }
 

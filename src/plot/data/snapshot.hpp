@@ -12,6 +12,9 @@ namespace lightwell::plot {
 struct Snapshot {
     std::vector<Operand> operands;
     core::WorkMemory memory;
+    /// Arrays of the host stay there, whatever the queue. Beside a GPU's they have this memory.
+    OperandSet left_on_host;
+    core::WorkMemory host_memory;
 
     /// What `take` needs for them.
     [[nodiscard]] static std::int64_t bytes_for(std::span<const Input> inputs);
@@ -22,6 +25,8 @@ struct Snapshot {
 
     /// Refers to the arrays where they are.
     void point_at(std::span<const Input> inputs);
+
+    [[nodiscard]] std::int64_t bytes() const { return memory.size() + host_memory.size(); }
 };
 
 /// A GPU faults on a misaligned element, so such arrays are read through a copy.

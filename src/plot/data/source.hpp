@@ -1,12 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
 
 #include "plot/data/borrowed.hpp"
 #include "plot/data/mailbox.hpp"
+#include "plot/data/mirror.hpp"
 #include "plot/data/raster.hpp"
 
 namespace lightwell::plot {
@@ -17,7 +19,15 @@ enum class Keeping : std::uint8_t { borrowed, snapshot, digest };
 /// From a layer's options. Throws `invalid_argument` if they contradict each other.
 [[nodiscard]] Keeping keeping_of(bool copy, bool picture_only);
 
-class Digester {
+/// The host's arrays are uploaded, so only those of two CUDA contexts cannot be.
+[[nodiscard]] inline bool can_be_drawn_together(const core::Queue& one, const core::Queue& other) {
+    return !one.is_cuda() || !other.is_cuda() || one.shares_memory_with(other);
+}
+/// Throws `invalid_argument` unless they `can_be_drawn_together`.
+void require_one_gpu(const core::Queue& one, const core::Queue& other);
+
+/// A source's owner. It must be owned by a `shared_ptr`, as a step may outlive it.
+class Digester : public std::enable_shared_from_this<Digester> {
 public:
     Digester() = default;
     virtual ~Digester() = default;
@@ -38,11 +48,15 @@ public:
 
     /// Replaces all the arrays at once, from any thread, without the scene's lock. A default input,
     /// but for the first, stands for an array that was not given. Throws
-    /// `invalid_argument` for arrays on different devices. A failure leaves earlier data.
+    /// `invalid_argument` for arrays on different GPUs. A failure leaves earlier data.
     ///
     /// With no room for a snapshot it takes a digest. With none for that either, while a viewer is
     /// open, it skips the update.
     void set(std::span<const Input> inputs);
+
+    /// For a layer that keeps its data itself, from any thread and without the lock. `fill` sets a
+    /// parcel's `state`, `lineage` and operands, which are whole once `queue` has got this far.
+    void post(const core::Queue& queue, const std::function<void(Parcel&)>& fill);
 
     // These need no lock.
     /// That of the oldest update that waits; empty if none does.
@@ -56,11 +70,31 @@ public:
         return keeping_ == Keeping::digest || has_fallen_back_;
     }
     void release_spares() { mailbox_.release_spares(); }
+    /// From now on updates throw `misuse`, as `require_not_removed` does.
+    void mark_removed() { is_removed_ = true; }
+    void require_not_removed() const;
+
+    /// Lets go of its memory and its borrowed arrays for good. Only their shapes remain.
+    void release();
+    /// Frees the copy that a GPU's frames needed of its host arrays.
+    void release_mirror();
+    /// Copies borrowed arrays, if they are small, and reads them no more until the next `refresh`
+    /// or `set`. Returns whether it can now be drawn without them.
+    [[nodiscard]] bool detach();
 
     /// Makes an update that is waiting the data on show.
     void refresh(Freshness freshness);
+    /// Makes its last update the data on show, and with that any step that it is part of.
+    void catch_up();
 
-    /// Call within the timeline before kernels read `operands()` on `queue`.
+    /// Where its kernels run in a frame on `queue`: there, but on the host for a digest that was
+    /// made on the host.
+    [[nodiscard]] core::Queue reader(const core::Queue& queue) const {
+        return !shown_->queue.is_cuda() && (has_digest() || is_posing_) ? core::Queue{} : queue;
+    }
+
+    /// Call within the timeline before kernels read `operands()` on `reader(queue)`. It uploads
+    /// what has changed on the host.
     void begin_reading(const core::Queue& queue, Freshness freshness);
     /// Throws `misuse` if a borrowed array has moved since then. Call it after any wait before more
     /// kernels, and after the last, whose result must then not be used.
@@ -69,8 +103,10 @@ public:
     void end_reading(const core::Queue& queue) const;
 
     /// In the order of the inputs, or with a digest their stand-ins. On CUDA their elements are
-    /// aligned.
-    [[nodiscard]] std::span<const Operand> operands() const { return shown_->arrays.operands; }
+    /// aligned. Only after `begin_reading` are they where kernels can read them.
+    [[nodiscard]] std::span<const Operand> operands() const {
+        return is_mirrored_ ? mirror_.operands() : shown_->arrays.operands;
+    }
     [[nodiscard]] Raster raster(int index = 0) const { return raster_of(operands()[index]); }
 
     /// The user's arrays, for their types and shapes alone.
@@ -86,10 +122,22 @@ public:
         return static_cast<const Kind*>(shown_->digest.get());
     }
 
-    /// The stream within it may be used only if `is_borrowed()`.
+    /// That of the last `post` on show; null if there is none.
+    template <class Kind>
+    [[nodiscard]] const Kind* state() const {
+        return static_cast<const Kind*>(shown_->state.get());
+    }
+
+    /// Where its arrays are: on a GPU, if any is. The stream within it may be used only if
+    /// `is_borrowed()`.
     [[nodiscard]] const core::Queue& queue() const { return shown_->queue; }
-    [[nodiscard]] bool is_borrowed() const { return keeping_ == Keeping::borrowed; }
-    /// Changes whenever the elements may have, and is never 0 once there are any.
+    [[nodiscard]] bool is_borrowed() const {
+        return keeping_ == Keeping::borrowed && !is_detached_;
+    }
+    /// It needs no lock.
+    [[nodiscard]] Keeping keeping() const { return keeping_; }
+    /// Changes whenever the elements, or the device that reads them, may have. It is never 0 once
+    /// there are any.
     [[nodiscard]] std::uint64_t version() const { return version_; }
 
     /// For a change of the layer's own that makes other elements count.
@@ -111,10 +159,29 @@ public:
     };
 
 private:
-    void borrow(std::span<const Input> inputs);
-    void freeze(const core::Queue& queue);
+    class StagedParcel;
 
-    /// Puts the arrays' streams in order with the first, on which it keeps what it can.
+    /// Other elements are on show.
+    void note_change();
+    /// If it fails, the parcel waits in the mailbox.
+    void take_in(std::unique_ptr<Parcel> parcel, bool needs_order);
+    void freeze(const core::Queue& queue);
+    void read_borrowed(const core::Queue& queue, Freshness freshness);
+
+    [[nodiscard]] std::weak_ptr<Source> weak();
+    /// Whether this update is part of the calling thread's step. A layer's first is not, as its
+    /// arrival in a panel is.
+    [[nodiscard]] bool is_in_step() const;
+    /// As `Mailbox::post`, or else as part of the calling thread's step.
+    template <class Fill>
+    void send(const core::Queue& queue, bool as_step, const Fill& fill);
+    void note_queue(const core::Queue& queue);
+
+    void borrow(std::span<const Input> inputs);
+    /// Returns whether they are on show.
+    bool show_borrowed(std::span<const Input> inputs, BorrowTracker::Locate locate);
+
+    /// Puts the arrays' streams in order with the main one, on which it keeps what it can.
     void copy_from(std::span<const Input> inputs);
     void keep(const core::Queue& queue, std::span<const Input> inputs);
     void keep_snapshot(const core::Queue& queue, std::span<const Input> inputs);
@@ -133,11 +200,23 @@ private:
     std::uint64_t version_ = 0;
     std::atomic<bool> has_data_ = false;
     std::atomic<int> unasked_updates_ = 0;  ///< In a row, and counted only so far.
+    /// While steps have some of its parcels, later ones must get in line behind them.
+    std::atomic<int> parcels_in_steps_ = 0;
+    std::atomic<bool> was_on_gpu_ = false;
+    std::atomic<bool> is_removed_ = false;
+    bool is_released_ = false;
+    bool is_posing_ = false;
+
+    core::CudaContext last_reader_;
+    Mirror mirror_;
+    bool is_mirror_fresh_ = false;
+    bool is_mirrored_ = false;  ///< The last reading needed it.
 
     Borrowed borrowed_;
     /// `shown_` is a copy of the borrowed arrays, which paused windows show.
     bool is_frozen_ = false;
     bool can_freeze_ = true;
+    bool is_detached_ = false;
 
     /// A snapshot of this many bytes found no room, and none as large is tried before that time.
     std::atomic<std::int64_t> refused_bytes_ = 0;

@@ -1,6 +1,8 @@
 // How a source takes the user's arrays.
 
 #include <algorithm>
+#include <limits>
+#include <optional>
 #include <utility>
 
 #include "core/errors.hpp"
@@ -13,27 +15,24 @@ namespace {
 using namespace std::chrono_literals;
 
 void check_streams(std::span<const Input> inputs) {
-    const core::Queue& first = inputs.front().queue;
+    const core::Queue& main = main_queue(inputs);
     for (const Input& input : inputs) {
-        if (const core::Queue& queue = queue_of(input, inputs); !queue.shares_memory_with(first)) {
-            core::fail(ErrorKind::invalid_argument,
-                       "a layer's arrays must be on one device and in one CUDA context, and these "
-                       "are on {} and {}",
-                       to_string(first.device), to_string(queue.device));
-        }
+        require_one_gpu(main, queue_of(input, inputs));
     }
+    main.beside_captures().require_no_capture();
     for (const Input& input : inputs) {
-        if (&input == inputs.data() || queue_of(input, inputs) != first) {
+        if (queue_of(input, inputs) != main) {
             input.queue.beside_captures().require_no_capture();
         }
     }
 }
 
-/// A snapshot of small arrays takes less room than a digest would, and is exact in any view.
+/// A snapshot of small arrays takes less room than a digest would, and is exact in any view. Arrays
+/// of the host and of a GPU could be digested together only after a wait.
 bool is_worth_digesting(const core::Queue& queue, std::span<const Input> inputs) {
     constexpr std::int64_t small = 1 << 20;
     return Snapshot::bytes_for(inputs) > small && !inputs.front().operand.empty() &&
-           can_read_in_place(queue, inputs);
+           can_read_in_place(queue, inputs) && (!queue.is_cuda() || on_host(inputs).none());
 }
 
 void take_snapshot(const core::Queue& queue, std::span<const Input> inputs, Parcel& parcel) {
@@ -41,7 +40,71 @@ void take_snapshot(const core::Queue& queue, std::span<const Input> inputs, Parc
     parcel.digest.reset();
 }
 
+/// Runs `work`, which writes memory that `last_use` guards. No GPU uses that of the host.
+template <class Work>
+void write_after(core::LastUse& last_use, const core::Queue& queue, const Work& work) {
+    queue.is_cuda() ? last_use.append(queue, work) : work();
+}
+
 }  // namespace
+
+/// An update that is part of a step.
+class Source::StagedParcel final : public Staged {
+public:
+    StagedParcel(Source& source, const core::Queue& queue)
+        : Staged(&source), source_(source.weak()), parcel_(source.mailbox_.lend(queue)) {
+        ++source.parcels_in_steps_;
+    }
+    StagedParcel(const StagedParcel&) = delete;
+    StagedParcel& operator=(const StagedParcel&) = delete;
+
+    ~StagedParcel() override {
+        if (const auto source = source_.lock()) {
+            if (parcel_ != nullptr) {
+                core::warn_on_failure([&] { source->mailbox_.give_back(std::move(parcel_)); });
+            }
+            --source->parcels_in_steps_;
+        }
+    }
+
+    [[nodiscard]] Parcel& parcel() { return *parcel_; }
+    [[nodiscard]] bool is_finished() const override { return parcel_->last_use.is_over(); }
+    [[nodiscard]] std::int64_t room() const override { return parcel_->room(); }
+
+    void show() override {
+        if (const auto source = source_.lock(); source && !source->is_released_) {
+            const bool is_at_rest = is_finished() && source->sync_.timeline.is_over();
+            parcel_->epoch = epoch;
+            parcel_->fills = 1;
+            source->mailbox_.drop_before(epoch);
+            source->take_in(std::move(parcel_), !is_at_rest);
+        }
+    }
+
+private:
+    std::weak_ptr<Source> source_;
+    std::unique_ptr<Parcel> parcel_;
+};
+
+std::weak_ptr<Source> Source::weak() {
+    return std::shared_ptr<Source>(digester_.shared_from_this(), this);
+}
+
+bool Source::is_in_step() const {
+    return has_data_ && sync_.steps.is_open_on_this_thread();
+}
+
+template <class Fill>
+void Source::send(const core::Queue& queue, bool as_step, const Fill& fill) {
+    if (!as_step) {
+        mailbox_.post(queue, fill);
+        return;
+    }
+    const SceneSync::StepScope step(sync_);
+    auto staged = std::make_unique<StagedParcel>(*this, queue);
+    fill(staged->parcel());
+    step->add(std::move(staged));
+}
 
 Keeping keeping_of(bool copy, bool picture_only) {
     if (picture_only && !copy) {
@@ -53,51 +116,103 @@ Keeping keeping_of(bool copy, bool picture_only) {
 
 void Source::set(std::span<const Input> inputs) {
     sync_.viewers.require_own_process();
+    require_not_removed();
     check_streams(inputs);
+    std::optional<SceneSync::StepScope> step;
+    if (is_in_step() || (parcels_in_steps_ > 0 && must_post())) {
+        step.emplace(sync_);
+    }
     // A layer that is updated at every step, beside others that wait for `due`, is no part of
     // their round.
     const bool is_in_round = sync_.meter.is_in_round();
     const bool was_asked_for = is_in_round && (unasked_updates_ < 2 || !sync_.meter.has_update());
     unasked_updates_ = is_in_round ? 0 : std::min(unasked_updates_ + 1, 2);
 
-    const core::Queue& queue = inputs.front().queue;
+    const core::Queue& queue = main_queue(inputs);
     if (was_asked_for) {
         sync_.meter.before_update(queue);
     }
-    is_borrowed() ? borrow(inputs) : copy_from(inputs);
+    keeping_ == Keeping::borrowed ? borrow(inputs) : copy_from(inputs);
     has_data_ = true;
-    sync_.meter.note_queue(queue);
+    note_queue(queue);
     if (was_asked_for) {
         sync_.meter.after_update(queue);
-        sync_.last_asked_epoch = sync_.epoch.load();
+        // A step has no epoch until it ends, and no frame can have shown it before.
+        sync_.last_asked_epoch =
+            step ? std::numeric_limits<std::uint64_t>::max() : sync_.epoch.load();
         sync_.last_asked_update = Clock::now();
+        if (step) {
+            (*step)->was_asked_for = true;
+        }
     }
     sync_.last_update = Clock::now();
 }
 
+void Source::post(const core::Queue& queue, const std::function<void(Parcel&)>& fill) {
+    sync_.viewers.require_own_process();
+    require_not_removed();
+    send(queue, parcels_in_steps_ > 0 || sync_.steps.is_open_on_this_thread(), [&](Parcel& parcel) {
+        fill(parcel);
+        parcel.last_use.record(queue);
+    });
+    has_data_ = true;
+    note_queue(queue);
+    sync_.last_update = Clock::now();
+}
+
+void Source::note_queue(const core::Queue& queue) {
+    // A layer that stays on the host says nothing of the job's stream.
+    if (was_on_gpu_.exchange(queue.is_cuda()) || queue.is_cuda()) {
+        sync_.meter.note_queue(queue);
+    }
+}
+
 void Source::borrow(std::span<const Input> inputs) {
-    const std::scoped_lock lock(sync_.mutex);
-    borrowed_.set(inputs);
-    is_frozen_ = is_frozen_ && borrowed_.queue().shares_memory_with(shown_->queue);
+    if (!is_in_step()) {
+        const std::scoped_lock lock(sync_.mutex);
+        show_borrowed(inputs, BorrowTracker::current());
+        return;
+    }
+    SceneSync::StepScope(sync_)->handovers.emplace_back(
+        [its = weak(), later = std::vector(inputs.begin(), inputs.end()),
+         locate = BorrowTracker::current()] {
+            const auto source = its.lock();
+            return source && source->show_borrowed(later, locate);
+        });
+}
+
+bool Source::show_borrowed(std::span<const Input> inputs, BorrowTracker::Locate locate) {
+    if (is_released_) {
+        return false;
+    }
+    borrowed_.set(inputs, std::move(locate));
+    is_frozen_ = is_frozen_ && !is_detached_ && borrowed_.queue().shares_memory_with(shown_->queue);
+    is_detached_ = false;
     shown_->queue = borrowed_.queue();
     if (!is_frozen_) {
         shown_->arrays.point_at(inputs);
-        ++version_;
+        note_change();
         ++sync_.revision;
     }
     if (sync_.viewers.any()) {
         // The layer has the new arrays by now, and a caller who heard of a failure might free them.
         core::warn_on_failure([&] { borrowed_.gather_default_stream(); });
     }
+    return !is_frozen_;
 }
 
 void Source::copy_from(std::span<const Input> inputs) {
-    const core::Queue& first = inputs.front().queue;
-    for (const Input& input : inputs) {
-        core::order_queues(queue_of(input, inputs), first);
-    }
+    const core::Queue& main = main_queue(inputs);
+    const auto for_each_stream = [&](const auto& visit) {
+        for (const Input& input : inputs) {
+            if (const core::Queue& queue = queue_of(input, inputs); queue.is_cuda()) {
+                visit(queue);
+            }
+        }
+    };
+    for_each_stream([&](const core::Queue& queue) { core::order_queues(queue, main); });
     try {
-        keep(first.beside_captures(), inputs);
+        keep(main.beside_captures(), inputs);
         set_skipped({});
     } catch (const Error& error) {
         if (error.kind() != ErrorKind::out_of_memory || !has_data_ || !sync_.viewers.any()) {
@@ -105,9 +220,7 @@ void Source::copy_from(std::span<const Input> inputs) {
         }
         set_skipped(error.what());
     }
-    for (const Input& input : inputs) {
-        core::order_queues(first, queue_of(input, inputs));
-    }
+    for_each_stream([&](const core::Queue& queue) { core::order_queues(main, queue); });
 }
 
 void Source::keep(const core::Queue& queue, std::span<const Input> inputs) {
@@ -134,8 +247,10 @@ void Source::keep(const core::Queue& queue, std::span<const Input> inputs) {
 }
 
 void Source::keep_in_shortage(const core::Queue& queue, std::span<const Input> inputs) {
-    if (const SceneSync::Lock lock(sync_.mutex, 20ms); lock && !sync_.is_paused) {
-        refresh(Freshness::latest);
+    // A step must leave what is on show as it is.
+    if (SceneSync::Lock lock(sync_.mutex, std::defer_lock);
+        !is_in_step() && lock.try_lock_for(20ms) && !sync_.is_paused) {
+        catch_up();
         if (!has_digest() && shown_->arrays.memory.holds(queue, Snapshot::bytes_for(inputs))) {
             overwrite_shown(queue, inputs);
             return;
@@ -160,39 +275,46 @@ bool Source::must_post() const {
 }
 
 void Source::keep_snapshot(const core::Queue& queue, std::span<const Input> inputs) {
-    if (must_post()) {
-        mailbox_.post(queue, [&](Parcel& parcel) { take_snapshot(queue, inputs, parcel); });
+    if (const bool as_step = is_in_step(); as_step || must_post()) {
+        send(queue, as_step, [&](Parcel& parcel) {
+            write_after(parcel.last_use, queue, [&] { take_snapshot(queue, inputs, parcel); });
+        });
         return;
     }
     const std::scoped_lock lock(sync_.mutex);
-    refresh(Freshness::latest);
+    catch_up();
     overwrite_shown(queue, inputs);
 }
 
 void Source::overwrite_shown(const core::Queue& queue, std::span<const Input> inputs) {
     mailbox_.release_spares();
-    sync_.timeline.append(queue, [&] { take_snapshot(queue, inputs, *shown_); });
+    write_after(sync_.timeline, queue, [&] { take_snapshot(queue, inputs, *shown_); });
     shown_->queue = queue;
     ++sync_.revision;
-    ++version_;
+    note_change();
 }
 
 void Source::keep_digest(const core::Queue& queue, std::span<const Input> inputs) {
     const core::TraceRange trace("digest");
     const Digesting digesting = digester_.plan_digest(queue, inputs);
+    const bool as_step = is_in_step();
+    if (!as_step && parcels_in_steps_ > 0 && !must_post()) {
+        const std::scoped_lock lock(sync_.mutex);
+        catch_up();
+    }
     // Always into another parcel than the one on show, which a failure half way would spoil.
-    mailbox_.post(queue, [&](Parcel& parcel) {
+    send(queue, as_step, [&](Parcel& parcel) {
         parcel.fills = 0;
         if (parcel.digest == nullptr) {
             parcel.arrays = {};
         }
-        digesting(queue, inputs, parcel);
+        write_after(parcel.last_use, queue, [&] { digesting(queue, inputs, parcel); });
         parcel.originals.clear();
         for (const Input& input : inputs) {
             parcel.originals.emplace_back(input.operand).data = nullptr;
         }
     });
-    if (!must_post()) {
+    if (!as_step && !must_post()) {
         const std::scoped_lock lock(sync_.mutex);
         refresh(Freshness::latest);
     }

@@ -12,8 +12,7 @@ plot::Freshness FrameSource::freshness() const {
 
 void FrameSource::take_updates(Updates which) {
     updates_ = which;
-    const auto lock = scene().hold();
-    scene().refresh(freshness());
+    const auto lock = scene().lock(freshness());
 }
 
 bool FrameSource::is_outdated() const {

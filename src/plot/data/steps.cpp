@@ -1,0 +1,149 @@
+#include "plot/data/steps.hpp"
+
+#include <algorithm>
+#include <iterator>
+#include <utility>
+
+#include "core/errors.hpp"
+
+namespace lightwell::plot {
+
+void ChangeSet::add(std::unique_ptr<Staged> state) {
+    // A loop changes the same things in the same order, so the first place tried is the right one.
+    for (std::size_t tried = 0; tried < states.size(); ++tried) {
+        const std::size_t place = (next_place_ + tried) % states.size();
+        if (states[place]->owner == state->owner) {
+            states[place] = std::move(state);
+            next_place_ = place + 1;
+            return;
+        }
+    }
+    states.push_back(std::move(state));
+}
+
+void ChangeSet::absorb(ChangeSet& later) {
+    if (states.empty()) {
+        states.swap(later.states);
+    }
+    for (auto& state : later.states) {
+        add(std::move(state));
+    }
+    std::ranges::move(later.changes, std::back_inserter(changes));
+    later.states.clear();
+    later.changes.clear();
+}
+
+bool Steps::Batch::is_finished() const {
+    return std::ranges::all_of(states, &Staged::is_finished);
+}
+
+OpenStep& Steps::open() {
+    const std::thread::id thread = std::this_thread::get_id();
+    const std::scoped_lock lock(mutex_);
+    auto step = std::ranges::find(open_, thread, &OpenStep::thread);
+    if (step == open_.end()) {
+        step = open_.emplace(open_.end());
+        step->thread = thread;
+        ++open_count_;
+    }
+    ++step->depth;
+    return *step;
+}
+
+std::optional<OpenStep> Steps::close(OpenStep& step) {
+    const std::scoped_lock lock(mutex_);
+    if (--step.depth > 0) {
+        return std::nullopt;
+    }
+    std::optional<OpenStep> closed = std::move(step);
+    open_.remove_if([&](const OpenStep& each) { return &each == &step; });
+    --open_count_;
+    return closed;
+}
+
+bool Steps::is_open_on_this_thread() const {
+    if (open_count_ == 0) {
+        return false;
+    }
+    const std::scoped_lock lock(mutex_);
+    return std::ranges::find(open_, std::this_thread::get_id(), &OpenStep::thread) != open_.end();
+}
+
+bool Steps::makes_room_for_batch(Clock::time_point now) {
+    if (now - batches_.back().opened < short_frame) {
+        return false;
+    }
+    if (std::ssize(batches_) < batches_.back().room) {
+        return true;
+    }
+    // If nobody is taking them and a newer one is ready, the oldest need not be kept apart.
+    if (batches_.size() < 2 || !batches_[1].is_finished()) {
+        return false;
+    }
+    batches_[0].absorb(batches_[1]);
+    batches_[0].last_epoch = batches_[1].last_epoch;
+    batches_.erase(batches_.begin() + 1);
+    return true;
+}
+
+std::uint64_t Steps::commit(ChangeSet& step, Urgency urgency) {
+    const Clock::time_point now = Clock::now();
+    const std::scoped_lock lock(mutex_);
+    const std::uint64_t epoch = ++epoch_;
+    if (batches_.empty() || (urgency == Urgency::when_done && makes_room_for_batch(now))) {
+        batches_.emplace_back().opened = now;
+        batches_.back().first_epoch = epoch;
+    }
+    Batch& batch = batches_.back();
+    for (const auto& state : step.states) {
+        state->epoch = epoch;
+        batch.room = std::min(batch.room, state->room());
+    }
+    waiting_changes_ += step.changes.size();
+    batch.absorb(step);
+    batch.last_epoch = epoch;
+    urgent_epoch_ = urgency == Urgency::now ? epoch : urgent_epoch_;
+    return epoch;
+}
+
+std::optional<std::uint64_t> Steps::oldest_epoch() const {
+    const std::scoped_lock lock(mutex_);
+    return batches_.empty() ? std::nullopt : std::optional(batches_.front().first_epoch);
+}
+
+void Steps::show_all() {
+    std::unique_lock lock(mutex_);
+    show_first(batches_.size(), lock);
+}
+
+void Steps::show_finished(std::uint64_t before_epoch) {
+    constexpr auto patience = std::chrono::milliseconds(50);
+    std::unique_lock lock(mutex_);
+    const auto can_show = [&](const Batch& batch) {
+        // Where there is room for only one, new steps may keep it from ever being finished.
+        const bool is_starved = batch.room == 1 && batch.last_epoch > batch.first_epoch &&
+                                before_epoch > 0 && Clock::now() - batch.opened > patience;
+        return batch.first_epoch <= urgent_epoch_ || is_starved ||
+               (batch.last_epoch < before_epoch && batch.is_finished());
+    };
+    show_first(std::ranges::find_if_not(batches_, can_show) - batches_.begin(), lock);
+}
+
+void Steps::show_first(std::size_t count, std::unique_lock<std::mutex>& lock) {
+    ChangeSet all;
+    for (; count > 0; --count) {
+        all.absorb(batches_.front());
+        batches_.pop_front();
+    }
+    waiting_changes_ -= all.changes.size();
+    lock.unlock();
+    // One that fails must not leave the rest of its step out.
+    for (const auto& state : all.states) {
+        core::warn_on_failure([&] { state->show(); });
+    }
+    for (const auto& change : all.changes) {
+        core::warn_on_failure(change);
+    }
+}
+
+}  // namespace lightwell::plot

@@ -1,0 +1,73 @@
+#include "plot/xy/host_picture.hpp"
+
+#include <array>
+
+#include "kernel/for_each.hpp"
+#include "plot/xy/host_picture_kernels.hpp"
+
+namespace lightwell::plot {
+namespace {
+
+/// Empty for null.
+template <class Entry>
+Operand table_as_operand(const Entry* entries, std::int64_t count) {
+    const auto bytes = static_cast<std::int64_t>(count * sizeof(Entry));
+    return {reinterpret_cast<const std::byte*>(entries), DType::uint8, {bytes}, {1}};
+}
+
+}  // namespace
+
+Surface HostPicture::sheet_for(const Surface& frame) {
+    const int width = frame.canvas.width;
+    const int height = frame.canvas.height;
+    sheet_.reserve({}, std::int64_t{width} * height * 4);
+    return {.queue = {},
+            .canvas = {sheet_.as<Pixel>(), width, width, height},
+            .style = frame.style,
+            .has_background = frame.has_background,
+            .is_blank = true};
+}
+
+void HostPicture::aggregate(Layer& layer, const Surface& frame) {
+    layer.aggregate(sheet_for(frame));
+}
+
+std::optional<ColorScale> HostPicture::shade(Layer& layer, const Surface& frame, const Rect& area) {
+    const Surface sheet = sheet_for(frame);
+    const Canvas part = sheet.canvas.part(area);
+    const kernel::Grid grid{area.width, area.height};
+    kernel::for_each(sheet.queue, grid, FillCanvas{part, 0});
+    std::optional<ColorScale> scale = layer.shade(sheet);
+
+    // The colour bar's kernels read these.
+    const ColorScale bar = scale.value_or(ColorScale{});
+    const std::array arrays{Operand{reinterpret_cast<const std::byte*>(part.pixels),
+                                    DType::int32,
+                                    {area.height, area.width},
+                                    {part.pitch * 4, 4}},
+                            table_as_operand(bar.table, bar.count + (bar.has_extremes ? 3 : 0)),
+                            table_as_operand(bar.found, 1),
+                            table_as_operand(bar.spacing.thresholds, bar.count)};
+    mirror_.follow(layer.sync().uploader, frame.queue, arrays, ~OperandSet());
+    const std::span<const Operand> uploaded = mirror_.operands();
+    kernel::for_each(frame.queue, grid,
+                     LaySheet{raster_of(uploaded[0]), frame.canvas.part(area), frame.is_blank});
+    if (scale) {
+        scale->table = reinterpret_cast<const Pixel*>(uploaded[1].data);
+        scale->found = reinterpret_cast<const SharedRange*>(uploaded[2].data);
+        scale->spacing.thresholds = reinterpret_cast<const double*>(uploaded[3].data);
+    }
+    return scale;
+}
+
+void find_bounds_of(Layer2d& layer, const core::Queue& queue, Scales scales, SharedBounds* bounds) {
+    if (!HostPicture::is_needed(layer, queue)) {
+        layer.find_bounds(queue, scales, bounds);
+        return;
+    }
+    SharedBounds found{};
+    layer.find_bounds({}, scales, &found);
+    kernel::for_each(queue, {1}, IncludeHostBounds{found.x.get(), found.y.get(), bounds});
+}
+
+}  // namespace lightwell::plot

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <optional>
+
+#include "plot/data/mirror.hpp"
+#include "plot/xy/layer2d.hpp"
+
+namespace lightwell::plot {
+
+/// Draws, in a GPU's frame, a layer that has only a digest on the host. The CPU shades it on a
+/// transparent sheet, which is uploaded if it has changed, and laid over the frame.
+class HostPicture {
+public:
+    [[nodiscard]] static bool is_needed(const Layer& layer, const core::Queue& queue) {
+        return layer.source().reader(queue) != queue;
+    }
+
+    /// As the layer's own. `area` is that of its viewport.
+    void aggregate(Layer& layer, const Surface& frame);
+    std::optional<ColorScale> shade(Layer& layer, const Surface& frame, const Rect& area);
+
+private:
+    [[nodiscard]] Surface sheet_for(const Surface& frame);
+
+    core::WorkMemory sheet_;
+    Mirror mirror_;
+};
+
+/// As `Layer2d::find_bounds`, wherever the layer's kernels run.
+void find_bounds_of(Layer2d& layer, const core::Queue& queue, Scales scales, SharedBounds* bounds);
+
+}  // namespace lightwell::plot
