@@ -2,11 +2,13 @@
 
 import numbers
 import threading
+from collections.abc import Callable
 from typing import Any
 
 from . import _native
 from ._colors import Colormap, parse_colormap
-from ._errors import ArgumentError, Error, warn
+from ._dates import parse_places
+from ._errors import ArgumentError, Error, MisuseError, warn
 from ._intake import ArrayLike
 from ._operands import (
     Arrays,
@@ -19,6 +21,7 @@ from ._operands import (
     take_values,
 )
 from ._scales import Scales
+from ._steps import keep_for_step, open_step
 from ._torch import guard_against_owner
 
 
@@ -26,10 +29,50 @@ def is_number(value: object) -> bool:
     return isinstance(value, numbers.Real) or getattr(value, "shape", None) == ()
 
 
-class Layer:
+class _Removed:
+    """Stands for a removed layer's native handle, which would keep some memory."""
+
+    def __getattr__(self, name: str) -> Any:
+        raise MisuseError("the layer has been removed; add a new one")
+
+    def remove(self) -> None:
+        pass
+
+    def set_visible(self, visible: bool) -> None:
+        pass
+
+    def is_visible(self) -> bool:
+        return False
+
+
+class _Shown:
+    """What layers and text have in common."""
+
+    _native: Any
+
+    @property
+    def visible(self) -> bool:
+        """Set it to False to leave this out of the picture, and to True to bring it back.
+
+        An invisible layer takes updates, but is absent from the limits, the legend, the colour bar
+        and the cursor. It is False once this has been removed or cleared away.
+        """
+        visible: bool = self._native.is_visible()
+        return visible
+
+    @visible.setter
+    def visible(self, visible: bool) -> None:
+        if visible not in (True, False):
+            raise TypeError(f"visible is True or False, not {visible!r}")
+        self._native.set_visible(bool(visible))
+
+
+class Layer(_Shown):
     """Something that a figure draws from arrays."""
 
     _native_type: Any
+    #: Gives its panel's state, or None. A strong reference would make a cycle.
+    _panel: Callable[[], Any] = staticmethod(lambda: None)
 
     def __init__(self, axes: _native.Axes, operands: Operands, options: dict[str, Any]) -> None:
         copy = options["copy"]
@@ -61,6 +104,8 @@ class Layer:
         if not self._copies:
             self._prepare_to_borrow(operands)
         first: Any = operands.arrays[0]
+        if first.stream is None and len(operands.arrays) > 1:
+            first = next((it for it in operands.arrays if it and it.stream is not None), first)
         #: Its last array came by DLPack, which hides the stream that the job works on.
         self._hides_stream: bool = first.waits_on_release
         #: Or it came on a stream that is not CUDA's default.
@@ -77,6 +122,20 @@ class Layer:
             scales.note_dates(operands.dated)
 
     def _borrow(self, arrays: Arrays) -> None:
+        if (borrows := open_step(self._panel())) is not None:
+            # Ctrl-C may come just after the step has taken the new ones.
+            old = borrows.get(self)
+            borrows[self] = (self._borrowed if old is None else old) + arrays
+            try:
+                self._native.update(arrays)
+            except (Error, TypeError):
+                if old is None:
+                    del borrows[self]
+                else:
+                    borrows[self] = old
+                raise
+            borrows[self] = arrays
+            return
         # With two threads, the arrays that are held must be those that were set last.
         with self._lock:
             # Ctrl-C may come just after the layer has taken the new ones.
@@ -87,6 +146,24 @@ class Layer:
                 self._borrowed = old
                 raise
             self._borrowed = arrays
+
+    def remove(self) -> None:
+        """Takes it out of its figure for good, and lets go of its memory and borrowed arrays."""
+        panel = self._panel()
+        if panel is None:
+            self._release(panel)
+            return
+        with panel.lock:
+            self._release(panel)
+            if self in panel.layers:
+                panel.layers.remove(self)
+
+    def _release(self, panel: object) -> None:
+        with self._lock:
+            if not self._copies:
+                keep_for_step(panel, self._borrowed, (open_step(panel) or {}).pop(self, None))
+            self._native.remove()
+            self._native, self._borrowed, self._scales = _Removed(), (), None
 
     def __repr__(self) -> str:
         keeping = "picture" if self._keeps_picture else "copied" if self._copies else "borrowed"
@@ -203,15 +280,30 @@ class Histogram(Layer):
         return counts, edges
 
 
-class Text:
+class Text(_Shown):
     """From `Axes.text`."""
 
-    def __init__(self, native: _native.Text) -> None:
+    def __init__(self, native: _native.Text, scales: Scales | None = None) -> None:
         self._native = native
+        #: Those of its panel, if it is placed in their coordinates.
+        self._scales = scales
 
     def update(self, text: str) -> None:
         """Changes the words. They appear with the updates made before them."""
         self._native.update(text)
+
+    def move(self, x: Any, y: Any) -> None:
+        """Changes its place, in the coordinates that it was added in. That too waits for them."""
+        (x, y), dated = parse_places((x, y), "xy")
+        if dated and self._scales is None:
+            raise ArgumentError("text can be placed at a date only with in_data_coordinates=True")
+        self._native.move(x, y)
+        if dated and self._scales is not None:
+            self._scales.note_dates(dated)
+
+    def remove(self) -> None:
+        """Takes it out of its figure for good. The handle then changes nothing."""
+        self._native.remove()
 
     def __repr__(self) -> str:
         return "<lightwell.Text>"
