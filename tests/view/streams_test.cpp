@@ -214,6 +214,45 @@ TEST_F(CudaStreams, AnArrayFromAnotherContextIsDrawnThere) {
     EXPECT_TRUE(warnings.messages().empty());
 }
 
+TEST_F(CudaStreams, TwoContextsInOneFigureAreAnErrorThatAViewerOutlives) {
+    const auto library = core::SharedLibrary::open("libcuda.so.1");
+    CUresult (*create)(CUcontext*, unsigned, CUdevice) = nullptr;
+    CUresult (*destroy)(CUcontext) = nullptr;
+    ASSERT_TRUE(library.load("cuCtxCreate_v2", create) && library.load("cuCtxDestroy_v2", destroy));
+    CUcontext foreign = nullptr;
+    void* data = nullptr;
+    ASSERT_EQ(create(&foreign, 0, 0), CUDA_SUCCESS);
+    ASSERT_EQ(cudaMalloc(&data, 600 * 4), cudaSuccess);
+    test::fill(nullptr, data, 600, 9);
+    ASSERT_EQ(core::cuda::driver().cuCtxPopCurrent(&foreign), CUDA_SUCCESS);
+    const ArrayView elsewhere{data, DType::float32, {20, 30}, {}, Stream::cuda()};
+
+    const test::CapturedWarnings warnings;
+    {
+        Figure figure({.size = Size{7, 5}, .bare = true});
+        write(streams_[0], 4);
+        figure.image(field_on(streams_[0]), numbering(true));
+        Image top = figure.image(field_on(streams_[0]), numbering(true));
+        const Viewer viewer(figure, {.headless = true});
+        const auto is_refused = [](const auto& call) {
+            return test::fails_with(ErrorKind::invalid_argument, "one CUDA context", call);
+        };
+        EXPECT_TRUE(is_refused([&] { figure.image(elsewhere); }));
+        EXPECT_TRUE(is_refused([&] {
+            figure.arrows(elsewhere, {field_->data(), DType::float32, {20, 30}, {}, streams_[0]});
+        }));
+        top.update(elsewhere);
+        EXPECT_TRUE(is_refused([&] { (void)figure.render(); }));
+        EXPECT_TRUE(is_refused([&] { (void)viewer.read(); }));
+        EXPECT_TRUE(viewer.is_open());
+        write(streams_[0], 6);
+        top.update(field_on(streams_[0]));
+        EXPECT_TRUE(shows_only(viewer.read(), 6));
+    }
+    ASSERT_EQ(cudaDeviceSynchronize(), cudaSuccess);
+    ASSERT_EQ(destroy(foreign), CUDA_SUCCESS);
+}
+
 TEST_F(CudaStreams, MoreThanFourBillionElementsAreAllRead) {
     constexpr std::int64_t rows = 70001;
     constexpr std::int64_t columns = 65537;
