@@ -2,6 +2,7 @@
 
 import datetime
 import threading
+import weakref
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypeVar
 
@@ -22,6 +23,7 @@ from ._layers import (
 )
 from ._operands import Operands, take_pair, take_picture, take_points, take_samples, take_values
 from ._scales import Scales
+from ._steps import keep_for_step
 
 if TYPE_CHECKING:
     from numpy import datetime64, timedelta64
@@ -74,7 +76,7 @@ class PanelState:
 
 
 class Axes:
-    """Layers on a pair of axes, later ones on top. All of a figure's arrays are on one device.
+    """Layers on a pair of axes, later ones on top. Arrays may be on the host and on one GPU.
 
     Every layer takes `copy`. True takes a snapshot on the device, so that the arrays may change or
     go at once. False borrows them, keeps them alive, and reads them afresh for each frame.
@@ -102,6 +104,7 @@ class Axes:
                 raise
             self._state.layers.append(layer)
             layer._scales = self._state.scales
+            layer._panel = weakref.ref(self._state)
             self._state.note_dates_of_new_layer(operands.dated + in_extent + in_range)
         return layer
 
@@ -239,13 +242,15 @@ class Axes:
         (x, y), dated = parse_places((x, y), "xy")
         if dated and not in_data_coordinates:
             raise ArgumentError("text can be placed at a date only with in_data_coordinates=True")
-        added = Text(self._state.native.text(text, {**locals(), "color": parse_color(color)}))
+        native = self._state.native.text(text, {**locals(), "color": parse_color(color)})
+        added = Text(native, self._state.scales if in_data_coordinates else None)
         self._state.scales.note_dates(dated)
         return added
 
     def clear(self) -> None:
         """Removes every layer and text. Their handles then change nothing."""
         with self._state.lock:
+            keep_for_step(self._state, *self._state.layers, *self._state.orphans)
             self._state.native.clear()
             for layer in self._state.layers:
                 layer._scales = None

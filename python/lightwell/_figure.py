@@ -2,6 +2,7 @@
 
 import operator
 import os
+from contextlib import AbstractContextManager
 from typing import Any, Literal, TypeAlias
 
 from . import _native
@@ -87,6 +88,13 @@ class Figure(Axes):
     def set_title(self, title: str) -> None:
         """The title over all panels, and of the figure's windows."""
         self._figure.set_title(title)
+
+    def hold(self) -> AbstractContextManager[None]:
+        """The changes that this thread makes in `with figure.hold():` show together or not at all.
+
+        Until the outermost block ends, by an exception too, every frame shows the figure as it was.
+        """
+        return _native.Hold(self._figure, self)
 
     def set_theme(self, theme: Theme) -> None:
         """Either "light" or "dark"."""

@@ -4,6 +4,7 @@
 
 #include "handlers.hpp"
 #include "plotting.hpp"
+#include "steps.hpp"
 
 namespace lightwell::python {
 
@@ -27,7 +28,8 @@ Held<Text> add_text(Held<Axes>& self, nb::handle text, nb::handle dictionary) {
 void bind_axes(nb::module_& module) {
     using Self = Held<Axes>&;
     const auto any = nb::arg().none();
-    nb::class_<Held<Text>>(module, "Text").def("update", setter(&Text::update, "text"), any);
+    bind_text(
+        nb::class_<Held<Text>>(module, "Text").def("update", setter(&Text::update, "text"), any));
     nb::class_<Held<Axes>>(module, "Axes")
         .def("text", add_text, any, any)
         .def(
@@ -134,6 +136,7 @@ void bind_figures(nb::module_& module) {
     bind_axes(module);
     bind_figure(module);
     bind_texture_sink(module);
+    bind_steps(module);
 }
 
 }  // namespace lightwell::python

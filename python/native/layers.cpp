@@ -6,6 +6,7 @@
 #include <lightwell/plot/borrow_tracker.hpp>
 
 #include "plotting.hpp"
+#include "steps.hpp"
 
 namespace lightwell::python {
 
@@ -57,6 +58,7 @@ nb::class_<Held<Layer>> bind_layer(nb::module_& module, options::Kind kind, Spre
     const std::string name(options::name_of(kind));
     nb::class_<Held<Layer>> type(module, ("_" + name).c_str());
     module.attr("layer_types")[name.c_str()] = type;
+    bind_layer_base(type);
     type.def_static("add", [=](Held<Axes>& axes, const nb::tuple& given, nb::handle dictionary) {
         const Arrays arrays = arrays_of(given, takes_pairs);
         const auto options = Options(dictionary).read_all<LayerOptions>();

@@ -24,6 +24,7 @@ ORDER: dict[str, list[set[str]]] = {
         {"decor", "layers"},
         {"space"},
         {"axes2d"},
+        {"roster"},
         {"panel"},
         {"scene"},
     ],

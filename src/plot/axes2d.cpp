@@ -7,6 +7,7 @@
 #include "core/errors.hpp"
 #include "plot/xy/auto_limits.hpp"
 #include "plot/xy/dates.hpp"
+#include "plot/xy/host_picture.hpp"
 
 namespace lightwell::plot {
 namespace {
@@ -49,7 +50,14 @@ Rect box_between(Point one, Point other) {
 }  // namespace
 
 void Axes2d::check(const Layer2d& layer) const {
-    layer.check_scales(spacings_of(scales_));
+    layer.check_scales(spacings_of(scales_for_checks_));
+}
+
+void Axes2d::expect_scales(Scales scales, std::span<const Layer2d* const> layers) {
+    for (const Layer2d* layer : layers) {
+        layer->check_scales(spacings_of(scales));
+    }
+    scales_for_checks_ = scales;
 }
 
 void Axes2d::add(Layer2d& layer) {
@@ -147,7 +155,7 @@ bool Axes2d::needs_bounds() const {
 
 void Axes2d::find_bounds(const core::Queue& queue, SharedBounds* bounds) {
     for (Layer2d* layer : layers_) {
-        layer->find_bounds(queue, scales_, bounds);
+        find_bounds_of(*layer, queue, scales_, bounds);
     }
 }
 
@@ -243,7 +251,8 @@ std::string Axes2d::describe(const core::Queue& queue, Point pixel) const {
     std::string text = fmt::format("x = {}   y = {}", coordinate(at.x, next.x, scales_.x),
                                    coordinate(at.y, next.y, scales_.y));
     for (std::size_t above = layers_.size(); above > 0; --above) {
-        if (const std::string value = layers_[above - 1]->probe(queue, at); !value.empty()) {
+        const Layer2d& layer = *layers_[above - 1];
+        if (const auto value = layer.probe(layer.source().reader(queue), at); !value.empty()) {
             return fmt::format("{}   {}", text, value);
         }
     }

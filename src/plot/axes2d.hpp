@@ -20,6 +20,11 @@ public:
     void check(const Layer2d& layer) const;
     /// The layer must live until `clear`.
     void add(Layer2d& layer);
+    /// Checks go by these scales from now on, as they are about to be set. Throws
+    /// `invalid_argument` if one of the layers does not suit them.
+    void expect_scales(Scales scales, std::span<const Layer2d* const> layers);
+    void expect_own_scales() { scales_for_checks_ = scales_; }
+    [[nodiscard]] bool has_scales(Scales scales) const { return scales == scales_; }
     /// Undoes the last `add`.
     void remove_last();
     void clear();

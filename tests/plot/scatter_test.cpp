@@ -265,9 +265,6 @@ TEST_P(Markers, BadInputIsNamedAndChangesNothing) {
     refuses("size must be from 0 to 1000", {two, two}, {.size = nan});
     refuses("opacity", {two, two}, {.opacity = 2});
     refuses("equalize", {two, two}, {.norm = Norm::equalize});
-    if (on_cuda()) {
-        refuses("one device", {two, two.to(Device::cpu())});
-    }
     EXPECT_TRUE(fails_with(ErrorKind::invalid_argument, "shape", [&] { scatter.update(three); }));
     EXPECT_TRUE(same_picture(figure.render(), before));
 }

@@ -141,13 +141,6 @@ def test_numba(monkeypatch):
     same(cuda.as_cuda_array(lw.colorize(field)).copy_to_host(), colours(noise()))
 
 
-def test_devices_cannot_be_mixed(torch):
-    figure = lw.Figure()
-    figure.line(torch.arange(5, device="cuda"))
-    with pytest.raises(ValueError, match=r"cuda:0.*cpu|cpu.*cuda:0"):
-        figure.line([1, 2])
-
-
 def test_forked_data_loader_workers_beside_a_live_view(torch):
     printed = run_python("""
         import warnings, torch, lightwell as lw

@@ -96,8 +96,6 @@ TEST_P(Figures, RefuseFramesThatTheyCannotDraw) {
     if (on_cuda()) {
         EXPECT_TRUE(
             fails_with(invalid, "the frame is on cpu", drawing(Array(DType::uint8, {5, 5, 4}))));
-        EXPECT_TRUE(fails_with(invalid, "cuda:0 and cpu",
-                               [&] { figure.image(uneven_field(3, 4, Device::cpu())); }));
     }
     EXPECT_EQ(Picture(figure.render()).size, (Size{960, 720}));
 }

@@ -4,6 +4,7 @@
 
 #include <lightwell/core/array_view.hpp>
 #include <lightwell/plot/arrows_options.hpp>
+#include <lightwell/view/layer.hpp>
 
 namespace lightwell {
 
@@ -12,7 +13,7 @@ class ArrowsLayer;
 }
 
 /// A handle to a vector field's arrows in a `Figure`. A call that throws changes nothing.
-class Arrows {
+class Arrows : public Layer {
 public:
     /// Each shows another field, of any shape, element type or device, and does not wait.
     void update(const ArrayView& u, const ArrayView& v);

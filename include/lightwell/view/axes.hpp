@@ -19,7 +19,7 @@ class Panel;
 }
 
 /// One panel of a `Figure`: layers on a pair of axes, later ones on top. Copies are the same panel.
-/// Adding a layer throws `invalid_argument` if its arrays are not on the figure's device.
+/// Adding a layer throws `invalid_argument` if its arrays are on another GPU than the figure's.
 class Axes {
 public:
     /// Adds a field of shape (H, W), or a colour image with 3 or 4 channels first or last. By

@@ -8,6 +8,7 @@
 #include <lightwell/plot/figure_options.hpp>
 #include <lightwell/view/axes.hpp>
 #include <lightwell/view/events.hpp>
+#include <lightwell/view/hold.hpp>
 
 namespace lightwell {
 
@@ -67,6 +68,10 @@ public:
 
     /// Whether the user has paused the figure's windows, which then hold the data that they show.
     [[nodiscard]] bool is_paused() const;
+
+    using Hold = FigureHold;
+    /// This thread's changes show together or not at all, when the result is destroyed.
+    [[nodiscard]] Hold hold();
 
 private:
     friend struct view::FigureAccess;

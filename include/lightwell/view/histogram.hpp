@@ -6,6 +6,7 @@
 
 #include <lightwell/core/array_view.hpp>
 #include <lightwell/plot/histogram_options.hpp>
+#include <lightwell/view/layer.hpp>
 
 namespace lightwell {
 
@@ -21,7 +22,7 @@ struct Bins {
 };
 
 /// A handle to a histogram in a `Figure`. A call that throws changes nothing.
-class Histogram {
+class Histogram : public Layer {
 public:
     /// Counts another array, of any shape, element type or device. It does not wait.
     void update(const ArrayView& values);

@@ -5,6 +5,7 @@
 
 #include <lightwell/core/array_view.hpp>
 #include <lightwell/plot/image_options.hpp>
+#include <lightwell/view/layer.hpp>
 
 namespace lightwell {
 
@@ -13,7 +14,7 @@ class ImageLayer;
 }
 
 /// A handle to an image in a `Figure`. A call that throws changes nothing.
-class Image {
+class Image : public Layer {
 public:
     /// Shows another array, of any shape, element type or device. It does not wait: a snapshot is
     /// one copy on the array's device, queued on its stream.

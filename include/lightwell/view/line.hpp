@@ -4,6 +4,7 @@
 
 #include <lightwell/core/array_view.hpp>
 #include <lightwell/plot/line_options.hpp>
+#include <lightwell/view/layer.hpp>
 
 namespace lightwell {
 
@@ -12,7 +13,7 @@ class LineLayer;
 }
 
 /// A handle to one or many lines in a `Figure`. A call that throws changes nothing.
-class Line {
+class Line : public Layer {
 public:
     /// Each shows other samples and series, in any number. It does not wait: a snapshot is copied
     /// on the arrays' device, queued on their streams.

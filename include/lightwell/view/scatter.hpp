@@ -4,6 +4,7 @@
 #include <optional>
 
 #include <lightwell/plot/scatter_options.hpp>
+#include <lightwell/view/layer.hpp>
 
 namespace lightwell {
 
@@ -12,7 +13,7 @@ class ScatterLayer;
 }
 
 /// A handle to a scatter plot in a `Figure`. A call that throws changes nothing.
-class Scatter {
+class Scatter : public Layer {
 public:
     /// Each shows other points, in any number, in place of all the arrays given before. It does not
     /// wait: a snapshot is copied on the arrays' device, queued on their streams.

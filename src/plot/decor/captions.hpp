@@ -6,7 +6,9 @@
 
 #include <lightwell/plot/axes_options.hpp>
 
+#include "plot/canvas/geometry.hpp"
 #include "plot/data/live_text.hpp"
+#include "plot/data/presence.hpp"
 
 namespace lightwell::plot {
 
@@ -19,9 +21,17 @@ struct Annotation {
     /// From any thread, without the scene's lock.
     void set_text(std::string changed) { text.set(*sync, std::move(changed)); }
 
+    /// As `Live::refresh`, for its words and its place.
+    void refresh(std::uint64_t before_epoch) {
+        text.refresh(*sync, before_epoch);
+        place.refresh(*sync, before_epoch);
+    }
+
     std::shared_ptr<SceneSync> sync;
     LiveText text;
-    TextOptions options;
+    TextOptions options;  ///< Its x and y are those that it began with.
+    Live<Point> place{{options.x, options.y}};
+    Presence presence;
 };
 
 /// The words around and over a panel.

@@ -57,7 +57,9 @@ void Decoration::add_annotation(const Annotation& annotation, const Style& style
                                 const Viewport& viewport) {
     constexpr double far_off = 1e6;
     constexpr int largest_text = 512;
-    const TextOptions& options = annotation.options;
+    TextOptions options = annotation.options;
+    options.x = annotation.place.shown().x;
+    options.y = annotation.place.shown().y;
     const Rect& area = viewport.area;
     const double x =
         options.in_data_coordinates ? viewport.pixel_x(options.x) : area.x + options.x * area.width;

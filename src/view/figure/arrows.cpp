@@ -23,7 +23,7 @@ Arrows Axes::arrows(const ArrayView& vectors, const ArrowsOptions& options) {
     return Arrows(std::move(layer));
 }
 
-Arrows::Arrows(std::shared_ptr<plot::ArrowsLayer> layer) : layer_(std::move(layer)) {}
+Arrows::Arrows(std::shared_ptr<plot::ArrowsLayer> layer) : Layer(layer), layer_(std::move(layer)) {}
 
 void Arrows::update(const ArrayView& u, const ArrayView& v) {
     layer_->update(u, v);

@@ -39,8 +39,7 @@ std::pair<Interval, Interval> Axes::limits() const {
 }
 
 void Axes::set_scales(AxisScale x, AxisScale y) {
-    const auto lock = panel_->edit();
-    panel_->axes().set_scales({x, y});
+    panel_->set_scales({x, y});
 }
 
 void Axes::set_aspect(Aspect aspect) {

@@ -18,7 +18,8 @@ Histogram Axes::histogram(const ArrayView& values, const HistogramOptions& optio
     return Histogram(std::move(layer));
 }
 
-Histogram::Histogram(std::shared_ptr<plot::HistogramLayer> layer) : layer_(std::move(layer)) {}
+Histogram::Histogram(std::shared_ptr<plot::HistogramLayer> layer)
+    : Layer(layer), layer_(std::move(layer)) {}
 
 void Histogram::update(const ArrayView& values) {
     layer_->update(values);

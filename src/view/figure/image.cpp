@@ -25,7 +25,7 @@ Image Axes::image(const ArrayView& array, const ImageOptions& options) {
     return Image(std::move(layer));
 }
 
-Image::Image(std::shared_ptr<plot::ImageLayer> layer) : layer_(std::move(layer)) {}
+Image::Image(std::shared_ptr<plot::ImageLayer> layer) : Layer(layer), layer_(std::move(layer)) {}
 
 void Image::update(const ArrayView& array) {
     layer_->update(array);

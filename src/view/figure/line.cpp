@@ -37,7 +37,7 @@ Line Axes::line(const ArrayView& x, const ArrayView& y, const LineOptions& optio
     return Line(add_line(panel_, &x, y, options));
 }
 
-Line::Line(std::shared_ptr<plot::LineLayer> layer) : layer_(std::move(layer)) {}
+Line::Line(std::shared_ptr<plot::LineLayer> layer) : Layer(layer), layer_(std::move(layer)) {}
 
 void Line::update(const ArrayView& y) {
     layer_->update(nullptr, y);

@@ -28,7 +28,8 @@ Scatter Axes::scatter(const ArrayView& xy, const ScatterOptions& options) {
     return scatter(Points{.x = xy}, options);
 }
 
-Scatter::Scatter(std::shared_ptr<plot::ScatterLayer> layer) : layer_(std::move(layer)) {}
+Scatter::Scatter(std::shared_ptr<plot::ScatterLayer> layer)
+    : Layer(layer), layer_(std::move(layer)) {}
 
 void Scatter::update_points(const Points& points) {
     layer_->update(points);
