@@ -1,11 +1,15 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
 #include <lightwell/plot/color.hpp>
 
 namespace lightwell {
+
+/// The breaks in a line. They are measured along it, and grow with its width.
+enum class Dashes : std::uint8_t { solid, dashed, dotted, dash_dot };
 
 struct LineOptions {
     /// Up to 100: pixels times the figure's scale. 0 is one pixel at any scale.
@@ -21,6 +25,7 @@ struct LineOptions {
     /// reads them afresh for each frame: they and their streams must live while frames are drawn.
     bool copy = true;
     bool picture_only = false;  ///< As `ImageOptions::picture_only`.
+    Dashes dashes = Dashes::solid;
 };
 
 }  // namespace lightwell

@@ -151,6 +151,12 @@ struct Coverages {
     Coverage first;
     std::int64_t stride;  ///< In bytes.
     int count;
+    /// Null, or a word that is zero if the series were drawn another way: only the device knows.
+    const std::uint32_t* need = nullptr;
+
+    [[nodiscard]] LIGHTWELL_PORTABLE bool are_needed() const {
+        return need == nullptr || *need != 0;
+    }
 
     LIGHTWELL_PORTABLE Coverage operator[](std::int64_t index) const {
         Coverage mask = first;

@@ -1,15 +1,12 @@
 #include "plot/layers/line/line_layer.hpp"
 
-#include <algorithm>
 #include <array>
 #include <utility>
 
 #include "core/array_layout.hpp"
 #include "core/errors.hpp"
-#include "kernel/for_each.hpp"
 #include "plot/data/probe.hpp"
 #include "plot/layers/line/line_overview.hpp"
-#include "plot/layers/line/paint.hpp"
 #include "plot/xy/dates.hpp"
 
 namespace lightwell::plot {
@@ -24,32 +21,19 @@ Input series_input(const ArrayView& view) {
             core::Queue::of(view)};
 }
 
-Coordinates series_of(Coordinates samples, std::int64_t first, std::int64_t count) {
-    for (Raster* raster : {&samples.x, &samples.y}) {
-        raster->data = raster->at(first, 0);
-        raster->rows = count;
-    }
-    return samples;
-}
-
 }  // namespace
 
 struct LineLayer::LineDigest final : Digest {
-    View view;
-    Traces traces;
+    LineDrawer::View view;
+    LineDrawer::Traces traces;
     KeptBounds bounds;
     LineOverview overview;
 
-    [[nodiscard]] std::int64_t bytes() const override {
-        return traces.tracer.bytes() + traces.earlier.size();
-    }
+    [[nodiscard]] std::int64_t bytes() const override { return traces.bytes(); }
 };
 
 LineLayer::LineLayer(std::shared_ptr<SceneSync> sync, const LineOptions& options)
-    : Layer2d(std::move(sync), keeping_of(options.copy, options.picture_only)), options_(options) {
-    check_length("a line's width", options.width, 100);
-    check_opacity(options.opacity);
-}
+    : Layer2d(std::move(sync), keeping_of(options.copy, options.picture_only)), drawer_(options) {}
 
 void LineLayer::update(const ArrayView* x, const ArrayView& y) {
     constexpr std::int64_t most_series = 1 << 16;
@@ -85,21 +69,14 @@ Digesting LineLayer::digesting(const Plan& plan) const {
         const Coordinates samples{raster_of(inputs[line_x_slot].operand),
                                   raster_of(inputs[line_y_slot].operand)};
         auto& digest = parcel.digest_as<LineDigest>();
-        digest.view = view_of(samples, plan.viewport, plan.style);
+        digest.view = LineDrawer::view_of(samples, plan.viewport, plan.style);
         if (!plan.viewport.area.empty()) {
-            trace(queue, samples, digest.view, digest.traces);
+            drawer_.trace(queue, samples, digest.view, digest.traces);
         }
         digest.bounds.find(queue, samples, plan);
         const Coordinates few = digest.overview.take(queue, samples);
         parcel.arrays.operands = {few.y.operand(), few.x.operand()};
     };
-}
-
-LineLayer::View LineLayer::view_of(const Coordinates& samples, const Viewport& viewport,
-                                   const Style& style) {
-    const bool mixes_colors =
-        !viewport.area.empty() && samples.y.rows > Tracer::capacity(viewport.area);
-    return {viewport, mixes_colors ? style : Style{style.scale}};
 }
 
 Coordinates LineLayer::coordinates() const {
@@ -117,80 +94,26 @@ void LineLayer::find_bounds(const core::Queue& queue, Scales scales, SharedBound
     }
 }
 
-Pixel LineLayer::color_of(std::int64_t series, const Style& style) const {
-    return options_.colors.empty() ? style.series_color(first_series_ + series)
-                                   : pack(options_.colors[series % options_.colors.size()]);
-}
-
 void LineLayer::add_to_legend(const Style& style, std::vector<LegendEntry>& entries) const {
-    const std::int64_t count =
-        std::min(std::ssize(options_.labels), source().raster(line_y_slot).rows);
-    for (std::int64_t series = 0; series < count; ++series) {
-        if (!options_.labels[series].empty()) {
-            entries.push_back({options_.labels[series],
-                               with_opacity(color_of(series, style), options_.opacity),
-                               LegendEntry::Symbol::line});
-        }
-    }
-}
-
-double LineLayer::width(const Style& style) const {
-    return options_.width > 0 ? options_.width * style.scale : 1;
-}
-
-void LineLayer::paint(const core::Queue& queue, const Style& style, const Traces& traces,
-                      std::int64_t first_series, const Canvas& canvas) const {
-    const Coverages& masks = traces.tracer.masks();
-    const bool has_earlier = first_series > 0 || canvas.pixels == nullptr;
-    PaintCoverages painter{
-        .masks = masks,
-        .colors = {},
-        .opacity = static_cast<float>(options_.opacity),
-        .earlier = has_earlier ? traces.earlier.as<Tint>() : nullptr,
-        .canvas = canvas,
-        .group = queue.is_cuda() && masks.count < 8 ? Coverage::tile / 2 : Coverage::tile};
-    for (int series = 0; series < masks.count; ++series) {
-        painter.colors[series] = color_of(first_series + series, style);
-    }
-    kernel::for_each(
-        queue, {kernel::ceil_div(masks.first.width, painter.group), masks.first.height}, painter);
-}
-
-void LineLayer::trace(const core::Queue& queue, const Coordinates& samples, const View& view,
-                      Traces& traces) const {
-    const Rect& area = view.viewport.area;
-    const std::int64_t batch = Tracer::capacity(area);
-    if (samples.y.rows > batch) {
-        const std::int64_t bytes = std::int64_t{sizeof(Tint)} * area.width * area.height;
-        traces.earlier.reserve(queue, bytes);
-        core::fill_zero(queue, traces.earlier.data(), bytes);
-    }
-    for (std::int64_t first = 0; first < samples.y.rows; first += batch) {
-        if (first > 0) {
-            paint(queue, view.style, traces, first - batch, {});
-        }
-        traces.tracer.run(queue, series_of(samples, first, std::min(batch, samples.y.rows - first)),
-                          view.viewport, width(view.style));
-    }
+    drawer_.add_to_legend(style, source().raster(line_y_slot).rows, entries);
 }
 
 void LineLayer::aggregate(const Surface& surface) {
-    const View view = view_of(coordinates(), viewport(), surface.style);
+    const auto view = LineDrawer::view_of(coordinates(), viewport(), surface.style);
     const auto* digest = source().digest<LineDigest>();
-    picker_.set_frame(viewport(), surface.style, width(surface.style));
+    picker_.set_frame(viewport(), surface.style, drawer_.width(surface.style));
     set_approximate(digest != nullptr && digest->view != view);
     if (!source().raster(line_y_slot).empty() && (digest == nullptr || is_approximate())) {
         traced_.update({source().version(), view},
-                       [&] { trace(surface.queue, coordinates(), view, traces_); });
+                       [&] { drawer_.trace(surface.queue, coordinates(), view, traces_); });
     }
 }
 
 std::optional<ColorScale> LineLayer::shade(const Surface& surface) {
-    if (const Raster y = source().raster(line_y_slot); !y.empty()) {
+    if (!source().raster(line_y_slot).empty()) {
         const auto* digest = source().digest<LineDigest>();
-        const Traces& traces = digest == nullptr || is_approximate() ? traces_ : digest->traces;
-        paint(surface.queue, surface.style, traces, y.rows - traces.tracer.masks().count,
-              surface.canvas.part(viewport().area));
+        drawer_.paint(surface, viewport().area,
+                      digest == nullptr || is_approximate() ? traces_ : digest->traces);
     }
     return std::nullopt;
 }

@@ -7,6 +7,11 @@
 
 namespace lightwell::plot {
 
+/// The alpha with which a series covers a pixel.
+LIGHTWELL_PORTABLE float alpha_of_ink(unsigned coverage, Pixel color, float opacity) {
+    return static_cast<float>(coverage * alpha_of(color)) / (255 * 255) * opacity;
+}
+
 /// Lays the masks' series over each other, later ones on top. Its grid is (group of pixels, row).
 struct PaintCoverages {
     Coverages masks;
@@ -17,6 +22,9 @@ struct PaintCoverages {
     int group;      ///< It divides a tile's width. Wide groups pass quickly over blank masks.
 
     LIGHTWELL_PORTABLE void operator()(std::int64_t x, std::int64_t y) const {
+        if (!masks.are_needed()) {
+            return;
+        }
         const int left = static_cast<int>(x) * group;
         const auto row = static_cast<int>(y);
         std::uint32_t inked = 0;
@@ -32,8 +40,8 @@ struct PaintCoverages {
             Tint tint = earlier != nullptr ? earlier[pixel] : Tint{};
             for (int series = 0; series < Coverages::most && inked >> series != 0; ++series) {
                 if ((inked >> series & 1) != 0) {
-                    const unsigned ink = masks[series].at(column, row) * alpha_of(colors[series]);
-                    const float alpha = static_cast<float>(ink) / (255 * 255) * opacity;
+                    const float alpha =
+                        alpha_of_ink(masks[series].at(column, row), colors[series], opacity);
                     tint = Tint::of(colors[series], alpha).over(tint);
                 }
             }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "plot/xy/coordinates.hpp"
 
@@ -25,9 +26,14 @@ public:
         return spaced(value, scale_) * factor_ - origin_;
     }
 
+    /// However far out it is.
+    [[nodiscard]] LIGHTWELL_PORTABLE double unclamped(double offset) const {
+        return offset * gain_ - 0.5;
+    }
+
     /// No further out than the guard, where nothing that is drawn can be seen.
     [[nodiscard]] LIGHTWELL_PORTABLE double pixel(double offset) const {
-        const double place = offset * gain_ - 0.5;
+        const double place = unclamped(offset);
         return place > first_ ? (place < last_ ? place : last_) : first_;
     }
 
@@ -108,6 +114,10 @@ struct Projection {
         return (column + guard) * strips_per_pixel;
     }
 
+    [[nodiscard]] LIGHTWELL_PORTABLE float column_of(int strip) const {
+        return static_cast<float>(strip - strip_at(0)) / strips_per_pixel;
+    }
+
     [[nodiscard]] LIGHTWELL_PORTABLE int strip(double offset) const {
         // NOLINTNEXTLINE(bugprone-incorrect-roundings): it is not negative
         return static_cast<int>((x.pixel(offset) + guard) * strips_per_pixel + 0.5);
@@ -137,5 +147,19 @@ struct Projection {
         return true;
     }
 };
+
+/// Where the links that may show begin and end. Only where x is the index is that known.
+[[nodiscard]] inline std::pair<std::int64_t, std::int64_t> links_in_view(
+    const Coordinates& samples, const Viewport& viewport, const Projection& projection) {
+    if (samples.has_x()) {
+        return {0, samples.y.columns};
+    }
+    const double one = viewport.x().value_at(-projection.guard);
+    const double other = viewport.x().value_at(viewport.area.width + projection.guard);
+    const auto index = [count = static_cast<double>(samples.y.columns)](double x) {
+        return static_cast<std::int64_t>(std::clamp(x, 0.0, count));
+    };
+    return {index(std::min(one, other) - 2), index(std::max(one, other) + 2)};
+}
 
 }  // namespace lightwell::plot

@@ -44,8 +44,9 @@ struct TraceJob {
     Course only_for = Course::any;
 
     [[nodiscard]] LIGHTWELL_PORTABLE bool is_wanted() const {
-        return only_for == Course::any ||
-               (*masks.first.wanders != 0) == (only_for == Course::wandering);
+        return masks.are_needed() &&
+               (only_for == Course::any ||
+                (*masks.first.wanders != 0) == (only_for == Course::wandering));
     }
 
     [[nodiscard]] LIGHTWELL_PORTABLE Vertex vertex(std::int64_t series, std::int64_t index) const {
@@ -123,22 +124,13 @@ struct TraceJob {
         if (!link.is_stroke || !shows(mask, from, to, segment, lane == 0)) {
             return;
         }
-        const Stroke stroke(segment, nib);
-        const PixelRange steps = stroke.steps(mask);
-        // The pixels of a steep step share a word, for which lanes would have to take turns.
-        const int beside =
-            lanes < Stroke::lanes_per_step || stroke.is_steep() ? 1 : Stroke::lanes_per_step;
-        const auto own = static_cast<int>(lane);
-        for (int step = steps.first + own / beside; step <= steps.last; step += lanes / beside) {
-            stroke.draw_step(mask, step, own % beside, beside);
-        }
+        Stroke(segment, nib).draw_lane(mask, static_cast<int>(lane), lanes);
     }
 
 private:
     [[nodiscard]] LIGHTWELL_PORTABLE PixelRange columns_near(int strip,
                                                              const Coverage& mask) const {
-        const float x =
-            static_cast<float>(strip - projection.strip_at(0)) / Projection::strips_per_pixel;
+        const float x = projection.column_of(strip);
         return PixelRange::near(x, x, nib.reach, mask.width);
     }
 };
@@ -165,6 +157,9 @@ struct DrawSpans {
     TraceJob job;
 
     LIGHTWELL_PORTABLE void operator()(std::int64_t x, std::int64_t y) const {
+        if (!job.masks.are_needed()) {
+            return;
+        }
         const Coverage mask = job.masks[static_cast<int>(y) / job.lanes];
         const auto column = static_cast<int>(x);
         const int middle = job.projection.strip_at(column);

@@ -1,20 +1,33 @@
 #include "plot/layers/line/tracer.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <optional>
 
 #include "core/trace.hpp"
 #include "kernel/for_each.hpp"
-#include "plot/layers/line/trace_kernels.hpp"
+#include "plot/layers/line/dash_kernels.hpp"
 
 namespace lightwell::plot {
 namespace {
 
-void trace(const core::Queue& queue, TraceJob job) {
+struct Dashing {
+    Ruler ruler;
+    DashPattern pattern;
+};
+
+void trace(const core::Queue& queue, TraceJob job, const std::optional<Dashing>& dashing) {
+    const std::int64_t links = (job.end - job.begin) * job.masks.count;
+    if (dashing) {
+        job.lanes = lanes_for(queue, links, 128);
+        kernel::for_each(queue, {job.lanes, links},
+                         TraceDashes{job, dashing->ruler, dashing->pattern});
+        return;
+    }
     if (!queue.is_cuda()) {
         trace_on_host(job);
         return;
     }
-    const std::int64_t links = (job.end - job.begin) * job.masks.count;
 #if LIGHTWELL_WITH_CUDA
     constexpr std::int64_t few_links = 1 << 16;
     if (links > few_links) {
@@ -39,7 +52,8 @@ void map_full_tiles(const core::Queue& queue, const TraceJob& job) {
 
 /// A line that goes back and forth soon fills most of its room. It is drawn in ever longer rounds,
 /// each of which passes over what those before it filled.
-void trace_in_rounds(const core::Queue& queue, TraceJob job) {
+void trace_in_rounds(const core::Queue& queue, TraceJob job,
+                     const std::optional<Dashing>& dashing) {
     constexpr std::int64_t first_round = 1 << 14;
     const std::int64_t count = job.end;
     // A GPU pays more to start a round than to draw what is hidden, and a steady line needs none.
@@ -47,29 +61,39 @@ void trace_in_rounds(const core::Queue& queue, TraceJob job) {
     if (queue.is_cuda() && 2 * first_round < count) {
         kernel::for_each(queue, {SurveyCourse::probes, job.masks.count}, SurveyCourse{job});
         job.only_for = Course::steady;
-        trace(queue, job);
+        trace(queue, job, dashing);
         job.only_for = Course::wandering;
     }
     job.has_later_rounds = true;
     for (job.end = first_round; 2 * job.end < count; job.end *= growth) {
-        trace(queue, job);
+        trace(queue, job, dashing);
         map_full_tiles(queue, job);
         job.begin = job.end;
     }
     job.has_later_rounds = false;
     job.end = count;
-    trace(queue, job);
+    trace(queue, job, dashing);
 }
 
-/// Where x is the index, the samples out of view need not be read.
-void keep_to_view(TraceJob& job, const Viewport& viewport) {
-    const double one = viewport.x().value_at(-job.projection.guard);
-    const double other = viewport.x().value_at(viewport.area.width + job.projection.guard);
-    const auto index = [count = static_cast<double>(job.end)](double x) {
-        return static_cast<std::int64_t>(std::clamp(x, 0.0, count));
-    };
-    job.begin = index(std::min(one, other) - 2);
-    job.end = index(std::max(one, other) + 2);
+Ruler measure(const core::Queue& queue, const TraceJob& job, core::WorkMemory& memory) {
+    const std::int64_t count = job.masks.count;
+    const auto knots = static_cast<std::int64_t>(
+        std::bit_ceil<std::uint64_t>(std::min(job.samples.y.columns, Ruler::most_knots)));
+    const std::int64_t groups = knots / Ruler::group + 1;
+    Ruler ruler{groups * Ruler::group};
+    memory.reserve(queue, count * (1 + ruler.knots + groups) * 8);
+    ruler.strides = memory.as<std::int64_t>();
+    ruler.within_groups = memory.as<double>() + count;
+    ruler.before_groups = ruler.within_groups + count * ruler.knots;
+    using Step = MeasureLines::Step;
+    for (const auto& [step, width] : {std::pair{Step::choose_stride, std::int64_t{1}},
+                                      {Step::measure, ruler.knots},
+                                      {Step::sum_knots, groups},
+                                      {Step::sum_groups, 1}}) {
+        kernel::for_each(queue, {width, count},
+                         MeasureLines{job.samples, job.projection, ruler, step});
+    }
+    return ruler;
 }
 
 }  // namespace
@@ -101,17 +125,22 @@ void Tracer::clear(const core::Queue& queue, const Rect& area, int strips, int c
 }
 
 void Tracer::run(const core::Queue& queue, const Coordinates& samples, const Viewport& viewport,
-                 double width) {
+                 double width, Dashes dashes, const std::uint32_t* need) {
     const core::TraceRange range("trace lines");
     const Nib nib(width);
     const Projection projection(viewport, nib.reach);
     clear(queue, viewport.area, projection.strips, static_cast<int>(samples.y.rows));
-    TraceJob job{samples, projection, nib, masks_, 0, samples.y.columns};
+    masks_.need = need;
+    const auto [begin, end] = links_in_view(samples, viewport, projection);
+    TraceJob job{samples, projection, nib, masks_, begin, end};
+    std::optional<Dashing> dashing;
+    if (dashes != Dashes::solid) {
+        dashing = {measure(queue, job, ruler_), DashPattern::of(dashes, width)};
+    }
     if (samples.has_x()) {
-        trace_in_rounds(queue, job);
+        trace_in_rounds(queue, job, dashing);
     } else {
-        keep_to_view(job, viewport);
-        trace(queue, job);
+        trace(queue, job, dashing);
     }
     job.lanes = lanes_for(queue, std::int64_t{masks_.count} * viewport.area.width, 64);
     kernel::for_each(queue, {viewport.area.width, std::int64_t{masks_.count} * job.lanes},

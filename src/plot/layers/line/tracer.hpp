@@ -1,5 +1,7 @@
 #pragma once
 
+#include <lightwell/plot/line_options.hpp>
+
 #include "core/work_memory.hpp"
 #include "plot/layers/line/coverage.hpp"
 
@@ -11,18 +13,19 @@ public:
     /// How many series `run` takes.
     [[nodiscard]] static int capacity(const Rect& area);
 
-    /// `width` is in pixels.
+    /// `width` is in pixels, and `need` as in `Coverages`.
     void run(const core::Queue& queue, const Coordinates& samples, const Viewport& viewport,
-             double width);
+             double width, Dashes dashes, const std::uint32_t* need = nullptr);
 
     /// Those of the last run.
     [[nodiscard]] const Coverages& masks() const { return masks_; }
-    [[nodiscard]] std::int64_t bytes() const { return memory_.size(); }
+    [[nodiscard]] std::int64_t bytes() const { return memory_.size() + ruler_.size(); }
 
 private:
     void clear(const core::Queue& queue, const Rect& area, int strips, int count);
 
     core::WorkMemory memory_;
+    core::WorkMemory ruler_;
     Coverages masks_{};
 };
 
