@@ -1,6 +1,7 @@
 """Reads other libraries' arrays in place, each on the stream that produces it."""
 
 import functools
+import numbers
 import sys
 from collections import deque
 from collections.abc import Callable
@@ -13,7 +14,7 @@ from ._dtypes import COMPLEX_PARTS, is_small_float, refuse
 from ._errors import ArgumentError
 from ._native import Memory
 from ._protocols import as_temporary, from_buffer, from_cuda_interface, from_dlpack, leading_part
-from ._torch import from_torch
+from ._torch import Element, element_or_memory, from_torch
 
 #: Anything with DLPack, `__cuda_array_interface__`, the buffer protocol or `__array__`; a list or
 #: another sequence; or a PyOpenCL array.
@@ -169,6 +170,17 @@ def borrow(x: ArrayLike) -> Memory:
     """The array's memory, which stays valid while the result is held."""
     kind: type = type(x)
     return _reader_for(kind)(x)
+
+
+@functools.lru_cache(maxsize=256)
+def brief_reader_for(kind: type) -> Callable[[Any], float | Element | Memory]:
+    """The quickest way to pass a number or an array to a call that copies it at once."""
+    torch = sys.modules.get("torch")
+    if torch and kind in (torch.Tensor, torch.nn.Parameter):
+        return element_or_memory
+    if kind.__name__ in ("datetime64", "timedelta64"):
+        return _from_convertible  # They would pass for bytes, or for integers.
+    return float if issubclass(kind, numbers.Real) else _reader_for(kind)
 
 
 def is_jax(x: object) -> bool:

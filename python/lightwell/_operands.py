@@ -3,7 +3,7 @@
 import math
 from typing import Any, TypeAlias
 
-from ._array import Array, copy_to
+from ._array import Array
 from ._colors import parse_point_colors
 from ._dates import DatesError, as_integers_if_whole
 from ._dtypes import COMPLEX_PARTS, item_size
@@ -57,17 +57,6 @@ class Operands:
                 self.has_copy = True
                 arrays.append(borrow(dates.days))
         self.arrays: Arrays = tuple(arrays)
-
-    def _join_devices(self, lists: tuple[ArrayLike, ...]) -> None:
-        """A list has no device of its own, and dates are on the host, so they go to the rest."""
-        present = list(filter(None, self.arrays))
-        on_gpu = [memory for memory in present if memory.stream is not None]
-        if 0 < len(on_gpu) < len(present) and (self.dated or any(map(is_list, lists))):
-            self.has_copy = True
-            self.arrays = tuple(
-                copy_to(memory, on_gpu[0].device) if memory and memory.stream is None else memory
-                for memory in self.arrays
-            )
 
     def are_plain(self) -> bool:
         """A quick test that none is a copy or JAX's: those are never writable."""
@@ -124,10 +113,7 @@ def take_values(x: ArrayLike) -> Operands:
 
 
 def take_pair(first: ArrayLike, second: ArrayLike, axes: tuple[str, ...] = ()) -> Operands:
-    operands = Operands((first, second), axes)
-    if second is not None:
-        operands._join_devices(operands.sources)
-    return operands
+    return Operands((first, second), axes)
 
 
 def take_samples(x: ArrayLike, y: ArrayLike) -> Operands:
@@ -142,7 +128,6 @@ def take_points(x: ArrayLike, y: ArrayLike, c: ArrayLike, size: ArrayLike) -> Op
     sources = x, y, size, c if colors is None else colors, None
     operands = Operands(sources, ("xy",) if y is None else ("x", "y"))
     operands.has_copy |= colors is not None
-    operands._join_devices((x, y, size, c))
     last = operands.arrays[3]
     if last is not None and len(last.shape) > 1:
         operands.sources = *sources[:3], None, sources[3]

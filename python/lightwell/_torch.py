@@ -1,16 +1,20 @@
 """Reads torch's tensors, and keeps their memory from being freed or moved meanwhile."""
 
-import contextlib
 import functools
 import sys
 import warnings
-from typing import Any
+from typing import Any, TypeAlias
 
 from . import _native
 from ._dtypes import is_small_float
 from ._native import Memory
 from ._protocols import as_temporary
 from ._streams import torch_stream_getter
+
+#: One element that is read before the call returns: its address, type and stream.
+Element: TypeAlias = tuple[int, str, int | None]
+
+_PLAIN_TYPES = "bool uint8 int8 int16 int32 int64 float16 bfloat16 float32 float64"
 
 
 @functools.cache
@@ -31,8 +35,10 @@ def _torch_stream_for(x: Any) -> int:
     # Without this, a tensor from another stream could be freed and reused before it is read.
     if (recorded := _torch_stream_to_record(stream, device)) is not None:
         # The cudaMallocAsync back end refuses memory that is another library's.
-        with contextlib.suppress(RuntimeError):
+        try:  # noqa: SIM105, as `contextlib.suppress` takes longer than the call
             x.record_stream(recorded)
+        except RuntimeError:
+            pass
     return stream
 
 
@@ -63,6 +69,25 @@ def from_torch(x: Any) -> Memory:
         raise
     memory.tensor = x
     return memory
+
+
+@functools.cache
+def _plain_names() -> dict[Any, str]:
+    return {getattr(sys.modules["torch"], name): name for name in _PLAIN_TYPES.split()}
+
+
+def element_or_memory(x: Any) -> Element | Memory:
+    """As `from_torch`, but a 0-d tensor takes a shorter way."""
+    name = _plain_names().get(x.dtype)
+    if name is not None and not x.ndim and not x.is_neg():
+        try:
+            if x.is_cuda:
+                return x.data_ptr(), name, _torch_stream_for(x)
+            if x.is_cpu:
+                return x.data_ptr(), name, None
+        except RuntimeError:
+            pass  # It has no memory of its own, as a sparse one has not.
+    return from_torch(x)
 
 
 def guard_against_owner(memory: Memory) -> None:

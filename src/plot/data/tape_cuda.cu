@@ -1,0 +1,5 @@
+#include "kernel/for_each.cuh"
+#include "plot/data/tape_kernels.hpp"
+
+LIGHTWELL_CUDA_KERNEL(lightwell::plot::WriteRows);
+LIGHTWELL_CUDA_KERNEL(lightwell::plot::GatherRows);

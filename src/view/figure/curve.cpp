@@ -1,0 +1,56 @@
+#include <lightwell/view/curve.hpp>
+
+#include <algorithm>
+#include <utility>
+
+#include <lightwell/view/axes.hpp>
+
+#include "plot/layers/line/curve_layer.hpp"
+#include "plot/panel.hpp"
+
+namespace lightwell {
+namespace {
+
+ArrayView as_array(const double& number) {
+    return {&number, DType::float64};
+}
+
+}  // namespace
+
+Curve Axes::curve(const CurveOptions& options) {
+    auto layer = plot::make_layer<plot::CurveLayer>(panel_, options);
+    if (options.colors.empty()) {
+        layer->set_first_series(
+            panel_->claim_series_colors(std::max<std::int64_t>(std::ssize(options.labels), 1)));
+    }
+    panel_->add(layer);
+    return Curve(std::move(layer));
+}
+
+Curve::Curve(std::shared_ptr<plot::CurveLayer> layer) : Layer(layer), layer_(std::move(layer)) {}
+
+void Curve::append(double y) {
+    append(as_array(y));
+}
+
+void Curve::append(double y, double x) {
+    append(as_array(y), as_array(x));
+}
+
+void Curve::append(double y, const ArrayView& x) {
+    append(as_array(y), x);
+}
+
+void Curve::append(const ArrayView& y) {
+    layer_->append(y, nullptr);
+}
+
+void Curve::append(const ArrayView& y, double x) {
+    append(y, as_array(x));
+}
+
+void Curve::append(const ArrayView& y, const ArrayView& x) {
+    layer_->append(y, &x);
+}
+
+}  // namespace lightwell
