@@ -47,7 +47,8 @@ class Curve(_Growing):
 
     def _append_times(self, y: ArrayLike, x: ArrayLike) -> None:
         """The long way, for dates and durations. Anything else raises again."""
-        taken, dated = [], ""
+        taken: list[Any] = []
+        dated = ""
         for axis, given in (("y", y), ("x", x)):
             value, unit = as_time(given) or (given, "")
             kind: type = type(value)
@@ -79,7 +80,7 @@ def start_curve(axes: Any, arguments: dict[str, Any]) -> Curve:
     """For `Axes.line`, whose data, if it has any, are the curve's first points."""
     x, y = arguments["x"], arguments["y"]
     x, y = (None, x) if y is None else (x, y)
-    shape = () if y is None else getattr(y, "shape", ())
+    shape: Any = getattr(y, "shape", ())
     if len(shape) == 2:
         # A label for each series, if only an empty one, claims a colour for it.
         labels = arguments["label"] or []

@@ -180,7 +180,8 @@ def brief_reader_for(kind: type) -> Callable[[Any], float | Element | Memory]:
         return element_or_memory
     if kind.__name__ in ("datetime64", "timedelta64"):
         return _from_convertible  # They would pass for bytes, or for integers.
-    return float if issubclass(kind, numbers.Real) else _reader_for(kind)
+    reader = _reader_for(kind)
+    return float if issubclass(kind, numbers.Real) else reader
 
 
 def is_jax(x: object) -> bool:

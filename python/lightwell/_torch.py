@@ -11,8 +11,8 @@ from ._native import Memory
 from ._protocols import as_temporary
 from ._streams import torch_stream_getter
 
-#: One element that is read before the call returns: its address, type and stream.
-Element: TypeAlias = tuple[int, str, int | None]
+#: One element on a GPU that is read before the call returns: its address, type and stream.
+Element: TypeAlias = tuple[int, str, int]
 
 _PLAIN_TYPES = "bool uint8 int8 int16 int32 int64 float16 bfloat16 float32 float64"
 
@@ -76,7 +76,7 @@ def _plain_names() -> dict[Any, str]:
     return {getattr(sys.modules["torch"], name): name for name in _PLAIN_TYPES.split()}
 
 
-def element_or_memory(x: Any) -> Element | Memory:
+def element_or_memory(x: Any) -> float | Element | Memory:
     """As `from_torch`, but a 0-d tensor takes a shorter way."""
     name = _plain_names().get(x.dtype)
     if name is not None and not x.ndim and not x.is_neg():
@@ -84,7 +84,7 @@ def element_or_memory(x: Any) -> Element | Memory:
             if x.is_cuda:
                 return x.data_ptr(), name, _torch_stream_for(x)
             if x.is_cpu:
-                return x.data_ptr(), name, None
+                return float(x.item())
         except RuntimeError:
             pass  # It has no memory of its own, as a sparse one has not.
     return from_torch(x)

@@ -1,5 +1,7 @@
 #include "growing.hpp"
 
+#include <variant>
+
 #include "options/growing.hpp"
 #include "plotting.hpp"
 #include "steps.hpp"
@@ -7,30 +9,26 @@
 namespace lightwell::python {
 namespace {
 
-/// Takes a `Memory`, one element's (address, type, stream), or a number, which goes in `number`.
-ArrayView appended_view(Argument argument, double& number) {
+/// Takes a `Memory`, one element's (address, type, stream), or a number.
+std::variant<double, ArrayView> points_of(Argument argument) {
     const nb::handle value = argument.value;
     if (nb::isinstance<nb::tuple>(value)) {
-        return {.data = reinterpret_cast<const void*>(nb::cast<std::uintptr_t>(value[0])),
-                .dtype = from_python<DType>({value[1], argument.name}),
-                .stream = from_python<Stream>({value[2], argument.name})};
+        return ArrayView{.data = reinterpret_cast<const void*>(nb::cast<std::uintptr_t>(value[0])),
+                         .dtype = from_python<DType>({value[1], argument.name}),
+                         .stream = from_python<Stream>({value[2], argument.name})};
     }
     if (nb::isinstance<Memory>(value)) {
         return nb::cast<const Memory&>(value).source();
     }
-    number = from_python<double>(argument);
-    return {&number, DType::float64};
+    return from_python<double>(argument);
 }
 
 void append_points(Held<Curve>& curve, nb::handle y, nb::handle x) {
-    double y_number = 0;
-    double x_number = 0;
-    const ArrayView values = appended_view({y, "y"}, y_number);
+    const auto append = [&](const auto&... points) { unlocked([&] { curve->append(points...); }); };
     if (x.is_none()) {
-        unlocked([&] { curve->append(values); });
+        std::visit(append, points_of({y, "y"}));
     } else {
-        const ArrayView places = appended_view({x, "x"}, x_number);
-        unlocked([&] { curve->append(values, places); });
+        std::visit(append, points_of({y, "y"}), points_of({x, "x"}));
     }
 }
 

@@ -14,6 +14,7 @@ TEST_P(Curves, TheCursorShowsAPointAsItCameAndItsAverage) {
     curve.append(8, 16'777'216);
     curve.append(column<float>({2}, device()), 16'777'217);
     curve.append(column<float>({0.1, 5}, device()), column({16'777'218, 16'777'219}, device()));
+    (void)figure.render();
     EXPECT_EQ(figure.limits().first, (Interval{16'777'217, 16'777'219}));
     EXPECT_EQ(probe(figure, 16'777'217.1, 3.9), "[1] = (16777217, 2), smoothed 4");
     EXPECT_EQ(probe(figure, 16'777'218, 0.2), "[2] = (16777218, 0.1), smoothed 1.771429");
@@ -44,6 +45,7 @@ TEST_P(Curves, AWaterfallScrollsAndTheCursorCountsFromTheFirstRowEver) {
     for (const double row : {0, 1, 2, 3, 4}) {
         waterfall.append(column<float>({row, row + 0.1, row + 0.2}, device()));
     }
+    (void)figure.render();
     EXPECT_EQ(figure.limits(), std::pair(Interval{-0.5, 2.5}, Interval{2.5, 4.5}));
     EXPECT_EQ(probe(figure, 1, 3), "[3, 1] = 3.1");
     EXPECT_EQ(probe(figure, 2, 4), "[4, 2] = 4.2");

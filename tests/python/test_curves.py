@@ -98,7 +98,7 @@ def test_a_loss_that_requires_grad_is_copied_at_once(where):
     assert weight.grad == 6
     weight.data.zero_()
     same(figure.render(), line_of(range(4), [3, 9, 9, -9]))
-    for unusable in (torch.zeros((), device="meta"), loss.detach().to_sparse(), loss * 1j):
+    for unusable in (torch.zeros((), device="meta"), loss * 1j):
         with pytest.raises(TypeError):
             curve.append(unusable)
 
@@ -204,7 +204,7 @@ def test_nothing_is_lost_while_a_view_is_paused(device):
     curve = figure.line(device.put(y[:50]), window=500)
     before = figure.render().numpy()
     with Page(figure) as page:
-        page.answer("key Space 0")
+        page.answer("key space 0")
         eventually(lambda: figure.is_paused)
         for part in np.split(y[50:], 50):
             curve.append(device.put(part))
@@ -212,9 +212,12 @@ def test_nothing_is_lost_while_a_view_is_paused(device):
         page.answer("size 320 240 1")
         # All but the corners, one of which says that it is paused.
         eventually(lambda: np.array_equal(page.pixels()[60:180], before[60:180, :, :3]))
-        page.answer("key Space 0")
+        page.answer("key space 0")
         plain = lw.Figure((320, 240))
-        plain.line(np.arange(len(y))[-500:], y[-500:])
+        line = plain.line(np.arange(len(y))[-500:], y[-500:])
+        page.comes_to_show(plain.render().numpy())
+        curve.append(device.put(y)[0])
+        line.update(np.arange(len(y) + 1)[-500:], [*y[-499:], y[0]])
         page.comes_to_show(plain.render().numpy())
 
 
@@ -252,7 +255,7 @@ def test_past_the_limit_a_curve_warns_once_and_rolls_on():
     series = 2**16
     curve = bare().line()
     curve.append(np.broadcast_to(np.uint8(1), (512, series)))
-    with pytest.warns(UserWarning, match="limit of 512 points"):
+    with pytest.warns(lw.FallbackWarning, match="limit of 512 points"):
         curve.append(np.zeros(series))
     with warnings.catch_warnings():
         warnings.simplefilter("error")

@@ -1,20 +1,26 @@
 #include "plot/data/feed.hpp"
 
-#include "core/errors.hpp"
+#include "core/array_layout.hpp"
 
 namespace lightwell::plot {
-namespace {
 
-void require_one_gpu(const core::Queue& one, const core::Queue& other) {
-    if (one.is_cuda() && other.is_cuda() && !one.shares_memory_with(other)) {
-        core::fail(ErrorKind::invalid_argument,
-                   "what is appended to a layer must be on the host or on one GPU, in one CUDA "
-                   "context, and this is on {} and {}",
-                   to_string(one.device), to_string(other.device));
-    }
+Appended Appended::of(const ArrayView& view) {
+    const ArrayView checked = core::checked(view);
+    return {{Operand::of(checked), core::Queue::of(checked)}};
 }
 
-}  // namespace
+Appended Appended::of(const double* number) {
+    return {{{reinterpret_cast<const std::byte*>(number), DType::float64}, {}}};
+}
+
+NewRows Appended::rows(bool is_one_row) const {
+    const RowPlace place = input.queue.is_cuda() ? RowPlace::device : RowPlace::host;
+    const Raster raster = raster_of(input.operand);
+    if (shape().rank() == 0) {
+        return {place, {.data = raster.data, .dtype = raster.dtype, .rows = 1, .columns = 1}};
+    }
+    return {place, shape().rank() == 1 && !is_one_row ? raster.transposed() : raster};
+}
 
 void Feed::append(const core::Queue& one, const core::Queue& other, const Extend& extend) {
     sync_.viewers.require_own_process();
@@ -56,14 +62,6 @@ void Feed::append(const core::Queue& one, const core::Queue& other, const Extend
 void Feed::release() {
     const std::scoped_lock lock(mutex_);
     last_ = std::make_shared<History>();
-}
-
-NewRows rows_of(const ArrayView& view, const core::Queue& queue, bool is_one_row) {
-    const Raster raster = raster_of(Operand::of(view));
-    return {queue.is_cuda() ? RowPlace::device : RowPlace::host,
-            view.shape.rank() == 0                  ? Raster{raster.data, raster.dtype, 1, 1, 1}
-            : view.shape.rank() == 1 && !is_one_row ? raster.transposed()
-                                                    : raster};
 }
 
 }  // namespace lightwell::plot

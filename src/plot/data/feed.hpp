@@ -16,6 +16,20 @@ struct History {
     bool has_whole_places = true;
 };
 
+/// An array as it is given to `append`.
+struct Appended {
+    Input input;
+
+    /// Throws `invalid_argument` for a view that describes no array.
+    [[nodiscard]] static Appended of(const ArrayView& view);
+    /// It refers to the number, and saves asking CUDA where that is.
+    [[nodiscard]] static Appended of(const double* number);
+
+    [[nodiscard]] const Dims& shape() const { return input.operand.shape; }
+    /// It has at most two axes. A single one is a row, or else a column.
+    [[nodiscard]] NewRows rows(bool is_one_row) const;
+};
+
 /// Carries appends to a layer's source, as one `History` after another, from any thread and without
 /// the scene's lock. The layer is on the host until something comes from a GPU.
 class Feed {
@@ -40,8 +54,5 @@ private:
     core::Queue home_;       ///< That of the last append. Only its context may be used.
     core::QueueOnDemand own_queue_;
 };
-
-/// An array of at most two axes as rows for a tape. The view is `checked`, and `queue` is its own.
-[[nodiscard]] NewRows rows_of(const ArrayView& view, const core::Queue& queue, bool is_one_row);
 
 }  // namespace lightwell::plot

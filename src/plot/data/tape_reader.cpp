@@ -8,7 +8,7 @@
 
 namespace lightwell::plot {
 
-void TapeReader::copy_from_host(const core::Queue& queue, void* to, const void* from,
+void TapeReader::copy_from_host(const core::Queue& queue, std::byte* to, const void* from,
                                 std::int64_t bytes) {
     if (queue.is_cuda()) {
         sync_.uploader.copy(queue, to, from, bytes);

@@ -17,7 +17,8 @@ public:
     [[nodiscard]] Raster read(const core::Queue& queue, const Tape& tape, std::int64_t first);
 
 private:
-    void copy_from_host(const core::Queue& queue, void* to, const void* from, std::int64_t bytes);
+    void copy_from_host(const core::Queue& queue, std::byte* to, const void* from,
+                        std::int64_t bytes);
 
     SceneSync& sync_;
     RollingRows rows_;

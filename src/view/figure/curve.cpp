@@ -9,13 +9,6 @@
 #include "plot/panel.hpp"
 
 namespace lightwell {
-namespace {
-
-ArrayView as_array(const double& number) {
-    return {&number, DType::float64};
-}
-
-}  // namespace
 
 Curve Axes::curve(const CurveOptions& options) {
     auto layer = plot::make_layer<plot::CurveLayer>(panel_, options);
@@ -30,27 +23,27 @@ Curve Axes::curve(const CurveOptions& options) {
 Curve::Curve(std::shared_ptr<plot::CurveLayer> layer) : Layer(layer), layer_(std::move(layer)) {}
 
 void Curve::append(double y) {
-    append(as_array(y));
+    layer_->append(plot::Appended::of(&y), std::nullopt);
 }
 
 void Curve::append(double y, double x) {
-    append(as_array(y), as_array(x));
+    layer_->append(plot::Appended::of(&y), plot::Appended::of(&x));
 }
 
 void Curve::append(double y, const ArrayView& x) {
-    append(as_array(y), x);
+    layer_->append(plot::Appended::of(&y), plot::Appended::of(x));
 }
 
 void Curve::append(const ArrayView& y) {
-    layer_->append(y, nullptr);
+    layer_->append(plot::Appended::of(y), std::nullopt);
 }
 
 void Curve::append(const ArrayView& y, double x) {
-    append(y, as_array(x));
+    layer_->append(plot::Appended::of(y), plot::Appended::of(&x));
 }
 
 void Curve::append(const ArrayView& y, const ArrayView& x) {
-    layer_->append(y, &x);
+    layer_->append(plot::Appended::of(y), plot::Appended::of(x));
 }
 
 }  // namespace lightwell

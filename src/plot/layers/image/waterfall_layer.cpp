@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/array_layout.hpp"
 #include "core/errors.hpp"
 #include "plot/data/probe.hpp"
 #include "plot/layers/image/shade.hpp"
@@ -47,26 +46,25 @@ void WaterfallLayer::check_ends(std::optional<double> vmin, std::optional<double
 }
 
 void WaterfallLayer::append(const ArrayView& rows) {
-    const ArrayView view = core::checked(rows);
-    const int rank = view.shape.rank();
-    if (rank < 1 || rank > 2 || view.shape[rank - 1] == 0) {
+    const Appended given = Appended::of(rows);
+    const int rank = rows.shape.rank();
+    if (rank < 1 || rank > 2 || rows.shape[rank - 1] == 0) {
         core::fail(ErrorKind::invalid_argument,
                    "a waterfall takes a row of shape (W,) or rows of shape (N, W), and this has {}",
-                   to_string(view.shape));
+                   to_string(rows.shape));
     }
-    const std::int64_t width = view.shape[rank - 1];
-    const core::Queue its_queue = core::Queue::of(view);
-    feed_.append(its_queue, {}, [&](const core::Queue& queue, const History& past) {
+    const std::int64_t width = rows.shape[rank - 1];
+    feed_.append(given.input.queue, {}, [&](const core::Queue& queue, const History& past) {
         if (past.values.end() > 0 && width != past.values.width()) {
             core::fail(ErrorKind::invalid_argument,
                        "this waterfall's rows have {} values, and the array has shape {}",
-                       past.values.width(), to_string(view.shape));
+                       past.values.width(), to_string(rows.shape));
         }
         check_waterfall_size(options_.window, width);
         const Tape tape = past.values.end() > 0
                               ? past.values
-                              : Tape(kernel::value_dtype(view.dtype), width, options_.window);
-        return History{tape.extended(queue, rows_of(view, its_queue, true))};
+                              : Tape(kernel::value_dtype(rows.dtype), width, options_.window);
+        return History{tape.extended(queue, given.rows(true))};
     });
 }
 

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <utility>
 
-#include "core/array_layout.hpp"
 #include "core/errors.hpp"
 #include "plot/xy/dates.hpp"
 
@@ -88,22 +87,19 @@ History CurveLayer::blank_for(std::int64_t series_count) const {
     return {Tape(DType::float64, series_count, window + run_up), Tape(DType::float64, 1, window)};
 }
 
-void CurveLayer::append(const ArrayView& y, const ArrayView* x) {
-    const ArrayView y_view = core::checked(y);
-    const ArrayView x_view = x != nullptr ? core::checked(*x) : ArrayView{};
-    const Dims& shape = y_view.shape;
+void CurveLayer::append(const Appended& y, const std::optional<Appended>& x) {
+    const Dims& shape = y.shape();
     if (shape.rank() > 2 || (shape.rank() == 2 && shape[1] == 0)) {
         core::fail(ErrorKind::invalid_argument,
                    "a curve takes y of shape (), (N,), or (N, S) for S series, and it has {}",
                    to_string(shape));
     }
-    const core::Queue y_queue = core::Queue::of(y_view);
-    const core::Queue x_queue = x != nullptr ? core::Queue::of(x_view) : core::Queue{};
+    const core::Queue x_queue = x ? x->input.queue : core::Queue{};
     std::int64_t rolls_after = 0;
-    feed_.append(y_queue, x_queue, [&](const core::Queue& queue, const History& past) {
+    feed_.append(y.input.queue, x_queue, [&](const core::Queue& queue, const History& past) {
         const std::int64_t labelled = options_.labels.size() > 1 ? std::ssize(options_.labels) : 0;
         const std::int64_t known = past.values.end() > 0 ? past.values.width() : labelled;
-        const NewRows values = rows_of(y_view, y_queue, known > 1 && shape != Dims{0});
+        const NewRows values = y.rows(known > 1 && shape != Dims{0});
         const std::int64_t count = values.values.rows;
         const std::int64_t series_count = values.values.columns;
         if (known > 0 && series_count != known && count > 0) {
@@ -113,15 +109,13 @@ void CurveLayer::append(const ArrayView& y, const ArrayView* x) {
                        known, known > 1 ? fmt::format("({},)", known) : "(), (N,)",
                        to_string(shape));
         }
-        if (x != nullptr && x_view.shape != Dims{count} &&
-            (count != 1 || x_view.shape.rank() > 0)) {
+        if (x && x->shape() != Dims{count} && (count != 1 || x->shape().rank() > 0)) {
             core::fail(ErrorKind::invalid_argument,
                        "y of shape {} is {} point{}, so x must have shape {}({},), and it has {}",
                        to_string(shape), count, count == 1 ? "" : "s", count == 1 ? "() or " : "",
-                       count, to_string(x_view.shape));
+                       count, to_string(x->shape()));
         }
-        const NewRows places = x != nullptr ? rows_of(x_view, x_queue, false)
-                                            : NewRows{RowPlace::nowhere, {.rows = count}};
+        const NewRows places = x ? x->rows(false) : NewRows{RowPlace::nowhere, {.rows = count}};
         const History base = past.values.end() > 0 ? past : blank_for(series_count);
         History next{base.values.extended(queue, values), base.places.extended(queue, places),
                      base.has_whole_places && are_whole(places)};

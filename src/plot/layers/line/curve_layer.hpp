@@ -16,8 +16,8 @@ class CurveLayer final : public Layer2d {
 public:
     CurveLayer(std::shared_ptr<SceneSync> sync, const CurveOptions& options);
 
-    /// From any thread, without the scene's lock. `x` may be null.
-    void append(const ArrayView& y, const ArrayView* x);
+    /// From any thread, without the scene's lock.
+    void append(const Appended& y, const std::optional<Appended>& x);
     /// As for a `LineLayer`.
     void set_first_series(std::int64_t series);
 

@@ -6,6 +6,7 @@
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::FindCrowdColumns);
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::MarkCrowd);
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::PaintCrowd);
+LIGHTWELL_CUDA_KERNEL(lightwell::plot::ClearMasks);
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::MeasureLines);
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::TraceDashes);
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::SmoothRuns);

@@ -135,6 +135,23 @@ private:
     }
 };
 
+/// Blanks masks that may not be needed, which a plain fill could not know. Its grid is (thread).
+struct ClearMasks {
+    static constexpr std::int64_t threads = 1 << 17;
+
+    Coverages masks;
+
+    LIGHTWELL_PORTABLE void operator()(std::int64_t thread, std::int64_t /*y*/) const {
+        if (!masks.are_needed()) {
+            return;
+        }
+        auto* words = reinterpret_cast<std::uint64_t*>(masks.first.coverage);
+        for (std::int64_t at = thread; at < masks.stride / 8 * masks.count; at += threads) {
+            words[at] = 0;
+        }
+    }
+};
+
 /// Sets `Coverage::wanders` if one of a few links is a stroke. Its grid is (probe, series).
 struct SurveyCourse {
     static constexpr std::int64_t probes = 4096;

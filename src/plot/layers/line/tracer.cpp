@@ -104,7 +104,8 @@ int Tracer::capacity(const Rect& area) {
         most_pixels / (std::int64_t{area.width} * area.height), 1, Coverages::most));
 }
 
-void Tracer::clear(const core::Queue& queue, const Rect& area, int strips, int count) {
+void Tracer::clear(const core::Queue& queue, const Rect& area, int strips, int count,
+                   const std::uint32_t* need) {
     Coverage mask{};
     mask.width = area.width;
     mask.height = area.height;
@@ -115,13 +116,17 @@ void Tracer::clear(const core::Queue& queue, const Rect& area, int strips, int c
         kernel::ceil_div<std::int64_t>(pixels + std::int64_t{strips} * 8 + tiles * 4 + 8, 256) *
         256;
     memory_.reserve(queue, stride * count);
-    core::fill_zero(queue, memory_.data(), stride * count);
     mask.coverage = memory_.as<std::uint8_t>();
     mask.spans = memory_.as<std::uint64_t>() + pixels / 8;
     mask.full_tiles = reinterpret_cast<std::uint32_t*>(mask.spans + strips);
     mask.has_strokes = mask.full_tiles + tiles;
     mask.wanders = mask.has_strokes + 1;
-    masks_ = {mask, stride, count};
+    masks_ = {mask, stride, count, need};
+    if (need != nullptr && queue.is_cuda()) {
+        kernel::for_each(queue, {ClearMasks::threads}, ClearMasks{masks_});
+    } else {
+        core::fill_zero(queue, memory_.data(), stride * count);
+    }
 }
 
 void Tracer::run(const core::Queue& queue, const Coordinates& samples, const Viewport& viewport,
@@ -129,8 +134,7 @@ void Tracer::run(const core::Queue& queue, const Coordinates& samples, const Vie
     const core::TraceRange range("trace lines");
     const Nib nib(width);
     const Projection projection(viewport, nib.reach);
-    clear(queue, viewport.area, projection.strips, static_cast<int>(samples.y.rows));
-    masks_.need = need;
+    clear(queue, viewport.area, projection.strips, static_cast<int>(samples.y.rows), need);
     const auto [begin, end] = links_in_view(samples, viewport, projection);
     TraceJob job{samples, projection, nib, masks_, begin, end};
     std::optional<Dashing> dashing;

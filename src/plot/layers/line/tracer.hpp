@@ -22,7 +22,8 @@ public:
     [[nodiscard]] std::int64_t bytes() const { return memory_.size() + ruler_.size(); }
 
 private:
-    void clear(const core::Queue& queue, const Rect& area, int strips, int count);
+    void clear(const core::Queue& queue, const Rect& area, int strips, int count,
+               const std::uint32_t* need);
 
     core::WorkMemory memory_;
     core::WorkMemory ruler_;
