@@ -9,7 +9,7 @@ import lightwell as lw
 import numpy as np
 import pytest
 from page import Page
-from support import eventually, gpu_library, library, noise, same
+from support import eventually, gpu_library, library, noise, on_another_thread, same
 
 SIZE = (160, 90)
 RED = "#ff0000"
@@ -237,6 +237,18 @@ def test_threads_lose_no_point(device, holds):
     while any(thread.is_alive() for thread in threads):
         figure.render()
     assert figure.get_limits()[0] == (0, 1499)
+
+
+@pytest.mark.parametrize("draws_between", [False, True])
+def test_a_hold_that_ends_late_takes_no_point_back(draws_between):
+    figure = bare()
+    curve = figure.line([1], window=9)
+    with figure.hold():
+        curve.append(2)
+        on_another_thread(lambda: curve.append(3))
+        if draws_between:
+            figure.render()
+    assert figure.get_limits() == ((0, 2), (1, 3))
 
 
 def test_points_in_a_hold_show_when_it_ends(device):

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <span>
 
+#include "core/errors.hpp"
 #include "kernel/for_each.hpp"
 #include "plot/data/tape_kernels.hpp"
 
@@ -25,6 +26,11 @@ Raster TapeReader::read(const core::Queue& queue, const Tape& tape, std::int64_t
         const auto on_host = std::ranges::count(places, RowPlace::host);
         const auto on_device = std::ranges::count(places, RowPlace::device);
         // Another thread may be allocating a part of the page that these rows do not use.
+        if (on_device > 0 && !page.device.holds(queue, 1)) {
+            core::fail(ErrorKind::invalid_argument,
+                       "what was appended from a GPU cannot be drawn on {}",
+                       to_string(queue.device));
+        }
         if (on_host > 0) {
             copy_from_host(queue, rows_.at(row), page.host.data() + within * row_bytes,
                            count * row_bytes);

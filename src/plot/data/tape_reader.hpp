@@ -13,7 +13,7 @@ public:
     explicit TapeReader(SceneSync& sync) : sync_(sync) {}
 
     /// The rows from `first` on, which the tape must have. It is the last call's, or a longer one.
-    /// Any rows that it has on a device are in `queue`'s context.
+    /// Throws `invalid_argument` if it has rows in another CUDA context than `queue`'s.
     [[nodiscard]] Raster read(const core::Queue& queue, const Tape& tape, std::int64_t first);
 
 private:
