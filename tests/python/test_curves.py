@@ -392,6 +392,13 @@ def test_a_waterfall_is_an_image_of_its_last_rows(device, window, options):
         same(figure.render(), plain.render().numpy())
 
 
+def test_an_empty_waterfall_has_a_bar_from_0_to_1():
+    figure, ranged = lw.Figure((300, 200)), lw.Figure((300, 200))
+    figure.waterfall()
+    ranged.waterfall(vmin=0, vmax=1)
+    same(figure.render(), ranged.render().numpy())
+
+
 def test_a_waterfalls_colours_can_change(device):
     rows, figure, plain = noise((9, 16)), bare(), bare()
     waterfall = figure.waterfall(9)

@@ -145,7 +145,13 @@ void WaterfallLayer::aggregate(const Surface& surface) {
 }
 
 std::optional<ColorScale> WaterfallLayer::shade(const Surface& surface) {
-    const ColorScale scale = colors_.scale(surface.queue, tape().dtype(), surface.has_background);
+    ColorScale scale = colors_.scale(surface.queue, tape().dtype(), surface.has_background);
+    if (!shown_ && !scale.has_vmin && !scale.has_vmax) {
+        // With no range, the bar would have the colour of NaN until the first row.
+        scale.has_vmin = scale.has_vmax = true;
+        scale.vmin = options_.norm == Norm::log ? 0.1 : 0;
+        scale.vmax = 1;
+    }
     if (shown_ && !shown_->placed.rect.empty()) {
         const PlacedImage& placed = shown_->placed;
         const Painting painting{
