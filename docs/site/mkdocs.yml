@@ -58,6 +58,7 @@ nav:
           - docs/guide/images.md
           - docs/guide/points.md
           - docs/guide/lines.md
+          - docs/guide/curves.md
           - docs/guide/histograms.md
           - docs/guide/arrows.md
       - Figures:

@@ -31,6 +31,7 @@ from ._errors import (
 )
 from ._events import KeyEvent, MouseEvent
 from ._figure import Figure
+from ._growing import Curve, Waterfall
 from ._layers import Arrows, Histogram, Image, Layer, Line, Scatter, Text
 from ._native import version as __version__
 from ._recorder import Recorder
@@ -48,6 +49,7 @@ __all__ = [
     "Axes",
     "Counters",
     "CudaError",
+    "Curve",
     "Diagnosis",
     "Error",
     "FallbackWarning",
@@ -71,6 +73,7 @@ __all__ = [
     "TooLargeError",
     "UnavailableError",
     "View",
+    "Waterfall",
     "Window",
     "WindowFrame",
     "__version__",

@@ -4,12 +4,13 @@ import datetime
 import threading
 import weakref
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypeVar, overload
 
 from . import _native
 from ._colors import Color, Colormap, parse_color, parse_colormap, parse_colors
 from ._dates import parse_places
 from ._errors import ArgumentError
+from ._growing import Curve, Waterfall, start_curve
 from ._intake import ArrayLike
 from ._layers import (
     Arrows,
@@ -36,6 +37,7 @@ Extent: TypeAlias = tuple[Coordinate, Coordinate, Coordinate, Coordinate]
 Kind: TypeAlias = Literal["image", "line", "scatter", "histogram", "arrows", "direction", "complex"]
 Norm: TypeAlias = Literal["linear", "log", "symmetric", "symlog", "equalize"]
 Copy: TypeAlias = bool | Literal["picture"]
+Dashes: TypeAlias = Literal["solid", "dashed", "dotted", "dashdot"]
 Scale: TypeAlias = Literal["linear", "log", "date"]
 AnyLayer = TypeVar("AnyLayer", bound=Layer)
 
@@ -91,7 +93,8 @@ class Axes:
     def _add(self, kind: type[AnyLayer], operands: Operands, arguments: dict[str, Any]) -> AnyLayer:
         options = {**arguments, "cmap": parse_colormap(arguments.get("cmap"))}
         options["nan_color"] = parse_color(arguments.get("nan_color"))
-        options["color"] = (parse_colors if kind is Line else parse_color)(arguments.get("color"))
+        parse = parse_colors if kind in (Line, Curve) else parse_color
+        options["color"] = parse(arguments.get("color"))
         options["extent"], in_extent = parse_places(arguments.get("extent"), "xxyy")
         options["range"], in_range = parse_places(arguments.get("range"), "xx")
         with self._state.lock:
@@ -167,9 +170,38 @@ class Axes:
         size, sizes = (size, None) if is_number(size) else (None, size)
         return self._add(Scatter, take_points(x, y, c, sizes), locals())
 
+    @overload
     def line(
         self,
         x: ArrayLike,
+        y: ArrayLike = ...,
+        *,
+        width: float = ...,
+        color: Color | Sequence[Color] | None = ...,
+        alpha: float = ...,
+        label: str | Sequence[str] = ...,
+        copy: Copy = ...,
+        dashes: Dashes = ...,
+    ) -> Line: ...
+
+    @overload
+    def line(
+        self,
+        x: ArrayLike = ...,
+        y: ArrayLike = ...,
+        *,
+        width: float = ...,
+        color: Color | Sequence[Color] | None = ...,
+        alpha: float = ...,
+        label: str | Sequence[str] = ...,
+        dashes: Dashes = ...,
+        window: int | None = ...,
+        smooth: float = ...,
+    ) -> Curve: ...
+
+    def line(
+        self,
+        x: ArrayLike = None,
         y: ArrayLike = None,
         *,
         width: float = 1.5,
@@ -177,13 +209,45 @@ class Axes:
         alpha: float = 1,
         label: str | Sequence[str] = "",
         copy: Copy = True,
-    ) -> Line:
+        dashes: Dashes = "solid",
+        window: int | None = None,
+        smooth: float = 0,
+    ) -> Line | Curve:
         """Adds `line(y)` or `line(x, y)`. x need not be sorted, and a NaN makes a gap.
 
         y of shape (N, S) makes a series of each column, with a list of colours and of labels.
         A complex y alone makes two.
+
+        It returns a `Line`. With no data, a `window` or `smooth` it returns a `Curve`, which grows
+        by `append` and shows the last `window` points. `smooth`, from 0 to below 1, draws
+        TensorBoard's debiased exponential average over the faint points.
         """
+        if (x is None and y is None) or window is not None or smooth:
+            return start_curve(self, locals())
         return self._add(Line, take_samples(x, y), locals())
+
+    def waterfall(
+        self,
+        window: int = 256,
+        cmap: Colormap = "viridis",
+        vmin: float | None = None,
+        vmax: float | None = None,
+        *,
+        norm: Norm = "linear",
+        linear_width: float = 1,
+        percentiles: Interval | None = None,
+        nan_color: Color | None = None,
+        reduce: Literal["auto", "mean", "min", "max", "extreme", "nearest"] = "auto",
+        extent: Interval | None = None,
+        step: float = 1,
+        origin: Literal["upper", "lower"] = "lower",
+    ) -> Waterfall:
+        """Adds an image that grows by `append`, and shows the last `window` rows.
+
+        Row n is at y = n * `step`, and the oldest is at the `origin`. `extent` is (left, right).
+        The other options are those of `image`.
+        """
+        return self._add(Waterfall, Operands(()), locals())
 
     def histogram(
         self,

@@ -99,6 +99,7 @@ class Figure:
     def listen_to_mouse(self, token: int, /) -> None: ...
 
 layer_types: dict[str, Any]
+growing_types: dict[str, Any]
 panel_options: list[str]
 layer_of_kind: dict[str, str]
 

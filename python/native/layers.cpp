@@ -5,6 +5,7 @@
 
 #include <lightwell/plot/borrow_tracker.hpp>
 
+#include "growing.hpp"
 #include "plotting.hpp"
 #include "steps.hpp"
 
@@ -140,6 +141,8 @@ void bind_layers(nb::module_& module) {
     bind_colors(scatter);
     bind_layer<Line, LineOptions>(module, Kind::line, one_or_two,
                                   [](Axes& axes, const auto&... all) { return axes.line(all...); });
+    auto waterfall = bind_growing_layers(module);
+    bind_colors(waterfall);
     bind_layer<Arrows, ArrowsOptions>(
         module, Kind::arrows, one_or_two,
         [](Axes& axes, const auto&... all) { return axes.arrows(all...); });

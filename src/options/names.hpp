@@ -7,6 +7,7 @@
 
 #include <lightwell/plot/figure_options.hpp>
 #include <lightwell/plot/image_options.hpp>
+#include <lightwell/plot/line_options.hpp>
 #include <lightwell/plot/scatter_options.hpp>
 
 /// What users call options and their values, in Python, the command and C alike.
@@ -90,6 +91,12 @@ inline constexpr auto names<Norm> = names_of<Norm>({{"linear", Norm::linear},
 template <>
 inline constexpr auto names<Interpolation> = names_of<Interpolation>(
     {{"nearest", Interpolation::nearest}, {"bilinear", Interpolation::bilinear}});
+
+template <>
+inline constexpr auto names<Dashes> = names_of<Dashes>({{"solid", Dashes::solid},
+                                                        {"dashed", Dashes::dashed},
+                                                        {"dotted", Dashes::dotted},
+                                                        {"dashdot", Dashes::dash_dot}});
 
 template <>
 inline constexpr auto names<Origin> = names_of<Origin>({{"upper", Origin::upper},

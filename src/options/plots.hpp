@@ -74,7 +74,7 @@ template <>
 inline constexpr auto table<LineOptions> = std::tuple{
     Option{"width", &LineOptions::width},   Option{"color", &LineOptions::colors},
     Option{"alpha", &LineOptions::opacity}, Option{"label", &LineOptions::labels},
-    Option{"copy", &LineOptions::copy},
+    Option{"copy", &LineOptions::copy},     Option{"dashes", &LineOptions::dashes},
 };
 
 template <>

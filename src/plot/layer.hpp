@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include <lightwell/plot/line_options.hpp>
+
 #include "plot/canvas/deep_canvas.hpp"
 #include "plot/canvas/style.hpp"
 #include "plot/color/color_mapping.hpp"
@@ -38,6 +40,7 @@ struct LegendEntry {
     std::string label;
     Pixel color;
     Symbol symbol;
+    Dashes dashes = Dashes::solid;  ///< Of a line.
 
     friend bool operator==(const LegendEntry&, const LegendEntry&) = default;
 };

@@ -19,7 +19,7 @@ FUNCTIONS = {kind: getattr(lw.Axes, kind) for kind in LAYERS} | {
     "viewer": lw.Figure.show,
     "texture": lw.Figure.render_to_texture,
 }
-NOT_OPTIONS = {"self", "x", "y", "u", "v", "c", "texture", "where"}
+NOT_OPTIONS = {"self", "x", "y", "u", "v", "c", "texture", "where"} | {"window", "smooth"}
 
 FIELD = noise((500, 700))
 FIELD[100:200, 100:300] = np.nan
@@ -40,6 +40,7 @@ SAMPLES = {
     "color": ["#ff800080"],
     "density": [True],
     "extent": [(1, 3, 5, 6)],
+    "dashes": ["dotted"],
     "interpolation": ["bilinear", {}, noise((5, 7))],
     "kind": ["direction", {}, noise((9, 9, 3))],
     "label": ["a=b, c"],

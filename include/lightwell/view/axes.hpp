@@ -6,11 +6,13 @@
 
 #include <lightwell/plot/axes_options.hpp>
 #include <lightwell/view/arrows.hpp>
+#include <lightwell/view/curve.hpp>
 #include <lightwell/view/histogram.hpp>
 #include <lightwell/view/image.hpp>
 #include <lightwell/view/line.hpp>
 #include <lightwell/view/scatter.hpp>
 #include <lightwell/view/text.hpp>
+#include <lightwell/view/waterfall.hpp>
 
 namespace lightwell {
 
@@ -50,6 +52,11 @@ public:
     /// makes a gap.
     Line line(const ArrayView& y, const LineOptions& options = {});
     Line line(const ArrayView& x, const ArrayView& y, const LineOptions& options = {});
+
+    /// Each adds a layer that starts empty and grows by `append`: a line, and an image whose y axis
+    /// scrolls. They throw `invalid_argument` or `too_large` for options out of range.
+    Curve curve(const CurveOptions& options = {});
+    Waterfall waterfall(const WaterfallOptions& options = {});
 
     /// Adds text over the data. A newline starts another line.
     Text text(std::string text, const TextOptions& options = {});

@@ -37,6 +37,8 @@ struct Parcel {
     std::shared_ptr<const void> state;
     /// Unless it is 0, parcels with the same number have arrays that only grow at their ends.
     std::uint64_t lineage = 0;
+    /// Counts the states that are posted. Of two the later wins, whichever step ends last.
+    std::uint64_t serial = 0;
 
     core::Queue queue;
     core::LastUse last_use;

@@ -202,6 +202,7 @@ private:
     std::atomic<int> unasked_updates_ = 0;  ///< In a row, and counted only so far.
     /// While steps have some of its parcels, later ones must get in line behind them.
     std::atomic<int> parcels_in_steps_ = 0;
+    std::atomic<std::uint64_t> posts_ = 0;
     std::atomic<bool> was_on_gpu_ = false;
     std::atomic<bool> is_removed_ = false;
     bool is_released_ = false;

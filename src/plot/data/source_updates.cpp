@@ -70,9 +70,11 @@ public:
     [[nodiscard]] Parcel& parcel() { return *parcel_; }
     [[nodiscard]] bool is_finished() const override { return parcel_->last_use.is_over(); }
     [[nodiscard]] std::int64_t room() const override { return parcel_->room(); }
+    [[nodiscard]] std::uint64_t serial() const override { return parcel_->serial; }
 
     void show() override {
-        if (const auto source = source_.lock(); source && !source->is_released_) {
+        if (const auto source = source_.lock();
+            source && !source->is_released_ && serial() >= source->shown_->serial) {
             const bool is_at_rest = is_finished() && source->sync_.timeline.is_over();
             parcel_->epoch = epoch;
             parcel_->fills = 1;
@@ -153,6 +155,7 @@ void Source::post(const core::Queue& queue, const std::function<void(Parcel&)>& 
     require_not_removed();
     send(queue, parcels_in_steps_ > 0 || sync_.steps.is_open_on_this_thread(), [&](Parcel& parcel) {
         fill(parcel);
+        parcel.serial = ++posts_;
         parcel.last_use.record(queue);
     });
     has_data_ = true;

@@ -13,7 +13,9 @@ void ChangeSet::add(std::unique_ptr<Staged> state) {
     for (std::size_t tried = 0; tried < states.size(); ++tried) {
         const std::size_t place = (next_place_ + tried) % states.size();
         if (states[place]->owner == state->owner) {
-            states[place] = std::move(state);
+            if (state->serial() >= states[place]->serial()) {
+                states[place] = std::move(state);
+            }
             next_place_ = place + 1;
             return;
         }

@@ -31,6 +31,8 @@ public:
     [[nodiscard]] virtual bool is_finished() const { return true; }
     /// How many like it may wait.
     [[nodiscard]] virtual std::int64_t room() const { return most_on_their_way; }
+    /// As `Parcel::serial`.
+    [[nodiscard]] virtual std::uint64_t serial() const { return 0; }
     /// The scene is locked.
     virtual void show() = 0;
 
