@@ -1,5 +1,4 @@
 find_package(nlohmann_json REQUIRED)
-find_package(PNG REQUIRED)
 find_package(ZLIB REQUIRED)
 pkg_check_modules(LIGHTWELL_ZIP REQUIRED IMPORTED_TARGET libzip)
 pkg_check_modules(LIGHTWELL_JPEG REQUIRED IMPORTED_TARGET libturbojpeg)
@@ -18,6 +17,7 @@ lightwell_add_layer(
           npz_writer.cpp
           output_file.cpp
           png.cpp
+          png_encoder.cpp
           safetensors_archive.cpp
           safetensors_header.cpp
           safetensors_json.cpp
@@ -26,5 +26,5 @@ lightwell_add_layer(
           video.cpp
           zip_file.cpp
   USES core)
-target_link_libraries(lightwell_io PRIVATE PNG::PNG ZLIB::ZLIB PkgConfig::LIGHTWELL_JPEG
+target_link_libraries(lightwell_io PRIVATE lightwell::kernel ZLIB::ZLIB PkgConfig::LIGHTWELL_JPEG
                                            PkgConfig::LIGHTWELL_ZIP nlohmann_json::nlohmann_json)

@@ -7,7 +7,8 @@
 /// Pictures as bytes in memory.
 namespace lightwell::io {
 
-/// As `write_png`.
+/// As `write_png`, but on the calling thread alone: a page's frames must leave the cores to the
+/// job.
 [[nodiscard]] std::string encode_png(const ArrayView& rgba);
 
 /// Whether a JPEG has colour at half the resolution of brightness. That saves about a third of its

@@ -4,7 +4,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <array>
 #include <csignal>
+#include <random>
 #include <thread>
 
 #include <lightwell/io/output.hpp>
@@ -51,6 +54,31 @@ TEST_F(Png, HoldsThePixelsOfAnyStrides) {
     EXPECT_EQ(written(0, {1, 2, 4}, {0, 1, 6}), "agmsbhnt");
     EXPECT_EQ(written(0, {2, 1, 4}, {}), "abcdefgh");
     EXPECT_EQ(file_count(), 1);
+}
+
+TEST_F(Png, JoinsStripsOfEveryKind) {
+    // Noise, plain rows, and ramps across and down, each of which is stored in its own way.
+    constexpr std::int64_t width = 1500;
+    constexpr std::int64_t height = 401;
+    std::mt19937 random(1);  // NOLINT(cert-msc32-c,cert-msc51-cpp): a test must repeat
+    std::vector<unsigned> columns(4 * width);
+    std::ranges::generate(columns, random);
+    std::string bytes;
+    std::string planes(4 * width * height, '\0');
+    for (std::int64_t y = 0; y < height; ++y) {
+        const auto shade = static_cast<std::int64_t>(random());
+        for (std::int64_t x = 0; x < 4 * width; ++x) {
+            const std::array<std::int64_t, 5> kinds{static_cast<std::int64_t>(random()), 7,
+                                                    x * x / 4096 + shade, columns[x] + y, x};
+            bytes += static_cast<char>(kinds[y / 100]);
+            planes[(x % 4 * height + y) * width + x / 4] = bytes.back();
+        }
+    }
+    write_png(at("a.png"), {bytes.data(), DType::uint8, {height, width, 4}});
+    write_png(at("b.png"),
+              {planes.data(), DType::uint8, {height, width, 4}, {width, 1, width * height}});
+    EXPECT_TRUE(decode(contents(at("a.png"))) == bytes);
+    EXPECT_TRUE(contents(at("b.png")) == contents(at("a.png")));
 }
 
 TEST_F(Png, RefusesOtherArrays) {

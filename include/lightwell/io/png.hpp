@@ -10,6 +10,7 @@ namespace lightwell {
 ///
 /// A file appears whole or not at all. An existing one keeps its permissions, a read-only one is
 /// refused, and a symbolic link is followed. A pipe or a device is written in place.
+/// It compresses on all the CPU threads, and waits until the file is on the disk.
 /// Throws `invalid_argument`, `too_large`, `out_of_memory` or `io`.
 void write_png(const std::filesystem::path& path, const ArrayView& rgba);
 
