@@ -1,13 +1,14 @@
 #pragma once
 
 #include "plot/layers/scatter/marker_colors.hpp"
-#include "plot/layers/scatter/marker_planes.hpp"
+#include "plot/layers/scatter/marker_order.hpp"
+#include "plot/layers/scatter/open_cells.hpp"
 
 namespace lightwell::plot {
 
 enum class MarkerPass : std::uint8_t { one_color, opaque, translucent };
 
-/// Its grid is (lane, point): the lanes of a point share its pixels.
+/// Its grid is (lane, turn): the lanes of a marker share its pixels.
 struct StampMarkers {
     static constexpr double largest_diameter = 4096;
 
@@ -22,36 +23,40 @@ struct StampMarkers {
     MarkerPass pass = MarkerPass::one_color;
     bool are_all_opaque = false;
     int lanes = 1;
+    MarkerOrder order{};
 
     LIGHTWELL_PORTABLE void operator()(std::int64_t lane, std::int64_t turn) const {
-        // From the top down, so that most markers find themselves hidden and write nothing.
-        const std::int64_t index = points.y.columns - 1 - turn;
-        const Point point = points.at(0, index);
-        const Disc disc = size > 0 ? disc_at(point, index) : pixel_at(point);
-        if (disc.columns <= 0 || disc.rows <= 0 || !colors.shows(index)) {
+        Marker marker;
+        if (!find(turn, marker)) {
             return;
         }
-        const bool needs_color = pass != MarkerPass::one_color && !are_all_opaque;
-        const Pixel color = needs_color ? colors(index) : colors.color;
-        const float alpha = are_all_opaque ? 1 : colors.alpha(color);
-        if (needs_color && (alpha == 1) != (pass == MarkerPass::opaque)) {
-            return;
-        }
+        const Disc& disc = marker.disc;
         const int rows_on = lanes / disc.columns;
         const int columns_on = lanes % disc.columns;
         int column = static_cast<int>(lane) % disc.columns;
         for (int row = static_cast<int>(lane) / disc.columns; row < disc.rows; row += rows_on) {
-            const int cell = (disc.bottom + row) * bins.x.count() + disc.left + column;
-            const std::uint64_t key = static_cast<std::uint64_t>(index) << 8;
-            if (!is_settled(cell, key)) {
-                stamp(cell, key | disc.coverage(column, row), color, alpha);
-            }
+            touch(marker, column, row);
             column += columns_on;
             if (column >= disc.columns) {
                 column -= disc.columns;
                 ++row;
             }
         }
+    }
+
+    /// The same with one lane, which looks only at open cells.
+    LIGHTWELL_PORTABLE void operator()(const OpenCells& open, std::int64_t turn) const {
+        Marker marker;
+        if (!find(turn, marker)) {
+            return;
+        }
+        const Disc& disc = marker.disc;
+        open.visit_box(disc.left, disc.bottom, disc.columns, disc.rows, [&](int column, int row) {
+            // Where markers pile up on one spot, the corners of their box stay open for good.
+            if (disc.square_distance(column, row) < disc.reach * disc.reach) {
+                touch(marker, column, row);
+            }
+        });
     }
 
 private:
@@ -88,13 +93,50 @@ private:
         float reach = 1;
         float strength = 255;
 
-        [[nodiscard]] LIGHTWELL_PORTABLE unsigned coverage(int column, int row) const {
+        [[nodiscard]] LIGHTWELL_PORTABLE float square_distance(int column, int row) const {
             const float across = static_cast<float>(column) - x;
             const float up = static_cast<float>(row) - y;
-            const float inside = reach - sqrtf(across * across + up * up);
+            return across * across + up * up;
+        }
+
+        [[nodiscard]] LIGHTWELL_PORTABLE unsigned coverage(int column, int row) const {
+            const float inside = reach - sqrtf(square_distance(column, row));
             return Tint::byte((inside < 1 ? inside : 1) * strength);
         }
     };
+
+    struct Marker {
+        Disc disc;
+        std::uint64_t key = 0;  ///< Without its coverage.
+        Pixel color = 0;
+        float alpha = 0;
+    };
+
+    /// Returns whether the marker is in view, and belongs to this pass.
+    LIGHTWELL_PORTABLE bool find(std::int64_t turn, Marker& marker) const {
+        const std::int64_t index = order(turn);
+        if (index < 0) {
+            return false;
+        }
+        const Point point = points.at(0, index);
+        marker.disc = size > 0 ? disc_at(point, index) : pixel_at(point);
+        if (marker.disc.columns <= 0 || marker.disc.rows <= 0 || !colors.shows(index)) {
+            return false;
+        }
+        const bool needs_color = pass != MarkerPass::one_color && !are_all_opaque;
+        marker.key = static_cast<std::uint64_t>(index) << 8;
+        marker.color = needs_color ? colors(index) : colors.color;
+        marker.alpha = are_all_opaque ? 1 : colors.alpha(marker.color);
+        return !needs_color || (marker.alpha == 1) == (pass == MarkerPass::opaque);
+    }
+
+    LIGHTWELL_PORTABLE void touch(const Marker& marker, int column, int row) const {
+        const Disc& disc = marker.disc;
+        const int cell = (disc.bottom + row) * bins.x.count() + disc.left + column;
+        if (!is_settled(cell, marker.key)) {
+            stamp(cell, marker.key | disc.coverage(column, row), marker.color, marker.alpha);
+        }
+    }
 
     [[nodiscard]] LIGHTWELL_PORTABLE Disc pixel_at(Point point) const {
         const int column = bins.x(point.x);
@@ -125,6 +167,16 @@ private:
                 static_cast<float>(centre.y - bottom),
                 static_cast<float>(reach),
                 static_cast<float>(diameter > 1 ? 255 : 255 * diameter * diameter)};
+    }
+};
+
+/// Stamps markers of one colour, or ones that lie under all those that `open` was found for.
+struct StampOpenCells {
+    StampMarkers stamper;
+    OpenCells open;
+
+    LIGHTWELL_PORTABLE void operator()(std::int64_t turn, std::int64_t /*y*/) const {
+        stamper(open, turn);
     }
 };
 

@@ -70,6 +70,21 @@ struct MarkerPlanes {
         return false;
     }
 
+    /// Whether no marker of one colour, or no opaque one, could change the cell from under all that
+    /// it has.
+    [[nodiscard]] LIGHTWELL_PORTABLE bool is_closed(std::int64_t cell) const {
+        if (!is_opaque(cell)) {
+            return false;
+        }
+        for (int level = 0; stack != nullptr && level < stack_planes; ++level) {
+            const std::uint64_t key = stack[level * cells + cell];
+            if (key == 0 || is_solid(key)) {
+                return key != 0;
+            }
+        }
+        return true;
+    }
+
     LIGHTWELL_PORTABLE void stir(std::int64_t cell, Pixel color, float alpha) const {
         const std::uint64_t weight = units(alpha);
         for (int plane = 0; plane < mix_planes; ++plane) {

@@ -20,6 +20,14 @@ AxisTransform ascending(Interval limits, AxisScale scale, int pixels) {
     return {{std::min(limits.from, limits.to), std::max(limits.from, limits.to)}, scale, pixels};
 }
 
+/// Looks at every cell of each marker.
+void stamp_whole(const core::Queue& queue, StampMarkers stamper, const MarkerOrder& order) {
+    const double area = stamper.sizes.rows > 0 ? 256 : std::min(stamper.size * stamper.size, 256.0);
+    stamper.lanes = lanes_for(queue, order.turns(), static_cast<int>(area));
+    stamper.order = order;
+    kernel::for_each(queue, {stamper.lanes, order.turns()}, stamper);
+}
+
 }  // namespace
 
 void Markers::clear_planes(const core::Queue& queue, const MarkerJob& job, std::int64_t cells) {
@@ -55,8 +63,6 @@ void Markers::stamp(const core::Queue& queue, const MarkerJob& job) {
     }
     const core::TraceRange trace("stamp markers");
     clear_planes(queue, job, bins.cells());
-    const std::int64_t count = job.points.y.columns;
-    const double area = job.sizes.rows > 0 ? 256 : std::min(job.size * job.size, 256.0);
     StampMarkers stamper{
         .points = job.points,
         .sizes = job.sizes,
@@ -67,14 +73,46 @@ void Markers::stamp(const core::Queue& queue, const MarkerJob& job) {
         .x = ascending(viewport.limits.x, viewport.scales.x, viewport.area.width),
         .y = ascending(viewport.limits.y, viewport.scales.y, viewport.area.height),
         .are_all_opaque = !job.opacities.translucent,
-        .lanes = lanes_for(queue, count, static_cast<int>(area)),
     };
-    for (const auto& [pass, is_needed] :
-         {std::pair{MarkerPass::one_color, job.colors.array.rows == 0},
-          {MarkerPass::opaque, planes_.stack != nullptr},
-          {MarkerPass::translucent, planes_.mix != nullptr}}) {
-        stamper.pass = pass;
-        kernel::for_each(queue, {stamper.lanes, is_needed ? count : 0}, stamper);
+    const std::int64_t count = job.points.y.columns;
+    if (planes_.depth != nullptr) {
+        stamper.pass = planes_.stack != nullptr ? MarkerPass::opaque : MarkerPass::one_color;
+        stamp_in_rounds(queue, stamper);
+    }
+    if (planes_.mix != nullptr) {
+        stamper.pass = MarkerPass::translucent;
+        stamp_whole(queue, stamper, MarkerOrder::backwards(count, count));
+    }
+}
+
+// Of many markers, nearly all lie wholly under others. So each round takes as many again as all
+// before it, and only the cells that those have left open.
+void Markers::stamp_in_rounds(const core::Queue& queue, StampMarkers stamper) {
+    const std::int64_t count = stamper.points.y.columns;
+    // Fewer would not fill a GPU, or repay a look at every cell.
+    const std::int64_t first = std::max<std::int64_t>(planes_.cells / 8, 1 << 16);
+    if (count < 2 * first) {
+        stamp_whole(queue, stamper, MarkerOrder::backwards(count, count));
+        return;
+    }
+    // Which marker is on top matters only if their colours differ. Then rounds go from the top.
+    const bool keeps_order = stamper.pass == MarkerPass::opaque;
+    MarkerOrder rest =
+        keeps_order ? MarkerOrder::backwards(count, count) : MarkerOrder::scattered(count, count);
+    stamp_whole(queue, stamper, rest.take(first));
+
+    const int columns = stamper.bins.x.count();
+    const int rows = stamper.bins.y.count();
+    const int across = kernel::ceil_div(columns, OpenCells::side);
+    const std::int64_t bytes = std::int64_t{across} * kernel::ceil_div(rows, OpenCells::side) * 8;
+    open_memory_.reserve(queue, bytes);
+    core::fill_zero(queue, open_memory_.data(), bytes);
+    const OpenCells open{open_memory_.as<std::uint64_t>(), across};
+    for (std::int64_t done = first; rest.turns() > 0; done *= 2) {
+        const MarkerOrder round = rest.take(rest.turns() < 2 * done ? rest.turns() : done);
+        stamper.order = keeps_order ? MarkerOrder::scattered(count - done, round.turns()) : round;
+        kernel::for_each(queue, {across, rows}, FindOpenCells{planes_, columns, open});
+        kernel::for_each(queue, {stamper.order.turns()}, StampOpenCells{stamper, open});
     }
 }
 

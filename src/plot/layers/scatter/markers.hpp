@@ -34,10 +34,12 @@ public:
 
 private:
     void clear_planes(const core::Queue& queue, const MarkerJob& job, std::int64_t cells);
+    void stamp_in_rounds(const core::Queue& queue, StampMarkers stamper);
 
     PointCounter counter_;
     core::WorkMemory memory_;
     MarkerPlanes planes_;
+    core::WorkMemory open_memory_;
     core::WorkMemory kept_memory_;
     std::optional<Raster> kept_colors_;
 };

@@ -279,6 +279,8 @@ LIGHTWELL_CUDA_KERNEL(lightwell::plot::FindThresholds);
 LIGHTWELL_CUDA_PREPARED_KERNEL(lightwell::plot::ShadeDensity);
 LIGHTWELL_CUDA_PREPARED_KERNEL(lightwell::plot::ShadeDeepDensity);
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::StampMarkers);
+LIGHTWELL_CUDA_KERNEL(lightwell::plot::FindOpenCells);
+LIGHTWELL_CUDA_KERNEL(lightwell::plot::StampOpenCells);
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::ShadePlainMarkers);
 LIGHTWELL_CUDA_PREPARED_KERNEL(lightwell::plot::ShadeColoredMarkers);
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::DetachColors);
