@@ -1,10 +1,11 @@
 """Colours and colormaps, as matplotlib writes them."""
 
+import itertools
 import math
 import numbers
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from typing import Any, TypeAlias
 
 from . import _native
@@ -124,6 +125,20 @@ def parse_point_colors(colors: Any) -> Any:
     if all(_is_zero_or_one(part) for item in items for part in item):
         return to_numpy(items).astype("float32")
     return None
+
+
+def parse_classes(classes: Iterable[object] | None) -> list[str] | None:
+    """The names of classes, in the order of their indices."""
+    most = 4096
+    if classes is None:
+        return None
+    if isinstance(classes, (str, bytes, Mapping, Set)) or not isinstance(classes, Iterable):
+        raise TypeError(f"classes is a list with a name for each index, not {brief(classes)}")
+    names = list(itertools.islice(classes, most + 1))
+    if not 0 < len(names) <= most:
+        raise ArgumentError(f"classes has 1 to {most:,} names, not {'more' if names else 'none'}")
+    # The element of a tensor would print its type and device too.
+    return [str(name.item() if hasattr(name, "item") else name) for name in names]
 
 
 def colormaps() -> list[str]:

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include <lightwell/core/array_view.hpp>
 #include <lightwell/plot/color.hpp>
@@ -52,6 +53,10 @@ struct ScatterOptions {
     /// reads them afresh for each frame: they and their streams must live while frames are drawn.
     bool copy = true;
     bool picture_only = false;  ///< As `ImageOptions::picture_only`.
+    /// Up to 4,096 names. `Points::values` are then indices into them, and a legend takes the place
+    /// of the colour bar. The default colormap stands for a palette of distinct colours. Any other
+    /// number is in no class: `color`, which defaults to black or white, and `label` are for those.
+    std::vector<std::string> classes{};
 };
 
 }  // namespace lightwell

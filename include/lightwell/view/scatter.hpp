@@ -25,7 +25,8 @@ public:
     }
 
     void set_colormap(const Colormap& colormap);
-    /// An empty limit follows the values, or the counts.
+    /// An empty limit follows the values, or the counts. Classes have no range, and it throws
+    /// `invalid_argument` for them.
     void set_range(std::optional<double> vmin, std::optional<double> vmax);
 
 private:

@@ -47,7 +47,7 @@ void Scatter::set_colormap(const Colormap& colormap) {
 }
 
 void Scatter::set_range(std::optional<double> vmin, std::optional<double> vmax) {
-    plot::check_range(vmin, vmax, layer_->colors().norm());
+    layer_->check_range(vmin, vmax);
     layer_->sync().change(layer_,
                           [=](plot::ScatterLayer& layer) { layer.colors().set_range(vmin, vmax); });
 }

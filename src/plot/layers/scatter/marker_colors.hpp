@@ -14,6 +14,8 @@ struct MarkerColors {
     double byte_gain = 1;
     bool may_be_nan = false;  ///< The array is of floats.
     bool is_narrow = false;   ///< A float holds each of its elements.
+    /// The values are indices into the scale's table. Any other number has `color`.
+    bool are_classes = false;
 
     [[nodiscard]] LIGHTWELL_PORTABLE bool has_values() const {
         return array.rows > 0 && array.channels == 1;
@@ -30,6 +32,9 @@ struct MarkerColors {
     }
 
     LIGHTWELL_PORTABLE Pixel operator()(std::int64_t index) const {
+        if (are_classes) {
+            return class_color(index);
+        }
         if (has_values()) {
             return scale.color(scale.normalizer().index(value_at(array, 0, index)));
         }
@@ -52,6 +57,9 @@ struct MarkerColors {
         return QuickColors(has_values() ? scale : ColorScale{.has_vmin = true, .has_vmax = true});
     }
     LIGHTWELL_PORTABLE Pixel operator()(const QuickColors& colors, std::int64_t index) const {
+        if (are_classes) {
+            return class_color(index);
+        }
         if (!has_values()) {
             return (*this)(index);
         }
@@ -62,6 +70,19 @@ struct MarkerColors {
 
     [[nodiscard]] LIGHTWELL_PORTABLE float alpha(Pixel pixel) const {
         return static_cast<float>(alpha_of(pixel)) / 255 * opacity;
+    }
+
+    [[nodiscard]] LIGHTWELL_PORTABLE static bool is_class(double value, int count) {
+        return value >= 0 && value < count && value == floor(value);
+    }
+
+private:
+    [[nodiscard]] LIGHTWELL_PORTABLE Pixel class_color(std::int64_t index) const {
+        const double value = value_at(array, 0, index);
+        if (is_class(value, scale.count)) {
+            return scale.table[static_cast<int>(value)];
+        }
+        return std::isnan(value) ? scale.nan_color : color;
     }
 };
 

@@ -32,6 +32,7 @@ struct ScatterRequest {
     /// Only for translucent markers by value, whose colours are mixed as they are stamped.
     std::optional<Coloring> coloring{};
     bool shows_bad_values = false;
+    Pixel classless_color = 0;  ///< Likewise only for translucent markers.
 
     friend bool operator==(const ScatterRequest&, const ScatterRequest&) = default;
 };

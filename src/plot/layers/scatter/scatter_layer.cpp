@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <utility>
 
 #include "core/array_layout.hpp"
 #include "core/errors.hpp"
 #include "kernel/reduce.hpp"
+#include "plot/color/class_colors.hpp"
 #include "plot/data/probe.hpp"
 #include "plot/xy/dates.hpp"
 #include "plot/xy/image_shape.hpp"
@@ -86,6 +88,9 @@ Opacities opacities_of(const MarkerColors& colors, const Colormap& colormap) {
         return {is_opaque, !is_opaque};
     }
     const int bad_alpha = alpha_of_bad_values(colormap);
+    if (colors.are_classes && alpha_of(colors.color) < 255) {
+        return {true, true};
+    }
     return {true, colors.has_values()
                       ? !is_opaque_throughout(colormap) || (bad_alpha > 0 && bad_alpha < 255)
                       : colors.array.channels == 4};
@@ -93,9 +98,51 @@ Opacities opacities_of(const MarkerColors& colors, const Colormap& colormap) {
 
 ScatterRequest request_of(const MarkerJob& job, const Coloring& coloring) {
     const bool mixes_colors = job.colors.has_values() && job.opacities.translucent;
-    return {job.viewport, job.size, job.opacities,
+    return {job.viewport,
+            job.size,
+            job.opacities,
             mixes_colors ? std::optional(coloring) : std::nullopt,
-            job.colors.has_values() && shows_bad_values(coloring.colormap)};
+            job.colors.has_values() && shows_bad_values(coloring.colormap),
+            mixes_colors && job.colors.are_classes ? job.colors.color : 0};
+}
+
+[[noreturn]] void refuse_range_of_classes() {
+    core::fail(ErrorKind::invalid_argument,
+               "each class has a colour of its own, so classes take no vmin, vmax or norm");
+}
+
+ColorMapping color_mapping_of(const ScatterOptions& options) {
+    constexpr std::size_t most_classes = 4096;
+    const std::size_t count = options.classes.size();
+    if (count == 0) {
+        return {options.colormap,
+                options.vmin,
+                options.vmax,
+                std::nullopt,
+                {options.norm, options.linear_width}};
+    }
+    if (count > most_classes) {
+        core::fail(ErrorKind::too_large, "points have at most {} classes, and {} were given",
+                   most_classes, count);
+    }
+    if (options.mode == ScatterMode::density) {
+        core::fail(ErrorKind::invalid_argument, "a density only counts points: it has no classes");
+    }
+    if (options.vmin || options.vmax || options.norm != Norm::linear) {
+        refuse_range_of_classes();
+    }
+    return {class_colors(options.colormap, count), 0, static_cast<double>(count), std::nullopt};
+}
+
+/// An element's text, with the name of its class.
+std::string with_class(const std::string& element, const std::vector<std::string>& classes) {
+    double id = -1;
+    std::from_chars(element.data(), element.data() + element.size(), id);
+    if (!MarkerColors::is_class(id, static_cast<int>(classes.size()))) {
+        return element + " (no class)";
+    }
+    const std::string& name = classes[static_cast<std::size_t>(id)];
+    return name.empty() ? element : fmt::format("{} ({})", element, name);
 }
 
 }  // namespace
@@ -103,8 +150,7 @@ ScatterRequest request_of(const MarkerJob& job, const Coloring& coloring) {
 ScatterLayer::ScatterLayer(std::shared_ptr<SceneSync> sync, const ScatterOptions& options)
     : Layer2d(std::move(sync), keeping_of(options.copy, options.picture_only)),
       options_(options),
-      colors_(options.colormap, options.vmin, options.vmax, std::nullopt,
-              {options.norm, options.linear_width}) {
+      colors_(color_mapping_of(options)) {
     check_length("a marker's size", options.size, 1000);
     check_opacity(options.opacity);
     if (options.norm == Norm::equalize && !is_density()) {
@@ -118,14 +164,27 @@ void ScatterLayer::update(const Points& points) {
         core::fail(ErrorKind::invalid_argument,
                    "a density only counts points: it takes no sizes, values or colors");
     }
+    if (has_classes() && !points.values) {
+        core::fail(ErrorKind::invalid_argument,
+                   "points with classes need each one's index into them: values, or c in Python, "
+                   "of shape (N,)");
+    }
     source().set(inputs_of(points));
+}
+
+void ScatterLayer::check_range(std::optional<double> vmin, std::optional<double> vmax) const {
+    if (has_classes()) {
+        refuse_range_of_classes();
+    }
+    plot::check_range(vmin, vmax, options_.norm);
 }
 
 void ScatterLayer::set_colormap(const Colormap& colormap) {
     if (shows_bad_values(colormap) != shows_bad_values(colors_.colormap())) {
         source().count_as_changed();
     }
-    colors_.set_colormap(colormap);
+    colors_.set_colormap(has_classes() ? class_colors(colormap, options_.classes.size())
+                                       : colormap);
 }
 
 Hiding ScatterLayer::hiding(const Arrays& arrays, const Colormap& colormap) const {
@@ -161,7 +220,9 @@ void ScatterLayer::digest_markers(const core::Queue& queue, const Arrays& arrays
             digest.colors.emplace(coloring.colormap, coloring.vmin, coloring.vmax, std::nullopt,
                                   Spacing{options_.norm, options_.linear_width});
         }
-        find_range_of(queue, arrays, plan.viewport.scales, *digest.colors);
+        if (!has_classes()) {
+            find_range_of(queue, arrays, plan.viewport.scales, *digest.colors);
+        }
         job.colors.scale = digest.colors->scale(queue, job.colors.array.dtype, false);
     }
     digest.request = request_of(job, coloring);
@@ -208,30 +269,44 @@ void ScatterLayer::find_bounds(const core::Queue& queue, Scales scales, SharedBo
 }
 
 ColorMapping* ScatterLayer::color_mapping() {
-    return is_density() || marker_colors(source().raster(color_slot), {}).has_values() ? &colors_
-                                                                                       : nullptr;
+    const bool has_values = marker_colors(source().raster(color_slot), {}).has_values();
+    return is_density() || (has_values && !has_classes()) ? &colors_ : nullptr;
 }
 
 MarkerColors ScatterLayer::marker_colors(const Raster& array, const Style& style) const {
+    // Grey would pass for one of the classes.
+    const Pixel classless =
+        style.theme == Theme::light ? pack(0, 0, 0, 255) : pack(255, 255, 255, 255);
+    const Pixel usual = has_classes() ? classless : style.series_color(series_);
     return {.array = array,
-            .color = options_.color ? pack(*options_.color) : style.series_color(series_),
+            .color = options_.color ? pack(*options_.color) : usual,
             .opacity = static_cast<float>(options_.opacity),
             .byte_gain = 255 / full_brightness(array.dtype),
             .may_be_nan = kernel::is_floating_dtype(array.dtype),
-            .is_narrow = kernel::fits_float(array.dtype)};
+            .is_narrow = kernel::fits_float(array.dtype),
+            .are_classes = has_classes()};
 }
 
 void ScatterLayer::add_to_legend(const Style& style, std::vector<LegendEntry>& entries) const {
-    if (options_.label.empty()) {
-        return;
+    const auto add = [&](const std::string& label, Pixel color) {
+        if (!label.empty()) {
+            entries.push_back(
+                {label, with_opacity(color, options_.opacity),
+                 is_density() ? LegendEntry::Symbol::box : LegendEntry::Symbol::marker});
+        }
+    };
+    const auto table = colors_.colormap().colors();
+    for (std::size_t index = 0; index < options_.classes.size(); ++index) {
+        add(options_.classes[index], pack(table[index]));
     }
     const MarkerColors colors = marker_colors(source().raster(color_slot), style);
-    const auto table = colors_.colormap().colors();
-    const Pixel color = is_density() || colors.has_values()
-                            ? pack(table[table.size() / 2])
-                            : (colors.array.rows > 0 ? style.ink() : colors.color);
-    entries.push_back({options_.label, with_opacity(color, options_.opacity),
-                       is_density() ? LegendEntry::Symbol::box : LegendEntry::Symbol::marker});
+    if (has_classes()) {
+        add(options_.label, colors.color);
+    } else if (is_density() || colors.has_values()) {
+        add(options_.label, pack(table[table.size() / 2]));
+    } else {
+        add(options_.label, colors.array.rows > 0 ? style.ink() : colors.color);
+    }
 }
 
 void ScatterLayer::find_value_range(const core::Queue& queue) {
@@ -319,7 +394,7 @@ std::optional<ColorScale> ScatterLayer::shade(const Surface& surface) {
     }
     const MarkerJob job = marker_job(surface);
     stamped_->shade(surface, job);
-    return job.colors.has_values() ? std::optional(job.colors.scale) : std::nullopt;
+    return color_mapping() != nullptr ? std::optional(job.colors.scale) : std::nullopt;
 }
 
 std::string ScatterLayer::probe_count(const core::Queue& queue, Point at) const {
@@ -353,10 +428,11 @@ std::string ScatterLayer::probe(const core::Queue& queue, Point at) const {
     const auto text = [&](Slot slot) {
         return element_text(queue, source().raster(slot), 0, hit->sample);
     };
-    return fmt::format("[{}] = ({}, {}){}", hit->sample,
+    const std::string color = source().raster(color_slot).empty() ? "" : text(color_slot);
+    return fmt::format("[{}] = ({}, {}){}{}", hit->sample,
                        as_on_axis(text(x_slot), viewport().scales.x),
-                       as_on_axis(text(y_slot), viewport().scales.y),
-                       source().raster(color_slot).empty() ? "" : ": " + text(color_slot));
+                       as_on_axis(text(y_slot), viewport().scales.y), color.empty() ? "" : ": ",
+                       has_classes() ? with_class(color, options_.classes) : color);
 }
 
 }  // namespace lightwell::plot

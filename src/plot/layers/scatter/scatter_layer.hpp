@@ -19,6 +19,8 @@ public:
     /// Before the layer is added: which of the panel's colours it has, if the user gave none.
     void set_series(std::int64_t series) { series_ = series; }
     void set_colormap(const Colormap& colormap);
+    /// It needs no lock. Throws `invalid_argument` unless `colors()` may be given that range.
+    void check_range(std::optional<double> vmin, std::optional<double> vmax) const;
     [[nodiscard]] ColorMapping& colors() { return colors_; }
 
     [[nodiscard]] Extent extent() const override { return {.finds_x = true, .finds_y = true}; }
@@ -36,6 +38,7 @@ private:
 
     [[nodiscard]] Digesting digesting(const Plan& plan) const override;
     [[nodiscard]] bool is_density() const { return options_.mode == ScatterMode::density; }
+    [[nodiscard]] bool has_classes() const { return !options_.classes.empty(); }
     [[nodiscard]] Arrays arrays() const;
     [[nodiscard]] Coordinates coordinates() const;
     [[nodiscard]] Hiding hiding(const Arrays& arrays, const Colormap& colormap) const;
