@@ -61,6 +61,7 @@ nav:
           - docs/guide/curves.md
           - docs/guide/histograms.md
           - docs/guide/arrows.md
+          - docs/guide/bands.md
       - Figures:
           - docs/guide/figures.md
           - docs/guide/colours.md

@@ -14,6 +14,7 @@ this package loads no driver.
 from . import gl, vulkan
 from ._array import Array
 from ._axes import Axes
+from ._bands import Band
 from ._colors import colormaps
 from ._errors import (
     ArgumentError,
@@ -35,6 +36,7 @@ from ._growing import Curve, Waterfall
 from ._layers import Arrows, Histogram, Image, Layer, Line, Scatter, Text
 from ._native import version as __version__
 from ._recorder import Recorder
+from ._references import ReferenceLine, ReferenceSpan
 from ._server import Server
 from ._shortcuts import colorize, show
 from ._status import Counters, Diagnosis, counters, doctor
@@ -47,6 +49,7 @@ __all__ = [
     "Array",
     "Arrows",
     "Axes",
+    "Band",
     "Counters",
     "CudaError",
     "Curve",
@@ -66,6 +69,8 @@ __all__ = [
     "OpenClError",
     "OutOfMemoryError",
     "Recorder",
+    "ReferenceLine",
+    "ReferenceSpan",
     "RuleError",
     "Scatter",
     "Server",

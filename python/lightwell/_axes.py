@@ -3,11 +3,12 @@
 import datetime
 import threading
 import weakref
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypeVar, overload
 
 from . import _native
-from ._colors import Color, Colormap, parse_color, parse_colormap, parse_colors
+from ._bands import Band, take_band
+from ._colors import Color, Colormap, parse_classes, parse_color, parse_colormap, parse_colors
 from ._dates import parse_places
 from ._errors import ArgumentError
 from ._growing import Curve, Waterfall, start_curve
@@ -23,6 +24,7 @@ from ._layers import (
     is_number,
 )
 from ._operands import Operands, take_pair, take_picture, take_points, take_samples, take_values
+from ._references import ReferenceLine, ReferenceSpan
 from ._scales import Scales
 from ._steps import keep_for_step
 
@@ -158,13 +160,17 @@ class Axes:
         linear_width: float = 1,
         label: str = "",
         copy: Copy = True,
+        classes: Iterable[object] | None = None,
     ) -> Scatter:
         """Adds points: x and y of shape (N,), one array of shape (N, 2), or a complex one.
 
         `size` is a diameter, or (N,) of them; 0 colours one pixel, which is the fastest. `c` is
         (N,) values for the colormap, (N, 3) or (N, 4) colours, or a list of what `color` takes.
         `mode="density"` shows the number of points in each pixel, through `cmap` and `norm`.
+        With `classes`, a list of names, `c` holds indices into it, and each class has a colour and
+        an entry in the legend. `color` and `label` are then for points with any other number.
         """
+        classes = parse_classes(classes)
         if isinstance(c, str):
             color, c = c, None
         size, sizes = (size, None) if is_number(size) else (None, size)
@@ -310,6 +316,74 @@ class Axes:
         added = Text(native, self._state.scales if in_data_coordinates else None)
         self._state.scales.note_dates(dated)
         return added
+
+    def band(
+        self,
+        x: ArrayLike,
+        low: ArrayLike,
+        high: ArrayLike = None,
+        *,
+        color: Color | None = None,
+        alpha: float = 0.25,
+        label: str = "",
+        copy: Copy = True,
+    ) -> Band:
+        """Fills the area between two lines: `band(x, low, high)` or `band(low, high)`.
+
+        Each has shape (N,), and `low` or `high` may be one number. x rises or falls, and a NaN
+        makes a gap. By default the first band has the colour of the first line, and so on.
+        """
+        return self._add(Band, take_band(x, low, high), locals())
+
+    def hline(
+        self,
+        y: Coordinate,
+        *,
+        width: float = 1,
+        color: Color | None = None,
+        alpha: float = 1,
+        dashes: Dashes = "solid",
+        label: str = "",
+    ) -> ReferenceLine:
+        """Adds a horizontal line across the axes. Limits that follow the data include it."""
+        return ReferenceLine(self._state, "y", y, locals())
+
+    def vline(
+        self,
+        x: Coordinate,
+        *,
+        width: float = 1,
+        color: Color | None = None,
+        alpha: float = 1,
+        dashes: Dashes = "solid",
+        label: str = "",
+    ) -> ReferenceLine:
+        """As `hline`, for a vertical line."""
+        return ReferenceLine(self._state, "x", x, locals())
+
+    def hspan(
+        self,
+        low: Coordinate,
+        high: Coordinate,
+        *,
+        color: Color | None = None,
+        alpha: float = 0.15,
+        label: str = "",
+    ) -> ReferenceSpan:
+        """Shades the axes between two values of y, of which either may be infinite."""
+        return ReferenceSpan(self._state, "y", (low, high), locals())
+
+    def vspan(
+        self,
+        low: Coordinate,
+        high: Coordinate,
+        *,
+        color: Color | None = None,
+        alpha: float = 0.15,
+        label: str = "",
+    ) -> ReferenceSpan:
+        """As `hspan`, between two values of x."""
+        return ReferenceSpan(self._state, "x", (low, high), locals())
 
     def clear(self) -> None:
         """Removes every layer and text. Their handles then change nothing."""

@@ -6,6 +6,7 @@
 #include <lightwell/plot/borrow_tracker.hpp>
 
 #include "growing.hpp"
+#include "options/bands.hpp"
 #include "plotting.hpp"
 #include "steps.hpp"
 
@@ -53,12 +54,9 @@ BorrowTracker::Locate locator_of(const nb::tuple& given) {
 
 /// `spread(arrays, call)` calls `call` with the arguments that the layer's functions take.
 template <class Layer, class LayerOptions, class Spread, class Add>
-nb::class_<Held<Layer>> bind_layer(nb::module_& module, options::Kind kind, Spread spread,
-                                   Add add) {
+nb::class_<Held<Layer>> bind_layer(nb::module_& module, const char* name, Spread spread, Add add) {
     static constexpr bool takes_pairs = !std::is_same_v<Layer, Histogram>;
-    const std::string name(options::name_of(kind));
-    nb::class_<Held<Layer>> type(module, ("_" + name).c_str());
-    module.attr("layer_types")[name.c_str()] = type;
+    nb::class_<Held<Layer>> type(module, name);
     bind_layer_base(type);
     type.def_static("add", [=](Held<Axes>& axes, const nb::tuple& given, nb::handle dictionary) {
         const Arrays arrays = arrays_of(given, takes_pairs);
@@ -74,6 +72,15 @@ nb::class_<Held<Layer>> bind_layer(nb::module_& module, options::Kind kind, Spre
         const BorrowTracker tracker(locator_of(given));
         unlocked([&] { spread(arrays, [&](const auto&... data) { self->update(data...); }); });
     });
+    return type;
+}
+
+template <class Layer, class LayerOptions, class Spread, class Add>
+nb::class_<Held<Layer>> bind_layer(nb::module_& module, options::Kind kind, Spread spread,
+                                   Add add) {
+    const std::string name(options::name_of(kind));
+    auto type = bind_layer<Layer, LayerOptions>(module, ("_" + name).c_str(), spread, add);
+    module.attr("layer_types")[name.c_str()] = type;
     return type;
 }
 
@@ -143,6 +150,13 @@ void bind_layers(nb::module_& module) {
                                   [](Axes& axes, const auto&... all) { return axes.line(all...); });
     auto waterfall = bind_growing_layers(module);
     bind_colors(waterfall);
+    bind_layer<Band, BandOptions>(
+        module, "Band",
+        [](const Arrays& arrays, const auto& call) {
+            return arrays[2] ? call(*arrays[0], *arrays[1], *arrays[2])
+                             : call(*arrays[0], *arrays[1]);
+        },
+        [](Axes& axes, const auto&... all) { return axes.band(all...); });
     bind_layer<Arrows, ArrowsOptions>(
         module, Kind::arrows, one_or_two,
         [](Axes& axes, const auto&... all) { return axes.arrows(all...); });

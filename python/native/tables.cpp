@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "options/bands.hpp"
 #include "options/panels.hpp"
 #include "plotting.hpp"
 
@@ -48,6 +49,11 @@ nb::dict all_defaults_kept(const nb::dict& arguments) {
     options::for_each_kind(
         plots, [&](options::Kind kind, const auto& type) { add(options::name_of(kind), type); });
     add("figure", FigureOptions());
+    add("band", BandOptions());
+    add("hline", ReferenceLineOptions());
+    add("vline", ReferenceLineOptions());
+    add("hspan", ReferenceSpanOptions());
+    add("vspan", ReferenceSpanOptions());
     add("text", TextOptions());
     add("server", ServerOptions());
     add("viewer", ViewerOptions());

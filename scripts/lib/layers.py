@@ -10,7 +10,7 @@ MAY_USE: dict[str, set[str]] = {
     "gl": {"core"},
     "share": {"core", "kernel", "gl"},
     "plot": {"core", "kernel"},
-    "io": {"core"},
+    "io": {"core", "kernel"},
     "view": {"core", "kernel", "gl", "share", "plot", "io"},
 }
 # The parts of a layer, lowest first: its folders, and its files that are in none. A part may

@@ -90,6 +90,7 @@ inline constexpr auto table<ScatterOptions> = std::tuple{
     Option{"norm", &ScatterOptions::norm},
     Option{"linear_width", &ScatterOptions::linear_width},
     Option{"copy", &ScatterOptions::copy},
+    Option{"classes", &ScatterOptions::classes},
 };
 
 template <>

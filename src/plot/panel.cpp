@@ -82,6 +82,7 @@ void Panel::clear() {
     const auto lock = sync()->hold();
     roster_.clear();
     series_count_ = 0;
+    band_count_ = 0;
 }
 
 void Panel::set_scales(Scales scales) {

@@ -32,6 +32,8 @@ public:
     [[nodiscard]] std::int64_t claim_series_colors(std::int64_t count);
     /// Takes the lock itself. What `claim_series_colors` would give.
     [[nodiscard]] std::int64_t next_series_color() const;
+    /// The same for a band: those take the colours in a turn of their own.
+    [[nodiscard]] std::int64_t claim_band_color() { return band_count_++; }
     /// From any thread, without the lock.
     void set_title(std::string title) { captions_.title.set(*sync(), std::move(title)); }
     /// Takes the lock itself.
@@ -71,6 +73,7 @@ private:
     Scene& scene_;
     Layers layers_;
     std::int64_t series_count_ = 0;
+    std::atomic<std::int64_t> band_count_ = 0;
     Captions captions_;
     Axes2d axes_;
     Roster roster_;

@@ -7,7 +7,7 @@ from matplotlib import colormaps
 from oracle import DTYPES, FLOATS, assert_same, colours, noise, npy_header
 
 NAMES = ["viridis", "magma", "inferno", "plasma", "cividis"]
-NAMES += ["turbo", "twilight", "coolwarm", "jet", "gray"]
+NAMES += ["turbo", "twilight", "coolwarm", "jet", "gray", "RdBu", "tab10", "tab20"]
 COLORMAPS = NAMES + [f"{name}_r" for name in NAMES]
 SPECIAL = [np.nan, np.inf, -np.inf, 0.0, -0.0]
 

@@ -235,7 +235,7 @@ TEST(Colormaps, RefuseWhatTheyDoNotHave) {
     }
     EXPECT_TRUE(
         fails_with(ErrorKind::invalid_argument, "1 to 65536", [] { (void)Colormap(Colors{}); }));
-    EXPECT_EQ(Colormap::names().size(), 10);
+    EXPECT_EQ(Colormap::names().size(), 13);
 }
 
 TEST(Colormaps, NoneComesNearTheColourOfNan) {

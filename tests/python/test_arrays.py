@@ -79,7 +79,7 @@ def test_things_that_stand_for_arrays():
 
 def test_colormaps_from_matplotlib_and_from_lists():
     field = noise()
-    for cmap in ("RdBu", colormaps["tab10"]):
+    for cmap in ("PuOr", colormaps["tab10"]):
         same(lw.colorize(field, cmap), colours(field, cmap=cmap))
     pixels = lw.colorize([[0, 1, 2]], ["#10203040", (0, 1, 0), "blue"])
     same(pixels, [[[16, 32, 48, 64], [0, 255, 0, 255], [0, 0, 255, 255]]])

@@ -19,7 +19,9 @@ FUNCTIONS = {kind: getattr(lw.Axes, kind) for kind in LAYERS} | {
     "viewer": lw.Figure.show,
     "texture": lw.Figure.render_to_texture,
 }
-NOT_OPTIONS = {"self", "x", "y", "u", "v", "c", "texture", "where"} | {"window", "smooth"}
+NOT_OPTIONS = {"self", "x", "y", "u", "v", "c", "texture", "where"}
+NOT_OPTIONS |= {"low", "high", "window", "smooth"}
+FUNCTIONS |= {name: getattr(lw.Axes, name) for name in ("band", "hline", "vline", "hspan", "vspan")}
 
 FIELD = noise((500, 700))
 FIELD[100:200, 100:300] = np.nan
@@ -136,7 +138,9 @@ def test_defaults_draw_the_same(kind, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("kind", "name"), [(kind, name) for kind in LAYERS for name in TABLES[kind] if name != "copy"]
+    ("kind", "name"),
+    # Classes need an array of ids too, and test_classes.py tries them from C.
+    [(kind, name) for kind in LAYERS for name in TABLES[kind] if name not in ("copy", "classes")],
 )
 def test_an_option_has_one_effect(kind, name, tmp_path):
     sample = SAMPLES[name]

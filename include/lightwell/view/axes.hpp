@@ -6,10 +6,12 @@
 
 #include <lightwell/plot/axes_options.hpp>
 #include <lightwell/view/arrows.hpp>
+#include <lightwell/view/band.hpp>
 #include <lightwell/view/curve.hpp>
 #include <lightwell/view/histogram.hpp>
 #include <lightwell/view/image.hpp>
 #include <lightwell/view/line.hpp>
+#include <lightwell/view/reference.hpp>
 #include <lightwell/view/scatter.hpp>
 #include <lightwell/view/text.hpp>
 #include <lightwell/view/waterfall.hpp>
@@ -60,6 +62,19 @@ public:
 
     /// Adds text over the data. A newline starts another line.
     Text text(std::string text, const TextOptions& options = {});
+
+    /// Fills the area between two lines, each of shape (N,), or with no axes for a constant. x is
+    /// 0, 1, 2 and so on, or of shape (N,), rising or falling. A NaN or an infinity makes a gap.
+    Band band(const ArrayView& low, const ArrayView& high, const BandOptions& options = {});
+    Band band(const ArrayView& x, const ArrayView& low, const ArrayView& high,
+              const BandOptions& options = {});
+
+    /// Each adds a horizontal or vertical line, or a span, from one side of the axes to the other.
+    /// They hold no array, so they suit a figure on any device. They throw as their `update` does.
+    ReferenceLine hline(double y, const ReferenceLineOptions& options = {});
+    ReferenceLine vline(double x, const ReferenceLineOptions& options = {});
+    ReferenceSpan hspan(double from, double to, const ReferenceSpanOptions& options = {});
+    ReferenceSpan vspan(double from, double to, const ReferenceSpanOptions& options = {});
 
     /// Removes every layer and text. Their handles then change nothing.
     void clear();
