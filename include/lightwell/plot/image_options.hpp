@@ -78,6 +78,7 @@ struct ImageOptions {
     /// is, and a coarse overview. Other views are approximate until the next update. With no
     /// viewer open, an update waits for the GPU if the figure's limits follow points or lines.
     bool picture_only = false;
+    double opacity = 1;  ///< From 0 to 1: a factor on the alpha of every pixel.
 };
 
 /// Throws what `Figure::image` would throw for an array of this type and shape, without the array.

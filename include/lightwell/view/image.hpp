@@ -23,6 +23,9 @@ public:
     /// An empty limit follows the data.
     void set_range(std::optional<double> vmin, std::optional<double> vmax);
     void set_reduction(Reduction reduction);
+    /// Moves the image's edges, and with them any limits that follow the data. An empty extent goes
+    /// back to the indices. Throws `invalid_argument` for one with no finite width or height.
+    void set_extent(std::optional<ImageExtent> extent);
 
     /// The values at the ends of the colours, for the latest data. It is empty for an image with no
     /// colour bar, and if nothing sets either end. Where they follow data on a GPU, this waits.

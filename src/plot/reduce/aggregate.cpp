@@ -4,7 +4,7 @@
 #include <bit>
 
 #include "core/trace.hpp"
-#include "kernel/for_each.hpp"
+#include "kernel/bundle.hpp"
 #include "plot/reduce/aggregate_job.hpp"
 
 namespace lightwell::plot {
@@ -57,6 +57,26 @@ void run_blocks([[maybe_unused]] const core::Queue& queue, const AggregateJob& j
     aggregate_on_host(job);
 }
 
+/// Whether it is so little work that it can share a launch, and its mending another.
+bool is_small(const AggregateJob& job) {
+    constexpr std::int64_t most_elements = 1 << 20;
+    const std::int64_t elements =
+        (job.across.length() / fixed_one) * (job.down.length() / fixed_one);
+    return elements <= most_elements && job.parts == nullptr && Mender::takes_one_launch(job);
+}
+
+void run_small_jobs(const core::Queue& queue, std::span<const AggregateJob> jobs) {
+#if LIGHTWELL_WITH_CUDA
+    if (queue.is_cuda() && jobs.size() > 1) {
+        aggregate_floats_on_cuda(queue, jobs);
+        return;
+    }
+#endif
+    for (const AggregateJob& job : jobs) {
+        run_blocks(queue, job);
+    }
+}
+
 }  // namespace
 
 bool weighs_by_alpha(const Raster& raster, Reduction reduction) {
@@ -64,7 +84,7 @@ bool weighs_by_alpha(const Raster& raster, Reduction reduction) {
 }
 
 void Aggregator::run(const core::Queue& queue, const Raster& array, const AggregateRequest& request,
-                     SharedRange* range, const Mending& mending) {
+                     SharedRange* range, const Mending& mending, kernel::Bundle* bundle) {
     const core::TraceRange trace("aggregate");
     Raster raster = array;
     raster.channels = request.of_magnitude ? 1 : array.channels;
@@ -90,13 +110,18 @@ void Aggregator::run(const core::Queue& queue, const Raster& array, const Aggreg
     }
 
     mender_.prepare(queue, mending, job);
-    run_blocks(queue, job);
+    bundle = is_small(job) ? bundle : nullptr;
+    if (bundle != nullptr && raster.dtype == DType::float32 && !job.of_magnitude) {
+        bundle->add<run_small_jobs>(job);
+    } else {
+        run_blocks(queue, job);
+    }
     if (job.parts != nullptr && is_float) {
         kernel::for_each(queue, cells, MergeParts<float>{job});
     } else if (job.parts != nullptr) {
         kernel::for_each(queue, cells, MergeParts<double>{job});
     }
-    mender_.run(queue, mending, job);
+    mender_.run(queue, mending, job, bundle);
 
     const Raster planes{.data = values_.data(),
                         .dtype = dtype,

@@ -27,8 +27,9 @@ struct AggregateRequest {
 class Aggregator {
 public:
     /// Also widens `range`, unless it is null, by every finite element that a cell touches.
+    /// For a small array, the work may be left to the `bundle`.
     void run(const core::Queue& queue, const Raster& array, const AggregateRequest& request,
-             SharedRange* range, const Mending& mending = {});
+             SharedRange* range, const Mending& mending = {}, kernel::Bundle* bundle = nullptr);
 
     /// The last run's values, float32 or float64.
     [[nodiscard]] const Raster& result() const { return result_; }

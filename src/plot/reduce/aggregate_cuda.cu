@@ -1,6 +1,6 @@
 #include <cub/block/block_reduce.cuh>
 
-#include "kernel/launch.cuh"
+#include "kernel/bundle.cuh"
 #include "plot/reduce/aggregate_job.hpp"
 #include "plot/reduce/magnitude.hpp"
 
@@ -174,16 +174,14 @@ struct Widen {
     }
 };
 
-/// Magnitudes have a kernel for each `ValueOf`, which finds the element type at run time.
 template <class Element, bool OfMagnitude>
-__global__ void __launch_bounds__(block_threads, sizeof(kernel::ValueOf<Element>) == 4 ? 4 : 2)
-    aggregate_kernel(const __grid_constant__ AggregateJob job) {
+__device__ __forceinline__ void aggregate_block(const AggregateJob& job, int row_part) {
     using Value = kernel::ValueOf<Element>;
     using RangeReduce = cub::BlockReduce<Extremes<Value>, block_threads>;
     __shared__ ColumnTallies<Value> columns;
     __shared__ typename RangeReduce::TempStorage range_storage;
 
-    const Block block = job.block(blockIdx.x, blockIdx.y, blockIdx.z);
+    const Block block = job.block(blockIdx.x, blockIdx.y, row_part);
     const int lane = threadIdx.x & (job.lanes - 1);
     const int x = block.first_x + static_cast<int>(threadIdx.x >> (__ffs(job.lanes) - 1));
     const bool has_cell = x < block.first_x + block.cells;
@@ -214,7 +212,35 @@ __global__ void __launch_bounds__(block_threads, sizeof(kernel::ValueOf<Element>
     }
 }
 
+/// Magnitudes have a kernel for each `ValueOf`, which finds the element type at run time.
+template <class Element, bool OfMagnitude>
+__global__ void __launch_bounds__(block_threads, sizeof(kernel::ValueOf<Element>) == 4 ? 4 : 2)
+    aggregate_kernel(const __grid_constant__ AggregateJob job) {
+    aggregate_block<Element, OfMagnitude>(job, blockIdx.z);
+}
+
+__global__ void __launch_bounds__(block_threads, 4)
+    aggregate_floats_kernel(const __grid_constant__ kernel::Several<AggregateJob> jobs) {
+    const AggregateJob& job = jobs.own();
+    if (static_cast<int>(blockIdx.x) < job.blocks_across() &&
+        static_cast<int>(blockIdx.y) < job.down.count()) {
+        aggregate_block<float, false>(job, 0);
+    }
+}
+
 }  // namespace
+
+void aggregate_floats_on_cuda(const core::Queue& queue, std::span<const AggregateJob> jobs) {
+    using Jobs = std::span<const AggregateJob>;
+    kernel::for_each_several(jobs, [&](const kernel::Several<AggregateJob>& several, Jobs part) {
+        dim3 blocks(1, 1, static_cast<unsigned>(part.size()));
+        for (const AggregateJob& job : part) {
+            blocks.x = std::max<unsigned>(blocks.x, job.blocks_across());
+            blocks.y = std::max<unsigned>(blocks.y, job.down.count());
+        }
+        kernel::launch<aggregate_floats_kernel>(queue, blocks, block_threads, several);
+    });
+}
 
 void aggregate_on_cuda(const core::Queue& queue, const AggregateJob& job) {
     const dim3 blocks(job.blocks_across(), job.down.count(), job.row_parts);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <span>
 
 #include <lightwell/plot/image_options.hpp>
 
@@ -83,7 +84,7 @@ struct AggregateJob {
     bool infinities_spoil = false;  ///< Those that are infinite count too.
     void* spans = nullptr;  ///< Unless null, a `Value` a cell: the gap between its finite extremes.
 
-    [[nodiscard]] int blocks_across() const {
+    [[nodiscard]] LIGHTWELL_PORTABLE int blocks_across() const {
         return kernel::ceil_div(across.count(), cells_per_block) * column_parts * raster.channels;
     }
 
@@ -240,5 +241,7 @@ struct MergeParts {
 
 void aggregate_on_host(const AggregateJob& job);
 void aggregate_on_cuda(const core::Queue& queue, const AggregateJob& job);
+/// In few launches. Each job is of float32 elements, and has no parts or magnitudes.
+void aggregate_floats_on_cuda(const core::Queue& queue, std::span<const AggregateJob> jobs);
 
 }  // namespace lightwell::plot

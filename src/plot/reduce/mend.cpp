@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "kernel/for_each_prepared.hpp"
+#include "kernel/bundle.hpp"
 #include "plot/reduce/mend_kernels.hpp"
 
 namespace lightwell::plot {
@@ -51,7 +51,8 @@ float most_missing(const AggregateJob& job) {
 }
 
 template <class Value>
-void run_round(const core::Queue& queue, MendJob job, core::WorkMemory& moments) {
+void run_round(const core::Queue& queue, MendJob job, core::WorkMemory& moments,
+               kernel::Bundle* bundle) {
     const kernel::Grid cells{job.first.across.count(), job.first.down.count()};
     if (job.parts > 1) {
         moments.reserve(queue,
@@ -61,7 +62,7 @@ void run_round(const core::Queue& queue, MendJob job, core::WorkMemory& moments)
                                   MendCells<Value>{job});
         job.merges = true;
     }
-    kernel::for_each_prepared(queue, cells, MendCells<Value>{job});
+    kernel::for_each_bundled(queue, bundle, cells, MendCells<Value>{job}, 1);
 }
 
 }  // namespace
@@ -81,7 +82,13 @@ void Mender::prepare(const core::Queue& queue, const Mending& mending, Aggregate
     }
 }
 
-void Mender::run(const core::Queue& queue, const Mending& mending, const AggregateJob& job) {
+bool Mender::takes_one_launch(const AggregateJob& job) {
+    return !job.raster.is_masked && parts_of(job) == 1 &&
+           cells_of(job) <= kernel::most_bundled_points;
+}
+
+void Mender::run(const core::Queue& queue, const Mending& mending, const AggregateJob& job,
+                 kernel::Bundle* bundle) {
     if (!needs_mending(mending, job)) {
         return;
     }
@@ -96,10 +103,10 @@ void Mender::run(const core::Queue& queue, const Mending& mending, const Aggrega
     const auto round = is_float ? run_round<float> : run_round<double>;
     if (job.raster.is_masked) {
         mend.still_spoilt = count;
-        round(queue, mend, moments_);
+        round(queue, mend, moments_, nullptr);
         mend.still_spoilt = nullptr;
     }
-    round(queue, mend, moments_);
+    round(queue, mend, moments_, bundle);
 }
 
 }  // namespace lightwell::plot

@@ -7,6 +7,10 @@
 #include "plot/color/color_scale.hpp"
 #include "plot/data/zeroed.hpp"
 
+namespace lightwell::kernel {
+class Bundle;
+}
+
 namespace lightwell::plot {
 
 struct AggregateJob;
@@ -31,7 +35,12 @@ class Mender {
 public:
     /// Before the job runs: has it note what `run` needs.
     void prepare(const core::Queue& queue, const Mending& mending, AggregateJob& job);
-    void run(const core::Queue& queue, const Mending& mending, const AggregateJob& job);
+    /// A job that `takes_one_launch` may be left to the second round of a `bundle`.
+    void run(const core::Queue& queue, const Mending& mending, const AggregateJob& job,
+             kernel::Bundle* bundle);
+
+    /// If so, `run` also leaves it all to a bundle.
+    [[nodiscard]] static bool takes_one_launch(const AggregateJob& job);
 
 private:
     Zeroed<std::uint32_t> spoilt_;

@@ -4,6 +4,7 @@
 #include <array>
 #include <atomic>
 
+#include "kernel/bundle.hpp"
 #include "kernel/parallel.hpp"
 #include "plot/reduce/bin_edges.hpp"
 #include "plot/reduce/load_run.hpp"
@@ -130,6 +131,18 @@ void visit_value(const Samples& samples, const Visitor& visitor) {
     kernel::fits_float(samples.raster.dtype) ? visitor(0.0F) : visitor(0.0);
 }
 
+void widen_small_ranges(const core::Queue& queue, std::span<const RangeJob> jobs) {
+#if LIGHTWELL_WITH_CUDA
+    if (queue.is_cuda() && jobs.size() > 1) {
+        widen_ranges_on_cuda(queue, jobs);
+        return;
+    }
+#endif
+    for (const RangeJob& job : jobs) {
+        widen_range(queue, job.samples, job.floor, job.range);
+    }
+}
+
 }  // namespace
 
 Samples Samples::of(const Raster& raster, bool of_magnitude) {
@@ -164,6 +177,16 @@ void widen_range([[maybe_unused]] const core::Queue& queue, const Samples& sampl
     visit_value(samples, [&]<class Value>(Value) {
         scan<Value>(samples, [&] { return RangeFinder<Value>(floor, range); });
     });
+}
+
+void widen_range(const core::Queue& queue, const RangeJob& job, kernel::Bundle* bundle) {
+    const Raster& raster = job.samples.raster;
+    if (bundle != nullptr && !raster.empty() && kernel::fits_float(raster.dtype) &&
+        job.samples.lines() * raster.columns <= kernel::most_bundled_points) {
+        bundle->add<widen_small_ranges>(job);
+    } else {
+        widen_range(queue, job.samples, job.floor, job.range);
+    }
 }
 
 template <class Rule>

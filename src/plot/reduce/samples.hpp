@@ -1,12 +1,17 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 
 #include "core/queue.hpp"
 #include "plot/data/raster.hpp"
 #include "plot/data/value_range.hpp"
 
 // Passes over an array's elements in which their order does not matter.
+
+namespace lightwell::kernel {
+class Bundle;
+}
 
 namespace lightwell::plot {
 
@@ -36,6 +41,15 @@ struct Samples {
 void widen_range(const core::Queue& queue, const Samples& samples, double floor, SharedRange* range,
                  const std::uint64_t* only_if = nullptr);
 
+struct RangeJob {
+    Samples samples;
+    double floor;
+    SharedRange* range;
+};
+
+/// The same, but few samples may be left to the bundle, unless that is null.
+void widen_range(const core::Queue& queue, const RangeJob& job, kernel::Bundle* bundle);
+
 /// Adds each sample to one of `bins` counts, or to none, and their number to `counts[bins]`.
 /// `rule.binner<Value>()`, called on the device, gives a function from a value to its bin or -1.
 /// It is built for `EdgeRule`, `CutEdgeRule` and `DigitRule`, and only the last takes magnitudes.
@@ -45,6 +59,8 @@ void count_samples(const core::Queue& queue, const Samples& samples, const Rule&
 
 void widen_range_on_cuda(const core::Queue& queue, const Samples& samples, double floor,
                          SharedRange* range, const std::uint64_t* only_if);
+/// In few launches. A float holds every sample.
+void widen_ranges_on_cuda(const core::Queue& queue, std::span<const RangeJob> jobs);
 template <class Rule>
 void count_on_cuda(const core::Queue& queue, const Samples& samples, const Rule& rule, int bins,
                    std::uint64_t* counts);

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <type_traits>
 
-#include "kernel/launch.cuh"
+#include "kernel/bundle.cuh"
 #include "plot/reduce/bin_edges.hpp"
 #include "plot/reduce/magnitude.hpp"
 #include "plot/reduce/percentile_kernels.hpp"
@@ -80,12 +80,8 @@ __device__ __forceinline__ void scan(const Samples& samples, const Visit& visit)
 }
 
 template <class Value>
-__global__ void __launch_bounds__(threads, blocks_per_processor)
-    range_kernel(const __grid_constant__ Samples samples, Value floor, SharedRange* range,
-                 const std::uint64_t* only_if) {
-    if (only_if != nullptr && *only_if == 0) {
-        return;
-    }
+__device__ __forceinline__ void widen_by_share(const Samples& samples, Value floor,
+                                               SharedRange* range) {
     Extremes<Value> finite;
     scan<Value, true>(samples, [&](const auto& values) {
 #pragma unroll
@@ -102,6 +98,21 @@ __global__ void __launch_bounds__(threads, blocks_per_processor)
     if (threadIdx.x % warp == 0) {
         range->include(finite);
     }
+}
+
+template <class Value>
+__global__ void __launch_bounds__(threads, blocks_per_processor)
+    range_kernel(const __grid_constant__ Samples samples, Value floor, SharedRange* range,
+                 const std::uint64_t* only_if) {
+    if (only_if == nullptr || *only_if != 0) {
+        widen_by_share(samples, floor, range);
+    }
+}
+
+__global__ void __launch_bounds__(threads, blocks_per_processor)
+    ranges_kernel(const __grid_constant__ kernel::Several<RangeJob> jobs) {
+    const RangeJob& job = jobs.own();
+    widen_by_share(job.samples, static_cast<float>(job.floor), job.range);
 }
 
 /// A block counts in shared memory, where a warp's increments of one bin cost no more than one.
@@ -189,6 +200,17 @@ void widen_range_on_cuda(const core::Queue& queue, const Samples& samples, doubl
         kernel::launch<range_kernel<double>>(queue, blocks, threads, samples, floor, range,
                                              only_if);
     }
+}
+
+void widen_ranges_on_cuda(const core::Queue& queue, std::span<const RangeJob> jobs) {
+    using Jobs = std::span<const RangeJob>;
+    kernel::for_each_several(jobs, [&](const kernel::Several<RangeJob>& several, Jobs part) {
+        dim3 blocks(1, 1, static_cast<unsigned>(part.size()));
+        for (const RangeJob& job : part) {
+            blocks.x = std::max(blocks.x, blocks_for(queue, job.samples));
+        }
+        kernel::launch<ranges_kernel>(queue, blocks, threads, several);
+    });
 }
 
 template <class Rule>

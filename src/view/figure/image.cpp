@@ -13,7 +13,7 @@ namespace {
 void change_options(const std::shared_ptr<plot::ImageLayer>& layer,
                     const std::function<void(ImageOptions&)>& edit) {
     layer->ask_for(edit);
-    layer->sync().change(layer, [](plot::ImageLayer& alive) { alive.take_asked_options(); });
+    layer->sync().change(layer, [edit](plot::ImageLayer& alive) { alive.change_options(edit); });
 }
 
 }  // namespace
@@ -36,14 +36,18 @@ void Image::set_colormap(const Colormap& colormap) {
 }
 
 void Image::set_range(std::optional<double> vmin, std::optional<double> vmax) {
-    change_options(layer_, [&](ImageOptions& options) {
+    change_options(layer_, [=](ImageOptions& options) {
         options.vmin = vmin;
         options.vmax = vmax;
     });
 }
 
 void Image::set_reduction(Reduction reduction) {
-    change_options(layer_, [&](ImageOptions& options) { options.reduction = reduction; });
+    change_options(layer_, [=](ImageOptions& options) { options.reduction = reduction; });
+}
+
+void Image::set_extent(std::optional<ImageExtent> extent) {
+    change_options(layer_, [=](ImageOptions& options) { options.extent = extent; });
 }
 
 std::optional<Interval> Image::range() const {

@@ -1,5 +1,6 @@
 // The plain kernels of images, built for CUDA.
 
+#include "kernel/bundle.cuh"
 #include "kernel/for_each.cuh"
 #include "kernel/for_each_prepared.cuh"
 #include "plot/layers/image/shade_deep.hpp"
@@ -17,3 +18,6 @@ LIGHTWELL_CUDA_KERNEL(lightwell::plot::ShadeColors<true>);
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::ShadeDirections);
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::ShadeComplex);
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::PickElements);
+LIGHTWELL_CUDA_BUNDLED_KERNEL(lightwell::plot::ShadeField<float>);
+LIGHTWELL_CUDA_BUNDLED_KERNEL(lightwell::plot::ShadeField<double>);
+LIGHTWELL_CUDA_BUNDLED_KERNEL(lightwell::plot::ShadeNarrowColors);

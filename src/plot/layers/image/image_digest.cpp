@@ -1,31 +1,10 @@
 #include "plot/layers/image/image_digest.hpp"
 
-#include <algorithm>
-
 #include "kernel/for_each.hpp"
+#include "plot/layers/image/overview.hpp"
 #include "plot/reduce/pick.hpp"
 
 namespace lightwell::plot {
-namespace {
-
-Interval share_of(const AxisMap& map, std::int64_t elements) {
-    // A placement's last cell may end a hair short.
-    const auto fraction = [total = elements * fixed_one](Fixed position) {
-        return position + 1 >= total ? 1
-                                     : static_cast<double>(position) / static_cast<double>(total);
-    };
-    return {fraction(map.begin()), fraction(map.begin() + map.length())};
-}
-
-PlacedImage place_overview(const Raster& array, const ImageOptions& options) {
-    constexpr std::int64_t longest_side = 1024;
-    const Rect all{0, 0, static_cast<int>(std::min(array.distinct().columns, longest_side)),
-                   static_cast<int>(std::min(array.distinct().rows, longest_side))};
-    return PlacedImage::within(all, array, {{0, double(all.width)}, {0, double(all.height)}},
-                               options);
-}
-
-}  // namespace
 
 void ImageDigest::Part::keep(const core::Queue& queue, const Raster& array,
                              const PlacedImage& placed, const ImageOptions& options,

@@ -6,8 +6,9 @@
 #include "core/array_layout.hpp"
 #include "core/errors.hpp"
 #include "core/trace.hpp"
-#include "kernel/for_each.hpp"
+#include "kernel/bundle.hpp"
 #include "plot/data/probe.hpp"
+#include "plot/layers/image/overview.hpp"
 #include "plot/layers/image/shade_hue.hpp"
 #include "plot/xy/image_shape.hpp"
 
@@ -38,15 +39,14 @@ void ImageLayer::ask_for(const std::function<void(ImageOptions&)>& edit) {
     ImageOptions options = asked_;
     edit(options);
     check_image_colors(last_array_, options);
+    (void)FieldFrame(options.extent, options.origin);
     asked_ = std::move(options);
 }
 
-void ImageLayer::take_asked_options() {
-    const std::scoped_lock lock(asked_mutex_);
-    colors_.set_range(asked_.vmin, asked_.vmax);
-    const Colormap colormap = options_.colormap;
-    options_ = asked_;
-    options_.colormap = colormap;
+void ImageLayer::change_options(const std::function<void(ImageOptions&)>& edit) {
+    edit(options_);
+    colors_.set_range(options_.vmin, options_.vmax);
+    frame_ = FieldFrame(options_.extent, options_.origin);
 }
 
 void ImageLayer::set_colormap(const Colormap& colormap) {
@@ -55,14 +55,20 @@ void ImageLayer::set_colormap(const Colormap& colormap) {
 }
 
 Digesting ImageLayer::digesting(const Plan& plan) const {
-    return [this, viewport = plan.viewport, options = options_](
-               const core::Queue& queue, std::span<const Input> inputs, Parcel& parcel) {
+    return [this, plan, options = options_](const core::Queue& queue, std::span<const Input> inputs,
+                                            Parcel& parcel) {
         const Raster array = raster_of(inputs.front().operand);
+        // An extent that has just been set may still wait for its step. Limits that follow it
+        // leave the image where it is, but among fixed ones it will have moved.
+        std::unique_lock lock(asked_mutex_);
+        const FieldFrame frame(plan.follows_data ? options.extent : asked_.extent, options.origin);
+        lock.unlock();
+        const Viewport& viewport = plan.viewport;
         const PlacedImage placed =
             viewport.area.empty()
                 ? PlacedImage{}
-                : PlacedImage::within(viewport.area, array,
-                                      in_pixels(frame_.edges(array), viewport), options);
+                : PlacedImage::within(viewport.area, array, in_pixels(frame.edges(array), viewport),
+                                      options);
         auto& digest = parcel.digest_as<ImageDigest>();
         digest.take(queue, array, placed, options);
         parcel.arrays.operands = {digest.overview().tile.values.operand()};
@@ -107,8 +113,8 @@ PlacedImage ImageLayer::place_in_view() const {
 }
 
 bool ImageLayer::replaces(const Surface& surface) const {
-    if (surface.is_blank) {
-        return true;
+    if (surface.is_blank || options_.opacity < 1) {
+        return surface.is_blank;
     }
     const Raster array = source().original();
     // A masked element has the colour that NaN has without a background.
@@ -127,22 +133,24 @@ bool ImageLayer::needs_range() {
            !ranged_.holds(source().version());
 }
 
-void ImageLayer::find_range(const core::Queue& queue) {
+void ImageLayer::find_range(const core::Queue& queue, kernel::Bundle* bundle) {
     ranged_.update(source().version(), [&] {
         if (const auto* digest = source().digest<ImageDigest>()) {
             colors_.copy_found_range(queue, digest->range());
         } else {
             find_image_range(queue, source().raster(), options_, percentiles_,
-                             colors_.reset_found_range(queue));
+                             colors_.reset_found_range(queue), bundle);
         }
     });
 }
 
-void ImageLayer::reduce(const core::Queue& queue, const PlacedImage& placed) {
+void ImageLayer::reduce(const core::Queue& queue, const PlacedImage& placed,
+                        kernel::Bundle* bundle) {
     const std::uint64_t version = source().version();
     const Shrinking shrinking = Shrinking::of(source().raster(), options_);
     const auto run = [&](SharedRange* to_widen) {
-        reducer_.run(queue, source().raster(), placed, options_, {colors_.found_range(), to_widen});
+        reducer_.run(queue, source().raster(), placed, options_, {colors_.found_range(), to_widen},
+                     bundle);
     };
     reduced_.update({version, placed.x.cells, placed.y.cells, shrinking}, [&] {
         if (needs_range() && finds_range_by_reducing(placed, options_)) {
@@ -172,7 +180,7 @@ ColorScale ImageLayer::color_scale(const core::Queue& queue, bool has_background
 }
 
 std::optional<Interval> ImageLayer::fetch_range() {
-    Extremes<double> limits;
+    std::optional<Interval> range;
     read_now([&](const core::Queue& queue) {
         if (color_mapping() == nullptr) {
             return;
@@ -180,15 +188,9 @@ std::optional<Interval> ImageLayer::fetch_range() {
         if (needs_range()) {
             find_range(queue);
         }
-        ColorScale scale = color_scale(queue, false);
-        SharedRange found{};
-        if (colors_.follows_data()) {
-            core::download(queue, &found, scale.found, sizeof found);
-        }
-        scale.found = &found;
-        limits = scale.limits();
+        range = fetch_limits(queue, color_scale(queue, false));
     });
-    return limits.empty() ? std::nullopt : std::optional(Interval{limits.low, limits.high});
+    return range;
 }
 
 ColorShading ImageLayer::color_shading(const Painting& painting) const {
@@ -218,11 +220,17 @@ void ImageLayer::aggregate(const Surface& surface) {
         digest != nullptr && !placed.rect.empty() &&
         (digest->detail() == nullptr ||
          !digest->detail()->serves(placed, Shrinking::of(source().original(), options_))));
+    if (surface.bundle != nullptr) {
+        surface.bundle->if_abandoned([this] {
+            reduced_.forget();
+            ranged_.forget();
+        });
+    }
     if (digest == nullptr && placed.reduces) {
-        reduce(surface.queue, placed);
+        reduce(surface.queue, placed, surface.bundle);
     }
     if (needs_range()) {
-        find_range(surface.queue);
+        find_range(surface.queue, surface.bundle);
     }
     if (source().original().channels > 2 && options_.kind != ImageKind::direction) {
         watch_colors(surface.queue);
@@ -243,18 +251,19 @@ void ImageLayer::paint(const Surface& surface, const std::optional<ColorScale>& 
                             is_smooth && !placed.y.reduces,
                             weighs_by_alpha(tile.values, tile.reduction),
                             colors_.nan_color(surface.has_background),
-                            colors_.mask_color()};
+                            colors_.mask_color(),
+                            static_cast<float>(options_.opacity)};
     const kernel::Grid grid{placed.rect.width, placed.rect.height};
     if (scale && is_complex()) {
         ShadeComplex shader{painting, painting, tile.reduction == Reduction::mean, *scale};
         shader.magnitudes.raster = tile.magnitudes;
         kernel::for_each(queue, grid, shader);
     } else if (scale) {
-        plot::shade(queue, FieldShading{painting, *scale});
+        plot::shade(queue, FieldShading{painting, *scale}, surface.bundle);
     } else if (options_.kind == ImageKind::direction) {
         kernel::for_each(queue, grid, ShadeDirections{painting});
     } else {
-        plot::shade(queue, color_shading(painting));
+        plot::shade(queue, color_shading(painting), surface.bundle);
     }
 }
 
@@ -262,16 +271,10 @@ void ImageLayer::paint_roughly(const Surface& surface, const std::optional<Color
                                const ImageDigest& digest) const {
     const Limits edges = edges_in_pixels();
     const auto paint_part = [&](const ImageDigest::Part& part, const Rect& clip) {
-        const auto along = [](Interval whole, Interval share) {
-            return Interval{std::lerp(whole.from, whole.to, share.from),
-                            std::lerp(whole.from, whole.to, share.to)};
-        };
         const PlacedImage placed =
             clip.empty()
                 ? PlacedImage{}
-                : PlacedImage::within(clip, part.tile.values,
-                                      {along(edges.x, part.share.x), along(edges.y, part.share.y)},
-                                      options_);
+                : PlacedImage::within(clip, part.tile.values, part_of(edges, part.share), options_);
         if (!placed.rect.empty()) {
             paint(surface, scale, part.tile, placed, placed.x.pixels, placed.y.pixels);
         }
@@ -279,14 +282,7 @@ void ImageLayer::paint_roughly(const Surface& surface, const std::optional<Color
     };
     const Rect all = place_in_view().rect;
     const Rect hole = digest.detail() != nullptr ? paint_part(*digest.detail(), all) : Rect{};
-    if (hole.empty()) {
-        paint_part(digest.overview(), all);
-        return;
-    }
-    for (const Rect& side : {Rect{all.x, all.y, all.width, hole.y - all.y},
-                             {all.x, hole.bottom(), all.width, all.bottom() - hole.bottom()},
-                             {all.x, hole.y, hole.x - all.x, hole.height},
-                             {hole.right(), hole.y, all.right() - hole.right(), hole.height}}) {
+    for (const Rect& side : sides_around(hole, all)) {
         paint_part(digest.overview(), side);
     }
 }

@@ -22,7 +22,8 @@ public:
     void set_colormap(const Colormap& colormap);
     /// Without the lock. Throws if the edited options do not suit the last array.
     void ask_for(const std::function<void(ImageOptions&)>& edit);
-    void take_asked_options();
+    /// Makes an edit that has been asked for.
+    void change_options(const std::function<void(ImageOptions&)>& edit);
     /// Takes the lock itself, and may wait.
     [[nodiscard]] std::optional<Interval> fetch_range();
 
@@ -43,9 +44,9 @@ private:
     [[nodiscard]] PlacedImage place_in_view() const;
     [[nodiscard]] bool replaces(const Surface& surface) const;
     [[nodiscard]] bool needs_range();
-    void find_range(const core::Queue& queue);
+    void find_range(const core::Queue& queue, kernel::Bundle* bundle = nullptr);
     /// Brings the aggregate up to date, and the range too where one pass can find both.
-    void reduce(const core::Queue& queue, const PlacedImage& placed);
+    void reduce(const core::Queue& queue, const PlacedImage& placed, kernel::Bundle* bundle);
     [[nodiscard]] ColorScale color_scale(const core::Queue& queue, bool has_background);
     [[nodiscard]] ColorShading color_shading(const Painting& painting) const;
     void watch_colors(const core::Queue& queue);
@@ -58,12 +59,12 @@ private:
                        const ImageDigest& digest) const;
 
     /// What `update` and the setters go by, since they do not hold the scene's lock.
-    std::mutex asked_mutex_;
+    mutable std::mutex asked_mutex_;
     ImageOptions asked_;
     Raster last_array_;
 
     ImageOptions options_;
-    const FieldFrame frame_;
+    FieldFrame frame_;
     ColorMapping colors_;
 
     ImageReducer reducer_;

@@ -26,7 +26,8 @@ Limits in_pixels(const Limits& edges, const Viewport& viewport) {
 }
 
 void ImageReducer::run(const core::Queue& queue, const Raster& array, const PlacedImage& placed,
-                       const ImageOptions& options, const ColorRange& range) {
+                       const ImageOptions& options, const ColorRange& range,
+                       kernel::Bundle* bundle) {
     const bool is_complex = options.kind == ImageKind::complex;
     const Shrinking shrinking = Shrinking::of(array, options);
     Mending mending{Spoilt::mended_if_many};
@@ -39,12 +40,12 @@ void ImageReducer::run(const core::Queue& queue, const Raster& array, const Plac
                          .spacing = {options.norm}};
     }
     first_.run(queue, array, {placed.x.cells, placed.y.cells, shrinking.reduction, is_complex},
-               range.to_widen, mending);
+               range.to_widen, mending, bundle);
     tile_ = {first_.result(), {}, shrinking.reduction};
     if (is_complex) {
         // The magnitudes decide which pixels are NaN.
         complex_means_.run(queue, array, {placed.x.cells, placed.y.cells}, nullptr,
-                           {Spoilt::mended});
+                           {Spoilt::mended}, bundle);
         tile_ = {complex_means_.result(), first_.result(), shrinking.reduction};
     }
 }
@@ -54,15 +55,25 @@ bool finds_range_by_reducing(const PlacedImage& placed, const ImageOptions& opti
            options.norm != Norm::log;
 }
 
+std::optional<Interval> fetch_limits(const core::Queue& queue, ColorScale scale) {
+    SharedRange found{};
+    if (!(scale.has_vmin && scale.has_vmax)) {
+        core::download(queue, &found, scale.found, sizeof found);
+    }
+    scale.found = &found;
+    const Extremes<double> limits = scale.limits();
+    return limits.empty() ? std::nullopt : std::optional(Interval{limits.low, limits.high});
+}
+
 void find_image_range(const core::Queue& queue, const Raster& array, const ImageOptions& options,
-                      PercentileFinder& percentiles, SharedRange* range) {
+                      PercentileFinder& percentiles, SharedRange* range, kernel::Bundle* bundle) {
     const core::TraceRange trace("find range");
     const Samples samples = Samples::of(array, options.kind == ImageKind::complex);
     const double floor = options.norm == Norm::log ? 0 : -std::numeric_limits<double>::infinity();
     if (options.percentiles) {
         percentiles.run(queue, samples, *options.percentiles, floor, range);
     } else {
-        widen_range(queue, samples, floor, range);
+        widen_range(queue, {samples, floor, range}, bundle);
     }
 }
 

@@ -44,9 +44,10 @@ struct ColorRange {
 
 class ImageReducer {
 public:
-    /// `placed` reduces.
+    /// `placed` reduces. The work may be left to the `bundle`.
     void run(const core::Queue& queue, const Raster& array, const PlacedImage& placed,
-             const ImageOptions& options, const ColorRange& range);
+             const ImageOptions& options, const ColorRange& range,
+             kernel::Bundle* bundle = nullptr);
 
     /// That of the last run.
     [[nodiscard]] const Tile& tile() const { return tile_; }
@@ -60,7 +61,11 @@ private:
 /// Whether reducing finds the range of the colours too, in the same pass.
 [[nodiscard]] bool finds_range_by_reducing(const PlacedImage& placed, const ImageOptions& options);
 
+/// Empty if nothing sets either end. It waits unless both were given.
+[[nodiscard]] std::optional<Interval> fetch_limits(const core::Queue& queue, ColorScale scale);
+
 void find_image_range(const core::Queue& queue, const Raster& array, const ImageOptions& options,
-                      PercentileFinder& percentiles, SharedRange* range);
+                      PercentileFinder& percentiles, SharedRange* range,
+                      kernel::Bundle* bundle = nullptr);
 
 }  // namespace lightwell::plot

@@ -25,6 +25,7 @@ struct Painting {
     bool is_weighted_by_alpha = false;  ///< The raster's colours are multiplied by their alpha.
     Pixel nan_color = 0;
     Pixel mask_color = 0;
+    float opacity = 1;  ///< A factor on the alpha of every colour.
 
     [[nodiscard]] LIGHTWELL_PORTABLE bool interpolates() const {
         return interpolates_x || interpolates_y;
@@ -79,6 +80,9 @@ struct Painting {
     }
 
     LIGHTWELL_PORTABLE void put(std::int64_t px, std::int64_t py, Pixel pixel) const {
+        if (opacity < 1) {
+            pixel = with_coverage(pixel, static_cast<unsigned>(lroundf(opacity * 255)));
+        }
         if (replaces) {
             canvas.bytes.at(px, py) = pixel;
         } else {
@@ -87,7 +91,8 @@ struct Painting {
     }
 
     /// Only if the canvas `is_deep`.
-    LIGHTWELL_PORTABLE void put(std::int64_t px, std::int64_t py, const DeepColor& color) const {
+    LIGHTWELL_PORTABLE void put(std::int64_t px, std::int64_t py, DeepColor color) const {
+        color.levels[3] *= opacity;
         replaces ? canvas.set(px, py, color) : canvas.blend(px, py, color);
     }
 

@@ -51,7 +51,8 @@ void shade_run(const FieldShading& field, const Normalizer& normalizer, int y, i
                                         raster.column_stride, count, buffer.data());
     find_indices(normalizer, values, count, indices.data());
 
-    if (painting.replaces && !raster.is_masked && right - left == end - 1 - begin) {
+    if (painting.replaces && painting.opacity == 1 && !raster.is_masked &&
+        right - left == end - 1 - begin) {
         Pixel* pixels = &painting.canvas.bytes.at(begin, y);
         for (int at = 0; at < count; ++at) {
             pixels[at] = scale.color(indices[at]);
@@ -85,7 +86,7 @@ void shade_on_host(const FieldShading& field) {
 
 }  // namespace
 
-void shade(const core::Queue& queue, const FieldShading& field) {
+void shade(const core::Queue& queue, const FieldShading& field, kernel::Bundle* bundle) {
     const Painting& painting = field.painting;
     const bool skips_elements = std::abs(painting.x.length()) > painting.x.count() * fixed_one;
     const kernel::Grid grid{painting.canvas.bytes.width, painting.canvas.bytes.height};
@@ -97,13 +98,13 @@ void shade(const core::Queue& queue, const FieldShading& field) {
     } else if (!queue.is_cuda() && !skips_elements) {
         (is_narrow ? shade_on_host<float> : shade_on_host<double>)(field);
     } else if (is_narrow) {
-        kernel::for_each_prepared(queue, grid, ShadeField<float>{field});
+        kernel::for_each_bundled(queue, bundle, grid, ShadeField<float>{field});
     } else {
-        kernel::for_each_prepared(queue, grid, ShadeField<double>{field});
+        kernel::for_each_bundled(queue, bundle, grid, ShadeField<double>{field});
     }
 }
 
-void shade(const core::Queue& queue, const ColorShading& colors) {
+void shade(const core::Queue& queue, const ColorShading& colors, kernel::Bundle* bundle) {
     const DeepCanvas& canvas = colors.painting.canvas;
     const kernel::Grid grid{canvas.bytes.width, canvas.bytes.height};
     if (canvas.is_deep()) {
@@ -111,7 +112,7 @@ void shade(const core::Queue& queue, const ColorShading& colors) {
     } else if (colors.painting.interpolates()) {
         kernel::for_each(queue, grid, ShadeColors<true>{colors});
     } else if (queue.is_cuda() && kernel::fits_float(colors.painting.raster.dtype)) {
-        kernel::for_each(queue, grid, ShadeNarrowColors{colors});
+        kernel::for_each_bundled(queue, bundle, grid, ShadeNarrowColors{colors});
     } else {
         kernel::for_each(queue, grid, ShadeColors<false>{colors});
     }

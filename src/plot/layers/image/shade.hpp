@@ -2,7 +2,7 @@
 
 #include <type_traits>
 
-#include "core/queue.hpp"
+#include "kernel/bundle.hpp"
 #include "plot/color/quick_colors.hpp"
 #include "plot/layers/image/byte_scale.hpp"
 #include "plot/layers/image/painting.hpp"
@@ -115,7 +115,8 @@ struct ShadeNarrowColors : ColorShading {
 };
 
 /// Interpolates if the painting does. The CPU has a faster way to the pixels of `ShadeField`.
-void shade(const core::Queue& queue, const FieldShading& field);
-void shade(const core::Queue& queue, const ColorShading& colors);
+/// A small picture may be left to the `bundle`.
+void shade(const core::Queue& queue, const FieldShading& field, kernel::Bundle* bundle = nullptr);
+void shade(const core::Queue& queue, const ColorShading& colors, kernel::Bundle* bundle = nullptr);
 
 }  // namespace lightwell::plot
