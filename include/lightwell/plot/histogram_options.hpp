@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include <lightwell/plot/axes_options.hpp>
 #include <lightwell/plot/color.hpp>
@@ -22,6 +23,10 @@ struct HistogramOptions {
     std::string label{};        ///< For the legend.
     bool copy = true;           ///< As `ImageOptions::copy`.
     bool picture_only = false;  ///< As `ImageOptions::picture_only`.
+    /// In place of `bins` and `range`: at least two edges, finite and in order, with any gaps.
+    std::vector<double> edges{};
+    /// In place of `range`: two percentiles of the finite elements, from 0 to 100.
+    std::optional<Interval> percentiles{};
 };
 
 }  // namespace lightwell

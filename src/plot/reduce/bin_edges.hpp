@@ -31,6 +31,13 @@ LIGHTWELL_PORTABLE int last_bin_where(const double* edges, int bins, const Predi
     return first;
 }
 
+/// The first and the last integer in a range, or if it has none, the next one.
+LIGHTWELL_PORTABLE Extremes<double> levels_within(const Extremes<double>& range) {
+    return range.empty()
+               ? range
+               : Extremes<double>{ceil(range.low), fmax(floor(range.high), ceil(range.low))};
+}
+
 /// Estimates a value's bin by arithmetic, and looks at an edge only where that could mislead.
 template <class Value>
 struct EdgeBinner {
@@ -106,10 +113,18 @@ struct CutEdgeRule {
 
     EdgeRule whole;
     double most;
+    /// In place of `most`, it ends with the bin that holds the last of the data's `levels_within`.
+    bool follows_data = false;
 
     template <class Value>
     [[nodiscard]] LIGHTWELL_PORTABLE Binner<Value> binner() const {
-        return {whole.binner<Value>(), static_cast<Value>(most)};
+        return {whole.binner<Value>(), static_cast<Value>(follows_data ? end_of_data() : most)};
+    }
+
+    [[nodiscard]] LIGHTWELL_PORTABLE double end_of_data() const {
+        const double last = levels_within(whole.facts->data.get()).high;
+        const auto is_passed = [=](double left) { return left <= last; };
+        return whole.edges[last_bin_where(whole.edges, whole.bins, is_passed) + 1];
     }
 };
 
@@ -132,6 +147,8 @@ struct PlaceEdges {
     Precision precision;  ///< Of NumPy's edges: the array's own, or float64 for integers.
     bool counts_in_float;
     bool fits_levels;  ///< Each bin holds the same number of integers, and the last may be spare.
+    /// The data's range is that of two percentiles, which NumPy would be given as a range.
+    bool has_percentiles;
 
     LIGHTWELL_PORTABLE void operator()(std::int64_t x, std::int64_t /*y*/) const {
         const auto index = static_cast<int>(x);
@@ -163,7 +180,7 @@ private:
     }
 
     [[nodiscard]] LIGHTWELL_PORTABLE double wanted_edge(int index) const {
-        const Extremes<double> ends = facts->data.get();
+        const Extremes<double> ends = levels_within(facts->data.get());
         if (!fits_levels || ends.empty()) {
             return numpy_edge(index);
         }
@@ -173,8 +190,9 @@ private:
 
     /// `numpy.linspace`, rounding for rounding. It works in the type of its ends.
     [[nodiscard]] LIGHTWELL_PORTABLE double numpy_edge(int index) const {
-        const Precision working =
-            has_range || facts->data.get().empty() ? Precision::float64 : precision;
+        const Precision working = has_range || has_percentiles || facts->data.get().empty()
+                                      ? Precision::float64
+                                      : precision;
         const auto fit = [working](double value) { return rounded_to(working, value); };
         const auto [first, last] = outer_edges(working);
         const double width = fit(fit(last - first) / fit(bins));

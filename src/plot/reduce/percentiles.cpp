@@ -2,12 +2,21 @@
 
 #include <algorithm>
 
+#include "core/errors.hpp"
 #include "core/trace.hpp"
 #include "kernel/elements.hpp"
 #include "kernel/for_each.hpp"
 #include "plot/reduce/percentile_kernels.hpp"
 
 namespace lightwell::plot {
+
+void check_percentiles(Interval percentiles) {
+    if (const auto [low, high] = percentiles; !(low >= 0 && low <= high && high <= 100)) {
+        core::fail(ErrorKind::invalid_argument,
+                   "percentiles are from 0 to 100, the lower first, and these are {} and {}", low,
+                   high);
+    }
+}
 
 void PercentileFinder::run(const core::Queue& queue, const Samples& samples, Interval percentiles,
                            double floor, SharedRange* range) {

@@ -7,6 +7,9 @@
 
 namespace lightwell::plot {
 
+/// Throws `invalid_argument` unless they are from 0 to 100, and in order.
+void check_percentiles(Interval percentiles);
+
 /// Finds percentiles exactly, in 3 passes over the data, or 6 for types that are computed with as
 /// doubles, and with under 500 kB of memory. It does not wait.
 class PercentileFinder {

@@ -23,7 +23,7 @@ constexpr std::int64_t most_bins = 1 << 20;
 constexpr int repeats_axis = 3;
 
 struct HistogramDigest final : Digest {
-    core::WorkMemory memory;
+    BinMemory memory;
     Bars bars;
 };
 
@@ -74,11 +74,45 @@ std::optional<WholeLevels> whole_levels(Interval range, int bins) {
     return WholeLevels{static_cast<int>(count), {first - 0.5, first - 0.5 + each * count}};
 }
 
+void check_given_edges(const std::vector<double>& edges) {
+    for (std::size_t index = 0; index < edges.size(); ++index) {
+        if (!std::isfinite(edges[index])) {
+            core::fail(ErrorKind::invalid_argument,
+                       "a histogram's edges must be finite, and edge {} is {}", index,
+                       edges[index]);
+        }
+        if (index > 0 && edges[index] < edges[index - 1]) {
+            core::fail(ErrorKind::invalid_argument,
+                       "a histogram's edges must be in order, and {} comes after {}", edges[index],
+                       edges[index - 1]);
+        }
+    }
+    if (edges.front() == edges.back()) {
+        core::fail(ErrorKind::invalid_argument,
+                   "a histogram needs at least two edges that differ, and has only {}",
+                   edges.front());
+    }
+}
+
 }  // namespace
 
 HistogramLayer::HistogramLayer(std::shared_ptr<SceneSync> sync, const HistogramOptions& options)
     : Layer2d(std::move(sync), keeping_of(options.copy, options.picture_only)), options_(options) {
-    if (const std::int64_t bins = options.bins.value_or(1); bins < 1 || bins > most_bins) {
+    const bool has_edges = !options.edges.empty();
+    if (has_edges && (options.bins || options.range || options.percentiles)) {
+        core::fail(ErrorKind::invalid_argument,
+                   "a histogram with edges takes no range, percentiles or number of bins");
+    }
+    if (options.range && options.percentiles) {
+        core::fail(ErrorKind::invalid_argument,
+                   "a histogram takes a range or percentiles, and not both");
+    }
+    if (has_edges) {
+        check_given_edges(options.edges);
+    }
+    check_percentiles(options.percentiles.value_or(Interval{}));
+    const std::int64_t bins = has_edges ? std::ssize(options.edges) - 1 : options.bins.value_or(1);
+    if (bins < 1 || bins > most_bins) {
         core::fail(bins < 1 ? ErrorKind::invalid_argument : ErrorKind::too_large,
                    "a histogram has 1 to {} bins, and {} were asked for", most_bins, bins);
     }
@@ -125,6 +159,9 @@ Digesting HistogramLayer::digesting(const Plan& /*plan*/) const {
 }
 
 int HistogramLayer::bin_count(const Samples& samples) const {
+    if (!options_.edges.empty()) {
+        return static_cast<int>(options_.edges.size()) - 1;
+    }
     if (options_.bins) {
         return static_cast<int>(*options_.bins);
     }
@@ -152,26 +189,36 @@ void HistogramLayer::count(const core::Queue& queue) {
 }
 
 Bars HistogramLayer::count_afresh(const core::Queue& queue, const Operand& values,
-                                  core::WorkMemory& memory) const {
+                                  BinMemory& memory) const {
     const core::TraceRange trace("count bins");
     const Samples samples = samples_of(values);
     const DType dtype = samples.raster.dtype;
-    const bool has_levels =
-        !options_.bins && dtype != DType::boolean && !kernel::is_floating_dtype(dtype);
+    const bool has_edges = !options_.edges.empty();
+    const bool has_levels = !options_.bins && !has_edges && dtype != DType::boolean &&
+                            !kernel::is_floating_dtype(dtype);
     const Interval range = options_.range.value_or(Interval{});
     const std::optional<WholeLevels> whole =
         has_levels && options_.range ? whole_levels(range, bin_count(samples)) : std::nullopt;
     const int bins = whole ? whole->bins : bin_count(samples);
     const std::int64_t table = std::int64_t{bins + 1} * 8;
     constexpr std::int64_t header = sizeof(EdgeFacts);
-    memory.reserve(queue, header + 2 * table);
-    core::fill_zero(queue, memory.data(), header + table);
-    auto* facts = memory.as<EdgeFacts>();
-    auto* counts = reinterpret_cast<std::uint64_t*>(memory.data() + header);
-    auto* edges = reinterpret_cast<double*>(memory.data() + header + table);
+    if (!memory.tables.holds(queue, header + 2 * table)) {
+        memory.has_given_edges = false;
+        memory.tables.reserve(queue, header + 2 * table);
+    }
+    core::fill_zero(queue, memory.tables.data(), header + table);
+    auto* facts = memory.tables.as<EdgeFacts>();
+    auto* counts = reinterpret_cast<std::uint64_t*>(memory.tables.data() + header);
+    auto* edges = reinterpret_cast<double*>(memory.tables.data() + header + table);
 
-    if (!options_.range) {
-        widen_range(queue, samples, -std::numeric_limits<double>::infinity(), &facts->data);
+    constexpr double no_floor = -std::numeric_limits<double>::infinity();
+    if (has_edges) {
+        core::upload_table(queue, edges, options_.edges.data(), memory.has_given_edges ? 0 : table);
+        memory.has_given_edges = true;
+    } else if (options_.percentiles) {
+        memory.percentiles.run(queue, samples, *options_.percentiles, no_floor, &facts->data);
+    } else if (!options_.range) {
+        widen_range(queue, samples, no_floor, &facts->data);
     }
     const bool fits_levels = has_levels && !options_.range;
     using Step = PlaceEdges::Step;
@@ -185,15 +232,20 @@ Bars HistogramLayer::count_afresh(const core::Queue& queue, const Operand& value
                                     {ends.from, ends.to},
                                     numpy_precision_of(dtype),
                                     kernel::fits_float(dtype),
-                                    fits_levels});
+                                    fits_levels,
+                                    options_.percentiles.has_value()});
     };
     for (const Step step : {Step::check, Step::write, Step::measure}) {
-        take(step, whole ? whole->edges : range);
+        if (!has_edges || step == Step::measure) {
+            take(step, whole ? whole->edges : range);
+        }
     }
     const EdgeRule rule{edges, bins, facts};
     if (whole) {
         count_samples(queue, samples, CutEdgeRule{rule, std::floor(range.to)}, bins, counts);
         take(Step::cut, range);
+    } else if (fits_levels && options_.percentiles) {
+        count_samples(queue, samples, CutEdgeRule{rule, 0, true}, bins, counts);
     } else {
         count_samples(queue, samples, rule, bins, counts);
     }
@@ -214,20 +266,21 @@ void HistogramLayer::fetch(std::vector<std::int64_t>& counts, std::vector<double
     });
 }
 
-bool HistogramLayer::has_width() const {
-    return options_.range && options_.range->from < options_.range->to;
+std::optional<Interval> HistogramLayer::known_ends() const {
+    if (!options_.edges.empty()) {
+        return Interval{options_.edges.front(), options_.edges.back()};
+    }
+    const bool has_width = options_.range && options_.range->from < options_.range->to;
+    return has_width ? options_.range : std::nullopt;
 }
 
 Extent HistogramLayer::extent() const {
-    return {.x = has_width() ? options_.range : std::nullopt,
-            .y = Interval{0, 0},
-            .finds_x = !has_width(),
-            .finds_y = true};
+    return {.x = known_ends(), .y = Interval{0, 0}, .finds_x = !known_ends(), .finds_y = true};
 }
 
 void HistogramLayer::find_bounds(const core::Queue& queue, Scales scales, SharedBounds* bounds) {
     count(queue);
-    kernel::for_each(queue, {bars_.bins}, BoundBars{bars_, scales, !has_width(), bounds});
+    kernel::for_each(queue, {bars_.bins}, BoundBars{bars_, scales, !known_ends(), bounds});
 }
 
 Pixel HistogramLayer::color(const Style& style) const {
@@ -263,6 +316,15 @@ std::optional<ColorScale> HistogramLayer::shade(const Surface& surface) {
     return std::nullopt;
 }
 
+int HistogramLayer::guess_bin(double value, Interval ends) const {
+    if (!options_.edges.empty()) {
+        return last_bin_where(options_.edges.data(), bars_.bins,
+                              [&](double left) { return left <= value; });
+    }
+    const double place = (value / 2 - ends.from / 2) / (ends.to / 2 - ends.from / 2) * bars_.bins;
+    return place < bars_.bins ? static_cast<int>(place) : bars_.bins - 1;
+}
+
 std::string HistogramLayer::probe(const core::Queue& queue, Point at) const {
     if (bars_.bins == 0 || memory_is_in_ != queue.context) {
         return {};
@@ -277,8 +339,7 @@ std::string HistogramLayer::probe(const core::Queue& queue, Point at) const {
     if (!(at.x >= first && at.x <= last)) {
         return {};
     }
-    const double place = (at.x / 2 - first / 2) / (last / 2 - first / 2) * bars_.bins;
-    int bin = place < bars_.bins ? static_cast<int>(place) : bars_.bins - 1;
+    int bin = guess_bin(at.x, {first, last});
     using Pair = std::array<double, 2>;
     Pair ends{};
     // Rounded edges can leave the estimate a little off.

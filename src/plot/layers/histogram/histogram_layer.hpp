@@ -6,12 +6,19 @@
 #include <lightwell/plot/histogram_options.hpp>
 
 #include "plot/layers/histogram/bar_kernels.hpp"
-#include "plot/reduce/samples.hpp"
+#include "plot/reduce/percentiles.hpp"
 #include "plot/xy/layer2d.hpp"
 
 namespace lightwell::plot {
 
-/// Bars that count an array's elements in bins of equal width.
+/// What counting needs on the device. It serves from one array to the next.
+struct BinMemory {
+    core::WorkMemory tables;
+    bool has_given_edges = false;  ///< They are in the tables.
+    PercentileFinder percentiles;
+};
+
+/// Bars that count an array's elements in bins.
 class HistogramLayer final : public Layer2d {
 public:
     HistogramLayer(std::shared_ptr<SceneSync> sync, const HistogramOptions& options);
@@ -37,18 +44,21 @@ public:
 
 private:
     [[nodiscard]] Digesting digesting(const Plan& plan) const override;
-    [[nodiscard]] bool has_width() const;
+    /// The first and the last edge, if the options say where they are.
+    [[nodiscard]] std::optional<Interval> known_ends() const;
     [[nodiscard]] int bin_count(const Samples& samples) const;
     [[nodiscard]] Pixel color(const Style& style) const;
     /// Brings `bars_` up to date.
     void count(const core::Queue& queue);
     [[nodiscard]] Bars count_afresh(const core::Queue& queue, const Operand& values,
-                                    core::WorkMemory& memory) const;
+                                    BinMemory& memory) const;
+    /// The bin that is likely to hold a value between the first and the last edge.
+    [[nodiscard]] int guess_bin(double value, Interval ends) const;
 
     const HistogramOptions options_;
     std::int64_t series_ = 0;
 
-    core::WorkMemory memory_;
+    BinMemory memory_;
     core::CudaContext memory_is_in_;
     core::WorkMemory tops_;
     Bars bars_;
