@@ -56,6 +56,7 @@ nav:
   - Guide:
       - Plots:
           - docs/guide/images.md
+          - docs/guide/batches.md
           - docs/guide/points.md
           - docs/guide/lines.md
           - docs/guide/curves.md

@@ -33,6 +33,7 @@ from ._errors import (
 from ._events import KeyEvent, MouseEvent
 from ._figure import Figure
 from ._growing import Curve, Waterfall
+from ._images import Images
 from ._layers import Arrows, Histogram, Image, Layer, Line, Scatter, Text
 from ._native import version as __version__
 from ._recorder import Recorder
@@ -61,6 +62,7 @@ __all__ = [
     "GraphicsError",
     "Histogram",
     "Image",
+    "Images",
     "KeyEvent",
     "Layer",
     "Line",

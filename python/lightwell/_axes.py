@@ -8,10 +8,12 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypeVar, overload
 
 from . import _native
 from ._bands import Band, take_band
+from ._bins import parse_bins
 from ._colors import Color, Colormap, parse_classes, parse_color, parse_colormap, parse_colors
 from ._dates import parse_places
 from ._errors import ArgumentError
 from ._growing import Curve, Waterfall, start_curve
+from ._images import Batch, Images, Labels
 from ._intake import ArrayLike
 from ._layers import (
     Arrows,
@@ -132,6 +134,7 @@ class Axes:
         channel_order: Literal["rgb", "bgr"] = "rgb",
         channel_axis: Literal["auto", "first", "last"] = "auto",
         copy: Copy = True,
+        alpha: float = 1,
     ) -> Image:
         """Adds a field of shape (H, W), or a colour image with 3 or 4 channels first or last.
 
@@ -142,6 +145,32 @@ class Axes:
         as brightness, and `kind="direction"` shows unit vectors of 3 components.
         """
         return self._add(Image, take_picture(x), locals())
+
+    def images(
+        self,
+        batch: ArrayLike,
+        columns: int = 8,
+        normalize: bool = False,
+        labels: Labels = None,
+        *,
+        classes: Sequence[object] | None = None,
+        cmap: Colormap = None,
+        vmin: float | None = None,
+        vmax: float | None = None,
+        padding: int = 2,
+        pad_color: Color | None = None,
+        channel_order: Literal["rgb", "bgr"] = "rgb",
+        channel_axis: Literal["auto", "first", "last", "none"] = "auto",
+        copy: Copy = True,
+    ) -> Images:
+        """Adds a grid of (N, C, H, W), (N, H, W, C) or (N, H, W), as torchvision's `make_grid`.
+
+        `normalize` makes each batch's extremes black and white, in place of 0 and 1, or 0 and 255.
+        `labels` has a string for each image, or a class number, which `classes` may name. One
+        channel is grey unless it has a `cmap`. With `channel_axis="none"`, (A, B, H, W) is A times
+        B images, such as a convolution's kernels.
+        """
+        return self._add(Images, Batch(batch, labels), locals())
 
     def scatter(
         self,
@@ -258,7 +287,7 @@ class Axes:
     def histogram(
         self,
         x: ArrayLike,
-        bins: int | None = None,
+        bins: int | ArrayLike = None,
         range: Span | None = None,
         *,
         density: bool = False,
@@ -266,9 +295,17 @@ class Axes:
         alpha: float = 1,
         label: str = "",
         copy: Copy = True,
+        percentiles: Interval | None = None,
     ) -> Histogram:
-        """Adds bars that count the finite elements of any array, as `numpy.histogram` does."""
-        return self._add(Histogram, take_values(x), locals())
+        """Adds bars that count the finite elements of any array, as `numpy.histogram` does.
+
+        `bins` is their number, or a list of their edges. Two `percentiles`, from 0 to 100, may
+        stand in for the `range`.
+        """
+        bins, edges, dated = parse_bins(bins)
+        values = take_values(x)
+        values.dated += dated
+        return self._add(Histogram, values, locals())
 
     def arrows(
         self,

@@ -206,6 +206,16 @@ class Image(_Colored):
         """Shows another array, of any shape, element type or device. A snapshot does not wait."""
         self._set(self._checked(take_picture(x)))
 
+    def set_extent(self, extent: Any) -> None:
+        """Moves the edges to (left, right, bottom, top), or with None back to the indices.
+
+        Limits that follow the data move with them.
+        """
+        extent, dated = parse_places(extent, "xxyy")
+        self._native.set_extent(extent)
+        if dated and (scales := self._scales):
+            scales.note_dates(dated)
+
     def get_clim(self) -> tuple[float, float] | None:
         """The values at the colormap's ends, if any. Where they follow a GPU's data, this waits."""
         clim: tuple[float, float] | None = self._native.clim()

@@ -118,6 +118,7 @@ layer_types: dict[str, Any]
 growing_types: dict[str, Any]
 panel_options: list[str]
 layer_of_kind: dict[str, str]
+Images: Any
 
 def guess_kind(shape: tuple[int, ...], is_complex: bool, /) -> str: ...
 def defaults_kept(arguments: dict[str, _Options], /) -> dict[str, dict[str, bool]]: ...

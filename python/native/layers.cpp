@@ -7,6 +7,7 @@
 
 #include "growing.hpp"
 #include "options/bands.hpp"
+#include "images.hpp"
 #include "plotting.hpp"
 #include "steps.hpp"
 
@@ -142,6 +143,15 @@ void bind_layers(nb::module_& module) {
         const std::optional<Interval> range = unlocked([&] { return self->range(); });
         return range ? nb::object(nb::make_tuple(range->from, range->to)) : nb::none();
     });
+    image.def(
+        "set_extent",
+        [](Held<Image>& self, nb::handle edges) {
+            const auto extent = unless_none<ImageExtent>({edges, "extent"});
+            unlocked([&] { self->set_extent(extent); });
+        },
+        nb::arg().none());
+    auto images = bind_images(module, locator_of);
+    bind_colors(images);
     auto scatter = bind_layer<Scatter, ScatterOptions>(
         module, Kind::scatter, points,
         [](Axes& axes, const auto&... all) { return axes.scatter(all...); });

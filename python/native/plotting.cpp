@@ -48,6 +48,15 @@ std::vector<std::string> from_python(Argument argument) {
 }
 
 template <>
+std::vector<double> from_python(Argument argument) {
+    std::vector<double> numbers;
+    for (const nb::handle number : argument.value) {
+        numbers.push_back(from_python<double>({number, argument.name}));
+    }
+    return numbers;
+}
+
+template <>
 ImageExtent from_python(Argument argument) {
     const nb::tuple edges = items_of(argument, 4, "(left, right, bottom, top)");
     const auto edge = [&](int index) { return from_python<double>({edges[index], argument.name}); };

@@ -19,6 +19,8 @@ template <> std::vector<Color> from_python(Argument argument);
 template <> Colormap from_python(Argument argument);
 /// One string, or a list or tuple of them.
 template <> std::vector<std::string> from_python(Argument argument);
+/// A list.
+template <> std::vector<double> from_python(Argument argument);
 template <> Interval from_python(Argument argument);
 template <> ImageExtent from_python(Argument argument);
 template <> Size from_python(Argument argument);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "options/bands.hpp"
+#include "options/images.hpp"
 #include "options/panels.hpp"
 #include "plotting.hpp"
 
@@ -56,6 +57,7 @@ nb::dict all_defaults_kept(const nb::dict& arguments) {
     add("vspan", ReferenceSpanOptions());
     add("text", TextOptions());
     add("server", ServerOptions());
+    add("images", ImagesOptions());
     add("viewer", ViewerOptions());
     add("texture", TextureSinkOptions());
     return tables;

@@ -68,6 +68,7 @@ inline constexpr auto table<ImageOptions> = std::tuple{
     Option{"channel_order", &ImageOptions::channel_order},
     Option{"channel_axis", &ImageOptions::channel_axis},
     Option{"copy", &ImageOptions::copy},
+    Option{"alpha", &ImageOptions::opacity},
 };
 
 template <>
@@ -95,10 +96,15 @@ inline constexpr auto table<ScatterOptions> = std::tuple{
 
 template <>
 inline constexpr auto table<HistogramOptions> = std::tuple{
-    Option{"color", &HistogramOptions::color}, Option{"alpha", &HistogramOptions::opacity},
-    Option{"label", &HistogramOptions::label}, Option{"bins", &HistogramOptions::bins},
-    Option{"range", &HistogramOptions::range}, Option{"density", &HistogramOptions::density},
+    Option{"color", &HistogramOptions::color},
+    Option{"alpha", &HistogramOptions::opacity},
+    Option{"label", &HistogramOptions::label},
+    Option{"bins", &HistogramOptions::bins},
+    Option{"range", &HistogramOptions::range},
+    Option{"density", &HistogramOptions::density},
     Option{"copy", &HistogramOptions::copy},
+    Option{"edges", &HistogramOptions::edges},
+    Option{"percentiles", &HistogramOptions::percentiles},
 };
 
 template <>

@@ -147,6 +147,17 @@ void parse(std::string_view text, std::vector<Value>& values) {
     values.push_back(parsed<Value>(text));
 }
 
+/// Numbers may also come many at once, with commas between them.
+inline void parse(std::string_view text, std::vector<double>& values) {
+    std::vector<double> all = values;
+    for (std::size_t start = 0; start <= text.size();) {
+        const std::size_t end = std::min(text.find(',', start), text.size());
+        all.push_back(parsed<double>(text.substr(start, end - start)));
+        start = end + 1;
+    }
+    values = std::move(all);
+}
+
 /// The two sides of NAME=VALUE. The value may hold further equals signs.
 [[nodiscard]] inline std::pair<std::string_view, std::string_view> split_setting(
     std::string_view setting) {

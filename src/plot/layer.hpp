@@ -14,6 +14,10 @@
 #include "plot/data/presence.hpp"
 #include "plot/data/source.hpp"
 
+namespace lightwell::kernel {
+class Bundle;
+}
+
 namespace lightwell::plot {
 
 /// The frame being drawn, and how.
@@ -30,6 +34,9 @@ struct Surface {
     bool is_preview = false;
     /// The canvas's finer plane, if it has one. Its rows have no gaps.
     HalfPixel* halves = nullptr;
+    /// Unless null, a layer may leave small jobs to it. It runs after all layers have aggregated,
+    /// and before anything is drawn over a layer that has shaded.
+    kernel::Bundle* bundle = nullptr;
 
     [[nodiscard]] DeepCanvas deep_canvas() const { return {canvas, halves, canvas.width}; }
 };
@@ -81,6 +88,8 @@ public:
 
     /// Null unless the layer colours by value, and so wants a colour bar.
     [[nodiscard]] virtual ColorMapping* color_mapping() { return nullptr; }
+    /// Whether `aggregate` leaves the data's range in that, and only `shade` colours by it.
+    [[nodiscard]] virtual bool can_share_range() const { return false; }
 
     /// Appends an entry for each series that has a label. It is called only after a change made
     /// as an edit, or of an array's shape.

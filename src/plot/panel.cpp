@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "kernel/bundle.hpp"
 #include "plot/scene.hpp"
 
 namespace lightwell::plot {
@@ -181,6 +182,9 @@ void Panel::shade(const Surface& frame) {
     Surface surface = frame;
     std::optional<ColorScale> scale;
     for (const auto& layer : layers_) {
+        if (layer != layers_.front() && frame.bundle != nullptr) {
+            frame.bundle->run();
+        }
         const std::optional<ColorScale> its_scale = shade(*layer, surface);
         scale = its_scale ? its_scale : scale;
         surface.is_blank = false;

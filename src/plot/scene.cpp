@@ -4,7 +4,7 @@
 
 #include "core/errors.hpp"
 #include "core/trace.hpp"
-#include "kernel/for_each.hpp"
+#include "kernel/bundle.hpp"
 
 namespace lightwell::plot {
 namespace {
@@ -330,9 +330,12 @@ void Scene::draw(const core::Queue& queue, const Canvas& canvas, const FrameOpti
         if (options.stopwatch != nullptr && !starts_on_device) {
             options.stopwatch->start(queue);
         }
+        kernel::Bundle bundle(queue);
+        frame.bundle = panels_.size() > 1 ? &bundle : nullptr;
         for (Panel& panel : panels_) {
             panel.aggregate(frame);
         }
+        bundle.run();
         if (options.stopwatch != nullptr) {
             options.stopwatch->stop(queue);
         }
@@ -350,6 +353,7 @@ void Scene::draw(const core::Queue& queue, const Canvas& canvas, const FrameOpti
         for (Panel& panel : panels_) {
             panel.shade(frame);
         }
+        bundle.run();  // Decoration comes after this, as it may cover the layers.
         title_.draw(queue, canvas);
         tell_of_flaws(frame, options.marks_flaws);
         if (options.overlay != nullptr) {

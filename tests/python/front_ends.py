@@ -89,7 +89,8 @@ def read_png(path):
 
 def by_python(kind, array, options, figure_options, folder):
     figure = lw.Figure(**{"size": SIZE} | figure_options)
-    getattr(figure, kind)(array, **options)
+    named = {"bins" if name == "edges" else name: value for name, value in options.items()}
+    getattr(figure, kind)(array, **named)
     return figure.render().numpy()
 
 

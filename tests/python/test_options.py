@@ -16,6 +16,7 @@ FUNCTIONS = {kind: getattr(lw.Axes, kind) for kind in LAYERS} | {
     "figure": lw.Figure,
     "text": lw.Axes.text,
     "server": lw.Figure.serve,
+    "images": lw.Axes.images,
     "viewer": lw.Figure.show,
     "texture": lw.Figure.render_to_texture,
 }
@@ -41,6 +42,7 @@ SAMPLES = {
     "cmap": ["magma"],
     "color": ["#ff800080"],
     "density": [True],
+    "edges": [(-4, -1, 0, 0.5, 7)],
     "extent": [(1, 3, 5, 6)],
     "dashes": ["dotted"],
     "interpolation": ["bilinear", {}, noise((5, 7))],
@@ -99,7 +101,10 @@ def defaults(title):
     ignored = {"self", "text"} if title == "text" else NOT_OPTIONS
     if title == "viewer":
         ignored = ignored | {"port"}  # `show` passes it to a server.
-    return {name: each.default for name, each in parameters.items() if name not in ignored}
+    ignored = ignored | ({"batch", "labels"} if title == "images" else set())
+    found = {name: each.default for name, each in parameters.items() if name not in ignored}
+    # In Python, a histogram's `bins` takes its edges too.
+    return found | ({"edges": found["bins"]} if title == "histogram" else {})
 
 
 @pytest.mark.parametrize("title", TABLES)

@@ -215,7 +215,7 @@ def test_each_setting_changes_its_own_panel():
         (lambda f: f.scatter([1], [1], mode="heat"), ValueError, "mode must be one of"),
         (lambda f: f.line([1], color="bleu"), ValueError, "'bleu' is not a colour"),
         (lambda f: f.line([1j], [1]), TypeError, "complex"),
-        (lambda f: f.histogram([1], bins=[0, 1]), TypeError, "bins must be an integer"),
+        (lambda f: f.histogram([1], bins=2.5), TypeError, "bins must be an integer"),
         (lambda f: f.image(noise(), extent=(0, 1)), ValueError, "left, right, bottom, top"),
         (lambda f: f.limits(x=(0, float("nan"))), ValueError, "nan"),
         (lambda f: f.set_title(3), TypeError, "must be a string"),

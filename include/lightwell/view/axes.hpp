@@ -10,6 +10,7 @@
 #include <lightwell/view/curve.hpp>
 #include <lightwell/view/histogram.hpp>
 #include <lightwell/view/image.hpp>
+#include <lightwell/view/images.hpp>
 #include <lightwell/view/line.hpp>
 #include <lightwell/view/reference.hpp>
 #include <lightwell/view/scatter.hpp>
@@ -29,6 +30,11 @@ public:
     /// Adds a field of shape (H, W), or a colour image with 3 or 4 channels first or last. By
     /// default, element (row, column) is centred on x = column, y = row, with row 0 at the top.
     Image image(const ArrayView& array, const ImageOptions& options = {});
+
+    /// Adds a batch of images of shape (N, C, H, W), (N, H, W, C) or (N, H, W), in a grid like that
+    /// of torchvision's `make_grid`. It throws as `Images::update` does, and does not wait.
+    Images images(const ArrayView& batch, const ImagesOptions& options = {},
+                  const ImageLabels& labels = {});
 
     /// Adds a vector field, from its components along x and y: each of shape (H, W), or both in an
     /// array of shape (H, W, 2) or (2, H, W). It lies where an image of that shape would.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bitset>
 #include <cstddef>
+#include <memory>
 #include <optional>
 #include <span>
 
@@ -20,6 +21,8 @@ struct Operand {
     Dims shape{};
     Dims strides{};
     std::optional<DType> masked_dtype{};  ///< As in `ArrayView`.
+    /// Anything of the layer's own, on the host, that must show with this update and no other.
+    std::shared_ptr<const void> note{};
 
     /// The view is `checked`.
     [[nodiscard]] static Operand of(const ArrayView& view) {

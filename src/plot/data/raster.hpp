@@ -72,7 +72,7 @@ struct Raster {
 
 /// The operand's first three axes. One axis makes a single row, and none an empty raster.
 [[nodiscard]] inline Raster raster_of(const Operand& operand) {
-    const auto& [data, dtype, shape, strides, mask] = operand;
+    const auto& [data, dtype, shape, strides, mask, note] = operand;
     if (shape.rank() < 2) {
         return {.data = data,
                 .dtype = dtype,

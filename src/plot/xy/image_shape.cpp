@@ -4,6 +4,7 @@
 #include "core/errors.hpp"
 #include "kernel/elements.hpp"
 #include "plot/color/color_mapping.hpp"
+#include "plot/reduce/percentiles.hpp"
 #include "plot/xy/field_frame.hpp"
 
 namespace lightwell {
@@ -104,12 +105,8 @@ void check_image_colors(const Raster& raster, const ImageOptions& options) {
     const std::optional<double> vmax = options.vmax;
     check_range(vmin, vmax, options.norm);
     check_linear_width(options.linear_width);
-    if (const auto [low, high] = options.percentiles.value_or(Interval{});
-        !(low >= 0 && low <= high && high <= 100)) {
-        core::fail(ErrorKind::invalid_argument,
-                   "percentiles are from 0 to 100, the lower first, and these are {} and {}", low,
-                   high);
-    }
+    check_percentiles(options.percentiles.value_or(Interval{}));
+    check_opacity(options.opacity);
     refuse_if(options.norm == Norm::equalize,
               "an image's norm is linear, log, symmetric or symlog; equalize is for densities");
     refuse_if(raster.channels == 2 && options.norm == Norm::symmetric,
