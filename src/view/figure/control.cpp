@@ -1,0 +1,70 @@
+#include "view/figure/control.hpp"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "core/errors.hpp"
+
+namespace lightwell::view {
+
+Control::Control(std::shared_ptr<plot::SceneSync> sync, Design design)
+    : sync_(std::move(sync)),
+      design_(std::move(design)),
+      high_(design_.range.high),
+      value_(design_.value) {}
+
+SliderRange Control::range() const {
+    return {design_.range.low, high_, design_.range.options};
+}
+
+void Control::set_high(double high) {
+    if (high_.exchange(high) == high) {
+        return;
+    }
+    for (double value = value_; value > high && !value_.compare_exchange_weak(value, high);) {
+    }
+    ++sync_->revision;
+}
+
+void Control::set_value(double value) {
+    if (value_.exchange(value) != value) {
+        ++sync_->revision;
+    }
+}
+
+bool Control::take_press() {
+    std::uint64_t presses = presses_;
+    while (presses > 0 && !presses_.compare_exchange_weak(presses, presses - 1)) {
+    }
+    return presses > 0;
+}
+
+std::span<const std::shared_ptr<Control>> ControlSet::add(std::vector<Control::Design> designs) {
+    sync_->viewers.require_own_process();
+    const std::scoped_lock lock(adding_);
+    std::set<std::string_view> names;
+    for (const auto& control : all()) {
+        names.insert(control->name());
+    }
+    for (const Control::Design& design : designs) {
+        if (design.name.empty()) {
+            core::fail(ErrorKind::invalid_argument, "a control's name cannot be empty");
+        }
+        if (!names.insert(design.name).second) {
+            core::fail(ErrorKind::invalid_argument, "the figure has a control named {} already",
+                       core::quote(design.name));
+        }
+    }
+    if (names.size() > most) {
+        core::fail(ErrorKind::too_large, "a figure has at most {} controls", most);
+    }
+    std::ranges::transform(designs, controls_.begin() + count_, [&](Control::Design& design) {
+        return std::make_shared<Control>(sync_, std::move(design));
+    });
+    count_ += designs.size();
+    show_everywhere();
+    return all().last(designs.size());
+}
+
+}  // namespace lightwell::view

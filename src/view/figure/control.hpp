@@ -1,0 +1,79 @@
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <memory>
+#include <mutex>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "plot/data/scene_sync.hpp"
+#include "view/figure/slider_range.hpp"
+
+namespace lightwell::view {
+
+/// What the user's program and all of a figure's views share of a control. It needs no lock.
+class Control {
+public:
+    enum class Kind : std::uint8_t { slider, toggle, button, choice };
+
+    struct Design {
+        Kind kind;
+        std::string name;
+        /// A toggle and a choice count their states in whole numbers.
+        SliderRange range{0, 1, {.whole = true}};
+        double value = 0;
+        std::vector<std::string> choices{};
+    };
+
+    Control(std::shared_ptr<plot::SceneSync> sync, Design design);
+
+    [[nodiscard]] Kind kind() const { return design_.kind; }
+    [[nodiscard]] const std::string& name() const { return design_.name; }
+    [[nodiscard]] const std::vector<std::string>& choices() const { return design_.choices; }
+    [[nodiscard]] SliderRange range() const;
+    /// Moves the upper end, and with it a value that lay beyond.
+    void set_high(double high);
+
+    [[nodiscard]] double value() const { return std::min(value_.load(), high_.load()); }
+    void set_value(double value);
+
+    void press() { ++presses_; }
+    /// Whether there was a press that nobody has taken yet.
+    [[nodiscard]] bool take_press();
+
+private:
+    const std::shared_ptr<plot::SceneSync> sync_;
+    const Design design_;
+    std::atomic<double> high_;
+    std::atomic<double> value_;
+    std::atomic<std::uint64_t> presses_ = 0;
+};
+
+/// A figure's controls, in the order in which they were added. None ever goes, and any thread may
+/// read them while another adds more.
+class ControlSet {
+public:
+    static constexpr std::size_t most = 64;
+
+    explicit ControlSet(std::shared_ptr<plot::SceneSync> sync) : sync_(std::move(sync)) {}
+
+    /// Adds all or none. Throws `invalid_argument` for a bad name, and `too_large`.
+    std::span<const std::shared_ptr<Control>> add(std::vector<Control::Design> designs);
+
+    [[nodiscard]] std::span<const std::shared_ptr<Control>> all() const {
+        return std::span(controls_).first(count_);
+    }
+
+    /// Has every view draw again, as what a user did in one of them shows in all.
+    void show_everywhere() { ++sync_->revision; }
+
+private:
+    std::shared_ptr<plot::SceneSync> sync_;
+    std::mutex adding_;
+    std::array<std::shared_ptr<Control>, most> controls_;
+    std::atomic<std::size_t> count_ = 0;
+};
+
+}  // namespace lightwell::view
