@@ -1,6 +1,7 @@
 #include "view/input/interaction.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <utility>
 
@@ -48,8 +49,12 @@ Response Interaction::handle_key(const InputEvent& event) {
     } else if (key == "s") {
         return Response::screenshot;
     } else if (key == "r" || key == "home") {
-        std::for_each(scene.panels().begin(), scene.panels().end(),
-                      [](plot::Panel& panel) { panel.space().navigate({}, plot::ResetView{}); });
+        for (std::size_t panel = 0; panel < scene.panels().size(); ++panel) {
+            resume(panel);
+        }
+    } else if (key == "left" || key == "right") {
+        const int steps = (key == "left" ? -1 : 1) * (event.modifiers.shift ? 10 : 1);
+        return overlay_.strip().step(event.position, steps) ? Response::redraw : Response::nothing;
     } else if (key == "v") {
         overlay_.toggle_value();
         overlay_.point_at(event.position);
@@ -82,14 +87,63 @@ void Interaction::next_colormap(const std::optional<plot::Point>& position) {
     }
 }
 
+void Interaction::resume(std::size_t panel) {
+    figure_.scene.panels()[panel].space().navigate({}, plot::ResetView{});
+    overlay_.ranges().reset(panel);
+    figure_.controls.show_everywhere();
+}
+
+bool Interaction::give_to_controls(const InputEvent& event) {
+    const auto lock = figure_.scene.hold();
+    ControlStrip& strip = overlay_.strip();
+    const MouseAction action = *event.action;
+    const std::optional<plot::Point>& at = event.position;
+    const bool is_left = event.button == MouseButton::left;
+    if (action == MouseAction::release) {
+        const bool is_ours = std::erase(on_controls_, event.button) > 0;
+        if (is_ours && is_left) {
+            strip.release();
+        }
+        return is_ours;
+    }
+    if (!on_controls_.empty() || action == MouseAction::move || drag_ || !at) {
+        if (!on_controls_.empty() && action == MouseAction::press) {
+            on_controls_.push_back(event.button);
+        } else if (!on_controls_.empty() && action == MouseAction::move && at) {
+            strip.move(*at);
+        }
+        return !on_controls_.empty();
+    }
+    const bool is_on_strip = strip.area().contains(at->x, at->y);
+    if (action == MouseAction::scroll) {
+        if (is_on_strip) {
+            strip.scroll(*at, event.steps);
+        }
+        return is_on_strip;
+    }
+    const auto offer = is_left ? overlay_.offer_at(*at) : std::nullopt;
+    if (offer) {
+        resume(*offer);
+    } else if (!is_on_strip) {
+        return false;
+    } else if (is_left) {
+        strip.press(*at);
+    }
+    on_controls_.push_back(event.button);
+    return true;
+}
+
 Response Interaction::handle_mouse(const InputEvent& event) {
+    if (give_to_controls(event)) {
+        return Response::redraw;
+    }
     plot::Scene& scene = figure_.scene;
     const MouseAction action = *event.action;
     const bool starts_drag = action == MouseAction::press && !drag_ && event.position;
     if (starts_drag) {
         const auto lock = scene.hold();
-        drag_ = {event.button, overlay_.panel_at(*event.position), *event.position,
-                 *event.position};
+        drag_ = {event.button, overlay_.panel_at(*event.position), overlay_.bar_at(*event.position),
+                 *event.position, *event.position};
     }
     const MouseEvent told{action,
                           action == MouseAction::move && drag_ ? drag_->button : event.button,
@@ -103,7 +157,7 @@ Response Interaction::handle_mouse(const InputEvent& event) {
     overlay_.point_at(event.position);
     bool has_changed = overlay_.shows_value();
     if (starts_drag) {
-        drag_->is_ours = !is_taken && drag_->panel;
+        drag_->is_ours = !is_taken && (drag_->panel || drag_->bar);
     } else if (ended && ended->is_ours) {
         follow(*ended, ended->last, true);
         has_changed = true;
@@ -113,16 +167,45 @@ Response Interaction::handle_mouse(const InputEvent& event) {
         follow(*drag_, *event.position, false);
         drag_->last = *event.position;
         has_changed = true;
-    } else if (const auto index = overlay_.panel_at(*event.position);
-               index && action == MouseAction::scroll) {
-        scene.panels()[*index].space().navigate(overlay_.area(*index),
-                                                plot::Scroll{*event.position, event.steps});
-        has_changed = true;
+    } else if (action == MouseAction::scroll) {
+        has_changed |= scroll(*event.position, event.steps);
     }
     return has_changed ? Response::redraw : Response::nothing;
 }
 
+double Interaction::place_on_bar(std::size_t panel, plot::Point pixel) const {
+    const plot::Rect& bar = overlay_.bar(panel);
+    return (bar.bottom() - pixel.y) / bar.height;
+}
+
+bool Interaction::scroll(plot::Point at, double steps) {
+    constexpr double steps_to_double = 4;
+    if (const auto bar = overlay_.bar_at(at)) {
+        overlay_.ranges().zoom(*bar, place_on_bar(*bar, at), std::exp2(steps / steps_to_double));
+        return true;
+    }
+    const auto panel = overlay_.panel_at(at);
+    if (panel) {
+        figure_.scene.panels()[*panel].space().navigate(overlay_.area(*panel),
+                                                        plot::Scroll{at, steps});
+        figure_.controls.show_everywhere();
+    }
+    return panel.has_value();
+}
+
 void Interaction::follow(const Drag& drag, plot::Point to, bool has_ended) {
+    // A click is no move, and must not stop a panel from following its data.
+    if (to == drag.last && !has_ended) {
+        return;
+    }
+    if (const auto bar = drag.bar) {
+        if (!overlay_.bar(*bar).empty()) {
+            overlay_.ranges().drag(*bar, place_on_bar(*bar, drag.start),
+                                   place_on_bar(*bar, drag.last), place_on_bar(*bar, to));
+        }
+        return;
+    }
+    figure_.controls.show_everywhere();
     const plot::Drag step{drag.button == MouseButton::right, drag.start, drag.last, to, has_ended};
     overlay_.set_box(
         figure_.scene.panels()[*drag.panel].space().navigate(overlay_.area(*drag.panel), step));

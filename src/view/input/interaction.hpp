@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
 #include "view/figure/figure_state.hpp"
 #include "view/input/input_event.hpp"
@@ -12,7 +13,7 @@ namespace lightwell::view {
 /// Gives input to the user's handlers, and acts on what they leave. It knows no window system.
 class Interaction {
 public:
-    explicit Interaction(FigureState& figure) : figure_(figure), overlay_(figure.scene) {}
+    explicit Interaction(FigureState& figure) : figure_(figure), overlay_(figure) {}
     /// Ends a pause that began here.
     ~Interaction();
     Interaction(const Interaction&) = delete;
@@ -28,6 +29,7 @@ private:
     struct Drag {
         MouseButton button;
         std::optional<std::size_t> panel;
+        std::optional<std::size_t> bar;  ///< The panel on whose colour bar it began.
         plot::Point start;
         plot::Point last;
         bool is_ours = false;  ///< Else a handler took the press.
@@ -36,12 +38,21 @@ private:
     [[nodiscard]] Cursor cursor_at(const std::optional<plot::Point>& position);
     [[nodiscard]] Response handle_key(const InputEvent& event);
     [[nodiscard]] Response handle_mouse(const InputEvent& event);
+    /// Returns whether the event belongs to a control, and so to nothing else.
+    [[nodiscard]] bool give_to_controls(const InputEvent& event);
     void follow(const Drag& drag, plot::Point to, bool has_ended);
+    /// Returns whether anything there takes the wheel.
+    bool scroll(plot::Point at, double steps);
+    [[nodiscard]] double place_on_bar(std::size_t panel, plot::Point pixel) const;
+    /// Has the panel's view and colours follow its data again.
+    void resume(std::size_t panel);
     void next_colormap(const std::optional<plot::Point>& position);
 
     FigureState& figure_;
     InputOverlay overlay_;
     std::optional<Drag> drag_;
+    /// The buttons that were pressed on a control and are still down.
+    std::vector<MouseButton> on_controls_;
     bool has_paused_ = false;
 };
 

@@ -1,6 +1,7 @@
 #include "view/input/overlay.hpp"
 
 #include <algorithm>
+#include <array>
 
 namespace lightwell::view {
 namespace {
@@ -8,12 +9,49 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr std::string_view help_keys =
-    "Drag\nWheel\nRight drag\nR, Home\nV\nC\nSpace\nS\nF11\nH\nQ, Esc";
+    "Drag\nWheel\nRight drag\nDrag a colour bar\nWheel on the bar\nClick Resume\nR, Home\n"
+    "Left, Right\nV\nC\nSpace\nS\nF11\nH\nQ, Esc";
 constexpr std::string_view help_actions =
-    "Pan\nZoom at the cursor\nZoom to a box\nReset the view\nValue under the cursor\n"
+    "Pan\nZoom, or step a slider\nZoom to a box\nMove its range, or one end\nZoom its range\n"
+    "Follow that panel's data\nReset all views and ranges\nStep a slider\nValue under the cursor\n"
     "Next colormap\nPause\nSave a screenshot\nFull screen\nThis help\nClose";
 
+template <class Test>
+std::optional<std::size_t> index_of_rect(const std::vector<plot::Rect>& rects, const Test& test) {
+    const auto found = std::ranges::find_if(rects, test);
+    return found != rects.end() ? std::optional<std::size_t>(found - rects.begin()) : std::nullopt;
+}
+
 }  // namespace
+
+InputOverlay::InputOverlay(FigureState& figure)
+    : scene_(figure.scene),
+      marks_(scene_.font()),
+      strip_(figure.controls, scene_.font()),
+      ranges_(scene_),
+      shows_value_(!scene_.options().bare) {}
+
+Size InputOverlay::share_frame(Size frame, double scale) {
+    return {frame.width, strip_.lay_out(frame, scene_.style({.scale = scale})).y};
+}
+
+Dims InputOverlay::frame_for(const Dims& panels) {
+    return strip_.frame_for(panels, scene_.style({}));
+}
+
+std::optional<std::size_t> InputOverlay::bar_at(plot::Point pixel) const {
+    const plot::Style& style = wanted_.style;
+    const auto is_near = [&](const plot::Rect& bar) {
+        const plot::Rect near{bar.x - style.gap(), bar.y, bar.width + style.pixels(32), bar.height};
+        return !bar.empty() && near.contains(pixel.x, pixel.y);
+    };
+    return panel_at(pixel) ? std::nullopt : index_of_rect(bars_, is_near);
+}
+
+std::optional<std::size_t> InputOverlay::offer_at(plot::Point pixel) const {
+    return index_of_rect(offers_,
+                         [&](const plot::Rect& box) { return box.contains(pixel.x, pixel.y); });
+}
 
 std::optional<std::size_t> InputOverlay::panel_at(plot::Point pixel) const {
     for (std::size_t index = 0; index < areas_.size(); ++index) {
@@ -37,7 +75,8 @@ void InputOverlay::notify(std::string notice) {
 }
 
 bool InputOverlay::is_outdated() const {
-    return drawn_.key() && !drawn_.key()->notice.empty() && plot::Clock::now() >= notice_ends_;
+    return has_just_moved_range_ ||
+           (drawn_.key() && !drawn_.key()->notice.empty() && plot::Clock::now() >= notice_ends_);
 }
 
 std::string InputOverlay::value_under_cursor(const core::Queue& queue) const {
@@ -57,12 +96,32 @@ void InputOverlay::add_help(const plot::TextStyle& text, plot::Pixel backing) {
     const int width = keys.width + actions.width + 3 * margin;
     const int height = keys.height + 2 * margin;
     const plot::Rect box{std::max(0, wanted_.frame.width - width) / 2,
-                         std::max(0, wanted_.frame.height - height) / 2, width, height};
+                         std::max(0, wanted_.strip.bottom() - height) / 2, width, height};
     marks_.rectangle(box, backing);
     marks_.outline(box, wanted_.style.line(), text.color);
     marks_.paragraph(lines_of(help_keys), box.x + margin, box.y + margin, text, 0);
     marks_.paragraph(lines_of(help_actions), box.x + keys.width + 2 * margin, box.y + margin, text,
                      0);
+}
+
+void InputOverlay::add_offers() {
+    constexpr std::array<std::string_view, 3> wordings{"Not following · Resume", "Resume", "↺"};
+    const plot::Style& style = wanted_.style;
+    const plot::TextStyle text{style.label_size(), style.background(), 1};
+    offers_.assign(wanted_.stopped.size(), {});
+    for (std::size_t panel = 0; panel < offers_.size(); ++panel) {
+        const plot::Rect& area = wanted_.stopped[panel];
+        if (area.empty()) {
+            continue;
+        }
+        const auto fits = [&](std::string_view words) {
+            return marks_.paragraph_size(words, text.size).width <= area.width * 2 / 3;
+        };
+        const std::string_view words = *std::find_if(wordings.begin(), wordings.end() - 1, fits);
+        const int height = marks_.paragraph_size(words, text.size).height;
+        offers_[panel] = marks_.paragraph(words, area.right(), area.bottom() - height, text,
+                                          style.series_color(0));
+    }
 }
 
 void InputOverlay::lay_out() {
@@ -71,6 +130,7 @@ void InputOverlay::lay_out() {
     const plot::Pixel backing = plot::with_coverage(style.background(), 240);
     const plot::TextStyle text{style.label_size(), style.ink()};
     marks_.clear();
+    add_offers();
     if (wanted_.box) {
         // Two colours, so that one of them shows on any data.
         const plot::Rect& box = *wanted_.box;
@@ -87,6 +147,10 @@ void InputOverlay::lay_out() {
         const Size size = marks_.paragraph_size(line, text.size);
         top -= size.height;
         const int left = std::max(0, std::min(room.x, frame.width - size.width));
+        for (const plot::Rect& offer : offers_) {
+            const bool hides = !offer.intersection({left, top, size.width, size.height}).empty();
+            top = hides ? offer.y - size.height : top;
+        }
         marks_.paragraph(line, left, top, text, backing);
     }
     marks_.paragraph(wanted_.is_paused ? "Paused" : "", 0, 0, text, backing);
@@ -96,20 +160,33 @@ void InputOverlay::lay_out() {
 }
 
 void InputOverlay::draw(const plot::Surface& frame) {
+    has_just_moved_range_ = ranges_.needs_frame();
     areas_.clear();
+    bars_.clear();
+    wanted_.stopped.clear();
     for (const plot::Panel& panel : scene_.panels()) {
+        // A bare figure is only its data.
+        const bool has_stopped = !scene_.options().bare &&
+                                 (panel.space().is_moved() || ranges_.is_dragged(areas_.size()));
+        wanted_.stopped.push_back(has_stopped ? panel.space().area() : plot::Rect{});
         areas_.push_back(panel.space().area());
+        bars_.push_back(panel.space().color_bar_area());
     }
+    ranges_.settle(frame.queue);
     if (plot::Clock::now() >= notice_ends_) {
         wanted_.notice.clear();
     }
     wanted_.is_paused = scene_.is_paused();
     wanted_.value = value_under_cursor(frame.queue);
     wanted_.frame = frame.canvas.bounds();
+    wanted_.strip = strip_.area();
     wanted_.style = frame.style;
     wanted_.font_generation = scene_.font().generation();
     drawn_.update(wanted_, [&] { lay_out(); });
-    marks_.draw(frame.queue, frame.canvas);
+    plot::Canvas whole = frame.canvas;
+    whole.height = strip_.area().bottom();
+    strip_.draw(frame.queue, whole);
+    marks_.draw(frame.queue, whole);
 }
 
 }  // namespace lightwell::view

@@ -1,8 +1,10 @@
 #include "view/opengl/window_sink.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "view/frame/screenshot.hpp"
+#include "view/frame/taller_target.hpp"
 
 namespace lightwell::view {
 
@@ -10,7 +12,8 @@ namespace {
 
 Dims first_size(const Figure& figure) {
     FrameSource source(figure, FrameSource::Pause::ignored, FrameSource::Streams::users);
-    return source.next_frame().natural_size();
+    const FrameSource::Frame frame = source.next_frame();
+    return InputOverlay(FigureAccess::state(figure)).frame_for(frame.natural_size());
 }
 
 plot::FrameOptions frame_options(double scale, plot::Overlay* overlay) {
@@ -38,8 +41,10 @@ bool WindowSink::handle_input(std::chrono::duration<double> patience) {
 Response WindowSink::respond(const InputEvent& event) {
     const Response response = interaction_->handle(event);
     if (response == Response::screenshot && !window_.shows_users_pixels()) {
-        interaction_->overlay().notify(
-            save_screenshot(source_, window_.size(), frame_options(window_.scale(), nullptr)));
+        InputOverlay& overlay = interaction_->overlay();
+        const Size panels{window_.size().width,
+                          std::max(window_.size().height - overlay.strip().area().height, 1)};
+        overlay.notify(save_screenshot(source_, panels, frame_options(window_.scale(), nullptr)));
     }
     return response;
 }
@@ -65,7 +70,10 @@ void WindowSink::present() {
         FrameSource::Frame frame = source_.next_frame();
         window_.set_title(frame.title());
         if (target != nullptr) {
-            frame.draw(window_.size(), frame_options(scale, &interaction_->overlay()), *target);
+            InputOverlay& overlay = interaction_->overlay();
+            TallerTarget whole(*target, window_.size());
+            frame.draw(overlay.share_frame(window_.size(), scale), frame_options(scale, &overlay),
+                       whole);
         }
     });
 }

@@ -20,7 +20,9 @@ public:
         return window_.frame_period();
     }
     [[nodiscard]] core::Seconds delivery_cost() const override { return handoff_cost; }
-    [[nodiscard]] bool is_urgent() const override { return window_.is_damaged(); }
+    [[nodiscard]] bool is_urgent() const override {
+        return window_.is_damaged() || (interaction_ && interaction_->overlay().is_outdated());
+    }
     void report(const Status& status) override { window_.show_trouble(status.trouble); }
 
     void close();

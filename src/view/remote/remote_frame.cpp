@@ -8,6 +8,7 @@
 #include "kernel/for_each.hpp"
 #include "plot/canvas/shrink.hpp"
 #include "share/route/settings.hpp"
+#include "view/frame/taller_target.hpp"
 
 namespace lightwell::view {
 namespace {
@@ -18,12 +19,14 @@ std::int64_t rgba_bytes(Size size) {
 
 }  // namespace
 
-void RemoteFrame::draw(FrameSource::Frame& frame, Size size, const plot::FrameOptions& options) {
+void RemoteFrame::draw(FrameSource::Frame& frame, Size size, Size panels,
+                       const plot::FrameOptions& options) {
     // First, as the source gives up its stream when the data moves to another context.
     if (!frame.data_queue().shares_memory_with(queue_)) {
         nvjpeg_.reset();
     }
-    frame.draw(size, options, *this);
+    TallerTarget whole(*this, size);
+    frame.draw(panels, options, whole);
     queue_ = frame.continue_on_own_queue();
 }
 

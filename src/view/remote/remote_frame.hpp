@@ -14,8 +14,9 @@ namespace lightwell::view {
 /// A frame on the device that drew it, and its ways to the host.
 class RemoteFrame final : private Target {
 public:
-    /// The others do not need the figure, so let go of it first.
-    void draw(FrameSource::Frame& frame, Size size, const plot::FrameOptions& options);
+    /// The figure gets `panels`, at the top of a frame of `size`. The other calls do not need the
+    /// figure, so let go of it first.
+    void draw(FrameSource::Frame& frame, Size size, Size panels, const plot::FrameOptions& options);
 
     /// From a GPU only the result comes to the host. Without nvJPEG all pixels do, which warns
     /// once, or under LIGHTWELL_STRICT throws; and for a while after nvJPEG has failed.
@@ -24,7 +25,6 @@ public:
 
     /// The GPU's time that the last `to_jpeg` took from the job.
     [[nodiscard]] core::Seconds encoding_cost() const { return encoding_cost_; }
-    [[nodiscard]] Size size() const { return {canvas_.width, canvas_.height}; }
 
 private:
     void fill(const core::Queue& queue, Size size, const Paint& paint) override;

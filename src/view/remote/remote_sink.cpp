@@ -50,8 +50,8 @@ bool RemoteSink::is_outdated() const {
 
 void RemoteSink::act_on(Audience::Id sender, InputEvent event) {
     if (event.position) {
-        event.position->x *= frame_.size().width;
-        event.position->y *= frame_.size().height;
+        event.position->x *= shown_size_.width;
+        event.position->y *= shown_size_.height;
     }
     // A page cannot close the server: nobody could open it again, and others may be watching.
     const Response response = interaction_->handle(event);
@@ -105,29 +105,32 @@ void RemoteSink::report(const Status& status) {
     audience_->report(fmt::format("{:.3f} {}", status.cost, status.trouble));
 }
 
-void RemoteSink::draw(plot::Overlay* overlay) {
+void RemoteSink::draw(bool is_for_file) {
+    InputOverlay& overlay = interaction_->overlay();
     FrameSource::Frame next = source_.next_frame();
     title_ = next.title();
-    const protocol::Screen screen = screen_.value_or(protocol::Screen{
-        plot::size_within(next.natural_size(), protocol::most_pixels, protocol::longest_side)});
+    const protocol::Screen screen = screen_.value_or(protocol::Screen{plot::size_within(
+        overlay.frame_for(next.natural_size()), protocol::most_pixels, protocol::longest_side)});
     const int divisor = 1 << halvings_;
+    const double scale = std::max(screen.scale / divisor, 0.25);
+    shown_size_ = {kernel::ceil_div(screen.size.width, divisor),
+                   kernel::ceil_div(screen.size.height, divisor)};
+    const Size panels = overlay.share_frame(shown_size_, scale);
     // Whatever the frame held is gone from here on.
     lossless_ = Lossless::sent;
-    frame_.draw(next,
-                {kernel::ceil_div(screen.size.width, divisor),
-                 kernel::ceil_div(screen.size.height, divisor)},
-                {.scale = std::max(screen.scale / divisor, 0.25),
+    frame_.draw(next, is_for_file ? panels : shown_size_, panels,
+                {.scale = scale,
                  .opaque = true,
-                 .overlay = overlay,
+                 .overlay = is_for_file ? nullptr : &overlay,
                  .marks_flaws = true});
 }
 
 void RemoteSink::present() {
     const core::TraceRange trace("present");
-    draw(&interaction_->overlay());
+    draw(false);
     audience_->publish(std::make_shared<Picture>(
         Picture{Picture::Kind::jpeg, title_, frame_.to_jpeg(link_.encoding())}));
-    is_damaged_ = false;
+    is_damaged_ = interaction_->overlay().is_outdated();
     presented_ = plot::Clock::now();
     link_.count_frame(presented_, std::exchange(was_held_up_, false));
     lossless_ = Lossless::owed;
@@ -144,7 +147,7 @@ void RemoteSink::tend_file() {
         audience_->deliver_file(file_.get());
     } else if (wants_file_ && !file_.valid()) {
         take_updates(FrameSource::Updates::finished);
-        draw(nullptr);
+        draw(true);
         file_ = start_png(Picture::Kind::file);
         is_damaged_ = true;
     }

@@ -36,7 +36,8 @@ private:
     [[nodiscard]] bool has_changed() const;
     void act_on(Audience::Id sender, InputEvent event);
     void start_afresh();
-    void draw(plot::Overlay* overlay);
+    /// A file has neither the overlay nor the room for the controls.
+    void draw(bool is_for_file);
     /// A PNG takes several frames' time, so another thread makes it.
     [[nodiscard]] PendingPicture start_png(protocol::Picture::Kind kind) const;
     void tend_file();
@@ -47,6 +48,7 @@ private:
     std::optional<Interaction> interaction_;
     std::optional<protocol::Screen> screen_;
     RemoteFrame frame_;
+    Size shown_size_;  ///< Of the frame that the pages have, and so point into.
     LinkFit link_;
     bool was_held_up_ = false;  ///< By the link, since the last frame.
     int halvings_ = 0;
