@@ -10,10 +10,11 @@ from ._figure import Figure, Theme
 from ._intake import ArrayLike
 from ._layers import Image
 from ._masks import masked_numbers
-from ._native import guess_kind, layer_of_kind
+from ._native import further_axes, guess_kind, layer_of_kind
 from ._operands import Operands, is_complex, is_vast, take_picture
 from ._pillow import is_pillow_image
 from ._places import Place
+from ._slices import Slices, copies_by_default
 from ._view import View
 
 
@@ -46,6 +47,10 @@ def show(
     options go to the `Axes` method of that kind; `copy` is "picture" for an array that takes over a
     sixteenth of its device's memory.
 
+    The last axes are the picture: three if the first or the last of those has 1, 3 or 4 channels,
+    and else two. Each axis before them gets a slider, such as `view.figure.controls["axis 0"]`.
+    Such an array is borrowed by default if it is as large as that, over 1 GiB, or a `numpy.memmap`.
+
         view = lightwell.show(field)
         for step in range(steps):
             field = advance(field)
@@ -56,9 +61,10 @@ def show(
     operands = take_picture(x) if is_picture else Operands((x,), ("y",))
     memory: Any = operands.arrays[0]
     kind = "image" if is_picture else kind
-    name = guess_kind(memory.shape, is_complex(memory)) if kind is None else kind
-    if not isinstance(name, str) or name not in layer_of_kind:
+    if kind is not None and (not isinstance(kind, str) or kind not in layer_of_kind):
         raise ArgumentError(f"kind must be one of {', '.join(layer_of_kind)}, not {kind!r}")
+    further = further_axes(memory.shape, is_complex(memory), kind, options.get("channel_axis"))
+    name: str = guess_kind(memory.shape[further:], is_complex(memory)) if kind is None else kind
     if layer_of_kind[name] != name:
         name, options["kind"] = layer_of_kind[name], name
     colors = {"cmap": cmap, "vmin": vmin, "vmax": vmax}
@@ -68,7 +74,9 @@ def show(
             f"an array of shape {memory.shape} is shown as a {name}, which takes no "
             f"{' or '.join(colors)}"
         )
-    if "copy" not in options and is_vast(memory):
+    if "copy" not in options and further:
+        options["copy"] = copies_by_default(x, memory)
+    elif "copy" not in options and is_vast(memory):
         options["copy"] = "picture"
         warn(
             "the array takes over a sixteenth of its device's memory, so only its picture is kept, "
@@ -79,7 +87,11 @@ def show(
     # The layer must know where the array is from to give it a date axis, to leave out what is
     # masked, or to borrow it.
     needs_source = operands.dated or masked_numbers(x) is not None or not options.get("copy", True)
-    getattr(figure, name)(x if needs_source else Array(memory), **colors, **options)
+    source = x if needs_source else Array(memory)
+    if further:
+        Slices(figure, further, name).add_layer(figure, source, colors | options)
+    else:
+        getattr(figure, name)(source, **colors, **options)
     return figure.show(
         where=where, vsync=vsync, headless=headless, budget=budget, fps=fps, fullscreen=fullscreen
     )
