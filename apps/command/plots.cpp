@@ -143,8 +143,10 @@ ArrayView Plot::arranged(ArrayView array) const {
     return array;
 }
 
-void Plot::add_to(Axes& axes, ArrayView array) const {
-    add_arranged(axes, arranged(array));
+Plot::Update Plot::add_to(Axes& axes, ArrayView array) const {
+    return [this, update = add_arranged(axes, arranged(array))](const ArrayView& next) {
+        update(arranged(next));
+    };
 }
 
 void Plot::add_stand_in_to(Axes& axes) const {
@@ -161,31 +163,37 @@ void Plot::add_stand_in_to(Axes& axes) const {
     add_arranged(axes, array);
 }
 
-void Plot::add_arranged(Axes& axes, const ArrayView& array) const {
+Plot::Update Plot::add_arranged(Axes& axes, const ArrayView& array) const {
     const options::PlotOptions& all = request_.of_kinds;
+    const auto updater = [](auto layer) -> Update {
+        return [layer](const ArrayView& next) mutable { layer.update(next); };
+    };
     switch (kind_) {
-        case Kind::line: axes.line(array, std::get<LineOptions>(all)); break;
-        case Kind::scatter: add_scatter(axes, array); break;
-        case Kind::histogram: axes.histogram(array, std::get<HistogramOptions>(all)); break;
-        case Kind::arrows: axes.arrows(array, std::get<ArrowsOptions>(all)); break;
+        case Kind::line: return updater(axes.line(array, std::get<LineOptions>(all)));
+        case Kind::scatter:
+            return [this, layer = axes.scatter(points_in(array), std::get<ScatterOptions>(all))](
+                       const ArrayView& next) mutable { layer.update(points_in(next)); };
+        case Kind::histogram:
+            return updater(axes.histogram(array, std::get<HistogramOptions>(all)));
+        case Kind::arrows: return updater(axes.arrows(array, std::get<ArrowsOptions>(all)));
         case Kind::image:
         case Kind::direction:
-        case Kind::complex: axes.image(array, std::get<ImageOptions>(all)); break;
+        case Kind::complex: break;
     }
+    return updater(axes.image(array, std::get<ImageOptions>(all)));
 }
 
-void Plot::add_scatter(Axes& axes, const ArrayView& points) const {
+Points Plot::points_in(const ArrayView& rows) const {
     const auto column = [&](int index) {
-        const std::int64_t offset = points.shape[0] > 0 ? index * points.strides[1] : 0;
-        return ArrayView{static_cast<const std::byte*>(points.data) + offset, points.dtype,
-                         Dims{points.shape[0]}, Dims{points.strides[0]}, points.stream};
+        const std::int64_t offset = rows.shape[0] > 0 ? index * rows.strides[1] : 0;
+        return ArrayView{static_cast<const std::byte*>(rows.data) + offset, rows.dtype,
+                         Dims{rows.shape[0]}, Dims{rows.strides[0]}, rows.stream};
     };
     const auto& options = std::get<ScatterOptions>(request_.of_kinds);
-    const bool has_values = points.shape[1] == 3 && options.mode != ScatterMode::density;
-    axes.scatter(Points{.x = column(0),
-                        .y = column(1),
-                        .values = has_values ? std::optional(column(2)) : std::nullopt},
-                 options);
+    const bool has_values = rows.shape[1] == 3 && options.mode != ScatterMode::density;
+    return {.x = column(0),
+            .y = column(1),
+            .values = has_values ? std::optional(column(2)) : std::nullopt};
 }
 
 }  // namespace lightwell::command

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <initializer_list>
 #include <optional>
 #include <string>
@@ -52,8 +53,11 @@ public:
     /// that does not suit it.
     Plot(PlotRequest request, const ArrayInfo& info);
 
+    /// Shows another array of that type and shape. The `Plot` must outlive it.
+    using Update = std::function<void(const ArrayView&)>;
+
     /// The axes borrow the array.
-    void add_to(Axes& axes, ArrayView array) const;
+    Update add_to(Axes& axes, ArrayView array) const;
 
     /// Adds an array that repeats one element. With it, a figure and its window can fail for every
     /// reason but memory before the real one is loaded.
@@ -62,8 +66,9 @@ public:
 private:
     /// With the parts of complex elements last, and points in rows.
     [[nodiscard]] ArrayView arranged(ArrayView array) const;
-    void add_arranged(Axes& axes, const ArrayView& array) const;
-    void add_scatter(Axes& axes, const ArrayView& points) const;
+    /// The result takes arrays that are arranged too.
+    Update add_arranged(Axes& axes, const ArrayView& array) const;
+    [[nodiscard]] Points points_in(const ArrayView& rows) const;
 
     PlotRequest request_;
     ArrayInfo info_;

@@ -15,7 +15,7 @@
 
 #include "paths.hpp"
 #include "report.hpp"
-#include "stack.hpp"
+#include "show_slices.hpp"
 #include "watch.hpp"
 
 namespace lightwell::command {
@@ -76,7 +76,7 @@ Array on_best_device(const Array& host, const Plot& plot, Size size) {
 /// Opens what was asked for, so that it fails before the array is loaded.
 struct Outlets {
     Outlets(Figure& figure, const Request& request, const std::filesystem::path& input,
-            bool is_stack) {
+            bool records_stack) {
         if (request.output) {
             check_png_output(*request.output, input);
         }
@@ -90,7 +90,7 @@ struct Outlets {
             options.quiet = true;  // The address is printed once there is something to see.
             options.budget = 1;    // There is no job to spare.
             server = figure.serve(options);
-        } else if (!request.output && !is_stack && (!recorder || has_display())) {
+        } else if (!request.output && !records_stack && (!recorder || has_display())) {
             window = open_window(figure, request);
         }
     }
@@ -109,9 +109,9 @@ void record_stack(Figure& figure, const Plot& plot, const Stack& stack, const Ar
                   const std::string& title, Recorder& recorder) {
     for (std::int64_t index = 0; index < stack.frames(); ++index) {
         figure.clear();
-        plot.add_to(figure, stack.frame(array, index));
+        plot.add_to(figure, stack.frame(array, stack.index_of(index)));
         if (!title.empty()) {
-            figure.set_title(fmt::format("{} [{}]", title, index));
+            figure.set_title(title_of_frame(title, stack.index_of(index)));
         }
         recorder.add_frame();
         if (is_interrupted()) {
@@ -139,20 +139,42 @@ void show_one(Outlets& outlets, const Request& request) {
     }
 }
 
+/// Empty if one picture shows all of the array.
+std::optional<Stack> stack_in(const ArrayInfo& info, const Request& request, bool is_recorded) {
+    const int axes = is_recorded ? Stack::axes_of_time(info, request.plot)
+                                 : Stack::further_axes(info, request.plot);
+    const auto refuse = [&](const std::string& reason) {
+        throw Error(ErrorKind::invalid_argument,
+                    fmt::format("cannot {} '{}': {}", is_recorded ? "record" : "show",
+                                request.input, reason));
+    };
+    if (request.slice.rank() > axes) {
+        refuse(
+            fmt::format("--slice is for axes that the picture has no place for, and it has {}, "
+                        "not {}",
+                        axes, request.slice.rank()));
+    }
+    if (axes == 0) {
+        return std::nullopt;
+    }
+    const Stack stack(info, axes);
+    if (stack.frames() == 0) {
+        refuse("it has no frames");
+    }
+    if (is_recorded && request.slice.rank() > 0) {
+        refuse("the video has every slice, so it takes no --slice");
+    }
+    return stack;
+}
+
 }  // namespace
 
 void show(const Request& request) {
     const auto [path, key] = locate_array(request.input);
     const ArrayFile file(path);
     const ArrayInfo info = file.info(key);
-    std::optional<Stack> stack;
-    if (request.recording && !request.serves && Stack::suits(info, request.plot)) {
-        stack.emplace(info);
-        if (stack->frames() == 0) {
-            throw Error(ErrorKind::invalid_argument,
-                        fmt::format("cannot record '{}': it has no frames", request.input));
-        }
-    }
+    const bool is_recorded = request.recording && !request.serves;
+    const std::optional<Stack> stack = stack_in(info, request, is_recorded);
 
     std::optional<Array> array;  // Declared first, as the figure borrows it.
     Figure figure(request.figure);
@@ -162,24 +184,35 @@ void show(const Request& request) {
     }
     figure.set_title(request.title.value_or(name));
     const Plot plot = prepare(figure, stack ? stack->frame_info() : info, request);
-    Outlets outlets(figure, request, path, stack.has_value());
+    const std::string title_of_frames = request.title ? "" : name;
+    // Before the outlets, so that a window opens with room for the sliders, and closes first.
+    std::optional<SliceShow> slices;
+    if (stack && !is_recorded) {
+        slices.emplace(figure, SliceShow::Source{file, key, *stack}, request.slice,
+                       title_of_frames);
+    }
+    Outlets outlets(figure, request, path, stack && is_recorded);
     // The last check, since the CUDA driver can take a second to start.
     if (request.device == Device::cuda() && cuda_status().device_count == 0) {
         throw Error(ErrorKind::unavailable, "--device cuda needs a GPU: " + cuda_status().reason);
     }
 
-    array = file.read(key);
-    if (request.device) {
-        array = array->to(*request.device);
-    } else if (!stack) {
-        // A stack is read just once, which its copy to a GPU would not repay.
-        array = on_best_device(*array, plot, outlets.picture_size(figure));
+    if (slices) {
+        slices->show_first(plot, request.device.value_or(Device::cpu()));
+    } else if (stack || request.device) {
+        // A stack's frames are read about once, which their copy to a GPU would not repay.
+        array = file.read(key).to(request.device.value_or(Device::cpu()));
+    } else {
+        array = on_best_device(file.read(key), plot, outlets.picture_size(figure));
     }
     if (outlets.server || outlets.recorder) {
         catch_interrupts();
     }
-    if (stack) {
-        record_stack(figure, plot, *stack, *array, request.title ? "" : name, *outlets.recorder);
+    if (slices) {
+        slices->follow_sliders();
+        show_one(outlets, request);
+    } else if (stack) {
+        record_stack(figure, plot, *stack, *array, title_of_frames, *outlets.recorder);
     } else {
         figure.clear();
         plot.add_to(figure, *array);

@@ -24,6 +24,7 @@ struct Request {
     options::PanelSettings panel;
     PlotRequest plot;
     bool no_vsync = false;
+    Dims slice;  ///< The index along further axes to start at.
 };
 
 void show(const Request& request);

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <functional>
 #include <memory>
 #include <stdexcept>
@@ -25,6 +26,20 @@ std::string colormap_help() {
 }
 
 using Text = const std::string&;
+
+Dims parse_slice(std::string_view text) {
+    std::vector<std::int64_t> index;
+    for (std::size_t start = 0; start <= text.size();) {
+        const std::size_t end = std::min(text.find(',', start), text.size());
+        const auto number = options::whole_text_as<std::int64_t>(text.substr(start, end - start));
+        if (!number) {
+            options::expected("whole numbers with commas between them", text);
+        }
+        index.push_back(*number);
+        start = end + 1;
+    }
+    return Dims(index);
+}
 
 std::string kind_help() {
     std::string help;
@@ -92,6 +107,9 @@ void add_figure_options(CLI::App* command, Request* request) {
     const OptionGroup option{command, &request->plot, "Options"};
     option("--kind", "KIND", kind_help(),
            [=](Text text) { request->plot.kind = options::parsed<Kind>(text); });
+    option("--slice", "I,J,...",
+           "Where the sliders of an array's further axes start, and what --out shows (default: 0)",
+           [=](Text text) { request->slice = parse_slice(text); });
     option("--out", "FILE.png", "Write a picture, and open no window",
            [=](Text text) { request->output = text; });
     option("--size", "WxH", "The size of the picture or the window",

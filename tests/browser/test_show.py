@@ -134,3 +134,20 @@ def test_refusals(tmp_path, options, words):
     complaint = show(tmp_path, waves(), *options.split())
     assert words in complaint and complaint.count("\n") == 1
     assert [path.name for path in tmp_path.iterdir()] == ["array.npy"]
+
+
+@pytest.mark.parametrize("length", [11, 4001], ids=["held", "read-by-the-slice"])
+def test_a_slider_goes_through_a_stack_even_while_paused(tmp_path, length):
+    stack = np.lib.format.open_memmap(tmp_path / "stack.npy", "w+", "f4", (length, 61, 83))
+    stack[-1] = waves(2)
+    stack.flush()
+    assert not show(tmp_path, waves(2), "--bare", "--size=415x305", "--out=last.png")
+    with (
+        serving(tmp_path, "stack.npy", "--serve", "--bare") as server,
+        Client(server.url, (415, 305 + 36)) as page,
+    ):
+        assert page.picture().title == "stack.npy [0]"
+        page.say("key space 0", "press 1 0 0.5 0.95", "move 0 0 2 0.95", "release 1 0 2 0.95")
+        while (picture := page.picture("png")).title != f"stack.npy [{length - 1}]":
+            pass
+    assert distance(picture.pixels[30:305], read(tmp_path / "last.png")[30:]) == 0

@@ -152,7 +152,6 @@ def test_title_theme_and_log_axis(lightwell):
         (np.ones(5, complex), "--kind arrows", "arrows in 2 dimensions"),
         (np.ones(5), "--kind image", "shape (5,)"),
         (np.ones((5, 5)), "--kind scatter", "shape is (5, 5)"),
-        (np.ones((5, 5, 5)), "--kind line", "(5, 5, 5)"),
         (np.ones(5, complex), "--kind histogram", "real numbers"),
     ],
 )
