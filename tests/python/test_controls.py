@@ -166,7 +166,8 @@ def test_a_choice_lists_its_names_or_steps_through_them():
         user.click(columns.min(), user.row)
         assert long.value == 99
         user.click(columns.max(), user.row)
-        user.scroll(7, columns.max(), user.row)
+        for _ in range(7):
+            user.scroll(1.2, columns.max(), user.row)
         assert long.value == 7
 
 

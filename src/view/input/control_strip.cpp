@@ -141,7 +141,10 @@ void ControlStrip::click(const Spot& spot) {
 
 void ControlStrip::scroll(plot::Point at, double steps) {
     constexpr double most_steps = 1000;
-    wheel_ = std::clamp(wheel_ * steps < 0 ? steps : wheel_ + steps, -most_steps, most_steps);
+    // Some browsers call a notch 1.2 steps, whose fractions must not add up to a skipped value.
+    const double turned =
+        std::abs(steps) >= 1 ? std::round(steps) : (wheel_ * steps < 0 ? steps : wheel_ + steps);
+    wheel_ = std::clamp(turned, -most_steps, most_steps);
     const auto whole = static_cast<int>(wheel_);
     wheel_ -= whole;
     if (whole == 0) {
