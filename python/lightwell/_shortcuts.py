@@ -64,7 +64,7 @@ def show(
     if kind is not None and (not isinstance(kind, str) or kind not in layer_of_kind):
         raise ArgumentError(f"kind must be one of {', '.join(layer_of_kind)}, not {kind!r}")
     further = further_axes(memory.shape, is_complex(memory), kind, options.get("channel_axis"))
-    name: str = guess_kind(memory.shape[further:], is_complex(memory)) if kind is None else kind
+    name = guess_kind(memory.shape[further:], is_complex(memory)) if kind is None else kind
     if layer_of_kind[name] != name:
         name, options["kind"] = layer_of_kind[name], name
     colors = {"cmap": cmap, "vmin": vmin, "vmax": vmax}
