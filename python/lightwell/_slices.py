@@ -57,7 +57,7 @@ class Slices:
         layer = self._offer(operands, lambda first: getattr(figure, self._kind)(first, **options))
         figure._state.scales.note_dates(operands.dated)
         # The layer holds `update`, so with a strong reference it would outlive its figure.
-        own, update_slice = weakref.proxy(layer), type(layer).update
+        its_layer = weakref.ref(layer)
 
         def update(x: ArrayLike, **named: ArrayLike) -> None:
             """Shows another array with as many axes. The sliders stay where they are."""
@@ -68,9 +68,11 @@ class Slices:
                     f"the view's sliders are for an array of {rank} axes, and this one has the "
                     f"shape {memory.shape}"
                 )
+            if (own := its_layer()) is None:
+                return
             if not own._copies:
                 own._prepare_to_borrow(operands)
-            self._offer(operands, lambda first: update_slice(own, first, **named))
+            self._offer(operands, lambda first: type(own).update(own, first, **named))
 
         layer.update = update
         if not layer._copies:
