@@ -4,7 +4,7 @@ import lightwell as lw
 import numpy as np
 import pytest
 from pointer import User, is_accent, middle_of
-from support import eventually, noise
+from support import eventually, noise, same
 
 SIZE = 500, 400
 FIELD = np.linspace(1, 101, 600).reshape(20, 30)
@@ -157,3 +157,25 @@ def test_only_the_panel_that_was_moved_says_so_and_is_resumed():
         assert figure.get_limits() == limits != figure[0, 1].get_limits()
         offers = is_accent(user.rests())
         assert offers[:, 400:].any() and not offers[:, :400].any()
+
+
+def test_a_shared_bar_moves_the_range_of_all_its_panels(device):
+    def pair(**limits):
+        figure = lw.Figure((700, 300), colorbar="shared")
+        figure.image(device.put(FIELD), **limits)
+        return figure
+
+    def add_second(figure):
+        figure.add_panel().image(device.put(FIELD + 100))
+
+    figure, twin = pair(), pair(vmin=51, vmax=151)
+    add_second(twin)
+    expected = twin.render().numpy().astype(int)
+    with User(figure, (700, 300)) as user:
+        add_second(figure)
+        bar = Bar(user.rests())
+        before = figure.render().numpy().copy()
+        user.scroll(4, *bar(0.5))
+        eventually(lambda: np.abs(figure.render().numpy() - expected)[:, : bar.x].max() <= 3)
+        user.click(*middle_of(is_accent(user.rests())))
+        same(figure.render(), before)

@@ -152,3 +152,21 @@ def test_the_array_goes_with_its_figure():
         assert is_alive() is None
     finally:
         gc.enable()
+
+
+@pytest.mark.parametrize("copy", [True, False])
+def test_a_volume_is_part_of_a_step_and_can_share_a_figure_with_another_device(device, copy):
+    first, second = noise((5, 6, 7)), noise((5, 6, 7), seed=1)
+    figure = shown(first, bare=True, size=None, copy=copy)
+    layer = figure._only_layer()
+    figure.scatter(device.put(np.full((1, 2), np.nan)))
+    go_to(figure, (3,))
+    with figure.hold():
+        layer.update(second)
+        same(figure.render(), colours(first[3]))
+    for index in (3, 1):
+        go_to(figure, (index,))
+        same(figure.render(), colours(second[index]))
+    layer.remove()
+    with pytest.raises(lw.MisuseError, match="removed"):
+        layer.update(first)
