@@ -71,6 +71,7 @@ nav:
           - docs/guide/live.md
           - docs/guide/long-jobs.md
           - docs/guide/input.md
+          - docs/guide/controls.md
           - docs/guide/browser.md
           - docs/guide/finding.md
           - docs/guide/notebooks.md

@@ -19,6 +19,7 @@
 #include <lightwell/view/relay.hpp>
 #include <lightwell/view/running.hpp>
 #include <lightwell/view/server.hpp>
+#include <lightwell/view/slices.hpp>
 #include <lightwell/view/texture_sink.hpp>
 #include <lightwell/view/viewer.hpp>
 #include <lightwell/view/window.hpp>

@@ -16,6 +16,7 @@ from ._array import Array
 from ._axes import Axes
 from ._bands import Band
 from ._colors import colormaps
+from ._controls import Button, Choice, Control, Slider, Toggle
 from ._errors import (
     ArgumentError,
     CudaError,
@@ -51,6 +52,9 @@ __all__ = [
     "Arrows",
     "Axes",
     "Band",
+    "Button",
+    "Choice",
+    "Control",
     "Counters",
     "CudaError",
     "Curve",
@@ -76,7 +80,9 @@ __all__ = [
     "RuleError",
     "Scatter",
     "Server",
+    "Slider",
     "Text",
+    "Toggle",
     "TooLargeError",
     "UnavailableError",
     "View",

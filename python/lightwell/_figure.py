@@ -8,6 +8,7 @@ from typing import Any, Literal, TypeAlias
 from . import _native
 from ._array import Array
 from ._axes import Axes, PanelState
+from ._controls import HasControls
 from ._dtypes import parse_dtype
 from ._errors import ArgumentError, Error, MisuseError
 from ._events import Handlers, KeyHandler, MouseHandler, check_handler
@@ -26,7 +27,7 @@ Theme: TypeAlias = Literal["light", "dark"]
 _OTHER_FORMATS = {".bmp", ".eps", ".gif", ".jpeg", ".jpg", ".pdf", ".svg", ".tif", ".tiff", ".webp"}
 
 
-class Figure(Axes):
+class Figure(Axes, HasControls):
     """A picture of arrays, drawn by kernels on the device that holds them.
 
     As an `Axes` it is its own first panel, and `figure[row, column]` is any panel. `size` is
@@ -55,6 +56,7 @@ class Figure(Axes):
         self._grid = operator.index(rows), operator.index(columns)
         self._panels = {(0, 0): self._state}
         self._handlers = Handlers()
+        self._controls = {}
         self._sinks: dict[int, tuple[_native.Context, dict[str, Any], _native.TextureSink]] = {}
 
     def _layers(self) -> list[Layer]:

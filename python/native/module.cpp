@@ -93,6 +93,7 @@ NB_MODULE(_native, module) {  // NOLINT(performance-unnecessary-value-param)
     bind_memory(module);
     bind_sharing(module);
     bind_figures(module);
+    bind_controls(module);
     bind_viewers(module);
     bind_windows(module);
     bind_hot_property(module);

@@ -22,6 +22,7 @@ lightwell_add_layer(
           safetensors_header.cpp
           safetensors_json.cpp
           stored_array.cpp
+          stored_slice.cpp
           text_table.cpp
           video.cpp
           zip_file.cpp

@@ -9,6 +9,7 @@
 #include "io/npy_header.hpp"
 #include "io/npz_archive.hpp"
 #include "io/safetensors_archive.hpp"
+#include "io/stored_slice.hpp"
 
 namespace lightwell {
 namespace {
@@ -107,6 +108,13 @@ ArrayInfo ArrayFile::info(Key key) const {
 Array ArrayFile::read(Key key) const {
     const core::TraceRange range("read_array");
     return state_->apply(key, io::read_elements);
+}
+
+Array ArrayFile::read_slice(const Dims& index, Key key) const {
+    const core::TraceRange range("read_array");
+    return state_->apply(key, [&](io::OpenArray array) {
+        return io::read_elements(io::slice_of(std::move(array), index));
+    });
 }
 
 }  // namespace lightwell

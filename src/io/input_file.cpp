@@ -31,6 +31,11 @@ public:
         }
     }
 
+    bool seek_past(std::int64_t bytes) override {
+        position_ += bytes;
+        return true;
+    }
+
 private:
     int descriptor_;
     std::int64_t size_;

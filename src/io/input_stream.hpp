@@ -23,6 +23,9 @@ public:
     /// Fills `bytes`, or throws `bad_file` or `io`.
     virtual void read(std::span<std::byte> bytes) = 0;
 
+    /// Passes over bytes without reading them, if it can. Returns whether it has.
+    virtual bool seek_past(std::int64_t /*bytes*/) { return false; }
+
     /// The next `count` bytes. Throws what `read` does.
     [[nodiscard]] std::string take(std::size_t count) {
         std::string bytes(count, '\0');

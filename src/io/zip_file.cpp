@@ -97,6 +97,17 @@ public:
         }
     }
 
+    bool seek_past(std::int64_t bytes) override {
+        if (entry_.comp_method != ZIP_CM_STORE) {
+            return false;
+        }
+        if (zip_fseek(file_, bytes, SEEK_CUR) != 0) {
+            report(zip_error_code_zip(zip_file_get_error(file_)));
+        }
+        position_ += bytes;
+        return true;
+    }
+
     void vouch_for(std::int64_t bytes) override {
         // The CRC covers the whole member, and the surplus could take any time to inflate.
         if (const std::int64_t surplus = size() - position_ - bytes; surplus > 0) {

@@ -204,7 +204,9 @@ def test_a_page_is_marked_after_a_zoom_and_is_due_at_once(name, device):
         assert page.due
         snapshot.limits(*picture.get_limits())
         twins.update()
-        page.comes_to_show(snapshot.render().numpy())
+        # Above the mark that says that the panel has been moved.
+        upper = snapshot.render().numpy()[: SIZE[1] // 2, :, :3]
+        eventually(lambda: np.array_equal(page.pixels()[: len(upper)], upper), "the picture")
         assert not page.due
 
 

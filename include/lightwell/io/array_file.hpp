@@ -46,6 +46,13 @@ public:
     /// Throws what `info` does, and `out_of_memory`.
     [[nodiscard]] Array read(std::optional<std::string_view> key = {}) const;
 
+    /// As `read`, for the slice at `index` along the array's first axes, which it then lacks. The
+    /// parts of complex numbers count as no axis. It needs memory only for that slice, but must
+    /// pass through the rest of a compressed array, or of one in Fortran order, and does not check
+    /// an archive's CRC. Throws `invalid_argument` if there is no such slice.
+    [[nodiscard]] Array read_slice(const Dims& index,
+                                   std::optional<std::string_view> key = {}) const;
+
 private:
     struct State;
     std::unique_ptr<State> state_;

@@ -2,11 +2,14 @@
 
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
+#include <vector>
 
 #include <lightwell/core/array.hpp>
 #include <lightwell/plot/figure_options.hpp>
 #include <lightwell/view/axes.hpp>
+#include <lightwell/view/controls.hpp>
 #include <lightwell/view/events.hpp>
 #include <lightwell/view/hold.hpp>
 
@@ -60,6 +63,17 @@ public:
 
     /// Starts a video, to which you add frames. See <lightwell/view/recorder.hpp>.
     [[nodiscard]] Recorder record(const std::filesystem::path& path, double fps = 30) const;
+
+    // Controls lie under the panels in every window and page, and in no saved or rendered picture.
+    // These do not wait. They throw `invalid_argument` for a name that is empty or taken, or a
+    // range or value that does not suit; and `too_large` past 64 controls, or 256 choices in one.
+    Slider slider(std::string name, double low, double high, double value,
+                  const SliderOptions& options = {});
+    Toggle toggle(std::string name, bool value = false);
+    Button button(std::string name);
+    /// Without a `value`, it starts at the first.
+    Choice choice(std::string name, std::vector<std::string> choices,
+                  const std::optional<std::string>& value = {});
 
     // Each replaces the last. It runs on the thread that drives the window, and may use the figure.
     void on_key(KeyHandler handler);

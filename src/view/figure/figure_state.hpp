@@ -9,6 +9,7 @@
 #include "core/array_storage.hpp"
 #include "core/work_memory.hpp"
 #include "plot/scene.hpp"
+#include "view/figure/control.hpp"
 #include "view/figure/view_thread.hpp"
 
 namespace lightwell::view {
@@ -46,6 +47,7 @@ struct FigureState {
     HandlerSlot<KeyHandler> key_handler;
     HandlerSlot<KeyHandler> key_release_handler;
     HandlerSlot<MouseHandler> mouse_handler;
+    ControlSet controls{scene.sync()};
 };
 
 struct FigureAccess {

@@ -14,7 +14,7 @@ struct Coloring {
     std::optional<double> vmax;
 
     [[nodiscard]] static Coloring of(const ColorMapping& colors) {
-        return {colors.colormap(), colors.vmin(), colors.vmax()};
+        return {colors.colormap(), colors.shown_vmin(), colors.shown_vmax()};
     }
 
     /// Copies of a colormap share their table, which is all that it looks at.
