@@ -13,6 +13,7 @@
 #include <lightwell/io/png.hpp>
 #include <lightwell/plot/borrow_tracker.hpp>
 #include <lightwell/share.hpp>
+#include <lightwell/view/board.hpp>
 #include <lightwell/view/figure.hpp>
 #include <lightwell/view/offscreen.hpp>
 #include <lightwell/view/recorder.hpp>

@@ -15,6 +15,7 @@ from . import gl, vulkan
 from ._array import Array
 from ._axes import Axes
 from ._bands import Band
+from ._board import Board
 from ._colors import colormaps
 from ._controls import Button, Choice, Control, Slider, Toggle
 from ._errors import (
@@ -52,6 +53,7 @@ __all__ = [
     "Arrows",
     "Axes",
     "Band",
+    "Board",
     "Button",
     "Choice",
     "Control",

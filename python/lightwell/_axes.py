@@ -458,6 +458,10 @@ class Axes:
         """The title over this panel."""
         self._state.native.set_title(title)
 
+    def set_subtitle(self, subtitle: str) -> None:
+        """Words after this panel's title that change more often than it does, such as the step."""
+        self._state.native.set_subtitle(subtitle)
+
     def set_xlabel(self, label: str) -> None:
         """The caption under the x axis."""
         self._state.set("labels", x=label)

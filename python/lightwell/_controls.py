@@ -104,7 +104,7 @@ AnyControl = TypeVar("AnyControl", bound=Control)
 
 
 class HasControls:
-    """The part of `Figure` that adds controls."""
+    """The part of a figure or a board that adds controls."""
 
     _figure: _native.Figure
     _controls: dict[str, Any]

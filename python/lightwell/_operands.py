@@ -32,6 +32,17 @@ def is_vast(memory: Memory) -> bool:
     return element * math.prod(sizes) > device_memory(memory.device) // 16
 
 
+def keep_only_picture_if_vast(memory: Memory, options: dict[str, Any]) -> None:
+    """Sets a new layer's `copy`, unless the user has."""
+    if "copy" not in options and is_vast(memory):
+        options["copy"] = "picture"
+        warn(
+            "the array takes over a sixteenth of its device's memory, so only its picture is kept, "
+            "which is approximate from a pan, zoom or resize until the next update; pass "
+            "copy='picture' to accept that, or copy=True for a snapshot"
+        )
+
+
 class Operands:
     """Borrows `sources`, of which all but the first may be None.
 

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 Place: TypeAlias = Literal["auto", "notebook", "window", "browser"]
 
 
-def _notebook_shell() -> Any:
+def notebook_shell() -> Any:
     """IPython's shell if this is a kernel whose front end can show pictures, else None."""
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
     # Spyder's console is a kernel too, on a desktop that has windows.
@@ -45,7 +45,7 @@ def open_view(
             raise ArgumentError(f"a port is for a view in a browser, so it cannot go with {other}")
         where = "browser"
     pace = pace | {"name": name}
-    if where in ("auto", "notebook") and not headless and (shell := _notebook_shell()):
+    if where in ("auto", "notebook") and not headless and (shell := notebook_shell()):
         from ._notebook import NotebookView
 
         return NotebookView(figure, shell, pace)

@@ -5,13 +5,13 @@ from typing import Any
 from ._array import Array, allocate
 from ._axes import Kind
 from ._colors import Colormap
-from ._errors import ArgumentError, warn
+from ._errors import ArgumentError
 from ._figure import Figure, Theme
 from ._intake import ArrayLike
 from ._layers import Image
 from ._masks import masked_numbers
 from ._native import further_axes, guess_kind, layer_of_kind
-from ._operands import Operands, is_complex, is_vast, take_picture
+from ._operands import Operands, is_complex, keep_only_picture_if_vast, take_picture
 from ._pillow import is_pillow_image
 from ._places import Place
 from ._slices import Slices, copies_by_default
@@ -59,7 +59,6 @@ def show(
             if view.due:
                 view.update(field)
     """
-    found_by: dict[str, Any] = {"port": port, "name": name}
     is_picture = kind in (None, "image") and is_pillow_image(x)
     operands = take_picture(x) if is_picture else Operands((x,), ("y",))
     memory: Any = operands.arrays[0]
@@ -67,34 +66,28 @@ def show(
     if kind is not None and (not isinstance(kind, str) or kind not in layer_of_kind):
         raise ArgumentError(f"kind must be one of {', '.join(layer_of_kind)}, not {kind!r}")
     further = further_axes(memory.shape, is_complex(memory), kind, options.get("channel_axis"))
-    name = guess_kind(memory.shape[further:], is_complex(memory)) if kind is None else kind
-    if layer_of_kind[name] != name:
-        name, options["kind"] = layer_of_kind[name], name
+    layer = guess_kind(memory.shape[further:], is_complex(memory)) if kind is None else kind
+    if layer_of_kind[layer] != layer:
+        layer, options["kind"] = layer_of_kind[layer], layer
     colors = {"cmap": cmap, "vmin": vmin, "vmax": vmax}
     colors = {key: value for key, value in colors.items() if value is not None}
-    if colors and name in ("line", "histogram"):
+    if colors and layer in ("line", "histogram"):
         raise ArgumentError(
-            f"an array of shape {memory.shape} is shown as a {name}, which takes no "
+            f"an array of shape {memory.shape} is shown as a {layer}, which takes no "
             f"{' or '.join(colors)}"
         )
     if "copy" not in options and further:
         options["copy"] = copies_by_default(x, memory)
-    elif "copy" not in options and is_vast(memory):
-        options["copy"] = "picture"
-        warn(
-            "the array takes over a sixteenth of its device's memory, so only its picture is kept, "
-            "which is approximate from a pan, zoom or resize until the next update; pass "
-            "copy='picture' to accept that, or copy=True for a snapshot"
-        )
+    keep_only_picture_if_vast(memory, options)
     figure = Figure(size, bare, title=title, theme=theme)
     # The layer must know where the array is from to give it a date axis, to leave out what is
     # masked, or to borrow it.
     needs_source = operands.dated or masked_numbers(x) is not None or not options.get("copy", True)
     source = x if needs_source else Array(memory)
     if further:
-        Slices(figure, further, name).add_layer(figure, source, colors | options)
+        Slices(figure, further, layer).add_layer(figure, source, colors | options)
     else:
-        getattr(figure, name)(source, **colors, **options)
+        getattr(figure, layer)(source, **colors, **options)
     return figure.show(
         where=where,
         vsync=vsync,
@@ -102,7 +95,8 @@ def show(
         budget=budget,
         fps=fps,
         fullscreen=fullscreen,
-        **found_by,
+        port=port,
+        name=name,
     )
 
 

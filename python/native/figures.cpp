@@ -65,6 +65,7 @@ void bind_axes(nb::module_& module) {
             any, any)
         .def("set_aspect", setter(&Axes::set_aspect, "aspect"), any)
         .def("set_title", setter(&Axes::set_title, "a title"), any)
+        .def("set_subtitle", setter(&Axes::set_subtitle, "a subtitle"), any)
         .def("set_colorbar_label", setter(&Axes::set_color_bar_label, "a label"), any)
         .def("set_legend", setter(&Axes::set_legend, "loc"), any);
 }

@@ -6,8 +6,8 @@
 #include <lightwell/plot/borrow_tracker.hpp>
 
 #include "growing.hpp"
-#include "options/bands.hpp"
 #include "images.hpp"
+#include "options/bands.hpp"
 #include "plotting.hpp"
 #include "steps.hpp"
 
@@ -151,6 +151,7 @@ void bind_layers(nb::module_& module) {
         },
         nb::arg().none());
     auto images = bind_images(module, locator_of);
+    bind_layer_base(images);
     bind_colors(images);
     auto scatter = bind_layer<Scatter, ScatterOptions>(
         module, Kind::scatter, points,

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "options/bands.hpp"
+#include "options/boards.hpp"
 #include "options/images.hpp"
 #include "options/panels.hpp"
 #include "plotting.hpp"
@@ -74,6 +75,17 @@ void bind_tables(nb::module_& module) {
     module.def("guess_kind", [](nb::handle shape, bool is_complex) {
         return to_python(
             options::name_of(options::guess_kind(from_python<Dims>({shape, "shape"}), is_complex)));
+    });
+    module.def("guess_board_kind", [](nb::handle shape, bool is_complex) {
+        const auto kind =
+            options::guess_board_kind(from_python<Dims>({shape, "shape"}), is_complex);
+        return to_python(options::name_of(kind));
+    });
+    module.def("is_sliver", [](nb::handle shape) {
+        return options::is_sliver(from_python<Dims>({shape, "shape"}));
+    });
+    module.def("columns_for_batch", [](nb::handle shape) {
+        return options::columns_for_batch(from_python<Dims>({shape, "shape"}));
     });
     nb::list panel_options;
     options::for_each_option<options::PanelSettings>([&](const char* name, auto /*member*/) {

@@ -28,7 +28,15 @@ ORDER: dict[str, list[set[str]]] = {
         {"panel"},
         {"scene"},
     ],
-    "view": [{"figure"}, {"frame", "input"}, {"listing"}, {"opengl"}, {"live"}, {"remote"}],
+    "view": [
+        {"figure"},
+        {"frame", "input"},
+        {"listing"},
+        {"opengl"},
+        {"live"},
+        {"remote"},
+        {"board"},
+    ],
     "share": [
         {"memory"},
         {"route"},
@@ -47,6 +55,8 @@ C_INTERFACE = ("src", "capi")
 OPTIONS = ("src", "options")
 # The clients that may also read the tables of options.
 FRONT_ENDS = {C_INTERFACE, ("apps", "command"), ("python", "native")}
+# It guesses a plot from a shape, by the rule that Python's board follows.
+BOARD = ("src", "view", "board")
 # Clients that write kernels of their own, and so may also use that layer's private headers.
 KERNEL_CLIENTS = {("apps", "soliton")}
 
@@ -99,7 +109,7 @@ def _objection_within_layer(source: tuple[str, ...], target: tuple[str, ...]) ->
 
 
 def _objection(source: tuple[str, ...], name: str, target: tuple[str, ...] | None) -> str | None:
-    if target and target[:2] == OPTIONS and source[:2] in FRONT_ENDS:
+    if target and target[:2] == OPTIONS and (source[:2] in FRONT_ENDS or source[:3] == BOARD):
         return None
     if source[:2] in {C_INTERFACE, OPTIONS}:
         if target and target[0] != "include" and target[:2] != source[:2]:

@@ -79,6 +79,14 @@ std::int64_t Panel::claim_series_colors(std::int64_t count) {
     return std::exchange(series_count_, series_count_ + count);
 }
 
+void Panel::set_part_of_title(std::string& part, std::string text) {
+    sync()->viewers.require_own_process();
+    const std::scoped_lock lock(title_mutex_);
+    part = std::move(text);
+    const bool has_both = !title_.empty() && !subtitle_.empty();
+    captions_.title.set(*sync(), title_ + (has_both ? " · " : "") + subtitle_);
+}
+
 void Panel::clear() {
     const auto lock = sync()->hold();
     roster_.clear();

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <memory>
+#include <mutex>
 #include <string>
 
 #include "plot/roster.hpp"
@@ -34,8 +35,9 @@ public:
     [[nodiscard]] std::int64_t next_series_color() const;
     /// The same for a band: those take the colours in a turn of their own.
     [[nodiscard]] std::int64_t claim_band_color() { return band_count_++; }
-    /// From any thread, without the lock.
-    void set_title(std::string title) { captions_.title.set(*sync(), std::move(title)); }
+    // From any thread, without the lock.
+    void set_title(std::string title) { set_part_of_title(title_, std::move(title)); }
+    void set_subtitle(std::string subtitle) { set_part_of_title(subtitle_, std::move(subtitle)); }
     /// Takes the lock itself.
     void clear();
     /// Takes the lock itself. Throws `invalid_argument` if a layer or a limit does not suit them.
@@ -67,6 +69,7 @@ public:
 
 private:
     [[nodiscard]] std::uint64_t shape_stamp() const;
+    void set_part_of_title(std::string& part, std::string text);
     void bound_beside_gpu();
     std::optional<ColorScale> shade(Layer& layer, const Surface& surface);
 
@@ -74,6 +77,9 @@ private:
     Layers layers_;
     std::int64_t series_count_ = 0;
     std::atomic<std::int64_t> band_count_ = 0;
+    std::mutex title_mutex_;
+    std::string title_;
+    std::string subtitle_;
     Captions captions_;
     Axes2d axes_;
     Roster roster_;

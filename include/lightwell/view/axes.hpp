@@ -95,6 +95,8 @@ public:
     void set_scales(AxisScale x, AxisScale y);
     void set_aspect(Aspect aspect);
     void set_title(std::string title);
+    /// Words after the title that change more often than it does, such as the step.
+    void set_subtitle(std::string subtitle);
     void set_labels(std::string x, std::string y);
     void set_color_bar_label(std::string label);
     void set_legend(Corner corner);

@@ -5,6 +5,7 @@
 
 #include <lightwell/plot/axes_options.hpp>
 #include <lightwell/plot/images_options.hpp>
+#include <lightwell/view/layer.hpp>
 
 namespace lightwell {
 
@@ -13,7 +14,7 @@ class BatchLayer;
 }
 
 /// A handle to a batch of images in a `Figure`. A call that throws changes nothing.
-class Images {
+class Images : public Layer {
 public:
     /// Shows another batch, of any size, shape, element type or device, with these labels in place
     /// of the old. It does not wait. Throws `invalid_argument` for a shape that is not a batch's or

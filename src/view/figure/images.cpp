@@ -19,7 +19,7 @@ Images Axes::images(const ArrayView& batch, const ImagesOptions& options,
     return Images(std::move(layer));
 }
 
-Images::Images(std::shared_ptr<plot::BatchLayer> layer) : layer_(std::move(layer)) {}
+Images::Images(std::shared_ptr<plot::BatchLayer> layer) : Layer(layer), layer_(std::move(layer)) {}
 
 void Images::update(const ArrayView& batch, const ImageLabels& labels) {
     layer_->update(batch, labels);

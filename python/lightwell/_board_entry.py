@@ -1,0 +1,111 @@
+"""One name on a board, and the layer that shows it."""
+
+import inspect
+from typing import Any, Literal, TypeAlias, get_args
+
+from . import _native
+from ._axes import Axes
+from ._errors import ArgumentError, brief
+from ._operands import Operands, is_complex, keep_only_picture_if_vast, take_picture
+from ._pillow import is_pillow_image
+
+BoardKind: TypeAlias = Literal[
+    "curve", "waterfall", "line", "scatter", "image", "images", "histogram", "arrows"
+]
+
+
+def _spread(value: Any) -> tuple[Any, dict[str, Any]]:
+    """A dict holds a layer's several arrays: the main one first, and the others by their names."""
+    if type(value) is not dict:
+        return value, {}
+    if not value:
+        raise ArgumentError("the dict of a layer's arrays is empty")
+    (_, first), *others = value.items()
+    return first, dict(others)
+
+
+def _memory_of(value: Any) -> Any:
+    array = _spread(value)[0]
+    if isinstance(array, (int, float)):
+        array = [array]
+    return (take_picture(array) if is_pillow_image(array) else Operands((array,), ("y",))).arrays[0]
+
+
+def _method_of(kind: str) -> Any:
+    return getattr(Axes, "line" if kind == "curve" else kind)
+
+
+class Entry:
+    """Its layer is made from its first value."""
+
+    __slots__ = ("axes", "grows", "is_guessed", "kind", "layer", "name", "options", "round")
+
+    axes: Axes
+
+    def __init__(
+        self, name: str, kind: BoardKind | None, options: dict[str, Any], shares_panel: bool = False
+    ) -> None:
+        if kind is not None and kind not in get_args(BoardKind):
+            raise ArgumentError(
+                f"kind must be one of {', '.join(get_args(BoardKind))}, not {brief(kind)}"
+            )
+        self.name, self.kind, self.options = name, kind, options
+        self.is_guessed = kind is None
+        #: Its values are appended, so it gets every one. Until the kind is known, it may be so.
+        self.grows = kind in (None, "curve", "waterfall")
+        self.layer: Any = None
+        #: The board's round in which it last took an array.
+        self.round = -1
+        if shares_panel:
+            self.options = {"label": None} | options
+        if kind is not None:
+            self._check_options(kind)
+
+    def _check_options(self, kind: str) -> None:
+        known = inspect.signature(_method_of(kind)).parameters
+        if self.options.get("label", "") is None:
+            del self.options["label"]
+            if "label" in known:
+                self.options["label"] = self.name
+        if unknown := self.options.keys() - known.keys():
+            raise TypeError(f"a board's {kind} takes no option {min(unknown)!r}")
+
+    def settle_kind(self, value: Any) -> None:
+        if self.kind is None:
+            memory = _memory_of(value)
+            kind = _native.guess_board_kind(memory.shape, is_complex(memory))
+            self._check_options(kind)
+            self.kind, self.grows = kind, kind == "curve"
+
+    def take(self, value: Any, step: float) -> None:
+        if self.layer is None:
+            self._make_layer(value, step)
+        elif self.kind == "curve":
+            self.layer.append(value, step)
+        elif self.grows:
+            self.layer.append(value)
+        else:
+            first, others = _spread(value)
+            self.layer.update(first, **others)
+            self.axes.set_subtitle(f"step {step}")
+
+    def _make_layer(self, value: Any, step: float) -> None:
+        self.settle_kind(value)
+        assert self.kind is not None
+        add = _method_of(self.kind)
+        if self.grows:
+            self.layer = add(self.axes, **self.options)
+            self.take(value, step)
+            return
+        first, others = _spread(value)
+        memory = _memory_of(value)
+        options = self.options | others
+        if self.kind == "images":
+            options.setdefault("columns", _native.columns_for_batch(memory.shape))
+            if memory.dtype != "uint8" and not options.keys() & {"vmin", "vmax"}:
+                options.setdefault("normalize", True)
+        keep_only_picture_if_vast(memory, options)
+        self.layer = add(self.axes, first, **options)
+        if self.kind == "image" and self.is_guessed and _native.is_sliver(memory.shape):
+            self.axes.set_aspect("auto")
+        self.axes.set_subtitle(f"step {step}")

@@ -1,0 +1,190 @@
+#include <lightwell/view/board.hpp>
+
+#include <algorithm>
+#include <chrono>
+#include <exception>
+#include <map>
+#include <mutex>
+#include <utility>
+#include <vector>
+
+#include <lightwell/view/server.hpp>
+
+#include "core/errors.hpp"
+#include "view/board/board_entry.hpp"
+
+namespace lightwell {
+namespace view {
+
+struct BoardState {
+    using Clock = std::chrono::steady_clock;
+    using Offer = std::pair<BoardEntry*, const Board::Value*>;
+
+    explicit BoardState(const FigureOptions& options) : figure(options) {}
+
+    [[nodiscard]] Axes panel(std::string_view name) {
+        if (name.empty()) {
+            core::fail(ErrorKind::invalid_argument, "a name on a board cannot be empty");
+        }
+        if (const auto entry = entries.find(name); entry != entries.end()) {
+            return entry->second.axes();
+        }
+        if (const auto known = panels.find(name); known != panels.end()) {
+            return known->second;
+        }
+        Axes axes = panels.empty() ? figure.panel(0, 0) : figure.add_panel();
+        axes.set_title(std::string(name));
+        return panels.emplace(name, axes).first->second;
+    }
+
+    [[nodiscard]] BoardEntry& entry_for(const Board::Value& value) {
+        const auto known = entries.find(value.name);
+        return known != entries.end()
+                   ? known->second
+                   : entries.try_emplace(std::string(value.name), panel(value.name), value.data)
+                         .first->second;
+    }
+
+    /// An array is taken the first time that it is offered in a round, so one that comes rarely is
+    /// not starved by those that come at every step.
+    [[nodiscard]] bool wants_offers() {
+        // As often as for a page that nobody watches.
+        constexpr std::chrono::seconds idle_period(1);
+        if (viewer && viewer->is_open()) {
+            // An array's stream is the job's, and what is queued there counts.
+            const auto* array = std::get_if<ArrayView>(&offers.front().second->data);
+            const bool is_on_gpu = array != nullptr && array->stream.kind() == DeviceKind::cuda;
+            round += (is_on_gpu ? viewer->due_on(array->stream) : viewer->due()) ? 1 : 0;
+        } else if (const Clock::time_point now = Clock::now(); now >= next_idle_round) {
+            next_idle_round = now + idle_period;
+            ++round;
+        }
+        return std::ranges::any_of(offers,
+                                   [&](const Offer& offer) { return offer.first->round != round; });
+    }
+
+    Figure figure;
+    std::shared_ptr<Viewer> viewer;
+    std::string url;
+
+    std::mutex mutex;
+    std::map<std::string, Axes, std::less<>> panels;
+    std::map<std::string, BoardEntry, std::less<>> entries;
+    std::vector<Offer> offers;  ///< The arrays of the update under way.
+    double next_step = 0;
+    std::int64_t round = 0;
+    Clock::time_point next_idle_round;
+};
+
+}  // namespace view
+
+namespace {
+
+/// Names that share a panel need a legend.
+Board::Plot labelled(Board::Plot plot, std::string_view name) {
+    const auto label = [&](auto& options) {
+        if constexpr (requires { options.labels; }) {
+            options.labels.resize(std::max<std::size_t>(options.labels.size(), 1),
+                                  std::string(name));
+        } else if constexpr (requires { options.label; }) {
+            options.label = options.label.empty() ? name : options.label;
+        }
+    };
+    std::visit(label, plot);
+    return plot;
+}
+
+}  // namespace
+
+Board::Board(const std::string& name, const BoardOptions& options)
+    : state_(std::make_shared<view::BoardState>(
+          FigureOptions{.size = options.size, .title = name, .theme = options.theme})) {
+    if (options.where == BoardOptions::Where::window) {
+        state_->viewer = std::make_shared<Viewer>(
+            state_->figure, ViewerOptions{.budget = options.budget, .fps = options.fps});
+    } else if (options.where == BoardOptions::Where::browser) {
+        ServerOptions served{.port = options.port, .budget = options.budget, .fps = options.fps};
+        served.name = name;
+        served.shares_port = true;
+        const auto server = std::make_shared<Server>(state_->figure, served);
+        state_->url = server->url();
+        state_->viewer = server;
+    }
+}
+
+void Board::update(std::initializer_list<Value> values) {
+    update(values, {});
+}
+
+void Board::update(std::initializer_list<Value> values, const UpdateOptions& options) {
+    update(std::span(values.begin(), values.size()), options);
+}
+
+void Board::update(std::span<const Value> values, const UpdateOptions& options) {
+    view::BoardState& state = *state_;
+    const std::scoped_lock lock(state.mutex);
+    const Figure::Hold hold = state.figure.hold();
+    const double step = options.step.value_or(state.next_step);
+    state.next_step = step + 1;
+    std::exception_ptr failure;
+    const auto attempt = [&](const Value& value, const auto& work) {
+        try {
+            work();
+        } catch (const Error& error) {
+            const Error named(error.kind(),
+                              fmt::format("{}: {}", core::quote(value.name), error.what()));
+            failure = failure ? failure : std::make_exception_ptr(named);
+        }
+    };
+    state.offers.clear();
+    for (const Value& value : values) {
+        attempt(value, [&] {
+            view::BoardEntry& entry = state.entry_for(value);
+            if (entry.grows()) {
+                entry.take(value.data, step);
+            } else {
+                state.offers.emplace_back(&entry, &value);
+            }
+        });
+    }
+    if (!state.offers.empty() && (state.wants_offers() || options.now)) {
+        for (const view::BoardState::Offer& offer : state.offers) {
+            offer.first->round = state.round;
+            attempt(*offer.second, [&] { offer.first->take(offer.second->data, step); });
+        }
+    }
+    if (failure) {
+        std::rethrow_exception(failure);
+    }
+}
+
+void Board::add(std::string_view name, const Plot& plot, std::string_view panel) {
+    const std::scoped_lock lock(state_->mutex);
+    if (name.empty() || state_->entries.contains(name)) {
+        core::fail(ErrorKind::invalid_argument,
+                   "the name {} is empty or already on the board; add a name once, before its "
+                   "first value",
+                   core::quote(name));
+    }
+    state_->entries.try_emplace(std::string(name), state_->panel(panel.empty() ? name : panel),
+                                panel.empty() ? plot : labelled(plot, name));
+}
+
+Axes Board::operator[](std::string_view name) {
+    const std::scoped_lock lock(state_->mutex);
+    return state_->panel(name);
+}
+
+Figure& Board::figure() const {
+    return state_->figure;
+}
+
+Viewer* Board::viewer() const {
+    return state_->viewer.get();
+}
+
+std::string Board::url() const {
+    return state_->url;
+}
+
+}  // namespace lightwell

@@ -1,0 +1,116 @@
+#include "view/board/board_entry.hpp"
+
+#include <utility>
+
+#include "core/array_layout.hpp"
+#include "core/errors.hpp"
+#include "options/boards.hpp"
+
+namespace lightwell::view {
+namespace {
+
+/// As in Python's `show`, an array over a sixteenth of its device's memory is not copied unasked.
+bool is_vast(const ArrayView& array) {
+    double bytes = size_of(array.dtype);
+    for (int axis = 0; axis < array.shape.rank(); ++axis) {
+        bytes *= array.strides[axis] == 0 ? 1 : static_cast<double>(array.shape[axis]);
+    }
+    return bytes > static_cast<double>(device_memory(core::Queue::of(array).device)) / 16;
+}
+
+Board::Plot guess_plot(const BoardEntry::Data& data) {
+    using options::BoardKind;
+    if (std::holds_alternative<double>(data)) {
+        return CurveOptions();
+    }
+    const ArrayView array = core::checked(std::get<ArrayView>(data));
+    const auto keeping = [&](auto plot) {
+        plot.picture_only = is_vast(array);
+        return plot;
+    };
+    switch (options::guess_board_kind(array.shape, false)) {
+        case BoardKind::curve: return CurveOptions();
+        case BoardKind::line: return keeping(LineOptions());
+        case BoardKind::scatter: return keeping(ScatterOptions());
+        case BoardKind::image: return keeping(ImageOptions());
+        case BoardKind::images:
+            return keeping(ImagesOptions{.columns = options::columns_for_batch(array.shape),
+                                         .normalize = array.dtype != DType::uint8});
+        case BoardKind::histogram: break;
+    }
+    return keeping(HistogramOptions());
+}
+
+Line add_to(Axes& axes, const ArrayView& array, const LineOptions& options) {
+    return axes.line(array, options);
+}
+Scatter add_to(Axes& axes, const ArrayView& array, const ScatterOptions& options) {
+    return axes.scatter(array, options);
+}
+Image add_to(Axes& axes, const ArrayView& array, const ImageOptions& options) {
+    return axes.image(array, options);
+}
+Images add_to(Axes& axes, const ArrayView& array, const ImagesOptions& options) {
+    return axes.images(array, options);
+}
+Histogram add_to(Axes& axes, const ArrayView& array, const HistogramOptions& options) {
+    return axes.histogram(array, options);
+}
+Arrows add_to(Axes& axes, const ArrayView& array, const ArrowsOptions& options) {
+    return axes.arrows(array, options);
+}
+
+const ArrayView& array_in(const BoardEntry::Data& data) {
+    if (const auto* number = std::get_if<double>(&data)) {
+        core::fail(ErrorKind::invalid_argument, "it is shown as an array, and {} is a number",
+                   *number);
+    }
+    return std::get<ArrayView>(data);
+}
+
+}  // namespace
+
+BoardEntry::BoardEntry(Axes axes, const Data& data)
+    : axes_(std::move(axes)), plot_(guess_plot(data)) {
+    if (std::holds_alternative<ImageOptions>(plot_) && options::is_sliver(array_in(data).shape)) {
+        axes_.set_aspect(Aspect::free);
+    }
+}
+
+bool BoardEntry::grows() const {
+    return std::holds_alternative<CurveOptions>(plot_) ||
+           std::holds_alternative<WaterfallOptions>(plot_);
+}
+
+void BoardEntry::take(const Data& data, double step) {
+    if (!take_) {
+        std::visit([&](const auto& options) { start(options, data, step); }, plot_);
+    } else {
+        take_(data, step);
+    }
+    if (!grows()) {
+        axes_.set_subtitle(fmt::format("step {}", step));
+    }
+}
+
+void BoardEntry::start(const CurveOptions& options, const Data& data, double step) {
+    take_ = [curve = axes_.curve(options)](const Data& next, double its_step) mutable {
+        std::visit([&](const auto& y) { curve.append(y, its_step); }, next);
+    };
+    take_(data, step);
+}
+
+void BoardEntry::start(const WaterfallOptions& options, const Data& data, double step) {
+    take_ = [rolling = axes_.waterfall(options)](const Data& next, double /*step*/) mutable {
+        rolling.append(array_in(next));
+    };
+    take_(data, step);
+}
+
+template <class Options>
+void BoardEntry::start(const Options& options, const Data& data, double /*step*/) {
+    take_ = [layer = add_to(axes_, array_in(data), options)](
+                const Data& next, double /*step*/) mutable { layer.update(array_in(next)); };
+}
+
+}  // namespace lightwell::view
