@@ -15,6 +15,7 @@ inline constexpr auto table<FigureOptions> = std::tuple{
     Option{"title", &FigureOptions::title},     Option{"rows", &FigureOptions::rows},
     Option{"columns", &FigureOptions::columns}, Option{"theme", &FigureOptions::theme},
     Option{"scale", &FigureOptions::scale},     Option{"deep_color", &FigureOptions::deep_color},
+    Option{"share", &FigureOptions::share},     Option{"colorbar", &FigureOptions::color_bar},
 };
 
 template <>

@@ -19,6 +19,8 @@ struct PanelSettings {
     std::optional<AxisScale> y_scale;
     std::optional<Aspect> aspect;
     std::optional<Corner> legend;
+    std::optional<WhichAxes> grid;
+    std::optional<ColorBarMode> color_bar;
 
     void apply_to(Axes& panel) const {
         // First, as only this can fail.
@@ -41,6 +43,12 @@ struct PanelSettings {
         if (legend) {
             panel.set_legend(*legend);
         }
+        if (grid) {
+            panel.set_grid(*grid);
+        }
+        if (color_bar) {
+            panel.set_color_bar(*color_bar);
+        }
     }
 };
 
@@ -54,6 +62,8 @@ inline constexpr auto table<PanelSettings> = std::tuple{
     Option{"yscale", &PanelSettings::y_scale},
     Option{"aspect", &PanelSettings::aspect},
     Option{"legend", &PanelSettings::legend},
+    Option{"grid", &PanelSettings::grid},
+    Option{"colorbar", &PanelSettings::color_bar},
 };
 
 }  // namespace lightwell::options

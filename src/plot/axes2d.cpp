@@ -5,20 +5,28 @@
 #include <utility>
 
 #include "core/errors.hpp"
-#include "plot/xy/auto_limits.hpp"
 #include "plot/xy/dates.hpp"
 
 namespace lightwell::plot {
 namespace {
 
-void check_axis(const char* axis, const std::optional<Interval>& limits, AxisScale scale) {
-    if (limits && !is_usable(*limits, scale)) {
+void check_axis(const char* axis, const Ends& ends, AxisScale scale) {
+    if (ends.from && ends.to && !is_usable({*ends.from, *ends.to}, scale)) {
         core::fail(
             ErrorKind::invalid_argument,
             "the {} limits must be finite{} and from 1e-300 to 1e308 apart, and they are {} and {}",
-            axis, scale == AxisScale::log ? ", positive on a log axis," : "", limits->from,
-            limits->to);
+            axis, scale == AxisScale::log ? ", positive on a log axis," : "", *ends.from, *ends.to);
     }
+    for (const std::optional<double>& end : {ends.from, ends.to}) {
+        if (end && !std::isfinite(spaced(*end, scale))) {
+            core::fail(ErrorKind::invalid_argument, "a limit of {} must be finite{}, and it is {}",
+                       axis, scale == AxisScale::log ? ", and positive on a log axis" : "", *end);
+        }
+    }
+}
+
+Ends ends_of(const std::optional<Interval>& limits) {
+    return limits ? Ends{limits->from, limits->to} : Ends{};
 }
 
 /// How the scales space data: a date axis differs from a linear one only in its words.
@@ -79,53 +87,124 @@ std::optional<Dims> Axes2d::resolution() const {
 
 void Axes2d::check_limits(const std::optional<Interval>& x,
                           const std::optional<Interval>& y) const {
+    check_ends(ends_of(x), ends_of(y));
+}
+
+void Axes2d::set_limits(std::optional<Interval> x, std::optional<Interval> y) {
+    const bool changes_x = ends(Direction::x) != ends_of(x);
+    const bool changes_y = ends(Direction::y) != ends_of(y);
+    const bool resets = (!x && !y) || (changes_x && !x) || (changes_y && !y);
+    // A loop that sets one axis must not undo the user's zoom along the other.
+    const bool sets_x = resets || (x && (changes_x || !changes_y));
+    const bool sets_y = resets || (y && (changes_y || !changes_x));
+    set_ends(sets_x ? std::optional(ends_of(x)) : std::nullopt,
+             sets_y ? std::optional(ends_of(y)) : std::nullopt);
+}
+
+void Axes2d::check_ends(const Ends& x, const Ends& y) const {
     const Scales scales = scales_for_checks_;
     check_axis("x", x, scales.x);
     check_axis("y", y, scales.y);
 }
 
-void Axes2d::set_limits(std::optional<Interval> x, std::optional<Interval> y) {
-    check_limits(x, y);
-    const bool changes_x = std::exchange(x_limits_, x) != x;
-    const bool changes_y = std::exchange(y_limits_, y) != y;
-    if (!moved_view_ || (!x && !y) || (changes_x && !x) || (changes_y && !y)) {
-        moved_view_.reset();
-        return;
+void Axes2d::set_ends(const std::optional<Ends>& x, const std::optional<Ends>& y) {
+    check_ends(x.value_or(Ends{}), y.value_or(Ends{}));
+    if (x) {
+        set_axis(Direction::x, {*x, std::nullopt});
     }
-    // A loop that sets one axis must not undo the user's zoom along the other.
-    if (x && (changes_x || !changes_y)) {
-        moved_view_->x = *x;
-    }
-    if (y && (changes_y || !changes_x)) {
-        moved_view_->y = *y;
+    if (y) {
+        set_axis(Direction::y, {*y, std::nullopt});
     }
 }
 
-void Axes2d::set_scales(Scales scales) {
-    check_axis("x", x_limits_, scales.x);
-    check_axis("y", y_limits_, scales.y);
+void Axes2d::set_axis(Direction direction, const AxisState& state) {
+    along(direction) = state;
+    if (shares(direction)) {
+        for (Axes2d* other : links_->members()) {
+            other->along(direction) = state;
+        }
+    }
+}
+
+void Axes2d::reset_view() {
+    Axes2d* const self = this;
+    for (Axes2d* axes : links_ != nullptr ? links_->members() : std::span(&self, 1)) {
+        if (axes->is_moved()) {
+            axes->decoration_.forget_margins();
+        }
+        for (AxisState& state : axes->state_) {
+            state.moved.reset();
+        }
+    }
+}
+
+void Axes2d::check_scales(Scales scales) const {
+    check_axis("x", ends(Direction::x), scales.x);
+    check_axis("y", ends(Direction::y), scales.y);
     for (const Layer2d* layer : layers_) {
         layer->check_scales(spacings_of(scales));
     }
+}
+
+void Axes2d::take_scales(Scales scales) {
     scales_for_checks_ = scales_ = scales;
     drawn_ = {};
     bounds_ = {};
     bounded_.forget();
-    moved_view_.reset();
+}
+
+void Axes2d::set_scales(Scales scales) {
+    const auto linked = links_ != nullptr ? links_->members() : std::span<Axes2d* const>();
+    check_scales(scales);
+    for (const Axes2d* other : linked) {
+        if (other != this) {
+            other->check_scales(links_->with_shared(other->scales_, scales));
+        }
+    }
+    reset_view();
+    take_scales(scales);
+    for (Axes2d* other : linked) {
+        if (const Scales its = links_->with_shared(other->scales_, scales); its != other->scales_) {
+            other->take_scales(its);
+        }
+    }
+}
+
+Aspect Axes2d::aspect() const {
+    const bool has_one_unit = (scales_.x == AxisScale::date) == (scales_.y == AxisScale::date);
+    const bool is_free = aspect_ == Aspect::automatic && !(has_one_unit && resolution());
+    return is_free ? Aspect::free : aspect_;
 }
 
 void Axes2d::move_view(const Limits& limits) {
     if (can_tell_apart(limits.x, scales_.x) && can_tell_apart(limits.y, scales_.y)) {
-        moved_view_ = limits;
+        set_axis(Direction::x, {ends(Direction::x), limits.x});
+        set_axis(Direction::y, {ends(Direction::y), limits.y});
     }
 }
 
+Interval Axes2d::fit(Direction direction, std::span<Layer2d* const> layers,
+                     const SharedBounds& bounds, bool bare) const {
+    const AxisState& state = along(direction);
+    const bool is_x = direction == Direction::x;
+    return state.moved ? *state.moved
+                       : fit_limits(layers, direction, (is_x ? bounds.x : bounds.y).get(),
+                                    is_x ? scales_.x : scales_.y, state.ends, !bare);
+}
+
+Limits Axes2d::fitted_limits(bool bare) const {
+    const auto of = [&](Direction direction) {
+        return shares(direction) ? links_->fitted(direction)
+                                 : fit(direction, layers_, bounds_, bare);
+    };
+    return {of(Direction::x), of(Direction::y)};
+}
+
 Limits Axes2d::limits(bool bare) const {
-    if (moved_view_) {
-        return *moved_view_;
+    if (links_ != nullptr) {
+        links_->fit(bare);
     }
-    const Limits fitted = fit_limits(layers_, bounds_, scales_, !bare);
-    return {x_limits_.value_or(fitted.x), y_limits_.value_or(fitted.y)};
+    return fitted_limits(bare);
 }
 
 std::uint64_t Axes2d::data_stamp() const {
@@ -140,9 +219,10 @@ std::uint64_t Axes2d::data_stamp() const {
 bool Axes2d::needs_bounds() const {
     const bool follows = std::any_of(layers_.begin(), layers_.end(), [&](const Layer2d* layer) {
         const Extent extent = layer->extent();
-        return (extent.finds_x && !x_limits_) || (extent.finds_y && !y_limits_);
+        return (extent.finds_x && along(Direction::x).follows_data()) ||
+               (extent.finds_y && along(Direction::y).follows_data());
     });
-    return follows && !moved_view_ && !bounded_.holds(data_stamp());
+    return follows && !bounded_.holds(data_stamp());
 }
 
 void Axes2d::find_bounds(const core::Queue& queue, SharedBounds* bounds) {
@@ -165,38 +245,63 @@ void Axes2d::set_bounds(const SharedBounds& bounds) {
     bounded_.update(data_stamp(), [&] { bounds_ = keeps_bounds_for(bounds) ? bounds_ : bounds; });
 }
 
+Needs Axes2d::begin_measuring(const PanelLayout& panel, const Captions& captions) {
+    const Extent first = layers_.empty() ? Extent{} : layers_.front()->extent();
+    const std::optional<Dims> field = resolution();
+    const bool is_field = layers_.empty() || field;
+    return decoration_.begin_measuring(
+        {panel, fitted_limits(panel.is_bare), scales_, aspect(), field, is_field, first.counts_x,
+         first.counts_y, !is_field && !along(Direction::y).is_fixed(), first.has_ticks},
+        captions);
+}
+
 bool Axes2d::lay_out(const Surface& frame, const PanelLayout& panel, const Captions& captions,
                      const Layers& layers) {
-    const Extent first = layers_.empty() ? Extent{} : layers_.front()->extent();
-    const bool has_one_unit = (scales_.x == AxisScale::date) == (scales_.y == AxisScale::date);
-    const bool is_equal = aspect_ == Aspect::equal || (aspect_ == Aspect::automatic &&
-                                                       has_one_unit && resolution().has_value());
-    const AxesLayout layout{panel,    limits(panel.is_bare), scales_,
-                            is_equal, first.counts_x,        first.counts_y};
-    const Viewport viewport{decoration_.lay_out(layout, captions, layers), layout.limits, scales_};
+    decoration_.lay_out(panel, captions, layers);
+    const Viewport viewport{panel.place.axes, decoration_.asked().limits, scales_};
     if (frame.guides_digests) {
+        const bool is_fixed = along(Direction::x).is_fixed() && along(Direction::y).is_fixed();
         for (Layer2d* layer : layers_) {
-            layer->set_plan({viewport, frame.style, !x_limits_ || !y_limits_});
+            layer->set_plan({viewport, frame.style, !is_fixed});
         }
     }
     is_bare_ = panel.is_bare;
     if (frame.is_preview) {
         return false;
     }
+    decoration_.hold_margins();
     drawn_ = viewport;
+    drawn_bar_ = decoration_.color_bar_area();
+    color_scale_.reset();
+    over_grid_ = nullptr;
     for (Layer2d* layer : layers_) {
         layer->set_viewport(drawn_);
+        // An image would hide the grid, so that goes just over the last one.
+        const bool is_field = layer->extent().resolution.has_value();
+        over_grid_ = is_field ? nullptr : (over_grid_ != nullptr ? over_grid_ : layer);
     }
-    return drawn_.area == layout.cell && !layers_.empty() && !drawn_.area.empty() &&
+    return drawn_.area == panel.cell && !layers_.empty() && !drawn_.area.empty() &&
            layers_.front()->covers(frame);
 }
 
-void Axes2d::decorate(const Surface& frame, const std::optional<ColorScale>& scale) {
-    decoration_.draw(frame.queue, frame.deep_canvas(), scale);
+void Axes2d::draw_under(const Surface& frame, const Layer& layer) {
+    if (&layer == over_grid_) {
+        decoration_.draw_grid(frame);
+    }
+}
+
+void Axes2d::decorate(const Surface& /*frame*/, const std::optional<ColorScale>& scale) {
+    color_scale_ = scale;
+}
+
+void Axes2d::add_decoration(DecorBatch& batch, const core::Queue& queue) {
+    decoration_.add_to(batch, queue, color_scale_, over_grid_ == nullptr);
 }
 
 Viewport Axes2d::viewport_in(const Rect& seen) const {
-    return {drawn_.area.empty() ? drawn_.area : seen, moved_view_.value_or(drawn_.limits), scales_};
+    const Limits limits{along(Direction::x).moved.value_or(drawn_.limits.x),
+                        along(Direction::y).moved.value_or(drawn_.limits.y)};
+    return {drawn_.area.empty() ? drawn_.area : seen, limits, scales_};
 }
 
 std::optional<Rect> Axes2d::follow(const Viewport& viewport, const Drag& drag) {
@@ -227,7 +332,7 @@ std::optional<Rect> Axes2d::navigate(const Rect& seen, const Gesture& gesture) {
     if (const auto* scroll = std::get_if<Scroll>(&gesture)) {
         move_view(viewport.zoomed(scroll->at, std::exp2(scroll->steps / steps_to_double)));
     } else {
-        moved_view_.reset();
+        reset_view();
     }
     return std::nullopt;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <optional>
 #include <span>
@@ -7,9 +8,36 @@
 
 #include "plot/decor/decoration.hpp"
 #include "plot/space.hpp"
-#include "plot/xy/layer2d.hpp"
+#include "plot/xy/auto_limits.hpp"
 
 namespace lightwell::plot {
+
+class Axes2d;
+
+/// Pairs of axes that have x, y or both in common: the limits, the scale, and the user's view.
+class AxesLinks {
+public:
+    /// The axes take on what the others share, and must last as long as this.
+    void add(Axes2d& axes, WhichAxes shared);
+
+    [[nodiscard]] std::span<Axes2d* const> members() const { return members_; }
+    [[nodiscard]] bool shares(Direction direction) const {
+        return shares_.at(static_cast<int>(direction));
+    }
+    [[nodiscard]] Scales with_shared(Scales own, Scales shared) const;
+
+    /// Fits the shared limits to the data of them all, once for all who then ask.
+    void fit(bool bare);
+    [[nodiscard]] Interval fitted(Direction direction) const {
+        return fitted_.at(static_cast<int>(direction));
+    }
+
+private:
+    std::array<bool, 2> shares_{};
+    std::vector<Axes2d*> members_;
+    std::vector<Layer2d*> layers_;
+    std::array<Interval, 2> fitted_{};
+};
 
 /// A pair of axes. Dragging pans, the wheel zooms, and the right button zooms to a box.
 class Axes2d final : public Space {
@@ -28,8 +56,17 @@ public:
     /// Throws what `set_limits` would. It needs no lock.
     void check_limits(const std::optional<Interval>& x, const std::optional<Interval>& y) const;
     void set_limits(std::optional<Interval> x, std::optional<Interval> y);
+    /// Throws what `set_ends` would. It needs no lock.
+    void check_ends(const Ends& x, const Ends& y) const;
+    /// An axis that is given loses the user's pan and zoom, and the other stays as it is.
+    void set_ends(const std::optional<Ends>& x, const std::optional<Ends>& y);
+    [[nodiscard]] const Ends& ends(Direction direction) const { return along(direction).ends; }
     void set_scales(Scales scales);
+    /// It needs no lock.
+    [[nodiscard]] Scales scales() const { return scales_for_checks_; }
     void set_aspect(Aspect aspect) { aspect_ = aspect; }
+    /// `free` if the axes fill their place; `automatic` if they are equal by default.
+    [[nodiscard]] Aspect aspect() const;
 
     /// Shows these limits, if they can be shown, until the view is reset.
     void move_view(const Limits& limits);
@@ -41,15 +78,56 @@ public:
     void find_bounds(const core::Queue& queue, SharedBounds* bounds) override;
     void set_bounds(const SharedBounds& bounds) override;
     void forget_bounds() override { bounded_.forget(); }
+    [[nodiscard]] Needs begin_measuring(const PanelLayout& panel,
+                                        const Captions& captions) override;
+    bool measure(Size size, bool afresh, Needs& needs) override {
+        return decoration_.measure(size, afresh, needs);
+    }
     bool lay_out(const Surface& frame, const PanelLayout& panel, const Captions& captions,
                  const Layers& layers) override;
     [[nodiscard]] Rect area() const override { return drawn_.area; }
+    [[nodiscard]] const LeftOut& left_out() const override { return decoration_.left_out(); }
+    void draw_under(const Surface& frame, const Layer& layer) override;
     void decorate(const Surface& frame, const std::optional<ColorScale>& scale) override;
+    void add_decoration(DecorBatch& batch, const core::Queue& queue) override;
+    [[nodiscard]] Rect color_bar_area() const override { return drawn_bar_; }
+    /// How the last frame coloured it. What this points to lasts only while the scene stays locked.
+    [[nodiscard]] const std::optional<ColorScale>& color_scale() const { return color_scale_; }
+    [[nodiscard]] bool is_moved() const override { return state_[0].moved || state_[1].moved; }
     std::optional<Rect> navigate(const Rect& seen, const Gesture& gesture) override;
     [[nodiscard]] Point cursor_at(const Rect& seen, Point pixel) const override;
     [[nodiscard]] std::string describe(const core::Queue& queue, Point pixel) const override;
 
 private:
+    friend class AxesLinks;
+
+    struct AxisState {
+        Ends ends;
+        std::optional<Interval> moved;  ///< By the user.
+
+        [[nodiscard]] bool is_fixed() const { return ends.from && ends.to; }
+        [[nodiscard]] bool follows_data() const { return !is_fixed() && !moved; }
+    };
+
+    [[nodiscard]] AxisState& along(Direction direction) {
+        return state_.at(static_cast<int>(direction));
+    }
+    [[nodiscard]] const AxisState& along(Direction direction) const {
+        return state_.at(static_cast<int>(direction));
+    }
+    [[nodiscard]] bool shares(Direction direction) const {
+        return links_ != nullptr && links_->shares(direction);
+    }
+    /// Here, and in the panels that share the axis.
+    void set_axis(Direction direction, const AxisState& state);
+    /// Here, and in every linked panel.
+    void reset_view();
+    void check_scales(Scales scales) const;
+    void take_scales(Scales scales);
+    [[nodiscard]] Interval fit(Direction direction, std::span<Layer2d* const> layers,
+                               const SharedBounds& bounds, bool bare) const;
+    /// The links must have been fitted.
+    [[nodiscard]] Limits fitted_limits(bool bare) const;
     /// The last frame's limits, with any movement since.
     [[nodiscard]] Viewport viewport_in(const Rect& seen) const;
     [[nodiscard]] std::uint64_t data_stamp() const;
@@ -61,13 +139,15 @@ private:
     std::atomic<Scales> scales_for_checks_{};
     bool is_bare_ = false;
     Aspect aspect_ = Aspect::automatic;
-    std::optional<Interval> x_limits_;
-    std::optional<Interval> y_limits_;
-    std::optional<Limits> moved_view_;
+    std::array<AxisState, 2> state_;
+    AxesLinks* links_ = nullptr;
 
     SharedBounds bounds_{};
     Cached<std::uint64_t> bounded_;
     Viewport drawn_{};
+    Rect drawn_bar_;
+    const Layer* over_grid_ = nullptr;  ///< Null if the grid goes over them all.
+    std::optional<ColorScale> color_scale_;
     Decoration decoration_;
 };
 

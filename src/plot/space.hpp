@@ -5,7 +5,8 @@
 #include <variant>
 
 #include "plot/decor/captions.hpp"
-#include "plot/decor/panel_layout.hpp"
+#include "plot/decor/decor_batch.hpp"
+#include "plot/decor/left_out.hpp"
 #include "plot/layer.hpp"
 
 namespace lightwell::plot {
@@ -29,7 +30,7 @@ struct ResetView {};
 using Gesture = std::variant<Drag, Scroll, ResetView>;
 
 /// Where a panel's data falls in the frame, and how a user moves through it. The scene must be
-/// locked. A frame calls the functions down to `decorate` in this order.
+/// locked. A frame calls the functions down to `add_decoration` in this order.
 class Space {
 public:
     Space() = default;
@@ -47,14 +48,32 @@ public:
     /// It may have kept older ones for a viewer's sake.
     virtual void forget_bounds() = 0;
 
-    /// Decides where the data goes, and tells the layers. Returns whether the first layer hides the
-    /// whole cell.
+    /// What it needs of its cell, but for a colour bar, as far as that is known without its size.
+    [[nodiscard]] virtual Needs begin_measuring(const PanelLayout& layout,
+                                                const Captions& captions) = 0;
+    /// Widens `needs` for data of that size, and returns whether they grew. `afresh` first drops
+    /// what this frame's earlier sizes asked for.
+    virtual bool measure(Size size, bool afresh, Needs& needs) = 0;
+
+    /// Takes its place, and tells the layers. Returns whether the first layer hides the whole cell.
     virtual bool lay_out(const Surface& frame, const PanelLayout& layout, const Captions& captions,
                          const Layers& layers) = 0;
     /// Where the data went. It is empty before the first frame, and while none can be shown.
     [[nodiscard]] virtual Rect area() const = 0;
-    /// Draws what surrounds and covers the layers.
+    /// What had no room within that place.
+    [[nodiscard]] virtual const LeftOut& left_out() const = 0;
+    /// Draws what goes just under a layer that is about to shade.
+    virtual void draw_under(const Surface& frame, const Layer& layer) = 0;
+    /// Takes the scale for the colour bar, once the last layer has shaded.
     virtual void decorate(const Surface& frame, const std::optional<ColorScale>& scale) = 0;
+    /// Adds what surrounds and covers the layers.
+    virtual void add_decoration(DecorBatch& batch, const core::Queue& queue) = 0;
+
+    /// The colours of the last frame's bar. It is empty if the panel drew none; of those that share
+    /// a bar, the first draws it.
+    [[nodiscard]] virtual Rect color_bar_area() const = 0;
+    /// Whether the user has panned or zoomed it, or a panel that it is linked to.
+    [[nodiscard]] virtual bool is_moved() const = 0;
 
     // A figure may have several windows, so `seen` is the `area()` of the one that has the input.
 

@@ -15,6 +15,25 @@ struct Interval {
     friend constexpr bool operator==(Interval, Interval) = default;
 };
 
+/// As `Interval`, but an end that is empty follows the data.
+struct Ends {
+    std::optional<double> from{};
+    std::optional<double> to{};
+
+    friend constexpr bool operator==(const Ends&, const Ends&) = default;
+};
+
+enum class WhichAxes : std::uint8_t { none, x, y, both };
+
+enum class ColorBarMode : std::uint8_t {
+    own,
+    /// One bar at the figure's right stands for all such panels, which are given one range: that of
+    /// the first with a `vmin` or a `vmax`, else that of all their data. A panel keeps its own bar
+    /// if its colormap or norm is not the first one's.
+    shared,
+    none,
+};
+
 enum class AxisScale : std::uint8_t {
     linear,
     log,   ///< Values that are not positive are left out.

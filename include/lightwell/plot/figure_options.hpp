@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include <lightwell/plot/axes_options.hpp>
 #include <lightwell/plot/size.hpp>
 
 namespace lightwell {
@@ -28,6 +29,21 @@ struct FigureOptions {
     /// Lets a float16 frame, or a texture of over 8 bits, hold more than the 8-bit colours. Images,
     /// densities and colour bars then interpolate the colormap, and a colour image stays precise.
     bool deep_color = false;
+    /// The axes that all panels have in common: their limits, scale, pan and zoom.
+    WhichAxes share = WhichAxes::none;
+    /// What each panel starts with.
+    ColorBarMode color_bar = ColorBarMode::own;
+};
+
+/// A figure's panels fill its cells row by row, and may leave the last ones blank.
+struct PanelGrid {
+    static constexpr int most_each_way = 16;
+
+    int rows = 1;
+    int columns = 1;
+    int panels = 1;
+
+    friend constexpr bool operator==(PanelGrid, PanelGrid) = default;
 };
 
 }  // namespace lightwell

@@ -7,6 +7,7 @@
 #include <lightwell/plot/axes_options.hpp>
 
 #include "plot/data/live_text.hpp"
+#include "plot/decor/given_ticks.hpp"
 
 namespace lightwell::plot {
 
@@ -24,9 +25,13 @@ struct Annotation {
     TextOptions options;
 };
 
-/// The words around and over a panel.
+/// The words and marks that the user has asked for, around and over a panel.
 struct Captions {
     LiveText title;
+    std::shared_ptr<const GivenTicks> x_ticks;  ///< Null for those that suit the limits.
+    std::shared_ptr<const GivenTicks> y_ticks;
+    WhichAxes grid = WhichAxes::none;
+    ColorBarMode color_bar = ColorBarMode::own;
     std::string x_label;
     std::string y_label;
     std::string color_bar_label;

@@ -1,28 +1,37 @@
 #pragma once
 
-#include "core/work_memory.hpp"
-#include "plot/canvas/style.hpp"
 #include "plot/decor/color_bar_kernels.hpp"
 #include "plot/decor/mark_list.hpp"
+#include "plot/decor/panel_layout.hpp"
 
 namespace lightwell::plot {
 
-/// The key to a layer's colours, to the right of the axes.
+/// The key to a layer's colours. A `DecorBatch` draws it.
 class ColorBar {
 public:
     explicit ColorBar(Font& font) : caption_(font) {}
 
-    /// The room that it takes. It does not depend on the range, so a live picture holds still.
-    [[nodiscard]] static int width(MarkList& marks, const Style& style);
+    /// The room for its labels. The range stays on the device, so this cannot depend on it.
+    [[nodiscard]] static int label_room(Font& font, const Metrics& metrics, Norm norm);
+    /// What it takes from a margin, without its caption.
+    [[nodiscard]] static int width(const Metrics& metrics, int label_room) {
+        return metrics.bar_distance + metrics.bar_width + metrics.label_distance + label_room;
+    }
+    [[nodiscard]] static Lettering lettering(Font& font, const Metrics& metrics);
 
-    void lay_out(MarkList& marks, const Style& style, const Rect& axes, std::string_view label);
+    /// Adds its border to `marks`.
+    void lay_out(MarkList& marks, const PanelLayout& layout);
 
-    void draw(const core::Queue& queue, const DeepCanvas& canvas, const ColorScale& scale);
+    /// Empty if the layout has none.
+    [[nodiscard]] const Rect& area() const { return job_.bar; }
+    /// But for its scale.
+    [[nodiscard]] const ColorBarJob& job() const { return job_; }
+    /// It is to move by the width of the labels.
+    [[nodiscard]] MarkList& caption() { return caption_; }
 
 private:
-    LabelColorBar labels_{};
+    ColorBarJob job_{};
     MarkList caption_;
-    core::WorkMemory label_marks_;
 };
 
 }  // namespace lightwell::plot

@@ -8,15 +8,39 @@
 
 namespace lightwell::plot {
 
-/// The bar's colours, highest at the top.
-struct PaintColorBar {
-    DeepCanvas canvas;
+/// One colour bar of a frame.
+struct ColorBarJob {
     ColorScale scale;
+    Rect bar;
+    int most_ticks = 0;
+    int label_room = 0;  ///< Even ticks get labels that are no wider.
+    int left_edge = 0;   ///< A long note may reach this far.
+};
 
-    LIGHTWELL_PORTABLE void operator()(std::int64_t x, std::int64_t y) const {
+/// As many as go into one launch.
+struct ColorBarJobs {
+    static constexpr int most = 16;
+    std::array<ColorBarJob, most> all;
+};
+
+/// The bars' colours, highest at the top. Each bar has `rows` of the grid.
+struct PaintColorBars {
+    ColorBarJobs jobs;
+    DeepCanvas canvas;
+    int rows;
+
+    LIGHTWELL_PORTABLE void operator()(std::int64_t column, std::int64_t row) const {
+        const ColorBarJob& job = jobs.all[static_cast<int>(row) / rows];
+        const int down = static_cast<int>(row) % rows;
+        if (down >= job.bar.height) {
+            return;
+        }
+        const ColorScale& scale = job.scale;
+        const std::int64_t x = job.bar.x + column;
+        const std::int64_t y = job.bar.y + down;
         const Extremes<double> limits = scale.limits();
-        const std::int64_t halves = 2 * std::int64_t{canvas.bytes.height};
-        const std::int64_t centre = halves - 2 * y - 1;
+        const std::int64_t halves = 2 * std::int64_t{job.bar.height};
+        const std::int64_t centre = halves - 2 * std::int64_t{down} - 1;
         if (canvas.is_deep() && !scale.is_of_classes && limits.low < limits.high) {
             canvas.blend(
                 x, y,
@@ -30,96 +54,153 @@ struct PaintColorBar {
     }
 };
 
-/// Lays out the bar's ticks and labels from the range on the device, so that the host need not
-/// wait to learn it. Its grid is (slot, row): a row for each tick, then one for the note; in a row,
-/// a slot for each character, then one for the tick itself.
-struct LabelColorBar {
-    static constexpr int most_ticks = 11;
-    static constexpr int longest_label = 6;
-    static constexpr int rows = most_ticks + 1;
-    static constexpr int slots = Label::capacity + 1;
-
-    ColorScale scale;
-    Mark* marks;
-    int* widest_label;  ///< The caption goes just beyond it.
-    Rect bar;
-    TickRules rules;
-    Rect tick;  ///< But for its y.
-    int label_x;
+/// How the labels of a frame's colour bars are set.
+struct Lettering {
+    int line;
+    int tick_length;
+    int label_distance;
+    int size;
     int digit_height;
-    bool has_caption;
-    int note_right;
-    int note_baseline;
+    int rise;  ///< Of the note's baseline.
     Pixel ink;
+    Pixel background;
     std::array<std::uint8_t, 128> glyph_numbers;        ///< By a label's character.
     std::array<Glyph, label_characters.size()> glyphs;  ///< Their advances are whole.
 
-    LIGHTWELL_PORTABLE void operator()(std::int64_t slot, std::int64_t row) const {
-        marks[row * slots + slot] = mark(static_cast<int>(slot), static_cast<int>(row));
-        if (has_caption && row == most_ticks && slot == Label::capacity) {
-            *widest_label = widest();
-        }
-    }
-
-private:
-    [[nodiscard]] LIGHTWELL_PORTABLE int widest() const {
-        const ScaleTicks ticks =
-            scale.limits().empty() ? ScaleTicks() : ScaleTicks::of(scale, rules);
-        int most = 0;
-        for (int index = 0; index < ticks.count(); ++index) {
-            const Label label = ticks.label(index);
-            most = std::max(most, width(label, label.length));
-        }
-        return most;
-    }
-
-    [[nodiscard]] LIGHTWELL_PORTABLE Mark mark(int slot, int row) const {
-        if (scale.limits().empty()) {
-            return {};
-        }
-        const ScaleTicks ticks = ScaleTicks::of(scale, rules);
-        if (row == most_ticks) {
-            const Label note = ticks.note();
-            const int left = note_right - width(note, note.length);
-            return letter(note, slot, left < bar.x ? left : bar.x, note_baseline);
-        }
-        if (row >= ticks.count()) {
-            return {};
-        }
-        const double within = 1 - place_in(scale, ticks.value(row));
-        const int y =
-            bar.y - tick.height + static_cast<int>(lround(within * (bar.height + tick.height)));
-        if (slot == Label::capacity) {
-            return {{tick.x, y, tick.width, tick.height}, ink};
-        }
-        return letter(ticks.label(row), slot, label_x, y + (tick.height + digit_height + 1) / 2);
-    }
-
-    [[nodiscard]] LIGHTWELL_PORTABLE const Glyph& glyph_of(char character) const {
-        return glyphs[glyph_numbers[static_cast<std::uint8_t>(character)]];
-    }
-
-    [[nodiscard]] LIGHTWELL_PORTABLE int width(const Label& label, int letters) const {
+    [[nodiscard]] LIGHTWELL_PORTABLE int width(const Label& label) const {
         int total = 0;
-        for (int at = 0; at < letters; ++at) {
+        for (int at = 0; at < label.length; ++at) {
             total += static_cast<int>(glyph_of(label.text[at]).advance);
         }
         return total;
     }
 
-    [[nodiscard]] LIGHTWELL_PORTABLE Mark letter(const Label& label, int slot, int x,
-                                                 int baseline) const {
-        if (slot >= label.length) {
-            return {};
+    /// Sets `slots` marks, of which those past the label's end are empty.
+    LIGHTWELL_PORTABLE void set(const Label& label, int pen, int baseline, Mark* marks,
+                                int slots) const {
+        for (int slot = 0; slot < slots; ++slot) {
+            if (slot >= label.length) {
+                marks[slot] = {};
+                continue;
+            }
+            const Glyph& glyph = glyph_of(label.text[slot]);
+            const auto advance = static_cast<int>(glyph.advance);
+            const Rect whole{pen + glyph.left, baseline - glyph.top, glyph.width, glyph.height};
+            // Kept within its advance, so that no two marks share a pixel.
+            const Rect kept = whole.intersection({pen, whole.y, advance, whole.height});
+            marks[slot] = {kept, ink, glyph.offset + kept.x - whole.x, 1, glyph.width};
+            pen += advance;
         }
-        const Glyph& glyph = glyph_of(label.text[slot]);
-        const int pen = x + width(label, slot);
-        const Rect whole{pen + glyph.left, baseline - glyph.top, glyph.width, glyph.height};
-        // Kept within its advance, so that no two marks share a pixel.
-        const Rect kept =
-            whole.intersection({pen, whole.y, static_cast<int>(glyph.advance), whole.height});
-        return {kept, ink, glyph.offset + kept.x - whole.x, 1, glyph.width};
+    }
+
+private:
+    [[nodiscard]] LIGHTWELL_PORTABLE const Glyph& glyph_of(char character) const {
+        return glyphs[glyph_numbers[static_cast<std::uint8_t>(character)]];
     }
 };
+
+/// Lays out the bars' ticks and labels from the ranges on the device, so that the host need not
+/// wait to learn them. Its grid is (row, bar): a row for each tick, one for the note, and one that
+/// measures the labels.
+struct LabelColorBars {
+    static constexpr int most_ticks = 11;
+    static constexpr int rows = most_ticks + 2;
+    static constexpr int marks_of_a_tick = 16;  ///< Its line, and its label's characters.
+    static constexpr int marks_of_a_bar = most_ticks * marks_of_a_tick + Label::capacity;
+
+    ColorBarJobs jobs;
+    Lettering lettering;
+    Mark* marks;
+    Mark* backings;      ///< One a bar. It hides what a long note is drawn over.
+    int* widest_labels;  ///< One a bar. The caption goes just beyond it.
+
+    LIGHTWELL_PORTABLE void operator()(std::int64_t row, std::int64_t bar) const {
+        const ColorBarJob& job = jobs.all[bar];
+        const ScaleTicks ticks = ticks_of(job);
+        Mark* own = marks + bar * marks_of_a_bar + row * marks_of_a_tick;
+        if (row < most_ticks) {
+            set_tick(job, ticks, static_cast<int>(row), own);
+        } else if (row == most_ticks) {
+            set_note(job, ticks.note(), own, backings[bar]);
+        } else {
+            widest_labels[bar] = widest(ticks);
+        }
+    }
+
+private:
+    [[nodiscard]] LIGHTWELL_PORTABLE int widest(const ScaleTicks& ticks) const {
+        // Even labels have the same decimals, so the widest is at an end.
+        const int step = ticks.is_even() && ticks.count() > 1 ? ticks.count() - 1 : 1;
+        int most = 0;
+        for (int index = 0; index < ticks.count(); index += step) {
+            most = std::max(most, lettering.width(ticks.label(index)));
+        }
+        return most;
+    }
+
+    /// Digits move from the labels to the note until the labels fit.
+    [[nodiscard]] LIGHTWELL_PORTABLE ScaleTicks ticks_of(const ColorBarJob& job) const {
+        if (job.scale.limits().empty()) {
+            return {};
+        }
+        for (int longest = 6;; --longest) {
+            const ScaleTicks ticks = ScaleTicks::of(job.scale, {job.most_ticks, longest});
+            if (longest == 3 || !ticks.is_even() || widest(ticks) <= job.label_room) {
+                return ticks;
+            }
+        }
+    }
+
+    [[nodiscard]] LIGHTWELL_PORTABLE int row_of(const ColorBarJob& job, double value) const {
+        const double within = 1 - place_in(job.scale, value);
+        return job.bar.y - lettering.line +
+               static_cast<int>(lround(within * (job.bar.height + lettering.line)));
+    }
+
+    LIGHTWELL_PORTABLE void set_tick(const ColorBarJob& job, const ScaleTicks& ticks, int index,
+                                     Mark* own) const {
+        // On a short bar a tick gives way to the one below it.
+        bool is_shown = false;
+        int y = 0;
+        for (int each = 0; each <= index && index < ticks.count(); ++each) {
+            const int its_y = row_of(job, ticks.value(each));
+            is_shown = each == 0 || y - its_y >= lettering.size;
+            y = is_shown ? its_y : y;
+        }
+        const Rect line{job.bar.right() + lettering.line, y, lettering.tick_length, lettering.line};
+        own[0] = is_shown ? Mark{line, lettering.ink} : Mark{};
+        lettering.set(
+            is_shown ? ticks.label(index) : Label{}, job.bar.right() + lettering.label_distance,
+            y + (lettering.line + lettering.digit_height + 1) / 2, own + 1, marks_of_a_tick - 1);
+    }
+
+    LIGHTWELL_PORTABLE void set_note(const ColorBarJob& job, const Label& note, Mark* own,
+                                     Mark& backing) const {
+        const int right = job.bar.right() + lettering.label_distance + job.label_room;
+        const int left =
+            std::max(std::min(right - lettering.width(note), job.bar.x), job.left_edge);
+        const int baseline = job.bar.y - lettering.rise;
+        lettering.set(note, left, baseline, own, Label::capacity);
+        const int from = std::max(left - lettering.size / 2, job.left_edge);
+        const int top = baseline - lettering.size - lettering.line;
+        const Rect under{from, top, job.bar.x - from, job.bar.y - lettering.rise / 2 - top};
+        backing = left < job.bar.x ? Mark{under, lettering.background} : Mark{};
+    }
+};
+
+/// Widens a range by others, on a grid of their number.
+struct PoolRanges {
+    static constexpr int most = 64;
+
+    std::array<const SharedRange*, most> ranges;
+    SharedRange* pool;
+
+    LIGHTWELL_PORTABLE void operator()(std::int64_t index, std::int64_t /*row*/) const {
+        pool->include(ranges[index]->get());
+    }
+};
+
+// Before CUDA 12.1, a kernel's parameters have 4 KiB.
+static_assert(sizeof(LabelColorBars) < 4000);
 
 }  // namespace lightwell::plot

@@ -4,5 +4,6 @@
 #include "plot/decor/color_bar_kernels.hpp"
 
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::DrawMarks);
-LIGHTWELL_CUDA_KERNEL(lightwell::plot::PaintColorBar);
-LIGHTWELL_CUDA_KERNEL(lightwell::plot::LabelColorBar);
+LIGHTWELL_CUDA_KERNEL(lightwell::plot::PaintColorBars);
+LIGHTWELL_CUDA_KERNEL(lightwell::plot::LabelColorBars);
+LIGHTWELL_CUDA_KERNEL(lightwell::plot::PoolRanges);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 
 #include "plot/canvas/canvas.hpp"
@@ -28,28 +29,46 @@ struct Mark {
     int step_y = 0;
 };
 
+/// Draws every `lanes`th pixel of a mark. `shift_x` is null, or a distance to move it by.
+LIGHTWELL_PORTABLE void draw_mark(Mark mark, const int* shift_x, const std::uint8_t* atlas,
+                                  const Canvas& canvas, int lane, int lanes) {
+    mark.rect.x += shift_x != nullptr ? *shift_x : 0;
+    const Rect shown = mark.rect.intersection({0, 0, canvas.width, canvas.height});
+    const int area = shown.empty() ? 0 : shown.width * shown.height;
+    for (int at = lane; at < area; at += lanes) {
+        const int x = shown.x + at % shown.width;
+        const int y = shown.y + at / shown.width;
+        const int texel =
+            mark.offset + (x - mark.rect.x) * mark.step_x + (y - mark.rect.y) * mark.step_y;
+        canvas.blend(
+            x, y,
+            mark.offset == Mark::solid ? mark.color : with_coverage(mark.color, atlas[texel]));
+    }
+}
+
+/// Marks in the device's memory.
+struct MarkRun {
+    const Mark* marks = nullptr;
+    int count = 0;
+    const int* shift_x = nullptr;  ///< On the device; null for none.
+};
+
 /// Draws marks that do not overlap, on a grid of (lane, mark).
 struct DrawMarks {
-    const Mark* marks;
+    static constexpr int most_runs = 32;
+
+    std::array<MarkRun, most_runs> runs;
     const std::uint8_t* atlas;
     Canvas canvas;
     int lanes;
-    const int* shift_x;  ///< On the device; null for none.
 
     LIGHTWELL_PORTABLE void operator()(std::int64_t lane, std::int64_t index) const {
-        Mark mark = marks[index];
-        mark.rect.x += shift_x != nullptr ? *shift_x : 0;
-        const Rect shown = mark.rect.intersection({0, 0, canvas.width, canvas.height});
-        const int area = shown.empty() ? 0 : shown.width * shown.height;
-        for (auto at = static_cast<int>(lane); at < area; at += lanes) {
-            const int x = shown.x + at % shown.width;
-            const int y = shown.y + at / shown.width;
-            const int texel =
-                mark.offset + (x - mark.rect.x) * mark.step_x + (y - mark.rect.y) * mark.step_y;
-            canvas.blend(
-                x, y,
-                mark.offset == Mark::solid ? mark.color : with_coverage(mark.color, atlas[texel]));
+        int run = 0;
+        for (; index >= runs[run].count; ++run) {
+            index -= runs[run].count;
         }
+        draw_mark(runs[run].marks[index], runs[run].shift_x, atlas, canvas, static_cast<int>(lane),
+                  lanes);
     }
 };
 

@@ -4,7 +4,6 @@
 #include <bit>
 #include <cmath>
 
-#include "kernel/for_each.hpp"
 #include "plot/decor/utf8.hpp"
 
 namespace lightwell::plot {
@@ -37,6 +36,14 @@ void MarkList::clear() {
     }
     clip_.reset();
     marks_are_in_.forget();
+}
+
+std::size_t MarkList::size() const {
+    std::size_t count = 0;
+    for (const std::vector<Mark>& pass : passes_) {
+        count += pass.size();
+    }
+    return count;
 }
 
 void MarkList::add(Mark mark) {
@@ -162,7 +169,13 @@ Rect MarkList::paragraph(std::string_view text, double x, int y, const TextStyle
     return box;
 }
 
-void MarkList::draw(const core::Queue& queue, const Canvas& canvas, const int* shift_x) {
+void MarkList::draw(const core::Queue& queue, const Canvas& canvas) {
+    alone_.clear();
+    add_to(alone_, queue);
+    alone_.draw(queue, canvas, font_);
+}
+
+void MarkList::add_to(MarkBatch& batch, const core::Queue& queue, const int* shift_x) {
     if (passes_.empty() || passes_.front().empty()) {
         return;
     }
@@ -176,18 +189,11 @@ void MarkList::draw(const core::Queue& queue, const Canvas& canvas, const int* s
         core::upload_table(queue, device_marks_.data(), in_order_.data(),
                            static_cast<std::int64_t>(in_order_.size() * sizeof(Mark)));
     });
-    const std::uint8_t* atlas = font_.atlas(queue);
     const Mark* marks = device_marks_.as<Mark>();
-    for (const std::vector<Mark>& pass : passes_) {
-        draw_marks(queue, canvas, marks, std::ssize(pass), atlas, shift_x);
-        marks += pass.size();
+    for (std::size_t pass = 0; pass < passes_.size(); ++pass) {
+        batch.add(pass, {marks, static_cast<int>(passes_[pass].size()), shift_x});
+        marks += passes_[pass].size();
     }
-}
-
-void draw_marks(const core::Queue& queue, const Canvas& canvas, const Mark* marks,
-                std::int64_t count, const std::uint8_t* atlas, const int* shift_x) {
-    const int lanes = queue.is_cuda() ? 256 : 1;
-    kernel::for_each(queue, {lanes, count}, DrawMarks{marks, atlas, canvas, lanes, shift_x});
 }
 
 }  // namespace lightwell::plot

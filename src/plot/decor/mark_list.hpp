@@ -9,6 +9,7 @@
 #include "core/work_memory.hpp"
 #include "plot/data/cached.hpp"
 #include "plot/decor/font.hpp"
+#include "plot/decor/mark_batch.hpp"
 
 namespace lightwell::plot {
 
@@ -41,11 +42,14 @@ public:
     [[nodiscard]] Size paragraph_size(std::string_view text, int size);
     [[nodiscard]] double text_width(std::string_view text, int size);
 
+    [[nodiscard]] std::size_t size() const;
     [[nodiscard]] Font& font() { return font_; }
 
     /// Later marks cover earlier ones.
-    /// A kernel may leave a distance at `shift_x` by which they all move.
-    void draw(const core::Queue& queue, const Canvas& canvas, const int* shift_x = nullptr);
+    void draw(const core::Queue& queue, const Canvas& canvas);
+    /// The same, when the batch is drawn; the list must not change until then. A kernel may leave a
+    /// distance at `shift_x` by which they all move.
+    void add_to(MarkBatch& batch, const core::Queue& queue, const int* shift_x = nullptr);
 
 private:
     struct Letter {
@@ -66,12 +70,9 @@ private:
     /// No two marks of a pass overlap, so a kernel can draw them all at once.
     std::vector<std::vector<Mark>> passes_;
     std::vector<Mark> in_order_;
+    MarkBatch alone_;
     core::WorkMemory device_marks_;
     Cached<core::CudaContext> marks_are_in_;
 };
-
-/// Draws `count` marks, in the device's memory, that do not overlap.
-void draw_marks(const core::Queue& queue, const Canvas& canvas, const Mark* marks,
-                std::int64_t count, const std::uint8_t* atlas, const int* shift_x = nullptr);
 
 }  // namespace lightwell::plot

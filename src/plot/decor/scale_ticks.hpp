@@ -73,6 +73,7 @@ public:
     }
 
     [[nodiscard]] LIGHTWELL_PORTABLE int count() const { return listed_ + even_.count; }
+    [[nodiscard]] LIGHTWELL_PORTABLE bool is_even() const { return listed_ == 0; }
     /// Whether each decade has its tick, so that the multiples between can be marked too.
     [[nodiscard]] bool marks_every_decade() const { return listed_ > 0 && decade_step_ <= 1; }
 

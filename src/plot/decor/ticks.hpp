@@ -9,7 +9,7 @@ namespace lightwell::plot {
 
 struct TickRules {
     int most = 8;           ///< At least 4. A few ticks may be one more.
-    int longest_label = 6;  ///< Characters, not counting a sign; at least 5.
+    int longest_label = 6;  ///< Characters, not counting a sign. Under 5, they may be one more.
     bool whole_numbers = false;
 };
 

@@ -51,6 +51,34 @@ struct AxisFit {
         return runs_backwards.value_or(false) ? Interval{fitted.to, fitted.from} : fitted;
     }
 
+    /// With one end fixed. The other fits the data that lies on its side of that.
+    [[nodiscard]] Interval limits(Extremes<double> found, AxisScale scale, const Ends& fixed,
+                                  bool margins) {
+        const double end = fixed.from.value_or(fixed.to.value_or(0));
+        const double place = spaced(end, scale);
+        const bool is_low = fixed.from.has_value() != runs_backwards.value_or(false);
+        const auto cut = [&](const Extremes<double>& all, double at) {
+            const Extremes<double> kept{is_low ? std::max(all.low, at) : all.low,
+                                        is_low ? all.high : std::min(all.high, at)};
+            return kept.empty() ? Extremes<double>{} : kept;
+        };
+        found = cut(found, end);
+        edges = cut(edges, place);
+        edges.add<true>(place);
+        const Interval fitted = ascending(found, scale, margins);
+        double other = is_low ? fitted.to : fitted.from;
+        const bool has_data =
+            edges.low < edges.high || (is_low ? found.high > end : found.low < end);
+        if (!has_data || !can_tell_apart({end, other}, scale)) {
+            const double step =
+                std::max(scale == AxisScale::linear ? std::abs(place) * margin : 0, 1.0);
+            other = value_at(is_low ? place + step : place - step, scale);
+        }
+        const Interval open = fixed.from ? Interval{end, other} : Interval{other, end};
+        // At the very end of the doubles, nothing lies beyond it.
+        return is_usable(open, scale) ? open : limits(found, scale, margins);
+    }
+
 private:
     [[nodiscard]] Interval ascending(const Extremes<double>& found, AxisScale scale,
                                      bool margins) const {
@@ -110,16 +138,19 @@ bool still_fits(const Extremes<double>& old, const Extremes<double>& now, AxisSc
            is_near(spaced(now.high, scale) - spaced(old.high, scale));
 }
 
-Limits fit_limits(std::span<Layer2d* const> layers, const SharedBounds& found, Scales scales,
-                  bool margins) {
-    AxisFit x;
-    AxisFit y;
+Interval fit_limits(std::span<Layer2d* const> layers, Direction direction,
+                    const Extremes<double>& found, AxisScale scale, const Ends& fixed,
+                    bool margins) {
+    if (fixed.from && fixed.to) {
+        return {*fixed.from, *fixed.to};
+    }
+    AxisFit fit;
     for (const Layer2d* layer : layers) {
         const Extent extent = layer->extent();
-        x.include(extent.x, scales.x);
-        y.include(extent.y, scales.y);
+        fit.include(direction == Direction::x ? extent.x : extent.y, scale);
     }
-    return {x.limits(found.x.get(), scales.x, margins), y.limits(found.y.get(), scales.y, margins)};
+    return fixed.from || fixed.to ? fit.limits(found, scale, fixed, margins)
+                                  : fit.limits(found, scale, margins);
 }
 
 }  // namespace lightwell::plot

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <cstdint>
 #include <span>
 
 #include "plot/xy/layer2d.hpp"
@@ -17,9 +19,13 @@ namespace lightwell::plot {
 [[nodiscard]] bool still_fits(const Extremes<double>& old, const Extremes<double>& now,
                               AxisScale scale, bool margins);
 
-/// Limits that fit the layers, given the extremes that they found on the device. With `margins`,
-/// points and lines get some room around them.
-[[nodiscard]] Limits fit_limits(std::span<Layer2d* const> layers, const SharedBounds& found,
-                                Scales scales, bool margins);
+enum class Direction : std::uint8_t { x, y };
+inline constexpr std::array directions{Direction::x, Direction::y};
+
+/// Limits that fit the layers, given the extremes that they found on the device, but for the ends
+/// that are `fixed`. With `margins`, points and lines get some room around them.
+[[nodiscard]] Interval fit_limits(std::span<Layer2d* const> layers, Direction direction,
+                                  const Extremes<double>& found, AxisScale scale, const Ends& fixed,
+                                  bool margins);
 
 }  // namespace lightwell::plot

@@ -25,6 +25,7 @@ struct Extent {
     /// The axis counts elements, so its ticks are whole numbers.
     bool counts_x = false;
     bool counts_y = false;
+    bool has_ticks = true;  ///< Else its coordinates mean nothing to a user.
 };
 
 /// The view that a digest is made for. Its area is empty if there is none.
