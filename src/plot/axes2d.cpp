@@ -91,8 +91,8 @@ void Axes2d::check_limits(const std::optional<Interval>& x,
 }
 
 void Axes2d::set_limits(std::optional<Interval> x, std::optional<Interval> y) {
-    const bool changes_x = ends(Direction::x) != ends_of(x);
-    const bool changes_y = ends(Direction::y) != ends_of(y);
+    const bool changes_x = ends(Dimension::x) != ends_of(x);
+    const bool changes_y = ends(Dimension::y) != ends_of(y);
     const bool resets = (!x && !y) || (changes_x && !x) || (changes_y && !y);
     // A loop that sets one axis must not undo the user's zoom along the other.
     const bool sets_x = resets || (x && (changes_x || !changes_y));
@@ -110,18 +110,18 @@ void Axes2d::check_ends(const Ends& x, const Ends& y) const {
 void Axes2d::set_ends(const std::optional<Ends>& x, const std::optional<Ends>& y) {
     check_ends(x.value_or(Ends{}), y.value_or(Ends{}));
     if (x) {
-        set_axis(Direction::x, {*x, std::nullopt});
+        set_axis(Dimension::x, {*x, std::nullopt});
     }
     if (y) {
-        set_axis(Direction::y, {*y, std::nullopt});
+        set_axis(Dimension::y, {*y, std::nullopt});
     }
 }
 
-void Axes2d::set_axis(Direction direction, const AxisState& state) {
-    along(direction) = state;
-    if (shares(direction)) {
+void Axes2d::set_axis(Dimension dimension, const AxisState& state) {
+    along(dimension) = state;
+    if (shares(dimension)) {
         for (Axes2d* other : links_->members()) {
-            other->along(direction) = state;
+            other->along(dimension) = state;
         }
     }
 }
@@ -139,8 +139,8 @@ void Axes2d::reset_view() {
 }
 
 void Axes2d::check_scales(Scales scales) const {
-    check_axis("x", ends(Direction::x), scales.x);
-    check_axis("y", ends(Direction::y), scales.y);
+    check_axis("x", ends(Dimension::x), scales.x);
+    check_axis("y", ends(Dimension::y), scales.y);
     for (const Layer2d* layer : layers_) {
         layer->check_scales(spacings_of(scales));
     }
@@ -178,26 +178,26 @@ Aspect Axes2d::aspect() const {
 
 void Axes2d::move_view(const Limits& limits) {
     if (can_tell_apart(limits.x, scales_.x) && can_tell_apart(limits.y, scales_.y)) {
-        set_axis(Direction::x, {ends(Direction::x), limits.x});
-        set_axis(Direction::y, {ends(Direction::y), limits.y});
+        set_axis(Dimension::x, {ends(Dimension::x), limits.x});
+        set_axis(Dimension::y, {ends(Dimension::y), limits.y});
     }
 }
 
-Interval Axes2d::fit(Direction direction, std::span<Layer2d* const> layers,
+Interval Axes2d::fit(Dimension dimension, std::span<Layer2d* const> layers,
                      const SharedBounds& bounds, bool bare) const {
-    const AxisState& state = along(direction);
-    const bool is_x = direction == Direction::x;
+    const AxisState& state = along(dimension);
+    const bool is_x = dimension == Dimension::x;
     return state.moved ? *state.moved
-                       : fit_limits(layers, direction, (is_x ? bounds.x : bounds.y).get(),
+                       : fit_limits(layers, dimension, (is_x ? bounds.x : bounds.y).get(),
                                     is_x ? scales_.x : scales_.y, state.ends, !bare);
 }
 
 Limits Axes2d::fitted_limits(bool bare) const {
-    const auto of = [&](Direction direction) {
-        return shares(direction) ? links_->fitted(direction)
-                                 : fit(direction, layers_, bounds_, bare);
+    const auto of = [&](Dimension dimension) {
+        return shares(dimension) ? links_->fitted(dimension)
+                                 : fit(dimension, layers_, bounds_, bare);
     };
-    return {of(Direction::x), of(Direction::y)};
+    return {of(Dimension::x), of(Dimension::y)};
 }
 
 Limits Axes2d::limits(bool bare) const {
@@ -219,8 +219,8 @@ std::uint64_t Axes2d::data_stamp() const {
 bool Axes2d::needs_bounds() const {
     const bool follows = std::any_of(layers_.begin(), layers_.end(), [&](const Layer2d* layer) {
         const Extent extent = layer->extent();
-        return (extent.finds_x && along(Direction::x).follows_data()) ||
-               (extent.finds_y && along(Direction::y).follows_data());
+        return (extent.finds_x && along(Dimension::x).follows_data()) ||
+               (extent.finds_y && along(Dimension::y).follows_data());
     });
     return follows && !bounded_.holds(data_stamp());
 }
@@ -251,7 +251,7 @@ Needs Axes2d::begin_measuring(const PanelLayout& panel, const Captions& captions
     const bool is_field = layers_.empty() || field;
     return decoration_.begin_measuring(
         {panel, fitted_limits(panel.is_bare), scales_, aspect(), field, is_field, first.counts_x,
-         first.counts_y, !is_field && !along(Direction::y).is_fixed(), first.has_ticks},
+         first.counts_y, !is_field && !along(Dimension::y).is_fixed(), first.has_ticks},
         captions);
 }
 
@@ -260,7 +260,7 @@ bool Axes2d::lay_out(const Surface& frame, const PanelLayout& panel, const Capti
     decoration_.lay_out(panel, captions, layers);
     const Viewport viewport{panel.place.axes, decoration_.asked().limits, scales_};
     if (frame.guides_digests) {
-        const bool is_fixed = along(Direction::x).is_fixed() && along(Direction::y).is_fixed();
+        const bool is_fixed = along(Dimension::x).is_fixed() && along(Dimension::y).is_fixed();
         for (Layer2d* layer : layers_) {
             layer->set_plan({viewport, frame.style, !is_fixed});
         }
@@ -299,8 +299,8 @@ void Axes2d::add_decoration(DecorBatch& batch, const core::Queue& queue) {
 }
 
 Viewport Axes2d::viewport_in(const Rect& seen) const {
-    const Limits limits{along(Direction::x).moved.value_or(drawn_.limits.x),
-                        along(Direction::y).moved.value_or(drawn_.limits.y)};
+    const Limits limits{along(Dimension::x).moved.value_or(drawn_.limits.x),
+                        along(Dimension::y).moved.value_or(drawn_.limits.y)};
     return {drawn_.area.empty() ? drawn_.area : seen, limits, scales_};
 }
 

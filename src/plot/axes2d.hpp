@@ -21,15 +21,15 @@ public:
     void add(Axes2d& axes, WhichAxes shared);
 
     [[nodiscard]] std::span<Axes2d* const> members() const { return members_; }
-    [[nodiscard]] bool shares(Direction direction) const {
-        return shares_.at(static_cast<int>(direction));
+    [[nodiscard]] bool shares(Dimension dimension) const {
+        return shares_.at(static_cast<int>(dimension));
     }
     [[nodiscard]] Scales with_shared(Scales own, Scales shared) const;
 
     /// Fits the shared limits to the data of them all, once for all who then ask.
     void fit(bool bare);
-    [[nodiscard]] Interval fitted(Direction direction) const {
-        return fitted_.at(static_cast<int>(direction));
+    [[nodiscard]] Interval fitted(Dimension dimension) const {
+        return fitted_.at(static_cast<int>(dimension));
     }
 
 private:
@@ -60,7 +60,7 @@ public:
     void check_ends(const Ends& x, const Ends& y) const;
     /// An axis that is given loses the user's pan and zoom, and the other stays as it is.
     void set_ends(const std::optional<Ends>& x, const std::optional<Ends>& y);
-    [[nodiscard]] const Ends& ends(Direction direction) const { return along(direction).ends; }
+    [[nodiscard]] const Ends& ends(Dimension dimension) const { return along(dimension).ends; }
     void set_scales(Scales scales);
     /// It needs no lock.
     [[nodiscard]] Scales scales() const { return scales_for_checks_; }
@@ -109,22 +109,22 @@ private:
         [[nodiscard]] bool follows_data() const { return !is_fixed() && !moved; }
     };
 
-    [[nodiscard]] AxisState& along(Direction direction) {
-        return state_.at(static_cast<int>(direction));
+    [[nodiscard]] AxisState& along(Dimension dimension) {
+        return state_.at(static_cast<int>(dimension));
     }
-    [[nodiscard]] const AxisState& along(Direction direction) const {
-        return state_.at(static_cast<int>(direction));
+    [[nodiscard]] const AxisState& along(Dimension dimension) const {
+        return state_.at(static_cast<int>(dimension));
     }
-    [[nodiscard]] bool shares(Direction direction) const {
-        return links_ != nullptr && links_->shares(direction);
+    [[nodiscard]] bool shares(Dimension dimension) const {
+        return links_ != nullptr && links_->shares(dimension);
     }
     /// Here, and in the panels that share the axis.
-    void set_axis(Direction direction, const AxisState& state);
+    void set_axis(Dimension dimension, const AxisState& state);
     /// Here, and in every linked panel.
     void reset_view();
     void check_scales(Scales scales) const;
     void take_scales(Scales scales);
-    [[nodiscard]] Interval fit(Direction direction, std::span<Layer2d* const> layers,
+    [[nodiscard]] Interval fit(Dimension dimension, std::span<Layer2d* const> layers,
                                const SharedBounds& bounds, bool bare) const;
     /// The links must have been fitted.
     [[nodiscard]] Limits fitted_limits(bool bare) const;

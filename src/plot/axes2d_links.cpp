@@ -15,15 +15,15 @@ void AxesLinks::add(Axes2d& axes, WhichAxes shared) {
     axes.links_ = this;
     const Axes2d& first = *members_.front();
     axes.scales_for_checks_ = axes.scales_ = with_shared(axes.scales_, first.scales_);
-    for (const Direction direction : directions) {
-        if (shares(direction)) {
-            axes.along(direction) = first.along(direction);
+    for (const Dimension dimension : dimensions) {
+        if (shares(dimension)) {
+            axes.along(dimension) = first.along(dimension);
         }
     }
 }
 
 Scales AxesLinks::with_shared(Scales own, Scales shared) const {
-    return {shares(Direction::x) ? shared.x : own.x, shares(Direction::y) ? shared.y : own.y};
+    return {shares(Dimension::x) ? shared.x : own.x, shares(Dimension::y) ? shared.y : own.y};
 }
 
 void AxesLinks::fit(bool bare) {
@@ -37,10 +37,10 @@ void AxesLinks::fit(bool bare) {
         bounds.x.include(axes->bounds_.x.get());
         bounds.y.include(axes->bounds_.y.get());
     }
-    for (const Direction direction : directions) {
-        if (shares(direction)) {
-            fitted_.at(static_cast<int>(direction)) =
-                members_.front()->fit(direction, layers_, bounds, bare);
+    for (const Dimension dimension : dimensions) {
+        if (shares(dimension)) {
+            fitted_.at(static_cast<int>(dimension)) =
+                members_.front()->fit(dimension, layers_, bounds, bare);
         }
     }
 }

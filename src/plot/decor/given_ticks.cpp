@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <numeric>
 #include <utility>
 
@@ -11,12 +12,22 @@
 namespace lightwell::plot {
 namespace {
 
-/// What float32 holds exactly has the digits of that, so that its 0.1 is not 0.100000001.
-std::string number_at_tick(double value) {
+/// With six digits, or as many more as tell it from a tick that is `gap` away.
+std::string number_at_tick(double value, double gap) {
     const double size = std::abs(value);
-    const bool is_float = size < 1e7 && static_cast<float>(size) == size;
-    return (value < 0 ? "−" : "") +
-           (is_float ? fmt::format("{}", static_cast<float>(size)) : fmt::format("{:.13g}", size));
+    const auto digits_of = [](double whole) { return whole >= 1 ? std::log10(whole) + 1 : 0; };
+    const double digits =
+        std::max({6.0, size < 1e15 ? digits_of(size) : 0, digits_of(size / gap) + 2});
+    return fmt::format("{}{:.{}g}", value < 0 ? "−" : "", size,
+                       static_cast<int>(std::min(digits, 15.0)));
+}
+
+/// To the nearest other of the places, which are in order; infinite if there is none.
+double gap_at(const std::vector<double>& places, double place) {
+    const auto [first, past] = std::ranges::equal_range(places, place);
+    constexpr double none = std::numeric_limits<double>::infinity();
+    return std::min(first != places.begin() ? place - first[-1] : none,
+                    past != places.end() ? *past - place : none);
 }
 
 }  // namespace
@@ -41,7 +52,10 @@ GivenTicks::GivenTicks(const std::vector<double>& at, std::vector<std::string> l
     std::ranges::sort(order, {}, [&](std::size_t index) { return std::pair(at[index], index); });
     for (const std::size_t index : order) {
         places_.push_back(at[index]);
-        labels_.push_back(has_names_ ? std::move(labels[index]) : number_at_tick(at[index]));
+    }
+    for (const std::size_t index : order) {
+        labels_.push_back(has_names_ ? std::move(labels[index])
+                                     : number_at_tick(at[index], gap_at(places_, at[index])));
         dates_.push_back(has_names_ ? "" : date_text(at[index]));
     }
 }

@@ -14,6 +14,7 @@ using MarginPart = int Margins::*;
 
 constexpr std::array column_parts{&Margins::y_ticks, &Margins::y_caption, &Margins::overhang,
                                   &Margins::color_bar, &Margins::color_bar_caption};
+constexpr std::array bar_parts{&Margins::color_bar, &Margins::color_bar_caption};
 constexpr std::array row_parts{&Margins::title, &Margins::headroom, &Margins::x_ticks,
                                &Margins::x_note, &Margins::x_caption};
 
@@ -126,7 +127,15 @@ void find_places(const Cells& cells, const Metrics& metrics, std::span<const Nee
         column.widen(needs[index].margins, column_parts);
         column.is_of_fields = column.is_of_fields && needs[index].is_field;
     }
+    // Columns with colour bars give them the same room, so that like images are of one size.
+    Lane bars;
+    for (const Lane& column : columns) {
+        bars.widen(column.margins, bar_parts);
+    }
     for (int column = 0; column < cells.columns; ++column) {
+        if (columns.at(column).margins.color_bar > 0) {
+            columns.at(column).widen(bars.margins, bar_parts);
+        }
         fit_column(columns.at(column), cells.at(0, column), metrics);
     }
 

@@ -138,7 +138,7 @@ bool still_fits(const Extremes<double>& old, const Extremes<double>& now, AxisSc
            is_near(spaced(now.high, scale) - spaced(old.high, scale));
 }
 
-Interval fit_limits(std::span<Layer2d* const> layers, Direction direction,
+Interval fit_limits(std::span<Layer2d* const> layers, Dimension dimension,
                     const Extremes<double>& found, AxisScale scale, const Ends& fixed,
                     bool margins) {
     if (fixed.from && fixed.to) {
@@ -147,7 +147,7 @@ Interval fit_limits(std::span<Layer2d* const> layers, Direction direction,
     AxisFit fit;
     for (const Layer2d* layer : layers) {
         const Extent extent = layer->extent();
-        fit.include(direction == Direction::x ? extent.x : extent.y, scale);
+        fit.include(dimension == Dimension::x ? extent.x : extent.y, scale);
     }
     return fixed.from || fixed.to ? fit.limits(found, scale, fixed, margins)
                                   : fit.limits(found, scale, margins);

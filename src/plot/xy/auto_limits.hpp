@@ -19,12 +19,12 @@ namespace lightwell::plot {
 [[nodiscard]] bool still_fits(const Extremes<double>& old, const Extremes<double>& now,
                               AxisScale scale, bool margins);
 
-enum class Direction : std::uint8_t { x, y };
-inline constexpr std::array directions{Direction::x, Direction::y};
+enum class Dimension : std::uint8_t { x, y };
+inline constexpr std::array dimensions{Dimension::x, Dimension::y};
 
 /// Limits that fit the layers, given the extremes that they found on the device, but for the ends
 /// that are `fixed`. With `margins`, points and lines get some room around them.
-[[nodiscard]] Interval fit_limits(std::span<Layer2d* const> layers, Direction direction,
+[[nodiscard]] Interval fit_limits(std::span<Layer2d* const> layers, Dimension dimension,
                                   const Extremes<double>& found, AxisScale scale, const Ends& fixed,
                                   bool margins);
 
