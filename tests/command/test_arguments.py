@@ -112,7 +112,10 @@ def test_decorated_picture_is_the_same_on_every_device(lightwell):
 @pytest.mark.parametrize(("width", "height"), [(960, 720), (333, 222), (1, 1), (2000, 9)])
 def test_decorated_size(lightwell, width, height):
     options = [] if width == 960 else ["--size", f"{width}x{height}"]
-    picture = lightwell.picture(FIELD, *options)
+    result = lightwell.show(FIELD, *options)
+    assert result.returncode == 0
+    assert (b"has no room for" in result.stderr) if height < 10 else result.stderr == b""
+    picture = read_png(lightwell.directory / "out.png")
     assert picture.shape == (height, width, 4)
     assert (picture[..., 3] == 255).all()
 

@@ -177,8 +177,8 @@ TEST_P(Decoration, AHistogramOfLevelsIsEvenAndOneOfNothingStandsOnZero) {
 
 TEST_P(Decoration, AFrameTooSmallForItShowsJustTheData) {
     const Array field = test::uneven_field(50, 60, device());
-    EXPECT_TRUE(same_picture(decorated(field, {.size = Size{64, 48}, .title = "small"}),
-                             decorated(field, {.size = Size{64, 48}, .bare = true})));
+    EXPECT_TRUE(same_picture(decorated(field, {.size = Size{6, 5}, .title = "small"}),
+                             decorated(field, {.size = Size{6, 5}, .bare = true})));
 }
 
 TEST(Limits, SettingOneAxisKeepsTheZoomAlongTheOther) {

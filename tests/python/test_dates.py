@@ -24,8 +24,12 @@ def picture(draw, dated=""):
 
 
 def test_a_date_axis_has_other_ticks():
-    plain, dated = (picture(lambda figure: figure.line(DAYS, Y), axes) for axes in ("", "x"))
-    same(plain[:190], dated[:190])
+    def draw(figure, hides_ticks):
+        figure.line(DAYS, Y)
+        figure.set_xticks([] if hides_ticks else "auto")
+
+    same(*(picture(lambda figure: draw(figure, True), axes) for axes in ("", "x")))
+    plain, dated = (picture(lambda figure: draw(figure, False), axes) for axes in ("", "x"))
     assert (plain != dated).any()
 
 
