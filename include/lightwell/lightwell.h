@@ -522,7 +522,8 @@ lightwell_status lightwell_figure_create(const lightwell_figure_options* options
 
 /* Gives the same figure again, with its plots, text, limits and title going to that panel, counted
  * from 0 at the top left. The named options are title, xlabel, ylabel, colorbar_label, xscale,
- * yscale, aspect and legend. Naming a label or a scale of one axis resets that of the other. */
+ * yscale, aspect, legend, grid and colorbar. Naming a label or a scale of one axis resets that of
+ * the other. */
 lightwell_status lightwell_figure_panel(lightwell_figure figure, int32_t row, int32_t column,
                                         const char* const* named, lightwell_figure* panel);
 

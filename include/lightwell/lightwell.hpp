@@ -16,6 +16,7 @@
 #include <lightwell/view/board.hpp>
 #include <lightwell/view/figure.hpp>
 #include <lightwell/view/offscreen.hpp>
+#include <lightwell/view/parts.hpp>
 #include <lightwell/view/recorder.hpp>
 #include <lightwell/view/relay.hpp>
 #include <lightwell/view/running.hpp>

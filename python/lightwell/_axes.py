@@ -29,6 +29,7 @@ from ._operands import Operands, take_pair, take_picture, take_points, take_samp
 from ._references import ReferenceLine, ReferenceSpan
 from ._scales import Scales
 from ._steps import keep_for_step
+from ._ticks import parse_ticks
 
 if TYPE_CHECKING:
     from numpy import datetime64, timedelta64
@@ -37,6 +38,9 @@ Interval: TypeAlias = tuple[float, float]
 #: A place on an axis.
 Coordinate: TypeAlias = "float | datetime.date | datetime.timedelta | datetime64 | timedelta64"
 Span: TypeAlias = tuple[Coordinate, Coordinate]
+#: An end that is None follows the data.
+OpenSpan: TypeAlias = tuple["Coordinate | None", "Coordinate | None"]
+ColorBar: TypeAlias = Literal["own", "shared", "none"]
 Extent: TypeAlias = tuple[Coordinate, Coordinate, Coordinate, Coordinate]
 Kind: TypeAlias = Literal["image", "line", "scatter", "histogram", "arrows", "direction", "complex"]
 Norm: TypeAlias = Literal["linear", "log", "symmetric", "symlog", "equalize"]
@@ -59,10 +63,9 @@ class PanelState:
         self.scales = Scales(native)
         #: It has been cleared, and has had no layer since.
         self.is_cleared = False
-        self.pairs: dict[str, tuple[Any, Any]] = {
-            "limits": (None, None),
-            "labels": ("", ""),
-        }
+        self.pairs: dict[str, tuple[Any, Any]] = {"labels": ("", "")}
+        #: The axes with an end that does not follow the data.
+        self.fixed: set[str] = set()
 
     def set(self, what: str, **changes: Any) -> None:
         """Changes x's or y's half of a setting."""
@@ -74,9 +77,7 @@ class PanelState:
     def note_dates_of_new_layer(self, axes: str) -> None:
         # Not in `clear`, so that a loop which clears and draws dates keeps the user's zoom.
         if self.is_cleared:
-            limits = zip("xy", self.pairs["limits"], strict=True)
-            fixed = "".join(axis for axis, ends in limits if ends is not None)
-            self.scales.forget_dates(but_for=axes + fixed)
+            self.scales.forget_dates(but_for=axes + "".join(self.fixed))
             self.is_cleared = False
         self.scales.note_dates(axes)
 
@@ -435,19 +436,24 @@ class Axes:
 
     def limits(
         self,
-        x: Span | Literal["auto"] | None = None,
-        y: Span | Literal["auto"] | None = None,
+        x: OpenSpan | Literal["auto"] | None = None,
+        y: OpenSpan | Literal["auto"] | None = None,
     ) -> None:
-        """Shows this part of the data. "auto" follows the data, and None changes nothing."""
+        """Shows this part of the data. "auto" follows the data, and None changes nothing.
+
+        An end that is None follows the data, as in `y=(0, None)`.
+        """
         changes: dict[str, Any] = {}
         dated = ""
         for axis, ends in (("x", x), ("y", y)):
             if isinstance(ends, str) and ends == "auto":
-                changes[axis] = None
+                changes[axis] = None, None
             elif ends is not None:
                 changes[axis], its_dates = parse_places(ends, 2 * axis)
                 dated += its_dates
-        self._state.set("limits", **changes)
+        self._state.native.set_limits(changes.get("x"), changes.get("y"))
+        fixed = {axis for axis, ends in changes.items() if any(end is not None for end in ends)}
+        self._state.fixed = self._state.fixed.difference(changes) | fixed
         self._state.scales.note_dates(dated)
 
     def get_limits(self) -> tuple[Interval, Interval]:
@@ -498,6 +504,34 @@ class Axes:
     ) -> None:
         """Moves or hides the legend, which appears once a layer has a label."""
         self._state.native.set_legend(loc)
+
+    def colorbar(self, mode: ColorBar = "own") -> None:
+        """Hides the colour bar with "none". Panels with "shared" get one bar, and one range."""
+        self._state.native.set_colorbar(mode)
+
+    def grid(self, axis: bool | Literal["x", "y", "xy"] = True) -> None:
+        """Draws faint lines at the ticks, under lines and points. False removes them."""
+        self._state.native.set_grid(axis if isinstance(axis, str) else "xy" if axis else "none")
+
+    def _set_ticks(self, axis: str, at: object, labels: object) -> None:
+        places, names, has_dates = parse_ticks(at, labels)
+        self._state.native.set_ticks(axis == "y", places, names)
+        self._state.scales.note_dates(axis if has_dates else "")
+
+    def set_xticks(
+        self, at: Iterable[Coordinate] | Literal["auto"], labels: Iterable[object] | None = None
+    ) -> None:
+        """Puts ticks at these places, with these labels or else their values.
+
+        An empty list hides the ticks, and "auto" lets them suit the limits again.
+        """
+        self._set_ticks("x", at, labels)
+
+    def set_yticks(
+        self, at: Iterable[Coordinate] | Literal["auto"], labels: Iterable[object] | None = None
+    ) -> None:
+        """As `set_xticks`, for the y axis."""
+        self._set_ticks("y", at, labels)
 
     def __repr__(self) -> str:
         return f"<lightwell.Axes with {self._state.layers}>"

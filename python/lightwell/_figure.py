@@ -2,18 +2,20 @@
 
 import operator
 import os
+import threading
 from contextlib import AbstractContextManager
 from typing import Any, Literal, TypeAlias
 
 from . import _native
 from ._array import Array
-from ._axes import Axes, PanelState
+from ._axes import Axes, ColorBar, PanelState
 from ._controls import HasControls
 from ._dtypes import parse_dtype
 from ._errors import ArgumentError, Error, MisuseError
 from ._events import Handlers, KeyHandler, MouseHandler, check_handler
 from ._intake import ArrayLike, borrow
 from ._layers import Layer
+from ._matplotlib import to_matplotlib
 from ._places import Place, open_view
 from ._recorder import Recorder
 from ._server import Server
@@ -34,6 +36,7 @@ class Figure(Axes, HasControls):
     (width, height) in pixels. A `bare` figure has no title, axes or colour bar: its data fills it.
     `scale` enlarges text, lines and markers. With `deep_color`, a float16 frame interpolates
     colormaps, and keeps a colour image's precision. Any thread may use a figure and its layers.
+    `share` gives all panels one x axis, y axis or both. `colorbar` is each panel's `colorbar` mode.
     """
 
     def __init__(
@@ -47,14 +50,19 @@ class Figure(Axes, HasControls):
         theme: Theme = "light",
         scale: float = 1,
         deep_color: bool = False,
+        share: Literal["x", "y", "xy"] | None = None,
+        colorbar: ColorBar = "own",
     ) -> None:
         self._figure = _native.Figure.create(
             {"size": size, "bare": bare, "title": title, "theme": theme, "scale": scale}
             | {"rows": rows, "columns": columns, "deep_color": deep_color}
+            | {"share": share, "colorbar": colorbar}
         )
         super().__init__(PanelState(self._figure.panel(0, 0)))
         self._grid = operator.index(rows), operator.index(columns)
         self._panels = {(0, 0): self._state}
+        #: Keeps those two the same as the figure's own grid, whichever threads add panels.
+        self._grid_lock = threading.RLock()
         self._handlers = Handlers()
         self._controls = {}
         self._sinks: dict[int, tuple[_native.Context, dict[str, Any], _native.TextureSink]] = {}
@@ -75,12 +83,32 @@ class Figure(Axes, HasControls):
     def panel(self, row: int, column: int = 0) -> Axes:
         """The panel, counted from 0 at the top left."""
         key = operator.index(row), operator.index(column)
-        if not all(0 <= index < count for index, count in zip(key, self._grid, strict=True)):
-            raise ArgumentError(
-                f"there is no panel {key} in a figure of {self._grid[0]} by {self._grid[1]}, "
-                "counted from 0"
-            )
-        return Axes(self._panels.setdefault(key, PanelState(self._figure.panel(*key))))
+        with self._grid_lock:
+            if not all(0 <= index < count for index, count in zip(key, self._grid, strict=True)):
+                raise ArgumentError(
+                    f"there is no panel {key} in a figure of {self._grid[0]} by {self._grid[1]}, "
+                    "counted from 0"
+                )
+            return Axes(self._panels.setdefault(key, PanelState(self._figure.panel(*key))))
+
+    def add_panel(self) -> Axes:
+        """Adds a panel after the last, up to 256, and chooses a grid that is about square.
+
+        Handles to panels stay valid, and `figure[row, column]` goes by the new grid.
+        """
+        with self._grid_lock:
+            try:
+                state = PanelState(self._figure.add_panel())
+            finally:
+                # Ctrl-C may come just after the panel has been added.
+                rows, columns, count = self._figure.panel_grid()
+                self._panels = {
+                    divmod(row * self._grid[1] + column, columns): panel
+                    for (row, column), panel in self._panels.items()
+                }
+                self._grid = rows, columns
+            self._panels[divmod(count - 1, columns)] = state
+        return Axes(state)
 
     def __getitem__(self, place: tuple[int, int]) -> Axes:
         if not isinstance(place, tuple) or len(place) != 2:
@@ -156,7 +184,10 @@ class Figure(Axes, HasControls):
             del self._sinks[next(iter(self._sinks))]
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Writes a PNG, with no use of OpenGL. An existing file is replaced whole or not at all."""
+        """Writes a PNG, with no use of OpenGL. An existing file is replaced whole or not at all.
+
+        It warns of the titles, ticks and other parts that the picture had no room for.
+        """
         name = os.fsencode(path)
         if b"\0" in name:
             raise ArgumentError(f"a path cannot hold a null character, as {path!r} does")
@@ -164,6 +195,14 @@ class Figure(Axes, HasControls):
         if suffix.lower() in _OTHER_FORMATS:
             raise ArgumentError(f"a figure is saved as PNG, not {suffix}; end the name in .png")
         self._figure.save(name)
+
+    def to_matplotlib(self, dpi: float = 200) -> Any:
+        """A matplotlib figure with each panel's pixels under real axes, legends and colour bars.
+
+        Use it for TeX and PDF. A hundred of this figure's pixels make an inch, and the data is
+        drawn anew at `dpi`. It waits for that.
+        """
+        return to_matplotlib(self._figure, dpi)
 
     def show(
         self,

@@ -40,14 +40,6 @@ void bind_axes(nb::module_& module) {
                  return nb::make_tuple(nb::make_tuple(x.from, x.to), nb::make_tuple(y.from, y.to));
              })
         .def(
-            "set_limits",
-            [](Self self, nb::handle x, nb::handle y) {
-                const std::array limits{unless_none<Interval>({x, "x"}),
-                                        unless_none<Interval>({y, "y"})};
-                unlocked([&] { self->limits(limits[0], limits[1]); });
-            },
-            any, any)
-        .def(
             "set_scales",
             [](Self self, nb::handle x, nb::handle y) {
                 const std::array scales{from_python<AxisScale>({x, "a scale"}),
@@ -136,6 +128,7 @@ void bind_texture_sink(nb::module_& module) {
 void bind_figures(nb::module_& module) {
     bind_axes(module);
     bind_figure(module);
+    bind_layout(module);
     bind_texture_sink(module);
     bind_steps(module);
 }

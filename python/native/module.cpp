@@ -99,6 +99,7 @@ NB_MODULE(_native, module) {  // NOLINT(performance-unnecessary-value-param)
     bind_hot_property(module);
     bind_layers(module);
     bind_references(module);
+    bind_parts(module);
     bind_tables(module);
     bind_status(module);
 }

@@ -134,6 +134,14 @@ inline constexpr auto names<Corner> = names_of<Corner>({{"upper right", Corner::
                                                         {"none", Corner::none}});
 
 template <>
+inline constexpr auto names<WhichAxes> = names_of<WhichAxes>(
+    {{"none", WhichAxes::none}, {"x", WhichAxes::x}, {"y", WhichAxes::y}, {"xy", WhichAxes::both}});
+
+template <>
+inline constexpr auto names<ColorBarMode> = names_of<ColorBarMode>(
+    {{"own", ColorBarMode::own}, {"shared", ColorBarMode::shared}, {"none", ColorBarMode::none}});
+
+template <>
 inline constexpr auto names<Align> =
     names_of<Align>({{"left", Align::left}, {"center", Align::center}, {"right", Align::right}});
 

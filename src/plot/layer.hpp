@@ -37,6 +37,7 @@ struct Surface {
     /// Unless null, a layer may leave small jobs to it. It runs after all layers have aggregated,
     /// and before anything is drawn over a layer that has shaded.
     kernel::Bundle* bundle = nullptr;
+    bool has_only_data = false;  ///< As in `FrameOptions`.
 
     [[nodiscard]] DeepCanvas deep_canvas() const { return {canvas, halves, canvas.width}; }
 };

@@ -132,9 +132,12 @@ std::shared_ptr<Annotation> Panel::add_text(std::string text, const TextOptions&
     return annotation;
 }
 
-bool Panel::has_color_bar() const {
-    return std::any_of(layers_.begin(), layers_.end(),
-                       [](const auto& layer) { return layer->color_mapping() != nullptr; });
+Layer* Panel::keyed_layer() const {
+    Layer* last = nullptr;
+    for (const auto& layer : layers_) {
+        last = layer->color_mapping() != nullptr ? layer.get() : last;
+    }
+    return last;
 }
 
 std::uint64_t Panel::shape_stamp() const {
@@ -151,7 +154,7 @@ std::uint64_t Panel::shape_stamp() const {
 }
 
 bool Panel::lay_out(const Surface& frame, PanelLayout layout) {
-    layout.has_color_bar = has_color_bar();
+    layout.has_color_bar = keyed_layer() != nullptr;
     layout.shapes = shape_stamp();
     return space().lay_out(frame, layout, captions_, layers_);
 }
@@ -193,6 +196,7 @@ void Panel::shade(const Surface& frame) {
         if (layer != layers_.front() && frame.bundle != nullptr) {
             frame.bundle->run();
         }
+        space().draw_under(frame, *layer);
         const std::optional<ColorScale> its_scale = shade(*layer, surface);
         scale = its_scale ? its_scale : scale;
         surface.is_blank = false;

@@ -49,7 +49,8 @@ public:
     [[nodiscard]] const Layers& layers() const { return layers_; }
     [[nodiscard]] Captions& captions() { return captions_; }
     [[nodiscard]] const Captions& captions() const { return captions_; }
-    [[nodiscard]] bool has_color_bar() const;
+    /// The one that a colour bar is for: the last that colours by value. Null if none does.
+    [[nodiscard]] Layer* keyed_layer() const;
 
     /// For the settings that only a pair of axes has. Frames and input go through `space`.
     [[nodiscard]] Axes2d& axes() { return axes_; }

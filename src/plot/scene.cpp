@@ -60,7 +60,7 @@ Size size_within(const Dims& size, std::int64_t most_pixels, int longest_side) {
 }
 
 Scene::Scene(const FigureOptions& options) : options_(options) {
-    constexpr int most_panels = 16;
+    constexpr int most_panels = PanelGrid::most_each_way;
     if (options.size) {
         checked_size(options.size->width, options.size->height);
     }
@@ -75,9 +75,8 @@ Scene::Scene(const FigureOptions& options) : options_(options) {
                    options.scale);
     }
     for (int index = 0; index < options.rows * options.columns; ++index) {
-        panels_.emplace_back(*this, font_);
+        append_panel();
     }
-    bounds_.resize(panels_.size());
 }
 
 void Scene::tidy_after_viewer() noexcept {
@@ -248,8 +247,10 @@ void Scene::fetch_bounds() {
 
 Surface Scene::surface(const core::Queue& queue, const Canvas& canvas,
                        const FrameOptions& options) const {
-    const bool has_background = !options_.bare || options.opaque;
-    return {queue, canvas, style(options), has_background, !has_background};
+    const bool has_background = (!options_.bare || options.opaque) && !options.has_only_data;
+    Surface frame{queue, canvas, style(options), has_background, !has_background};
+    frame.has_only_data = options.has_only_data;
+    return frame;
 }
 
 void Scene::preview(const core::Queue& queue, bool may_wait) {
@@ -350,11 +351,15 @@ void Scene::draw(const core::Queue& queue, const Canvas& canvas, const FrameOpti
                 queue, {canvas.width, canvas.height},
                 FillCanvas{canvas, frame.has_background ? frame.style.background() : 0});
         }
+        const ColorPool::Use shared_range(layout_.colors, queue);
         for (Panel& panel : panels_) {
             panel.shade(frame);
         }
         bundle.run();  // Decoration comes after this, as it may cover the layers.
-        title_.draw(queue, canvas);
+        if (!frame.has_only_data) {
+            decorate(frame);
+            title_.draw(queue, canvas);
+        }
         tell_of_flaws(frame, options.marks_flaws);
         if (options.overlay != nullptr) {
             options.overlay->draw(frame);

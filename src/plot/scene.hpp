@@ -10,6 +10,7 @@
 
 #include "plot/decor/flaw_mark.hpp"
 #include "plot/panel.hpp"
+#include "plot/scene_layout.hpp"
 
 namespace lightwell::plot {
 
@@ -42,6 +43,8 @@ struct FrameOptions {
     core::Stopwatch* stopwatch = nullptr;
     /// The overlay makes float16 of the frame, which can so hold a figure's deep colours.
     bool is_half = false;
+    /// Panels keep their places, but get no background, grid, axes or words.
+    bool has_only_data = false;
 };
 
 /// Panels, their layers and their decoration: everything that makes a frame. Hold a `lock` or an
@@ -80,7 +83,15 @@ public:
 
     /// Row by row.
     [[nodiscard]] std::deque<Panel>& panels() { return panels_; }
+    /// It needs no lock, and nor does `grid`.
     [[nodiscard]] Panel& panel(int row, int column);
+    [[nodiscard]] PanelGrid grid();
+    /// Takes the lock itself, and chooses a grid for the new count. Throws `too_large`.
+    Panel& add_panel();
+    /// Whether the last layout gave that panel the shared colour bar.
+    [[nodiscard]] bool shares_color_bar(std::size_t panel) const;
+    /// What the last layout had to leave out, or to do otherwise than it was asked.
+    [[nodiscard]] std::vector<std::string> layout_warnings() const;
 
     /// The width and height asked for, or that suit the data. They may be past a frame's limit.
     [[nodiscard]] Dims natural_size() const;
@@ -153,6 +164,9 @@ private:
     bool lay_out(const Surface& frame);
     /// Returns the height that it takes.
     int lay_out_title(const Surface& frame);
+    /// Draws the axes, text and colour bars of all panels, once they have shaded.
+    void decorate(const Surface& frame);
+    Panel& append_panel();
     [[nodiscard]] Surface surface(const core::Queue& queue, const Canvas& canvas,
                                   const FrameOptions& options) const;
     void tell_of_flaws(const Surface& frame, bool in_the_picture);
@@ -178,6 +192,7 @@ private:
     LiveText title_text_{options_.title};
     Font font_;
     std::deque<Panel> panels_;
+    SceneLayout layout_{font_};
     MarkList title_{font_};
     Cached<PanelLayout> title_layout_;
     core::WorkMemory device_bounds_;

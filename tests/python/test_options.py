@@ -72,6 +72,8 @@ FIGURE_SAMPLES = {
     "columns": 2,
     "theme": "dark",
     "scale": 0.5,
+    "share": "xy",
+    "colorbar": "none",
 }
 PANEL_SAMPLES = {
     "title": "Panel",
@@ -82,6 +84,8 @@ PANEL_SAMPLES = {
     "yscale": "log",
     "aspect": "equal",
     "legend": "lower left",
+    "grid": "y",
+    "colorbar": "none",
 }
 TEXT_SAMPLES = {
     "x": 0.5,
@@ -118,7 +122,7 @@ def test_the_shortcut_has_the_defaults_of_a_figure_and_a_viewer():
     parameters = inspect.signature(lw.show).parameters
     # It makes one panel of 8-bit colours, and gives `scale` to arrows.
     expected = defaults("figure") | defaults("viewer")
-    for name in expected.keys() - {"rows", "columns", "scale", "deep_color"}:
+    for name in expected.keys() - {"rows", "columns", "scale", "deep_color", "share", "colorbar"}:
         assert parameters[name].default == expected[name], name
 
 
@@ -197,9 +201,10 @@ def test_a_figures_option_has_one_effect(name, tmp_path):
     def picture(front_end, options):
         return front_end("image", FIELD, {}, options, tmp_path)
 
-    options = {name: FIGURE_SAMPLES[name]}
+    others = {"columns": 2} if name == "share" else {}
+    options = others | {name: FIGURE_SAMPLES[name]}
     expected = picture(by_python, options)
-    assert not np.array_equal(expected, picture(by_python, {}))
+    assert not np.array_equal(expected, picture(by_python, others))
     same(picture(by_c, options), expected)
     same(picture(by_command, options), expected)
 
@@ -207,12 +212,12 @@ def test_a_figures_option_has_one_effect(name, tmp_path):
 @pytest.mark.parametrize("name", _native.panel_options)
 def test_a_panels_option_has_one_effect(name, tmp_path):
     value, points = PANEL_SAMPLES[name], np.exp(noise((3000, 2)) / np.float32([3, 9]))
-    mode = "density" if name == "colorbar_label" else "markers"
+    mode = "density" if name.startswith("colorbar") else "markers"
     options = {"size": 5, "mode": mode, "label": "points"}
     figure = lw.Figure((300, 220))
     figure.scatter(points, **options)
     before = figure.render().numpy()
-    getattr(figure[0, 0], name if name == "legend" else f"set_{name}")(value)
+    getattr(figure[0, 0], name if hasattr(lw.Axes, name) else f"set_{name}")(value)
     expected = figure.render().numpy()
     assert (expected != before).any()
 

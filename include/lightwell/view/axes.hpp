@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include <lightwell/plot/axes_options.hpp>
 #include <lightwell/view/arrows.hpp>
@@ -100,6 +101,24 @@ public:
     void set_labels(std::string x, std::string y);
     void set_color_bar_label(std::string label);
     void set_legend(Corner corner);
+
+    /// As `limits`, but either end may follow the data, and an axis that is empty stays as it is:
+    /// `set_limits({}, Ends{.from = 0})`. Throws `invalid_argument` for ends that the scale lacks.
+    void set_limits(const std::optional<Ends>& x, const std::optional<Ends>& y);
+    /// Those of x and y.
+    [[nodiscard]] std::pair<AxisScale, AxisScale> scales() const;
+
+    /// Puts ticks at these places and no others, so none hides them. Without `labels` they show
+    /// their values. Throws `invalid_argument` unless the places are finite and at most 4,096, and
+    /// the labels none or as many.
+    void set_x_ticks(const std::vector<double>& at, std::vector<std::string> labels = {});
+    void set_y_ticks(const std::vector<double>& at, std::vector<std::string> labels = {});
+    /// Lets the ticks suit the limits again.
+    void set_x_ticks(std::nullopt_t automatic);
+    void set_y_ticks(std::nullopt_t automatic);
+    /// Faint lines at the ticks of these axes: over images, and under lines, points and bars.
+    void set_grid(WhichAxes axes = WhichAxes::both);
+    void set_color_bar(ColorBarMode mode);
 
 protected:
     explicit Axes(std::shared_ptr<plot::Panel> panel);

@@ -32,6 +32,11 @@ public:
     explicit Figure(const FigureOptions& options = {});
 
     [[nodiscard]] Axes panel(int row, int column) const;
+    /// Adds a panel after the last, and chooses a grid for the count: its columns are the count's
+    /// square root, rounded up. Handles stay valid, and `panel` goes by the new grid. It waits for
+    /// a frame that is being drawn. Throws `too_large` past 256 panels.
+    Axes add_panel();
+    [[nodiscard]] PanelGrid panel_grid() const;
 
     /// The title over all panels, and of the figure's windows. `panel(0, 0)` has its own.
     void set_title(std::string title);  // NOLINT(*-shadowing-base-method)
@@ -51,6 +56,7 @@ public:
     void render(const MutableArrayView& frame);
 
     /// Writes a PNG, with no use of OpenGL. An existing file is replaced whole or not at all.
+    /// It warns of the titles, ticks and other parts that the picture had no room for.
     void save(const std::filesystem::path& path);
 
     /// Shows the figure in a `Window`, and returns when the user closes it.

@@ -65,6 +65,16 @@ Pixel with_opacity(Pixel color, double opacity) {
     return with_coverage(color, static_cast<unsigned>(std::lround(opacity * 255)));
 }
 
+std::optional<Interval> fetch_limits(const core::Queue& queue, ColorScale scale) {
+    SharedRange found{};
+    if (!scale.has_vmin || !scale.has_vmax) {
+        core::download(queue, &found, scale.found, sizeof found);
+    }
+    scale.found = &found;
+    const Extremes<double> limits = scale.limits();
+    return limits.empty() ? std::nullopt : std::optional(Interval{limits.low, limits.high});
+}
+
 ColorMapping::ColorMapping(Colormap colormap, std::optional<double> vmin,
                            std::optional<double> vmax, std::optional<Color> nan_color,
                            Spacing spacing)
@@ -80,6 +90,9 @@ void ColorMapping::set_colormap(const Colormap& colormap) {
 
 void ColorMapping::set_range(std::optional<double> vmin, std::optional<double> vmax) {
     check_range(vmin, vmax, spacing_.norm);
+    if (vmin != vmin_ || vmax != vmax_) {
+        dragged_.reset();
+    }
     vmin_ = vmin;
     vmax_ = vmax;
 }
@@ -116,16 +129,20 @@ ColorScale ColorMapping::scale(const core::Queue& queue, DType dtype, bool has_b
     });
     constexpr std::size_t float16_counts_to = 2048;
     const bool too_many = dtype == DType::float16 && colors.size() > float16_counts_to;
+    const ColorRangeSource range =
+        borrowed_range_ != nullptr
+            ? *borrowed_range_
+            : ColorRangeSource{shown_vmin(), shown_vmax(), found_range_.last()};
     return {.table = table_.as<Pixel>(),
             .count = static_cast<int>(colors.size()),
             .nan_color = nan_color(has_background),
             .has_extremes = extremes.under || extremes.over,
             .precision = too_many ? Precision::float32 : precision_of(dtype),
-            .has_vmin = vmin_.has_value(),
-            .has_vmax = vmax_.has_value(),
-            .vmin = vmin_.value_or(0),
-            .vmax = vmax_.value_or(0),
-            .found = found_range_.last(),
+            .has_vmin = range.vmin.has_value(),
+            .has_vmax = range.vmax.has_value(),
+            .vmin = range.vmin.value_or(0),
+            .vmax = range.vmax.value_or(0),
+            .found = range.found,
             .spacing = spacing_};
 }
 

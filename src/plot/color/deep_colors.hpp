@@ -9,9 +9,7 @@ namespace lightwell::plot {
 class DeepColors {
 public:
     LIGHTWELL_PORTABLE explicit DeepColors(const ColorScale& scale)
-        : normalizer_(scale.normalizer()),
-          table_(scale.table),
-          is_of_classes_(scale.is_of_classes) {}
+        : normalizer_(scale.normalizer()), table_(scale.table), is_stepped_(scale.is_stepped) {}
 
     [[nodiscard]] LIGHTWELL_PORTABLE int index(double value) const {
         return normalizer_.index(value);
@@ -34,7 +32,7 @@ public:
 
     /// The colour of a value whose `index` is not that of NaN.
     [[nodiscard]] LIGHTWELL_PORTABLE DeepColor of(double value, int index) const {
-        const bool is_own = is_of_classes_ || index > normalizer_.count;
+        const bool is_own = is_stepped_ || index > normalizer_.count;
         return is_own ? DeepColor::of_bytes(table_[index]) : at(place(value, index));
     }
 
@@ -56,7 +54,7 @@ private:
 
     Normalizer normalizer_;
     const Pixel* table_;
-    bool is_of_classes_;
+    bool is_stepped_;
 };
 
 }  // namespace lightwell::plot

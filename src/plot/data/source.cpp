@@ -73,6 +73,9 @@ void Source::take_in(std::unique_ptr<Parcel> parcel, bool needs_order) {
 }
 
 void Source::begin_reading(const core::Queue& queue, Freshness freshness) {
+    if (slicing_.follow()) {
+        note_change();
+    }
     const core::Queue its_queue = reader(queue);
     if (std::exchange(last_reader_, its_queue.context) != its_queue.context) {
         // Its aggregates are on the other device.
@@ -91,9 +94,10 @@ void Source::begin_reading(const core::Queue& queue, Freshness freshness) {
         return;
     }
     if (keeping_ == Keeping::borrowed && !is_mirror_fresh_) {
-        mirror_.follow(sync_.uploader, queue, arrays.operands, uploads);
+        mirror_.follow(sync_.uploader, queue, slicing_.narrow(arrays.operands), uploads);
     } else if (!is_mirror_fresh_) {
-        mirror_.upload(sync_.uploader, queue, arrays.operands, uploads, shown_->lineage);
+        mirror_.upload(sync_.uploader, queue, slicing_.narrow(arrays.operands), uploads,
+                       shown_->lineage);
     }
     is_mirror_fresh_ = is_mirrored_ = true;
 }
@@ -103,7 +107,7 @@ void Source::read_borrowed(const core::Queue& queue, Freshness freshness) {
     borrowed_.locate();
     shown_->arrays.point_at(borrowed_.inputs());
     borrowed_.order_before(queue);
-    if (freshness == Freshness::held && can_freeze_) {
+    if (freshness == Freshness::held && can_freeze_ && slicing_.allows_copy(borrowed_.inputs())) {
         freeze(queue);
     }
     if (!is_frozen_ && !can_read_in_place(queue, borrowed_.inputs())) {
@@ -118,7 +122,7 @@ void Source::release_mirror() {
 
 void Source::release() {
     auto shapes = std::make_unique<Parcel>();
-    for (const Operand& array : originals()) {
+    for (const Operand& array : has_digest() ? shown_->originals : shown_->arrays.operands) {
         shapes->arrays.operands.emplace_back(array).data = nullptr;
     }
     shown_ = std::move(shapes);

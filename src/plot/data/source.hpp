@@ -10,6 +10,7 @@
 #include "plot/data/mailbox.hpp"
 #include "plot/data/mirror.hpp"
 #include "plot/data/raster.hpp"
+#include "plot/data/slicing.hpp"
 
 namespace lightwell::plot {
 
@@ -105,7 +106,7 @@ public:
     /// In the order of the inputs, or with a digest their stand-ins. On CUDA their elements are
     /// aligned. Only after `begin_reading` are they where kernels can read them.
     [[nodiscard]] std::span<const Operand> operands() const {
-        return is_mirrored_ ? mirror_.operands() : shown_->arrays.operands;
+        return is_mirrored_ ? mirror_.operands() : slicing_.narrow(shown_->arrays.operands);
     }
     [[nodiscard]] Raster raster(int index = 0) const { return raster_of(operands()[index]); }
 
@@ -213,6 +214,7 @@ private:
     bool is_mirror_fresh_ = false;
     bool is_mirrored_ = false;  ///< The last reading needed it.
 
+    Slicing slicing_;
     Borrowed borrowed_;
     /// `shown_` is a copy of the borrowed arrays, which paused windows show.
     bool is_frozen_ = false;

@@ -119,6 +119,9 @@ Keeping keeping_of(bool copy, bool picture_only) {
 void Source::set(std::span<const Input> inputs) {
     sync_.viewers.require_own_process();
     require_not_removed();
+    const std::vector<Input> wholes =
+        slicing_.widen(inputs, !has_data_, keeping_ == Keeping::digest);
+    inputs = wholes.empty() ? inputs : wholes;
     check_streams(inputs);
     std::optional<SceneSync::StepScope> step;
     if (is_in_step() || (parcels_in_steps_ > 0 && must_post())) {
@@ -259,7 +262,7 @@ void Source::keep_in_shortage(const core::Queue& queue, std::span<const Input> i
             return;
         }
     }
-    if (!is_worth_digesting(queue, inputs)) {
+    if (slicing_.is_active() || !is_worth_digesting(queue, inputs)) {
         keep_snapshot(queue, inputs);
         return;
     }

@@ -9,6 +9,7 @@
 #include "plot/canvas/geometry.hpp"
 #include "plot/data/live_text.hpp"
 #include "plot/data/presence.hpp"
+#include "plot/decor/given_ticks.hpp"
 
 namespace lightwell::plot {
 
@@ -34,9 +35,13 @@ struct Annotation {
     Presence presence;
 };
 
-/// The words around and over a panel.
+/// The words and marks that the user has asked for, around and over a panel.
 struct Captions {
     LiveText title;
+    std::shared_ptr<const GivenTicks> x_ticks;  ///< Null for those that suit the limits.
+    std::shared_ptr<const GivenTicks> y_ticks;
+    WhichAxes grid = WhichAxes::none;
+    ColorBarMode color_bar = ColorBarMode::own;
     std::string x_label;
     std::string y_label;
     std::string color_bar_label;

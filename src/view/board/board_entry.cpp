@@ -4,6 +4,7 @@
 
 #include "core/array_layout.hpp"
 #include "core/errors.hpp"
+#include "core/queue.hpp"
 #include "options/boards.hpp"
 
 namespace lightwell::view {
@@ -11,7 +12,7 @@ namespace {
 
 /// As in Python's `show`, an array over a sixteenth of its device's memory is not copied unasked.
 bool is_vast(const ArrayView& array) {
-    double bytes = size_of(array.dtype);
+    auto bytes = static_cast<double>(size_of(array.dtype));
     for (int axis = 0; axis < array.shape.rank(); ++axis) {
         bytes *= array.strides[axis] == 0 ? 1 : static_cast<double>(array.shape[axis]);
     }

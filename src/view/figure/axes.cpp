@@ -50,6 +50,10 @@ void Axes::set_title(std::string title) {
     panel_->set_title(std::move(title));
 }
 
+void Axes::set_subtitle(std::string subtitle) {
+    panel_->set_subtitle(std::move(subtitle));
+}
+
 void Axes::set_labels(std::string x, std::string y) {
     panel_->sync()->change(panel_, [x = std::move(x), y = std::move(y)](plot::Panel& panel) {
         panel.captions().x_label = x;

@@ -1,5 +1,6 @@
 // A figure's frames as arrays and files.
 
+#include <algorithm>
 #include <cstdlib>
 #include <utility>
 
@@ -107,9 +108,14 @@ void Figure::render(const MutableArrayView& frame) {
 }
 
 void Figure::save(const std::filesystem::path& path) {
-    const Array picture = render().to(Device::cpu());
+    auto lock = state_->scene.hold();
+    const Array frame = render();
+    const std::vector<std::string> warnings = state_->scene.layout_warnings();
+    lock.unlock();
+    const Array picture = frame.to(Device::cpu());
     FrameSource(*this, FrameSource::Pause::ignored, FrameSource::Streams::users).tell_of_findings();
     write_png(path, picture);
+    std::ranges::for_each(warnings, core::warn);
 }
 
 }  // namespace lightwell

@@ -12,11 +12,8 @@ namespace {
 
 /// That of the top layer which colours by value, as the bar is its key; null if there is none.
 plot::ColorMapping* bar_colors_of(const plot::Panel& panel) {
-    plot::ColorMapping* top = nullptr;
-    for (const auto& layer : panel.layers()) {
-        top = layer->color_mapping() != nullptr ? layer->color_mapping() : top;
-    }
-    return top;
+    plot::Layer* layer = panel.keyed_layer();
+    return layer != nullptr ? layer->color_mapping() : nullptr;
 }
 
 /// The inverse of `spacing`.
@@ -104,16 +101,10 @@ void RangeDrags::move(std::size_t panel, plot::Extremes<double> range, Interval 
 
 void RangeDrags::settle(const core::Queue& queue) {
     for (const auto& [panel, part] : std::exchange(waiting_, {})) {
-        std::optional<plot::ColorScale> scale = scene_.panels()[panel].axes().color_scale();
-        if (!scale) {
-            continue;
+        const auto& scale = scene_.panels()[panel].axes().color_scale();
+        if (const auto limits = scale ? plot::fetch_limits(queue, *scale) : std::nullopt) {
+            move(panel, {limits->from, limits->to}, part);
         }
-        plot::SharedRange found{};
-        if (!scale->has_vmin || !scale->has_vmax) {
-            core::download(queue, &found, scale->found, sizeof found);
-        }
-        scale->found = &found;
-        move(panel, scale->limits(), part);
     }
 }
 

@@ -137,6 +137,9 @@ void ArrowsLayer::aggregate(const Surface& surface) {
         shown_ = &grid_;
     }
     set_approximate(digest != nullptr && shown_ == &grid_);
+    if (options_.colormap && colors_.follows_data()) {
+        colors_.copy_found_range(surface.queue, shown_->magnitudes());
+    }
 }
 
 std::optional<ColorScale> ArrowsLayer::shade(const Surface& surface) {
@@ -146,8 +149,7 @@ std::optional<ColorScale> ArrowsLayer::shade(const Surface& surface) {
     std::optional<ColorScale> scale;
     if (options_.colormap) {
         scale = colors_.scale(queue, DType::float64, surface.has_background);
-        scale->found = shown_->magnitudes();
-        scale->is_of_classes = true;  // Arrows have no deep colours, so their bar has none.
+        scale->is_stepped = true;  // Arrows have no deep colours, so their bar has none.
     }
     const std::int64_t cells = cells_.count();
     if (cells == 0) {

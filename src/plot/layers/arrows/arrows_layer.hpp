@@ -21,6 +21,7 @@ public:
     [[nodiscard]] Extent extent() const override { return frame_.extent(source().original()); }
     void check_scales(Scales scales) const override;
     [[nodiscard]] ColorMapping* color_mapping() override;
+    [[nodiscard]] bool can_share_range() const override { return true; }
     void add_to_legend(const Style& style, std::vector<LegendEntry>& entries) const override;
     void aggregate(const Surface& surface) override;
     std::optional<ColorScale> shade(const Surface& surface) override;

@@ -31,6 +31,7 @@ public:
     void check_scales(Scales scales) const override;
     [[nodiscard]] bool covers(const Surface& surface) const override;
     [[nodiscard]] ColorMapping* color_mapping() override;
+    [[nodiscard]] bool can_share_range() const override { return !is_complex(); }
     void aggregate(const Surface& surface) override;
     std::optional<ColorScale> shade(const Surface& surface) override;
     [[nodiscard]] std::string probe(const core::Queue& queue, Point at) const override;

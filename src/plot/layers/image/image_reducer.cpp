@@ -55,16 +55,6 @@ bool finds_range_by_reducing(const PlacedImage& placed, const ImageOptions& opti
            options.norm != Norm::log;
 }
 
-std::optional<Interval> fetch_limits(const core::Queue& queue, ColorScale scale) {
-    SharedRange found{};
-    if (!(scale.has_vmin && scale.has_vmax)) {
-        core::download(queue, &found, scale.found, sizeof found);
-    }
-    scale.found = &found;
-    const Extremes<double> limits = scale.limits();
-    return limits.empty() ? std::nullopt : std::optional(Interval{limits.low, limits.high});
-}
-
 void find_image_range(const core::Queue& queue, const Raster& array, const ImageOptions& options,
                       PercentileFinder& percentiles, SharedRange* range, kernel::Bundle* bundle) {
     const core::TraceRange trace("find range");

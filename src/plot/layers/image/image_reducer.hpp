@@ -61,9 +61,6 @@ private:
 /// Whether reducing finds the range of the colours too, in the same pass.
 [[nodiscard]] bool finds_range_by_reducing(const PlacedImage& placed, const ImageOptions& options);
 
-/// Empty if nothing sets either end. It waits unless both were given.
-[[nodiscard]] std::optional<Interval> fetch_limits(const core::Queue& queue, ColorScale scale);
-
 void find_image_range(const core::Queue& queue, const Raster& array, const ImageOptions& options,
                       PercentileFinder& percentiles, SharedRange* range,
                       kernel::Bundle* bundle = nullptr);

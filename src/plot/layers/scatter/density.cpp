@@ -93,14 +93,18 @@ const double* DensityShader::equalize(const core::Queue& queue, const Counts& co
     return thresholds_.as<double>();
 }
 
+void DensityShader::find_range(const core::Queue& queue, const Viewport& viewport,
+                               const Counts& counts, ColorMapping& colors) {
+    if (colors.follows_data()) {
+        find_count_range(queue, counts, Bins(viewport).cells(), colors.reset_found_range(queue));
+    }
+}
+
 ColorScale DensityShader::shade(const Surface& surface, const Viewport& viewport,
                                 const Counts& counts, ColorMapping& colors, double opacity) {
     const core::TraceRange trace("shade");
     const core::Queue& queue = surface.queue;
     const Bins bins(viewport);
-    if (colors.follows_data()) {
-        find_count_range(queue, counts, bins.cells(), colors.reset_found_range(queue));
-    }
     ColorScale scale = colors.scale(queue, DType::float64, surface.has_background);
     scale.nan_color = 0;
     scale.is_of_counts = true;

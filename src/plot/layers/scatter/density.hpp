@@ -7,6 +7,9 @@ namespace lightwell::plot {
 /// Shades counts through a colormap, and leaves empty pixels as they are.
 class DensityShader {
 public:
+    /// Before `shade`.
+    static void find_range(const core::Queue& queue, const Viewport& viewport, const Counts& counts,
+                           ColorMapping& colors);
     ColorScale shade(const Surface& surface, const Viewport& viewport, const Counts& counts,
                      ColorMapping& colors, double opacity);
 

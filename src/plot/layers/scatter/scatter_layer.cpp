@@ -273,6 +273,13 @@ ColorMapping* ScatterLayer::color_mapping() {
     return is_density() || (has_values && !has_classes()) ? &colors_ : nullptr;
 }
 
+bool ScatterLayer::can_share_range() const {
+    return is_density()
+               ? colors_.norm() != Norm::equalize
+               : !opacities_of(marker_colors(source().raster(color_slot), {}), colors_.colormap())
+                      .translucent;
+}
+
 MarkerColors ScatterLayer::marker_colors(const Raster& array, const Style& style) const {
     // Grey would pass for one of the classes.
     const Pixel classless =
@@ -336,7 +343,7 @@ MarkerJob ScatterLayer::marker_job(const Surface& surface) {
     if (job.colors.has_values()) {
         job.colors.scale = colors_.scale(surface.queue, job.colors.array.dtype, false);
         // Markers have no deep colours, so their bar has none.
-        job.colors.scale.is_of_classes = true;
+        job.colors.scale.is_stepped = true;
     }
     return job;
 }
@@ -382,6 +389,7 @@ void ScatterLayer::count_points(const core::Queue& queue) {
                       ? digest->estimate(queue, viewport(), counter_.counts(), estimates_)
                       : counter_.counts();
     });
+    DensityShader::find_range(queue, viewport(), counts_, colors_);
 }
 
 void ScatterLayer::aggregate(const Surface& surface) {

@@ -26,6 +26,7 @@ public:
     [[nodiscard]] Extent extent() const override { return {.finds_x = true, .finds_y = true}; }
     void find_bounds(const core::Queue& queue, Scales scales, SharedBounds* bounds) override;
     [[nodiscard]] ColorMapping* color_mapping() override;
+    [[nodiscard]] bool can_share_range() const override;
     void add_to_legend(const Style& style, std::vector<LegendEntry>& entries) const override;
     void aggregate(const Surface& surface) override;
     std::optional<ColorScale> shade(const Surface& surface) override;
