@@ -42,7 +42,6 @@ def main() -> None:
     board["loss"].set_yscale("log")
     board["accuracy"].limits(y=(0, 1))
     board.add("embedding", "scatter", classes=DIGITS, size=4)
-    board.add("batch", cmap="gray")
     board.add("weights", "image", cmap="RdBu", norm="symmetric")
     board["weights"].set_aspect("auto")
     board.add("gradients", "histogram", percentiles=(1, 99))

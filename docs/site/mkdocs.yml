@@ -68,6 +68,7 @@ nav:
           - docs/guide/colours.md
           - docs/guide/arrays.md
       - Showing a figure:
+          - docs/guide/board.md
           - docs/guide/live.md
           - docs/guide/long-jobs.md
           - docs/guide/input.md
@@ -76,6 +77,7 @@ nav:
           - docs/guide/finding.md
           - docs/guide/notebooks.md
           - docs/guide/recording.md
+          - docs/guide/matplotlib.md
           - docs/guide/embedding.md
           - docs/guide/pixels.md
       - Without Python:

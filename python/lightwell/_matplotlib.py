@@ -82,6 +82,7 @@ def _set_up_axis(axes: Any, name: str, parts: Parts) -> None:
 def _add_pixels(axes: Any, panel: Parts) -> None:
     pixels = Array(panel["pixels"]).numpy()
     x, y = panel["x"]["limits"], panel["y"]["limits"]
+    axes.set(xlim=x, ylim=y, box_aspect=pixels.shape[0] / pixels.shape[1])
     (left, bottom), (right, top) = axes.transScale.transform(list(zip(x, y, strict=True)))
     # Past the axes' scales, where pixels are evenly spaced. So they follow a change of limits.
     spaced = axes.transLimits + axes.transAxes
@@ -89,7 +90,6 @@ def _add_pixels(axes: Any, panel: Parts) -> None:
     axes.imshow(
         pixels, extent=extent, transform=spaced, aspect="auto", interpolation="none", zorder=1
     )
-    axes.set(xlim=x, ylim=y, box_aspect=pixels.shape[0] / pixels.shape[1])
     axes.set_axisbelow(not panel["has_image"])
 
 
