@@ -10,43 +10,43 @@ namespace {
 using namespace nb::literals;
 
 template <class Value>
-nb::object part_of(const Value& value);
+nb::object object_of(const Value& value);
 
-nb::object convert(double number) {
+nb::object as_object(double number) {
     return nb::float_(number);
 }
 
-nb::object convert(const std::string& text) {
+nb::object as_object(const std::string& text) {
     return to_python(text);
 }
 
 template <options::Named Enum>
-nb::object convert(Enum value) {
+nb::object as_object(Enum value) {
     return to_python(options::name_of(value));
 }
 
-nb::object convert(Color color) {
+nb::object as_object(Color color) {
     return nb::make_tuple(color.red, color.green, color.blue, color.alpha);
 }
 
-nb::object convert(Interval ends) {
+nb::object as_object(Interval ends) {
     return nb::make_tuple(ends.from, ends.to);
 }
 
-nb::object convert(const Array& pixels) {
+nb::object as_object(const Array& pixels) {
     return nb::cast(Memory(pixels));
 }
 
 template <class Value>
-nb::object convert(const std::optional<Value>& value) {
-    return value ? part_of(*value) : nb::none();
+nb::object as_object(const std::optional<Value>& value) {
+    return value ? object_of(*value) : nb::none();
 }
 
 template <class Value>
-nb::object convert(const std::vector<Value>& values) {
+nb::object as_object(const std::vector<Value>& values) {
     nb::list list;
     for (const Value& value : values) {
-        list.append(part_of(value));
+        list.append(object_of(value));
     }
     return list;
 }
@@ -56,51 +56,51 @@ nb::object dict_of(Items&&... items) {
     return nb::handle(reinterpret_cast<PyObject*>(&PyDict_Type))(std::forward<Items>(items)...);
 }
 
-nb::object convert(const PanelParts::Axis& axis) {
-    return dict_of("limits"_a = part_of(axis.limits), "scale"_a = part_of(axis.scale),
-                   "label"_a = part_of(axis.label), "ticks"_a = part_of(axis.ticks),
-                   "tick_labels"_a = part_of(axis.tick_labels), "counts"_a = axis.counts,
+nb::object as_object(const PanelParts::Axis& axis) {
+    return dict_of("limits"_a = object_of(axis.limits), "scale"_a = object_of(axis.scale),
+                   "label"_a = object_of(axis.label), "ticks"_a = object_of(axis.ticks),
+                   "tick_labels"_a = object_of(axis.tick_labels), "counts"_a = axis.counts,
                    "has_grid"_a = axis.has_grid);
 }
 
 /// A line's symbol is the name of its dashes.
-nb::object convert(const PanelParts::Key& key) {
+nb::object as_object(const PanelParts::Key& key) {
     using Symbol = PanelParts::Key::Symbol;
     const std::string_view other = key.symbol == Symbol::marker ? "marker" : "box";
-    return nb::make_tuple(part_of(key.label), part_of(key.color),
-                          key.symbol == Symbol::line ? part_of(key.dashes) : to_python(other));
+    return nb::make_tuple(object_of(key.label), object_of(key.color),
+                          key.symbol == Symbol::line ? object_of(key.dashes) : to_python(other));
 }
 
-nb::object convert(const PanelParts::Words& words) {
+nb::object as_object(const PanelParts::Words& words) {
     const TextOptions& how = words.options;
-    return dict_of("text"_a = part_of(words.text), "x"_a = how.x, "y"_a = how.y,
+    return dict_of("text"_a = object_of(words.text), "x"_a = how.x, "y"_a = how.y,
                    "in_data_coordinates"_a = how.in_data_coordinates,
-                   "align"_a = part_of(how.align), "size"_a = how.size,
-                   "color"_a = part_of(how.color), "backing"_a = how.has_backing);
+                   "align"_a = object_of(how.align), "size"_a = how.size,
+                   "color"_a = object_of(how.color), "backing"_a = how.has_backing);
 }
 
-nb::object convert(const PanelParts::ColorBar& bar) {
+nb::object as_object(const PanelParts::ColorBar& bar) {
     const auto colors = bar.colormap.colors();
-    return dict_of("colors"_a = part_of(std::vector(colors.begin(), colors.end())),
-                   "under"_a = part_of(bar.colormap.extremes().under),
-                   "over"_a = part_of(bar.colormap.extremes().over), "range"_a = part_of(bar.range),
-                   "norm"_a = part_of(bar.norm), "linear_width"_a = bar.linear_width,
-                   "thresholds"_a = part_of(bar.thresholds), "label"_a = part_of(bar.label),
-                   "is_shared"_a = bar.is_shared);
+    return dict_of("colors"_a = object_of(std::vector(colors.begin(), colors.end())),
+                   "under"_a = object_of(bar.colormap.extremes().under),
+                   "over"_a = object_of(bar.colormap.extremes().over),
+                   "range"_a = object_of(bar.range), "norm"_a = object_of(bar.norm),
+                   "linear_width"_a = bar.linear_width, "thresholds"_a = object_of(bar.thresholds),
+                   "label"_a = object_of(bar.label), "is_shared"_a = bar.is_shared);
 }
 
-nb::object convert(const PanelParts& panel) {
-    return dict_of("pixels"_a = part_of(panel.pixels), "has_image"_a = panel.has_image,
-                   "x"_a = part_of(panel.x), "y"_a = part_of(panel.y),
-                   "title"_a = part_of(panel.title), "legend"_a = part_of(panel.legend),
-                   "legend_corner"_a = part_of(panel.legend_corner),
-                   "texts"_a = part_of(panel.texts), "color_bar"_a = part_of(panel.color_bar));
+nb::object as_object(const PanelParts& panel) {
+    return dict_of("pixels"_a = object_of(panel.pixels), "has_image"_a = panel.has_image,
+                   "x"_a = object_of(panel.x), "y"_a = object_of(panel.y),
+                   "title"_a = object_of(panel.title), "legend"_a = object_of(panel.legend),
+                   "legend_corner"_a = object_of(panel.legend_corner),
+                   "texts"_a = object_of(panel.texts), "color_bar"_a = object_of(panel.color_bar));
 }
 
 /// Lets the containers above reach the overloads that follow them.
 template <class Value>
-nb::object part_of(const Value& value) {
-    return convert(value);
+nb::object object_of(const Value& value) {
+    return as_object(value);
 }
 
 }  // namespace
@@ -110,8 +110,8 @@ void bind_parts(nb::module_& module) {
         const FigureParts parts = unlocked([&] { return take_apart(*figure, density); });
         return dict_of("size"_a = nb::make_tuple(parts.size.width, parts.size.height),
                        "rows"_a = parts.grid.rows, "columns"_a = parts.grid.columns,
-                       "title"_a = part_of(parts.title), "theme"_a = part_of(parts.theme),
-                       "is_bare"_a = parts.is_bare, "panels"_a = part_of(parts.panels));
+                       "title"_a = object_of(parts.title), "theme"_a = object_of(parts.theme),
+                       "is_bare"_a = parts.is_bare, "panels"_a = object_of(parts.panels));
     });
 }
 
