@@ -100,7 +100,9 @@ class Board(HasControls):
                     continue
                 try:
                     entry = self._entries.get(name) or self._add_for(name, value)
-                    if entry.grows:
+                    if type(value) is entry.usual_type and type(step) is int:
+                        entry.append(entry.read(value), step)
+                    elif entry.grows:
                         entry.take(value, step)
                     else:
                         arrays.append((entry, value))

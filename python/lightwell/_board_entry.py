@@ -1,11 +1,13 @@
 """One name on a board, and the layer that shows it."""
 
 import inspect
+from collections.abc import Callable
 from typing import Any, Literal, TypeAlias, get_args
 
 from . import _native
 from ._axes import Axes
 from ._errors import ArgumentError, brief
+from ._intake import quick_reader_for
 from ._operands import Operands, is_complex, keep_only_picture_if_vast, take_picture
 from ._pillow import is_pillow_image
 
@@ -38,9 +40,12 @@ def _method_of(kind: str) -> Any:
 class Entry:
     """Its layer is made from its first value."""
 
-    __slots__ = ("axes", "grows", "is_guessed", "kind", "layer", "name", "options", "round")
-
     axes: Axes
+    #: A step leaves the caches cold, so each call counts. A curve's values of this type go straight
+    #: from `read` to the extension's `append`.
+    usual_type: type | None = None
+    read: Callable[[Any], Any]
+    append: Callable[[Any, int], None]
 
     def __init__(
         self, name: str, kind: BoardKind | None, options: dict[str, Any], shares_panel: bool = False
@@ -82,6 +87,12 @@ class Entry:
             self._make_layer(value, step)
         elif self.kind == "curve":
             self.layer.append(value, step)
+            if read := quick_reader_for(type(value)):
+                self.usual_type, self.read, self.append = (
+                    type(value),
+                    read,
+                    self.layer._native.append,
+                )
         elif self.grows:
             self.layer.append(value)
         else:

@@ -347,6 +347,23 @@ def test_appends_on_busy_cuda_streams_all_arrive():
     same(figure.render(), line_of(range(7), [0, 1, 4, 9, 16, 25, 3]))
 
 
+@pytest.mark.parametrize("last", ["number", "cuda"])
+def test_a_frame_on_another_cuda_stream_follows_appends_on_the_default_one(last):
+    torch = gpu_library("torch")
+    figure, side = bare(), torch.cuda.Stream()
+    values = torch.tensor([5.0, 1, 4, 2], device="cuda")
+    curve = figure.line(values[0], window=9)
+    frame = torch.from_dlpack(figure.render()).clone()
+    torch.cuda.synchronize()
+    torch.cuda._sleep(200_000_000)
+    curve.append(values[1])
+    curve.append(values[2])
+    with torch.cuda.stream(side):
+        curve.append(2 if last == "number" else values[3])
+        figure.render_into(frame)
+        same(frame.cpu().numpy(), line_of(range(4), [5, 1, 4, 2]))
+
+
 def test_a_cuda_capture_refuses_an_append_and_survives():
     torch = gpu_library("torch")
     figure, loss = bare(), torch.ones((), device="cuda")

@@ -14,7 +14,7 @@ import watching
 from watching import Share, mean_slowdown, take_rounds
 
 torch: Any = importlib.import_module("torch")
-MOST_SECONDS = 10
+MOST_SECONDS = 8
 
 
 class Run(watching.Training):
@@ -92,6 +92,12 @@ def with_tensorboard(run: Run) -> list[Any]:
 def measure() -> list[tuple[str, float, float | None, str]]:
     run = Run()
     found = [("a step of the CNN alone", run.seconds_a_step(lambda: None, 1) * 1e6, None, "us")]
+    kept = torch.zeros((), device="cuda")
+    found += rows(
+        "keeping the loss with torch's copy_",
+        run.slowdown(lambda: kept.copy_(run.loss.detach()), 0.01),
+        None,
+    )
     with lw.Board("benchmark") as board:
         assert isinstance(board.view, lw.Server)
         board.add("gradients", "histogram")
