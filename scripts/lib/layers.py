@@ -89,7 +89,11 @@ def _layer(path: tuple[str, ...]) -> str | None:
 
 
 def _part(path: tuple[str, ...]) -> str:
-    return "/".join(path[2:4]) if path[2] == "layers" else path[2].partition(".")[0]
+    if path[2] == "layers":
+        return "/".join(path[2:4])
+    name = path[2].partition(".")[0]
+    # A file such as scene_layout.cpp is more of the part that its name begins with.
+    return name.partition("_")[0] if len(path) == 3 else name
 
 
 def _row(path: tuple[str, ...]) -> int | None:
