@@ -1,6 +1,7 @@
 #include "plot/scene.hpp"
 
 #include <cmath>
+#include <thread>
 
 #include "core/errors.hpp"
 #include "core/trace.hpp"
@@ -295,14 +296,15 @@ bool Scene::claims_to_guide(const Canvas& canvas) {
     if (!core::BackgroundThread::is_this_one()) {
         return sync_->watched_viewers == 0;
     }
-    const Guide claim{std::this_thread::get_id(), std::int64_t{canvas.width} * canvas.height,
-                      sync_->lost_audiences};
-    // If an audience has gone since, it may have been the guide's.
-    if (sync_->watched_viewers <= 1 || claim.thread == guide_.thread ||
-        claim.pixels > guide_.pixels || claim.lost_audiences != guide_.lost_audiences) {
-        guide_ = claim;
+    const std::int64_t pixels = std::int64_t{canvas.width} * canvas.height;
+    const std::thread::id guide = sync_->guide;
+    const std::thread::id thread = std::this_thread::get_id();
+    if (guide != std::thread::id() && guide != thread && pixels <= guides_pixels_) {
+        return false;
     }
-    return claim.thread == guide_.thread;
+    sync_->guide = thread;
+    guides_pixels_ = pixels;
+    return true;
 }
 
 void Scene::draw(const core::Queue& queue, const Canvas& canvas, const FrameOptions& options,

@@ -4,7 +4,6 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include <thread>
 
 #include <lightwell/plot/figure_options.hpp>
 
@@ -174,13 +173,6 @@ private:
     /// Of several live views the largest does, as the others look best drawn from its digests.
     [[nodiscard]] bool claims_to_guide(const Canvas& canvas);
 
-    /// The live view whose frames guide digests.
-    struct Guide {
-        std::thread::id thread;
-        std::int64_t pixels = 0;
-        std::uint64_t lost_audiences = 0;
-    };
-
     /// The last frame that guided digests.
     struct LikelyFrame {
         std::optional<Size> size;  ///< Empty for the natural size, whatever that comes to be.
@@ -199,7 +191,7 @@ private:
     core::WorkMemory halves_;
     std::vector<SharedBounds> bounds_;
     std::optional<LikelyFrame> likely_frame_;
-    Guide guide_;
+    std::int64_t guides_pixels_ = 0;
     bool was_approximate_ = false;
     FlawMark flaw_mark_{font_};
 };

@@ -252,7 +252,8 @@ def test_a_change_of_limits_or_shape_just_before_an_update_is_drawn_exactly(devi
             same(shown, twins.figures[0].render().numpy())
 
 
-def test_of_two_views_the_larger_stays_exact(device):
+@pytest.mark.parametrize("after_a_third", [False, True])
+def test_of_two_views_the_larger_stays_exact(device, after_a_third):
     figure, values = lw.Figure(SIZE), device.put(waves())
     image = figure.image(values, copy="picture")
 
@@ -270,7 +271,11 @@ def test_of_two_views_the_larger_stays_exact(device):
     with figure.show(headless=True) as large:
         # A page's first frame has the figure's own size, and of equals the first to draw guides.
         assert large.flush()
+        if after_a_third:
+            with Page(figure, (200, 150)) as gone:
+                eventually(lambda: gone.picture)
         with Page(figure, (200, 150), budget=1) as page:
+            eventually(lambda: page.picture)
             assert all(is_exact() for _ in range(9))
 
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <mutex>
+#include <thread>
 
 #include "core/work_memory.hpp"
 #include "plot/data/scene_mutex.hpp"
@@ -51,8 +52,8 @@ struct SceneSync {
     ViewerCount viewers;
     /// How many of them someone is looking at.
     std::atomic<int> watched_viewers = 0;
-    /// Rises whenever one stops being looked at.
-    std::atomic<std::uint64_t> lost_audiences = 0;
+    /// The one whose frames guide digests, if any does. It steps down while nobody looks at it.
+    std::atomic<std::thread::id> guide{};
     std::atomic<bool> is_paused = false;
 
     Steps steps{epoch};

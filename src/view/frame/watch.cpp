@@ -8,21 +8,26 @@ Watch::Watch(plot::Scene& scene) : sync_(*scene.sync()) {
     sync_.viewers.require_own_process();
 }
 
-void Watch::set_watched(bool is_watched) {
-    const std::scoped_lock lock(mutex_);
-    is_watched = is_watched && !has_ended_;
+void Watch::tell_scene(bool is_watched) {
     if (std::exchange(is_watched_, is_watched) != is_watched) {
-        sync_.lost_audiences += is_watched ? 0 : 1;
         sync_.watched_viewers += is_watched ? 1 : -1;
+    }
+    // Not only on a change, as a view can draw without ever having been counted as watched.
+    if (std::thread::id own = thread_; !is_watched) {
+        sync_.guide.compare_exchange_strong(own, {});
     }
 }
 
+void Watch::set_watched(bool is_watched) {
+    const std::scoped_lock lock(mutex_);
+    thread_ = std::this_thread::get_id();
+    tell_scene(is_watched && !has_ended_);
+}
+
 void Watch::end() {
-    {
-        const std::scoped_lock lock(mutex_);
-        has_ended_ = true;
-    }
-    set_watched(false);
+    const std::scoped_lock lock(mutex_);
+    has_ended_ = true;
+    tell_scene(false);
 }
 
 Watch::AskedUpdate Watch::asked_update() const {

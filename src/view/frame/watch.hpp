@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <mutex>
+#include <thread>
 
 #include "plot/scene.hpp"
 
@@ -24,8 +25,9 @@ public:
     [[nodiscard]] const plot::SceneMutex& scene_mutex() const { return sync_.mutex; }
     [[nodiscard]] plot::UpdateMeter& meter() const { return sync_.meter; }
 
-    /// Any thread may call these two. After `end`, it is never watched again.
+    /// From the view's own thread.
     void set_watched(bool is_watched);
+    /// From any thread. It is never watched again.
     void end();
 
     [[nodiscard]] AskedUpdate asked_update() const;
@@ -37,8 +39,12 @@ public:
     [[nodiscard]] Work work() const;
 
 private:
+    /// It needs the mutex.
+    void tell_scene(bool is_watched);
+
     plot::SceneSync& sync_;
     std::mutex mutex_;
+    std::thread::id thread_;
     bool is_watched_ = false;
     bool has_ended_ = false;
 };
