@@ -55,6 +55,11 @@ void Roster::add(const std::shared_ptr<Layer2d>& layer) {
 }
 
 void Roster::add(const std::shared_ptr<Annotation>& text) {
+    // In a pause, texts that steps add and take away again would pile up.
+    constexpr std::size_t most_unshown = 1024;
+    if (texts_.size() >= captions_.annotations.size() + most_unshown) {
+        sync_.steps.show_all();
+    }
     texts_.push_back(text);
     enlist(text);
 }

@@ -6,6 +6,7 @@ import itertools
 import os
 import threading
 import time
+import types
 import weakref
 
 import lightwell as lw
@@ -39,6 +40,11 @@ def steps_in(pixels):
     """The step that each panel of such a row shows."""
     pixels = pixels.numpy() if hasattr(pixels, "numpy") else pixels
     return tuple(round(int(grey) * (LEVELS - 1) / 255) for grey in pixels[32, 32::64, 1])
+
+
+def resident():
+    with open("/proc/self/statm") as numbers:
+        return int(numbers.read().split()[1]) * os.sysconf("SC_PAGE_SIZE")
 
 
 def seen_from_another_thread(figure):
@@ -112,15 +118,56 @@ CHANGES = {
 }
 
 
-@pytest.mark.parametrize("change", CHANGES.values(), ids=CHANGES)
-def test_every_kind_of_change_waits_for_the_end_of_the_hold(device, change):
-    control, *parts = decorated(device)
+def tiles(device):
+    return device.put(noise((4, 8, 8)).clip(0, 1))
+
+
+def dashboard(device):
+    figure = lw.Figure((480, 300), rows=2, columns=2, share="x")
+    axes = figure[0, 1]
+    layers = {
+        "batch": figure.images(tiles(device), labels=list("abcd")),
+        "curve": axes.line(device.put(noise(20)), smooth=0.5),
+        "band": axes.band(device.put(noise(20)), device.put(noise(20) + 1)),
+        "level": axes.hline(0.5),
+        "rolling": figure[1, 0].waterfall(8),
+    }
+    layers["rolling"].append(device.put(noise((4, 9))))
+    return figure, types.SimpleNamespace(**layers)
+
+
+CHANGES_OF_DASHBOARDS = {
+    "batch": lambda d, figure, it: it.batch.update(tiles(d), labels=list("wxyz")),
+    "append": lambda d, figure, it: it.curve.append(d.put(noise(9))),
+    "band": lambda d, figure, it: it.band.update(d.put(noise(9)), d.put(noise(9) + 2)),
+    "level": lambda d, figure, it: it.level.update(5),
+    "row": lambda d, figure, it: it.rolling.append(d.put(noise(9))),
+    "ticks": lambda d, figure, it: figure[0, 1].set_xticks([1, 5], ["a", "b"]),
+    "open_end": lambda d, figure, it: figure[0, 1].limits(x=(-30, None)),
+    "grid": lambda d, figure, it: figure[0, 1].grid(),
+    "bar": lambda d, figure, it: figure[1, 0].colorbar("none"),
+    "subtitle": lambda d, figure, it: figure[0, 1].set_subtitle("step 1"),
+    "add_curve": lambda d, figure, it: figure[1, 1].line().append(d.put(noise(90))),
+    "remove_curve": lambda d, figure, it: it.curve.remove(),
+}
+
+
+@pytest.mark.parametrize(
+    ("make", "change"),
+    [
+        pytest.param(make, change, id=name)
+        for make, changes in [(decorated, CHANGES), (dashboard, CHANGES_OF_DASHBOARDS)]
+        for name, change in changes.items()
+    ],
+)
+def test_every_kind_of_change_waits_for_the_end_of_the_hold(device, make, change):
+    control, *parts = make(device)
     before = control.render().numpy()
     change(device, control, *parts)
     after = control.render().numpy()
     assert not np.array_equal(before, after)
 
-    figure, *parts = decorated(device)
+    figure, *parts = make(device)
     same(figure.render(), before)
     with figure.hold():
         change(device, figure, *parts)
@@ -295,6 +342,35 @@ def test_a_paused_view_keeps_its_step(device):
         page.answer("key space 0")
         eventually(lambda: page.seen[-1] == (3, 3), "the last step")
         assert not page.mixed()
+
+
+def test_texts_that_come_and_go_in_a_pause_do_not_pile_up():
+    figure = lw.Figure((200, 150))
+    with Page(figure, figure.size) as page:
+        page.answer("key space 0")
+        before = resident()
+        for step in range(3000):
+            with figure.hold():
+                figure.clear()
+                figure.text(str(step))
+        assert resident() - before < 50e6
+        last = lw.Figure((200, 150))
+        last.text("2999")
+        same(figure.render(), last.render().numpy())
+
+
+def test_each_of_many_things_keeps_its_last_change():
+    moved, put = lw.Figure((300, 200)), lw.Figure((300, 200))
+    places = np.random.default_rng(0).random((3, 100, 2))
+    texts = [moved.text("o") for _ in range(100)]
+    for order in (1, -1):
+        with moved.hold():
+            for its_places in places[::order]:
+                for text, place in list(zip(texts, its_places, strict=True))[::order]:
+                    text.move(*place)
+    for x, y in places[0]:
+        put.text("o", x=x, y=y)
+    same(moved.render(), put.render().numpy())
 
 
 def test_steps_take_no_new_memory_and_wait_for_nothing(device):
@@ -473,10 +549,6 @@ def test_moved_text_is_as_if_it_had_been_put_there(in_data):
 
 @pytest.mark.parametrize("holds", [False, True])
 def test_removing_a_layer_gives_its_memory_back(holds):
-    def resident():
-        with open("/proc/self/statm") as numbers:
-            return int(numbers.read().split()[1]) * os.sysconf("SC_PAGE_SIZE")
-
     array = np.ones((4096, 4096), "float32")
     figure = lw.Figure((64, 64))
     image = figure.image(array)

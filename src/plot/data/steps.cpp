@@ -8,19 +8,25 @@
 
 namespace lightwell::plot {
 
-void ChangeSet::add(std::unique_ptr<Staged> state) {
-    // A loop changes the same things in the same order, so the first place tried is the right one.
-    for (std::size_t tried = 0; tried < states.size(); ++tried) {
-        const std::size_t place = (next_place_ + tried) % states.size();
-        if (states[place]->owner == state->owner) {
-            if (state->serial() >= states[place]->serial()) {
-                states[place] = std::move(state);
-            }
-            next_place_ = place + 1;
-            return;
-        }
+std::size_t ChangeSet::place_of(const void* owner) {
+    constexpr std::size_t few = 64;
+    if (states.size() <= few) {
+        return std::ranges::find(states, owner, &Staged::owner) - states.begin();
     }
-    states.push_back(std::move(state));
+    for (std::size_t place = places_.size(); place < states.size(); ++place) {
+        places_.emplace(states[place]->owner, place);
+    }
+    const auto found = places_.find(owner);
+    return found != places_.end() ? found->second : states.size();
+}
+
+void ChangeSet::add(std::unique_ptr<Staged> state) {
+    const std::size_t place = place_of(state->owner);
+    if (place == states.size()) {
+        states.push_back(std::move(state));
+    } else if (state->serial() >= states[place]->serial()) {
+        states[place] = std::move(state);
+    }
 }
 
 void ChangeSet::absorb(ChangeSet& later) {
@@ -33,6 +39,7 @@ void ChangeSet::absorb(ChangeSet& later) {
     std::ranges::move(later.changes, std::back_inserter(changes));
     later.states.clear();
     later.changes.clear();
+    later.places_.clear();
 }
 
 bool Steps::Batch::is_finished() const {

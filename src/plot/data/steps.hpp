@@ -9,6 +9,7 @@
 #include <mutex>
 #include <optional>
 #include <thread>
+#include <unordered_map>
 #include <vector>
 
 #include "plot/data/scene_mutex.hpp"
@@ -51,7 +52,11 @@ struct ChangeSet {
     void absorb(ChangeSet& later);
 
 private:
-    std::size_t next_place_ = 0;
+    /// That of the owner's state, or the number of states if it has none.
+    [[nodiscard]] std::size_t place_of(const void* owner);
+
+    /// Of the first states. It is filled only once they are too many to search.
+    std::unordered_map<const void*, std::size_t> places_;
 };
 
 /// A step that a thread is still making.
