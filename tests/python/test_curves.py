@@ -389,7 +389,26 @@ def test_a_waterfall_is_an_image_of_its_last_rows(device, window, options):
         plain.image(rows[first:end], extent=extent, **{"origin": "lower"} | options)
         plain.set_aspect("auto")
         plain.limits(y=edges[::2][::order])
+        assert figure.get_limits() == plain.get_limits()
+        # An axis that follows its data gets room for longer labels.
+        figure.limits(y=edges[::2][::order])
         same(figure.render(), plain.render().numpy())
+        figure.limits(y="auto")
+
+
+def test_waterfalls_share_a_colour_bar_even_before_their_first_row(device):
+    rows = [np.zeros((0, 16)), noise((9, 16)), noise((9, 16), seed=1) * 3]
+
+    def picture(**ends):
+        figure = lw.Figure((600, 200), columns=3, colorbar="shared")
+        for column, its_rows in enumerate(rows):
+            waterfall = figure[0, column].waterfall(9, **ends)
+            if len(its_rows):
+                waterfall.append(device.put(its_rows))
+        return figure.render().numpy()
+
+    values = np.concatenate(rows)
+    same(picture(), picture(vmin=values.min(), vmax=values.max()))
 
 
 def test_an_empty_waterfall_has_a_bar_from_0_to_1():

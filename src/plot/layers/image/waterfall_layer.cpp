@@ -146,7 +146,8 @@ void WaterfallLayer::aggregate(const Surface& surface) {
 
 std::optional<ColorScale> WaterfallLayer::shade(const Surface& surface) {
     ColorScale scale = colors_.scale(surface.queue, tape().dtype(), surface.has_background);
-    if (!shown_ && !scale.has_vmin && !scale.has_vmax) {
+    const bool is_shared = scale.found != colors_.found_range();
+    if (!shown_ && !is_shared && !scale.has_vmin && !scale.has_vmax) {
         // With no range, the bar would have the colour of NaN until the first row.
         scale.has_vmin = scale.has_vmax = true;
         scale.vmin = options_.norm == Norm::log ? 0.1 : 0;

@@ -23,6 +23,7 @@ public:
     [[nodiscard]] Extent extent() const override;
     void check_scales(Scales scales) const override;
     [[nodiscard]] ColorMapping* color_mapping() override { return &colors_; }
+    [[nodiscard]] bool can_share_range() const override { return true; }
     void aggregate(const Surface& surface) override;
     std::optional<ColorScale> shade(const Surface& surface) override;
     [[nodiscard]] std::string probe(const core::Queue& queue, Point at) const override;
