@@ -1,5 +1,7 @@
 // tests/python/test_board.py has the guesses from shapes, which C++ shares.
 
+#include <limits>
+
 #include <lightwell/lightwell.hpp>
 
 #include "support/devices.hpp"
@@ -79,6 +81,39 @@ TEST_P(Boards, NameABadValueAndKeepTheRest) {
     EXPECT_TRUE(test::fails_with(ErrorKind::invalid_argument, "empty", [&] {
         board_.update({{"", 1.0}});
     }));
+}
+
+TEST_P(Boards, AreLeftAsTheyWereByABadStepOrFirstValue) {
+    board_.update({{"loss", 1.0}});
+    EXPECT_TRUE(test::fails_with(ErrorKind::invalid_argument, "a step must be finite", [&] {
+        board_.update({{"loss", 9.0}}, {.step = std::numeric_limits<double>::quiet_NaN()});
+    }));
+    EXPECT_TRUE(test::fails_with(ErrorKind::invalid_argument, "'field': ", [&] {
+        board_.update(
+            {{"field", ArrayView{.dtype = DType::float32, .shape = {4, 4}}}, {"loss", 2.0}});
+    }));
+    Curve curve = by_hand_.curve();
+    curve.append(1);
+    curve.append(2);
+    by_hand_.panel(0, 0).set_title("loss");
+    expect_as_by_hand();
+}
+
+TEST_P(Boards, StartAfreshInAPanelThatIsCleared) {
+    board_.update({{"loss", 50.0}, {"field", ramp(3, 3, 0)}});
+    board_["loss"].clear();
+    board_["field"].clear();
+    board_.update({{"loss", 2.0}, {"field", ramp(3, 3, 1)}}, {.now = true});
+    board_.update({{"loss", 1.0}});
+
+    by_hand_.panel(0, 0).set_title("loss");
+    Curve curve = by_hand_.curve();
+    curve.append(2, 1);
+    curve.append(1, 2);
+    Axes field = by_hand_.add_panel();
+    field.set_title("field · step 1");
+    field.image(ramp(3, 3, 1));
+    expect_as_by_hand();
 }
 
 TEST_P(Boards, ShareAPage) {

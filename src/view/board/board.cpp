@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 #include <exception>
 #include <map>
 #include <mutex>
@@ -38,11 +39,21 @@ struct BoardState {
     }
 
     [[nodiscard]] BoardEntry& entry_for(const Board::Value& value) {
-        const auto known = entries.find(value.name);
-        return known != entries.end()
-                   ? known->second
-                   : entries.try_emplace(std::string(value.name), panel(value.name), value.data)
-                         .first->second;
+        if (const auto known = entries.find(value.name); known != entries.end()) {
+            return known->second;
+        }
+        BoardEntry entry = BoardEntry::guess(value.data, [&] { return panel(value.name); });
+        return entries.emplace(value.name, std::move(entry)).first->second;
+    }
+
+    [[nodiscard]] std::optional<Stream> first_cuda_stream() const {
+        for (const Offer& offer : offers) {
+            const auto* array = std::get_if<ArrayView>(&offer.second->data);
+            if (array != nullptr && array->stream.kind() == DeviceKind::cuda) {
+                return array->stream;
+            }
+        }
+        return std::nullopt;
     }
 
     /// An array is taken the first time that it is offered in a round, so one that comes rarely is
@@ -52,9 +63,8 @@ struct BoardState {
         constexpr std::chrono::seconds idle_period(1);
         if (viewer && viewer->is_open()) {
             // An array's stream is the job's, and what is queued there counts.
-            const auto* array = std::get_if<ArrayView>(&offers.front().second->data);
-            const bool is_on_gpu = array != nullptr && array->stream.kind() == DeviceKind::cuda;
-            round += (is_on_gpu ? viewer->due_on(array->stream) : viewer->due()) ? 1 : 0;
+            const std::optional<Stream> stream = first_cuda_stream();
+            round += (stream ? viewer->due_on(*stream) : viewer->due()) ? 1 : 0;
         } else if (const Clock::time_point now = Clock::now(); now >= next_idle_round) {
             next_idle_round = now + idle_period;
             ++round;
@@ -121,6 +131,10 @@ void Board::update(std::initializer_list<Value> values, const UpdateOptions& opt
 }
 
 void Board::update(std::span<const Value> values, const UpdateOptions& options) {
+    if (options.step && !std::isfinite(*options.step)) {
+        core::fail(ErrorKind::invalid_argument, "a step must be finite, and it is {}",
+                   *options.step);
+    }
     view::BoardState& state = *state_;
     const std::scoped_lock lock(state.mutex);
     const Figure::Hold hold = state.figure.hold();

@@ -71,11 +71,13 @@ const ArrayView& array_in(const BoardEntry::Data& data) {
 
 }  // namespace
 
-BoardEntry::BoardEntry(Axes axes, const Data& data)
-    : axes_(std::move(axes)), plot_(guess_plot(data)) {
-    if (std::holds_alternative<ImageOptions>(plot_) && options::is_sliver(array_in(data).shape)) {
-        axes_.set_aspect(Aspect::free);
+BoardEntry BoardEntry::guess(const Data& data, const std::function<Axes()>& panel) {
+    Board::Plot plot = guess_plot(data);
+    Axes axes = panel();
+    if (std::holds_alternative<ImageOptions>(plot) && options::is_sliver(array_in(data).shape)) {
+        axes.set_aspect(Aspect::free);
     }
+    return {std::move(axes), std::move(plot)};
 }
 
 bool BoardEntry::grows() const {
@@ -84,7 +86,8 @@ bool BoardEntry::grows() const {
 }
 
 void BoardEntry::take(const Data& data, double step) {
-    if (!take_) {
+    // The user has no handle to hide it with.
+    if (!layer_ || !layer_->is_visible()) {
         std::visit([&](const auto& options) { start(options, data, step); }, plot_);
     } else {
         take_(data, step);
@@ -94,24 +97,30 @@ void BoardEntry::take(const Data& data, double step) {
     }
 }
 
+template <class Handle, class Give>
+void BoardEntry::keep(Handle layer, const Give& give) {
+    layer_ = layer;
+    take_ = [layer, give](const Data& data, double step) mutable { give(layer, data, step); };
+}
+
 void BoardEntry::start(const CurveOptions& options, const Data& data, double step) {
-    take_ = [curve = axes_.curve(options)](const Data& next, double its_step) mutable {
+    keep(axes_.curve(options), [](Curve& curve, const Data& next, double its_step) {
         std::visit([&](const auto& y) { curve.append(y, its_step); }, next);
-    };
+    });
     take_(data, step);
 }
 
 void BoardEntry::start(const WaterfallOptions& options, const Data& data, double step) {
-    take_ = [rolling = axes_.waterfall(options)](const Data& next, double /*step*/) mutable {
+    keep(axes_.waterfall(options), [](Waterfall& rolling, const Data& next, double /*step*/) {
         rolling.append(array_in(next));
-    };
+    });
     take_(data, step);
 }
 
 template <class Options>
 void BoardEntry::start(const Options& options, const Data& data, double /*step*/) {
-    take_ = [layer = add_to(axes_, array_in(data), options)](
-                const Data& next, double /*step*/) mutable { layer.update(array_in(next)); };
+    keep(add_to(axes_, array_in(data), options),
+         [](auto& layer, const Data& next, double /*step*/) { layer.update(array_in(next)); });
 }
 
 }  // namespace lightwell::view
