@@ -1,5 +1,7 @@
 """A dashboard, with a panel for each name."""
 
+import math
+import numbers
 import threading
 import time
 from collections.abc import Mapping
@@ -22,6 +24,10 @@ def _check_name(name: object) -> None:
         raise TypeError(f"a name on a board is a str, not {brief(name)}")
     if not name:
         raise ArgumentError("a name on a board cannot be empty")
+
+
+def _is_finite_number(value: object) -> bool:
+    return isinstance(value, numbers.Real) and math.isfinite(value)
 
 
 def _naming(error: Exception, name: str) -> Exception:
@@ -89,6 +95,8 @@ class Board(HasControls):
         due, or with `now`. None is skipped. Names such as "train/loss" go in the dict `values`.
         `step` defaults to one more than the last. A bad value raises, once the rest are in.
         """
+        if step is not None and type(step) is not int and not _is_finite_number(step):
+            raise ArgumentError(f"a step must be a finite number, and it is {brief(step)}")
         if values is not None:
             named = {**values, **named}
         with self._lock, self.figure.hold():
@@ -100,7 +108,11 @@ class Board(HasControls):
                     continue
                 try:
                     entry = self._entries.get(name) or self._add_for(name, value)
-                    if type(value) is entry.usual_type and type(step) is int:
+                    if (
+                        type(value) is entry.usual_type
+                        and type(step) is int
+                        and entry.layer._scales
+                    ):
                         entry.append(entry.read(value), step)
                     elif entry.grows:
                         entry.take(value, step)

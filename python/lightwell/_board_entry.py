@@ -79,11 +79,17 @@ class Entry:
         if self.kind is None:
             memory = _memory_of(value)
             kind = _native.guess_board_kind(memory.shape, is_complex(memory))
+            if kind == "curve" and type(value) is dict:
+                raise ArgumentError(
+                    "a dict holds one layer's arrays; for several curves in a panel, give each "
+                    "number a name of its own, and call add(name, panel=...)"
+                )
             self._check_options(kind)
             self.kind, self.grows = kind, kind == "curve"
 
     def take(self, value: Any, step: float) -> None:
-        if self.layer is None:
+        # A layer loses its scales when its panel is cleared.
+        if self.layer is None or self.layer._scales is None:
             self._make_layer(value, step)
         elif self.kind == "curve":
             self.layer.append(value, step)
@@ -101,6 +107,7 @@ class Entry:
             self.axes.set_subtitle(f"step {step}")
 
     def _make_layer(self, value: Any, step: float) -> None:
+        self.usual_type = None
         self.settle_kind(value)
         assert self.kind is not None
         add = _method_of(self.kind)

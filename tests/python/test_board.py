@@ -221,6 +221,29 @@ def test_refusals():
         board.update({f"n{number}": 0 for number in range(255)})
 
 
+def test_a_bad_step_or_a_dict_of_numbers_changes_nothing():
+    board = new_board()
+    for step in (float("nan"), "3"):
+        with pytest.raises(lw.ArgumentError, match="a step must be a finite number"):
+            board.update(loss=1, step=step)
+    assert board.step == 0
+    with pytest.raises(lw.ArgumentError, match="'loss': a dict holds one layer's arrays"):
+        board.update(loss={"train": 1.0, "test": 2.0})
+    assert "loss" not in board
+
+
+def test_a_cleared_panel_starts_afresh():
+    cleared, fresh = new_board(), new_board()
+    for _ in range(3):
+        cleared.update(loss=50, field=noise())
+    cleared["loss"].clear()
+    cleared["field"].clear()
+    for board in (cleared, fresh):
+        for step in (1, 2):
+            board.update(loss=step, field=noise(seed=step), step=step, now=True)
+    same(pixels(cleared.figure), pixels(fresh.figure))
+
+
 def test_controls_are_the_figures():
     board = new_board()
     rate = board.slider("rate", 1e-5, 1e-2, 1e-3, log=True)
