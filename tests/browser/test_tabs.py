@@ -42,7 +42,7 @@ def chosen(page):
     return page.get_by_role("tab", selected=True)
 
 
-def test_one_port_is_announced_once_and_freed_by_the_last(show, capsys):
+def test_views_print_their_tabs_of_one_port_which_the_last_frees(show, capsys):
     first, second = show("a"), show("b", 1)
     assert isinstance(first, lw.Server) and first.port == second.port
     assert serves(first.url, first) and serves(second.url, second)
@@ -56,8 +56,9 @@ def test_one_port_is_announced_once_and_freed_by_the_last(show, capsys):
         assert staying.picture().kind == "jpeg"
     third = show("c", 2)
     assert third.port == first.port and serves(third.url, third)
-    opening, tunnel = capsys.readouterr().out.splitlines()
+    opening, tunnel, *later = capsys.readouterr().out.splitlines()
     assert opening == f"Open {first.url}" and f"ssh -N -L {first.port}:" in tunnel
+    assert later == [f"Open {second.url}", f"Open {third.url}"]
 
     second.close()
     for closed in (first, second):
@@ -72,7 +73,8 @@ def test_one_port_is_announced_once_and_freed_by_the_last(show, capsys):
 def test_a_quiet_view_leaves_the_announcement_to_the_next(show, capsys):
     with lw.Figure().serve(quiet=True, shares_port=True) as quiet:
         loud = show("loud")
-        assert loud.port == quiet.port and capsys.readouterr().out.startswith(f"Open {loud.url}\n")
+        opening, tunnel = capsys.readouterr().out.splitlines()
+        assert loud.port == quiet.port and opening == f"Open {loud.url}" and "ssh -N" in tunnel
 
 
 def test_a_port_that_is_asked_for_is_the_one_used(show, capsys, monkeypatch):
@@ -80,7 +82,7 @@ def test_a_port_that_is_asked_for_is_the_one_used(show, capsys, monkeypatch):
     fixed = show("fixed", 1, port=(port := free_port()))
     assert fixed.port == port != anywhere.port and serves(fixed.url, fixed)
     assert (show("same", port=port).port, show("any").port) == (port, anywhere.port)
-    assert capsys.readouterr().out.count("Open ") == 2
+    assert capsys.readouterr().out.count("ssh -N") == 2
     with (
         lw.Figure().serve(quiet=True) as own,
         pytest.raises(lw.UnavailableError, match="in use"),
@@ -160,7 +162,7 @@ def test_a_forked_child_has_a_page_of_its_own():
         assert len(os.listdir(os.environ["LIGHTWELL_RUNTIME_DIR"])) == 4
     """
     result = subprocess.run(python(code), capture_output=True, text=True, timeout=PATIENCE)
-    assert (result.returncode, result.stderr, result.stdout.count("Open ")) == (0, "", 2)
+    assert (result.returncode, result.stderr, result.stdout.count("ssh -N")) == (0, "", 2)
 
 
 def test_tabs_come_and_go_and_only_the_one_on_show_is_watched(show, visit):

@@ -49,8 +49,8 @@ public:
     [[nodiscard]] int port() const;
     /// Lines for the user: the URL, and the `ssh` command that reaches it from another machine.
     [[nodiscard]] const std::string& instructions() const;
-    /// `instructions()` for the first to ask among the servers that share a port, and then nothing.
-    /// A server that is not `quiet` prints this.
+    /// `instructions()` for the first to ask among the servers that share a port, and then only the
+    /// line with the URL. A server that is not `quiet` prints this.
     [[nodiscard]] std::string take_instructions();
 
     /// How many pages show this view.

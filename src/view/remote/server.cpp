@@ -90,7 +90,7 @@ const std::string& Server::instructions() const {
 }
 
 std::string Server::take_instructions() {
-    return facts().are_given->exchange(true) ? std::string() : instructions();
+    return facts().are_given->exchange(true) ? fmt::format("Open {}\n", url()) : instructions();
 }
 
 int Server::clients() const {
