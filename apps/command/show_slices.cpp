@@ -78,10 +78,14 @@ void SliceShow::show_first(const Plot& plot, Device device) {
 void SliceShow::show(const Dims& index) {
     Array array =
         is_held_whole_ ? *array_ : source_.file.read_slice(index, source_.key).to(array_->device());
-    update_(frame_in(array, index));
-    array_ = std::move(array);
-    shown_ = index;
-    show_title();
+    {
+        // No frame has one slice under another's title. The last array is borrowed until the end.
+        const Figure::Hold hold = figure_.hold();
+        update_(frame_in(array, index));
+        std::swap(*array_, array);
+        shown_ = index;
+        show_title();
+    }
     if (figure_.is_paused()) {
         (void)figure_.render();  // A paused view takes new data only with that.
     }
