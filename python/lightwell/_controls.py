@@ -8,6 +8,8 @@ from typing import Any, TypeVar
 from . import _native
 from ._errors import brief
 
+_PLAIN = (numbers.Number, str)
+
 
 class Control:
     """Something that a user sets in a live view, and your program reads.
@@ -96,8 +98,9 @@ class Choice(Control):
 
 
 def _label_among(choices: tuple[Any, ...], value: Any) -> str:
-    """So that 1.0 finds the choice 1."""
-    return str(choices[choices.index(value)] if value in choices else value)
+    """So that 1.0 finds the choice 1. Others go by their labels, as arrays cannot be compared."""
+    plain = [each for each in choices if isinstance(each, _PLAIN)]
+    return str(plain[plain.index(value)] if isinstance(value, _PLAIN) and value in plain else value)
 
 
 AnyControl = TypeVar("AnyControl", bound=Control)
@@ -146,6 +149,7 @@ class HasControls:
         if isinstance(choices, str):
             raise TypeError(f"choices must be a list of values, not the string {brief(choices)}")
         choices = tuple(choices)
-        label = None if value is None and value not in choices else _label_among(choices, value)
+        is_given = value is not None or any(each is None for each in choices)
+        label = _label_among(choices, value) if is_given else None
         native = _native.Choice.add(self._figure, name, tuple(map(str, choices)), label)
         return self._keep(Choice(name, native, choices))

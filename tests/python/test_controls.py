@@ -152,6 +152,14 @@ def test_a_toggle_works_while_paused_and_shows_in_every_view():
             eventually(lambda each=each: each.kind == "png" and not is_accent(each.pixels()).any())
 
 
+def test_a_choice_among_arrays():
+    kernels = [np.ones(3), np.array([1, 2, 1])]
+    choice = lw.Figure().choice("kernel", kernels)
+    assert choice.value is kernels[0]
+    choice.value = kernels[1]
+    assert choice.value is kernels[1]
+
+
 def test_a_choice_lists_its_names_or_steps_through_them():
     few, many = lw.Figure(), lw.Figure()
     short, long = few.choice("c", ["a", "b", "c"], "c"), many.choice("c", range(100))
