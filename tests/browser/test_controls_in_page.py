@@ -2,8 +2,8 @@
 
 import lightwell as lw
 import numpy as np
+from pages import HEIGHT, WIDTH, canvas_pixels
 from remote import Client, distance, eventually, waves
-from test_page import HEIGHT, WIDTH, canvas_pixels, visit  # noqa: F401
 
 ROW = HEIGHT - 18
 
@@ -19,7 +19,7 @@ def along(share):
     return 66 + share * (WIDTH - 72)
 
 
-def test_the_mouse_and_the_keys_on_a_dense_screen(visit):  # noqa: F811
+def test_the_mouse_and_the_keys_on_a_dense_screen(visit):
     figure, button, slider = with_controls()
     with figure.serve(quiet=True) as server:
         page = visit(server.url, device_scale_factor=2)
@@ -36,7 +36,7 @@ def test_the_mouse_and_the_keys_on_a_dense_screen(visit):  # noqa: F811
         assert not button.pressed()
 
 
-def test_fingers(visit):  # noqa: F811
+def test_fingers(visit):
     figure, button, slider = with_controls()
     limits = figure.get_limits()
     with figure.serve(quiet=True) as server:

@@ -66,14 +66,16 @@ def test_the_mouse_and_the_keys(visit):
         page.mouse.move(280, 140, steps=4)
         page.mouse.up()
         comes_to_limits(figure, (-20, 140), (90, -10))
-        for key in ("r", "Shift+X", "Control+ArrowLeft", "Shift+Equal", "F2", "Space", "Space"):
+        page.keyboard.press("r")
+        comes_to_limits(figure, (0, 160), (100, 0))
+        comes_to_show(page, figure)  # The cursor goes by the picture that the user sees.
+        for key in ("Shift+X", "Control+ArrowLeft", "Shift+Equal", "F2", "Space", "Space"):
             page.keyboard.press(key)
         eventually(lambda: len(keys) == 7)
         assert [key.key for key in keys] == ["r", "x", "left", "=", "f2", "space", "space"]
         assert (
             keys[1].shift and keys[2].control and (keys[1].x, keys[1].y) == pytest.approx((70, 35))
         )
-        comes_to_limits(figure, (0, 160), (100, 0))
         page.mouse.move(320, 200)
         page.mouse.wheel(0, -400)
         comes_to_limits(figure, (40, 120), (75, 25))
