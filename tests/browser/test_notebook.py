@@ -1,5 +1,7 @@
 """Figures in a real JupyterLab, and in a kernel that has no widgets."""
 
+import re
+
 import numpy as np
 import pytest
 from jupyter_client.manager import run_kernel
@@ -19,35 +21,70 @@ while not keys:  # Pictures and input must pass while a cell runs.
 print("got", keys[0].key)
 """
 
+BOARD = """
+import time, lightwell as lw
+board = lw.Board("<b>run</b><img src=x>", size=(320, 240))
+depth = board.slider("<b>depth</b>", 0, 10, 0)
+while depth.value != 5:
+    board.update({"<img src=x>": [[3, 2], [1, 0]]}, loss=0.5)
+    time.sleep(0.05)
+print("steered", "to", depth.value)
+"""
+
 
 @pytest.fixture
-def lab(tmp_path):
-    """The address of a notebook in JupyterLab."""
-    write_notebook(tmp_path / "live.ipynb", SETUP + "view", LIVE, "view.figure")
+def run_in_lab(chromium, tmp_path):
+    """Starts cells in JupyterLab, and returns its page."""
     options = """--LabApp.news_url=None --LabApp.extension_manager=readonly
         --LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate
         --LabApp.expose_app_in_browser=1 --ServerApp.jpserver_extensions=jupyter_lsp=False"""
-    with jupyter(tmp_path, "jupyterlab", options) as address:
-        yield f"{address}lab/tree/live.ipynb?token={TOKEN}"
+    with (
+        jupyter(tmp_path, "jupyterlab", options) as address,
+        chromium.new_context(viewport={"width": 1100, "height": 1100}) as context,
+    ):
+
+        def run(*cells):
+            write_notebook(tmp_path / "live.ipynb", *cells)
+            page = context.new_page()
+            page.goto(f"{address}lab/tree/live.ipynb?token={TOKEN}")
+            expect(page.get_by_text("| Idle")).to_be_visible()
+            page.evaluate("void jupyterapp.commands.execute('notebook:run-all-cells')")
+            return page
+
+        yield run
 
 
-def test_a_live_view_in_jupyterlab(chromium, lab):
-    with chromium.new_context(viewport={"width": 1100, "height": 1100}) as context:
-        page = context.new_page()
-        page.goto(lab)
-        expect(page.get_by_text("| Idle")).to_be_visible()
-        page.evaluate("void jupyterapp.commands.execute('notebook:run-all-cells')")
-        canvas = page.locator(".lightwell-picture")
-        expect(canvas).to_have_count(1)
-        eventually(lambda: shows(canvas, [[3, 2], [1, 0]]), "a picture from the running cell")
-        expect(canvas).to_have_attribute("data-kind", "png")
-        expect(page.get_by_text("| Busy")).to_be_visible()
-        canvas.focus()
-        page.keyboard.press("b")  # To JupyterLab that would mean a new cell.
-        expect(page.get_by_text("got b")).to_be_visible()
-        expect(page.locator(".jp-RenderedImage img")).to_have_js_property("naturalWidth", 320)
-        expect(page.get_by_text("| Idle")).to_be_visible()
-        assert (page.locator(".jp-CodeCell").count(), canvas.count()) == (3, 1)
+def test_a_live_view_in_jupyterlab(run_in_lab):
+    page = run_in_lab(SETUP + "view", LIVE, "view.figure")
+    canvas = page.locator(".lightwell-picture")
+    expect(canvas).to_have_count(1)
+    eventually(lambda: shows(canvas, [[3, 2], [1, 0]]), "a picture from the running cell")
+    expect(canvas).to_have_attribute("data-kind", "png")
+    expect(page.get_by_text("| Busy")).to_be_visible()
+    canvas.focus()
+    page.keyboard.press("b")  # To JupyterLab that would mean a new cell.
+    expect(page.get_by_text("got b")).to_be_visible()
+    expect(page.locator(".jp-RenderedImage img")).to_have_js_property("naturalWidth", 320)
+    expect(page.get_by_text("| Idle")).to_be_visible()
+    assert (page.locator(".jp-CodeCell").count(), canvas.count()) == (3, 1)
+
+
+def test_a_board_is_steered_while_its_cell_runs(run_in_lab):
+    page = run_in_lab(BOARD, "board")
+    canvas = page.locator(".lightwell-picture")
+    expect(canvas).to_have_attribute("data-kind", re.compile("."))
+    steered = page.get_by_text("steered to 5")
+
+    def click_middle_of_slider():
+        canvas.click(position={"x": 160, "y": 240 - 18})
+        return steered.is_visible()
+
+    # The first picture may be from before the slider was added.
+    eventually(click_middle_of_slider)
+    outputs = page.locator(".jp-OutputArea")
+    expect(outputs.last).to_contain_text("<img src=x>, loss")
+    assert outputs.locator("b, img[src=x]").count() == 0
+    expect(outputs.first).not_to_contain_text("Open http")
 
 
 def test_kernels_without_a_page_that_answers():

@@ -98,9 +98,21 @@ def arrows(figure, put, vmin=None, vmax=None):
     figure.arrows(put(u), put(0 * u), cmap="viridis", vmin=vmin, vmax=vmax)
 
 
+def batch(figure, put, vmin=None, vmax=None):
+    samples = put(FIELD.reshape(6, 10, 10))
+    figure.images(samples, columns=3, normalize=True, cmap="viridis", vmin=vmin, vmax=vmax)
+
+
+def waterfall(figure, put, vmin=None, vmax=None):
+    figure.waterfall(window=20, vmin=vmin, vmax=vmax).append(put(FIELD))
+
+
 @pytest.mark.parametrize(
     ("add", "halved"),
-    [(markers, (0, 4)), (translucent, (0, 4)), (density, (1, 5)), (arrows, (1, 5))],
+    [
+        *[(markers, (0, 4)), (translucent, (0, 4)), (density, (1, 5)), (arrows, (1, 5))],
+        *[(batch, (1, 51)), (waterfall, (1, 51))],
+    ],
 )
 def test_every_layer_with_a_bar(device, add, halved):
     figure, twin = lw.Figure(SIZE), lw.Figure(SIZE)
