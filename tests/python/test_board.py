@@ -276,15 +276,15 @@ def test_a_page_follows_a_board_that_grows(device):
         board.view.comes_to_show(expected)
 
 
-def test_boards_share_a_page_and_print_it_once():
+def test_boards_share_a_page_and_each_prints_its_address_once():
     said = run_python("""
         import lightwell as lw
         with lw.Board("one") as one, lw.Board("two") as two:
             print(one.view.port == two.view.port, one.view.url != two.view.url)
         print(one.wait(0))
     """).splitlines()
-    assert [line.split()[0] for line in said[:2]] == ["Open", "From"]
-    assert said[2:] == ["True True", "True"]
+    assert [line.split()[0] for line in said[:3]] == ["Open", "From", "Open"]
+    assert said[3:] == ["True True", "True"]
 
 
 def test_an_update_on_cuda_neither_waits_nor_downloads():
