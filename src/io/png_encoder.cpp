@@ -6,15 +6,21 @@
 #include <zlib.h>
 
 #include <algorithm>
+#include <array>
+#include <atomic>
 #include <cstring>
 #include <limits>
 #include <memory>
 #include <new>
+#include <optional>
 #include <span>
 #include <string>
+#include <thread>
+#include <utility>
 #include <vector>
 
 #include "core/errors.hpp"
+#include "io/pixel_deflate.hpp"
 #include "kernel/interruption.hpp"
 #include "kernel/parallel.hpp"
 #include "kernel/portable.hpp"
@@ -28,11 +34,13 @@ constexpr std::size_t longest_png_piece = std::size_t{1} << 30;
 
 /// What each byte is stored as the difference from, by PNG's numbers.
 enum class RowFilter : std::uint8_t { none, left, above };
+constexpr std::array row_filters{RowFilter::none, RowFilter::left, RowFilter::above};
 
 struct StripMethod {
     RowFilter filter = RowFilter::none;
-    int level = 1;
-    int strategy = Z_DEFAULT_STRATEGY;
+    int level = 1;          ///< zlib's.
+    bool is_noise = false;  ///< It goes to `deflate_pixels`, and not to zlib.
+    bool finds_repeats = true;
 };
 
 [[noreturn]] void fail_to_encode_png() {
@@ -45,6 +53,8 @@ std::string big_endian_word(std::uint64_t value) {
 }
 
 void append_png_chunk(std::string& file, std::string_view type, std::string_view data) {
+    constexpr std::size_t framing = 12;
+    file.reserve(file.size() + data.size() + framing);
     file += big_endian_word(data.size());
     const std::size_t start = file.size();
     file.append(type).append(data);
@@ -53,11 +63,11 @@ void append_png_chunk(std::string& file, std::string_view type, std::string_view
 }
 
 /// Deflate's blocks, of which none is marked as the last.
-std::string deflated(std::span<Bytef> bytes, const StripMethod& method) {
+std::string deflated(std::span<Bytef> bytes, int level) {
     constexpr int usual_memory = 8;
     z_stream stream{};
-    if (deflateInit2(&stream, method.level, Z_DEFLATED, -MAX_WBITS, usual_memory,
-                     method.strategy) != Z_OK) {
+    if (deflateInit2(&stream, level, Z_DEFLATED, -MAX_WBITS, usual_memory, Z_DEFAULT_STRATEGY) !=
+        Z_OK) {
         fail_to_encode_png();
     }
     const std::unique_ptr<z_stream, int (*)(z_stream*)> end(&stream, deflateEnd);
@@ -122,28 +132,59 @@ std::vector<Bytef> filtered_rows(const ArrayView& rgba, std::int64_t first, std:
     return rows;
 }
 
-/// Tries the filters on a few rows. The usual guess, from the sizes of the differences, misses that
-/// a colormap's few colours do far better with none.
-StripMethod choose_method(const ArrayView& rgba, std::int64_t first, std::int64_t count) {
-    const auto tried = kernel::ceil_div<std::int64_t>(count, 12);
-    StripMethod best;
+/// For rows that no filter makes small, if `deflate_pixels` does as well on them as zlib.
+std::optional<StripMethod> method_for_noise(const ArrayView& rgba, std::int64_t first,
+                                            std::int64_t count) {
+    constexpr std::int64_t fewest_pixels = 1024;
+    if (count * rgba.shape[1] < fewest_pixels) {
+        return std::nullopt;
+    }
+    const auto size_of_rows = [&](std::span<const Bytef> rows, bool finds_repeats) {
+        return deflate_pixels(rows, rgba.shape[1], finds_repeats).size() - pixel_deflate_header;
+    };
+    StripMethod best{.is_noise = true};
     std::vector<Bytef> best_rows;
     std::size_t least = std::numeric_limits<std::size_t>::max();
-    for (const RowFilter filter : {RowFilter::none, RowFilter::left, RowFilter::above}) {
-        std::vector<Bytef> rows = filtered_rows(rgba, first + (count - tried) / 2, tried, filter);
-        if (const std::size_t size = deflated(rows, {filter}).size(); size < least) {
+    for (const RowFilter filter : row_filters) {
+        std::vector<Bytef> rows = filtered_rows(rgba, first, count, filter);
+        const std::size_t size = size_of_rows(rows, true);
+        if (size < rows.size() * 3 / 10) {
+            return std::nullopt;
+        }
+        if (size < least) {
             least = size;
             best.filter = filter;
             best_rows = std::move(rows);
         }
     }
-    if (least < best_rows.size() / 32) {
+    // In a photograph's grain, a repeat takes more bits than the pixel that it stands for.
+    const std::size_t without_repeats = size_of_rows(best_rows, false);
+    best.finds_repeats = least < without_repeats;
+    return std::min(least, without_repeats) <= deflated(best_rows, best.level).size()
+               ? std::optional(best)
+               : std::nullopt;
+}
+
+/// Tries the filters on a few rows. The usual guess, from the sizes of the differences, misses that
+/// a colormap's few colours do far better with none.
+StripMethod choose_method(const ArrayView& rgba, std::int64_t first, std::int64_t count) {
+    const auto tried = kernel::ceil_div<std::int64_t>(count, 12);
+    const std::int64_t middle = first + (count - tried) / 2;
+    if (const std::optional<StripMethod> method = method_for_noise(rgba, middle, tried)) {
+        return *method;
+    }
+    StripMethod best;
+    std::size_t least = std::numeric_limits<std::size_t>::max();
+    for (const RowFilter filter : row_filters) {
+        std::vector<Bytef> rows = filtered_rows(rgba, middle, tried, filter);
+        if (const std::size_t size = deflated(rows, best.level).size(); size < least) {
+            least = size;
+            best.filter = filter;
+        }
+    }
+    if (std::cmp_less(least, tried * (rgba.shape[1] * png_pixel_bytes + 1) / 32)) {
         // Plain areas are quick at any level, and this is the first that stores their runs well.
         best.level = 4;
-    } else if (const StripMethod runs{best.filter, 1, Z_RLE};
-               least > best_rows.size() / 2 && deflated(best_rows, runs).size() <= least) {
-        // In noise, the search for repeats takes most of the time, and finds none.
-        best = runs;
     }
     return best;
 }
@@ -158,8 +199,14 @@ PngStrip encode_strip(const ArrayView& rgba, std::int64_t first, std::int64_t co
     const StripMethod method = choose_method(rgba, first, count);
     std::vector<Bytef> rows = filtered_rows(rgba, first, count, method.filter);
     PngStrip strip{{}, adler32_z(1, rows.data(), rows.size()), std::ssize(rows)};
-    // A zlib stream starts by naming deflate, with a window of 32 KiB.
-    const std::string data = (first == 0 ? "\x78\x01" : "") + deflated(rows, method);
+    std::string data = method.is_noise ? deflate_pixels(rows, rgba.shape[1], method.finds_repeats)
+                                       : deflated(rows, method.level);
+    // The chunk can then have this memory, which needs no fresh pages.
+    rows = std::vector<Bytef>();
+    if (first == 0) {
+        // A zlib stream starts by naming deflate, with a window of 32 KiB.
+        data.insert(0, "\x78\x01");
+    }
     for (std::size_t at = 0; at < data.size(); at += longest_png_piece) {
         append_png_chunk(strip.chunks, "IDAT",
                          std::string_view(data).substr(at, longest_png_piece));
@@ -177,19 +224,33 @@ uLong stream_strips(const ArrayView& rgba, PngThreads threads,
     // A batch at a time, so that a vast picture is never held twice.
     const std::int64_t batch = threads == PngThreads::all ? 16 * kernel::thread_count() : 1;
     const kernel::Interruptible never(nullptr);
+    const std::thread::id caller = std::this_thread::get_id();
     uLong checksum = 1;
     for (std::int64_t top = 0; top < height; top += batch * rows) {
-        std::vector<PngStrip> strips(std::min(batch, kernel::ceil_div(height - top, rows)));
-        kernel::parallel_for(std::ssize(strips), strip_bytes, [&](auto begin, auto end) {
-            for (std::int64_t index = begin; index < end; ++index) {
+        const std::int64_t count = std::min(batch, kernel::ceil_div(height - top, rows));
+        std::vector<PngStrip> strips(count);
+        std::vector<std::atomic<bool>> are_done(count);
+        std::atomic<std::int64_t> begun = 0;
+        std::int64_t given = 0;
+        const auto give_those_done = [&] {
+            for (; given < count && are_done[given]; ++given) {
+                const PngStrip strip = std::move(strips[given]);
+                output(strip.chunks);
+                checksum = adler32_combine(checksum, strip.checksum, strip.length);
+            }
+        };
+        // Writing takes as long as encoding, so the caller writes while the others go on.
+        kernel::parallel_for(count, strip_bytes, [&](auto /*begin*/, auto /*end*/) {
+            for (std::int64_t index = 0; (index = begun++) < count;) {
                 const std::int64_t first = top + index * rows;
                 strips[index] = encode_strip(rgba, first, std::min(rows, height - first));
+                are_done[index] = true;
+                if (std::this_thread::get_id() == caller) {
+                    give_those_done();
+                }
             }
         });
-        for (const PngStrip& strip : strips) {
-            output(strip.chunks);
-            checksum = adler32_combine(checksum, strip.checksum, strip.length);
-        }
+        give_those_done();
     }
     return checksum;
 }

@@ -40,6 +40,28 @@ def test_a_file_has_the_pixels_and_strips_cost_no_room(plot, bare, tmp_path):
     assert path.stat().st_size <= size_as_one_stream(pixels) * slack
 
 
+@pytest.mark.parametrize("shape", [(1, 1500), (13, 700), (4000, 23), (40, 9000), (14, 40000)])
+@pytest.mark.parametrize("kind", ["few colours", "runs", "rare bytes"])
+def test_noise_of_every_kind_keeps_its_pixels(kind, shape, tmp_path):
+    random = np.random.default_rng(0)
+    count = shape[0] * shape[1]
+    pixels = random.integers(0, 256, (count, 3), "uint8")
+    if kind == "few colours":
+        pixels = pixels[random.integers(0, 1400, count)]
+    elif kind == "runs":
+        lengths = np.where(random.random(count) < 0.01, random.integers(2, 150, count), 1)
+        pixels = np.repeat(pixels, lengths, 0)[:count]
+    else:
+        # The best codes of the rarest would be longer than the format allows.
+        pixels[:, 1:] = random.geometric(0.5, (count, 2))
+        pixels[:, 0] |= 128
+    figure = lw.Figure(shape[::-1], bare=True)
+    figure.image(pixels.reshape(*shape, 3))
+    figure.save(tmp_path / "a.png")
+    Image.open(tmp_path / "a.png").verify()
+    same(np.asarray(Image.open(tmp_path / "a.png"))[..., :3], pixels.reshape(*shape, 3))
+
+
 def test_a_forked_child_saves_the_same_file(tmp_path):
     run_python(
         """
