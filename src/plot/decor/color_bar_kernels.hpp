@@ -100,11 +100,13 @@ private:
 };
 
 /// Lays out the bars' ticks and labels from the ranges on the device, so that the host need not
-/// wait to learn them. Its grid is (row, bar): a row for each tick, one for the note, and one that
-/// measures the labels.
+/// wait to learn them. Its grid is (column, bar): a column for each tick, one for the note, and one
+/// that measures the labels. Those jobs lie a warp apart, as one warp would do them in turn.
 struct LabelColorBars {
     static constexpr int most_ticks = 11;
-    static constexpr int rows = most_ticks + 2;
+    static constexpr int note_column = 32;
+    static constexpr int measuring_column = 64;
+    static constexpr int columns = measuring_column + 1;
     static constexpr int marks_of_a_tick = 16;  ///< Its line, and its label's characters.
     static constexpr int marks_of_a_bar = most_ticks * marks_of_a_tick + Label::capacity;
 
@@ -114,14 +116,18 @@ struct LabelColorBars {
     Mark* backings;      ///< One a bar. It hides what a long note is drawn over.
     int* widest_labels;  ///< One a bar. The caption goes just beyond it.
 
-    LIGHTWELL_PORTABLE void operator()(std::int64_t row, std::int64_t bar) const {
+    LIGHTWELL_PORTABLE void operator()(std::int64_t column, std::int64_t bar) const {
+        if (column >= most_ticks && column != note_column && column != measuring_column) {
+            return;
+        }
         const ColorBarJob& job = jobs.all[bar];
         const ScaleTicks ticks = ticks_of(job);
-        Mark* own = marks + bar * marks_of_a_bar + row * marks_of_a_tick;
-        if (row < most_ticks) {
-            set_tick(job, ticks, static_cast<int>(row), own);
-        } else if (row == most_ticks) {
-            set_note(job, ticks.note(), own, backings[bar]);
+        Mark* own = marks + bar * marks_of_a_bar;
+        if (column < most_ticks) {
+            set_tick(job, ticks, static_cast<int>(column), own + column * marks_of_a_tick);
+        } else if (column == note_column) {
+            set_note(job, ticks.note(), own + std::int64_t{most_ticks} * marks_of_a_tick,
+                     backings[bar]);
         } else {
             widest_labels[bar] = widest(ticks);
         }
@@ -151,8 +157,8 @@ private:
         }
     }
 
-    [[nodiscard]] LIGHTWELL_PORTABLE int row_of(const ColorBarJob& job, double value) const {
-        const double within = 1 - place_in(job.scale, value);
+    [[nodiscard]] LIGHTWELL_PORTABLE int row_of(const ColorBarJob& job, double place) const {
+        const double within = 1 - place;
         return job.bar.y - lettering.line +
                static_cast<int>(lround(within * (job.bar.height + lettering.line)));
     }
@@ -162,8 +168,9 @@ private:
         // On a short bar a tick gives way to the one below it.
         bool is_shown = false;
         int y = 0;
+        const BarPlaces place_of(job.scale);
         for (int each = 0; each <= index && index < ticks.count(); ++each) {
-            const int its_y = row_of(job, ticks.value(each));
+            const int its_y = row_of(job, place_of(ticks.value(each)));
             is_shown = each == 0 || y - its_y >= lettering.size;
             y = is_shown ? its_y : y;
         }

@@ -37,7 +37,7 @@ void DecorBatch::start_bars(const Surface& frame) {
         kernel::for_each(queue, {jobs.all.front().bar.width, rows * some},
                          PaintColorBars{jobs, frame.deep_canvas(), rows});
         kernel::for_each(
-            queue, {LabelColorBars::rows, some},
+            queue, {LabelColorBars::columns, some},
             LabelColorBars{jobs, lettering_, marks + first * LabelColorBars::marks_of_a_bar,
                            backings + first, widest + first});
     }

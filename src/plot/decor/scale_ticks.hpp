@@ -8,16 +8,28 @@
 namespace lightwell::plot {
 
 /// How far along a colour bar a value lies, from 0 to 1.
-LIGHTWELL_PORTABLE double place_in(const ColorScale& scale, double value) {
-    Normalizer normalizer = scale.normalizer();
-    normalizer.has_extremes = false;
-    if (scale.spacing.norm == Norm::equalize) {
-        return (normalizer.index(value) + 0.5) / scale.count;
+class BarPlaces {
+public:
+    /// It reads the range once, for any number of values.
+    LIGHTWELL_PORTABLE explicit BarPlaces(const ColorScale& scale)
+        : scale_(scale), normalizer_(scale.normalizer()) {
+        normalizer_.has_extremes = false;
     }
-    const double span = normalizer.high / 2 - normalizer.low / 2;
-    const double place = span > 0 ? (scale.spacing(value) / 2 - normalizer.low / 2) / span : 0.5;
-    return place < 0 ? 0 : (place > 1 ? 1 : place);
-}
+
+    LIGHTWELL_PORTABLE double operator()(double value) const {
+        if (scale_.spacing.norm == Norm::equalize) {
+            return (normalizer_.index(value) + 0.5) / scale_.count;
+        }
+        const double span = normalizer_.high / 2 - normalizer_.low / 2;
+        const double place =
+            span > 0 ? (scale_.spacing(value) / 2 - normalizer_.low / 2) / span : 0.5;
+        return place < 0 ? 0 : (place > 1 ? 1 : place);
+    }
+
+private:
+    const ColorScale& scale_;
+    Normalizer normalizer_;
+};
 
 /// The ticks of an axis or a colour bar with any spacing.
 class ScaleTicks {
@@ -59,11 +71,12 @@ public:
         }
         ScaleTicks ticks;
         const int most = rules.most < capacity ? rules.most : capacity;
+        const BarPlaces place_of(scale);
         double last_place = -1;
         for (int step = 0; step < most; ++step) {
             const double value = scale.spacing.thresholds[step * (scale.count - 1) / (most - 1)];
             const Ticks near = Ticks::only(value, value < 1e5 ? 5 : 2);
-            const double place = place_in(scale, near.value(0));
+            const double place = place_of(near.value(0));
             if (place - last_place > 0.5 / most) {
                 ticks.add(near.first, near.exponent);
                 last_place = place;
