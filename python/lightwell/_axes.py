@@ -154,7 +154,7 @@ class Axes:
         normalize: bool = False,
         labels: Labels = None,
         *,
-        classes: Sequence[object] | None = None,
+        classes: Iterable[object] | None = None,
         cmap: Colormap = None,
         vmin: float | None = None,
         vmax: float | None = None,

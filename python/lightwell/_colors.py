@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence, Set
 from typing import Any, TypeAlias
 
 from . import _native
-from ._errors import ArgumentError, brief
+from ._errors import ArgumentError, TooLargeError, brief
 from ._sequences import to_numpy
 
 #: A name, "#rrggbb", "#rrggbbaa", or 3 or 4 numbers from 0 to 1.
@@ -129,14 +129,20 @@ def parse_point_colors(colors: Any) -> Any:
 
 def parse_classes(classes: Iterable[object] | None) -> list[str] | None:
     """The names of classes, in the order of their indices."""
-    most = 4096
+    most = 1 << 16
     if classes is None:
         return None
-    if isinstance(classes, (str, bytes, Mapping, Set)) or not isinstance(classes, Iterable):
+    if isinstance(classes, Mapping):
+        indices = range(len(classes))
+        if not all(index in classes for index in indices):
+            raise ArgumentError("a mapping of classes must have the keys 0, 1, 2 and so on")
+        classes = [classes[index] for index in indices]
+    if isinstance(classes, (str, bytes, Set)) or not isinstance(classes, Iterable):
         raise TypeError(f"classes is a list with a name for each index, not {brief(classes)}")
     names = list(itertools.islice(classes, most + 1))
     if not 0 < len(names) <= most:
-        raise ArgumentError(f"classes has 1 to {most:,} names, not {'more' if names else 'none'}")
+        error, given = (TooLargeError, "more") if names else (ArgumentError, "none")
+        raise error(f"classes has 1 to {most:,} names, not {given}")
     # The element of a tensor would print its type and device too.
     return [str(name.item() if hasattr(name, "item") else name) for name in names]
 

@@ -1,12 +1,11 @@
 """Batches of images, and their labels."""
 
-from collections.abc import Iterable, Mapping
 from typing import Any, TypeAlias
 
 from . import _native
 from ._array import Array
-from ._colors import parse_color
-from ._errors import ArgumentError, warn
+from ._colors import parse_classes, parse_color
+from ._errors import warn
 from ._intake import ArrayLike, is_list
 from ._layers import _Colored
 from ._masks import marked_picture, masked_numbers
@@ -26,16 +25,6 @@ def _texts_of(labels: Labels) -> list[str] | None:
     ):
         return [str(label) for label in labels]
     return None
-
-
-def _names_of(classes: Iterable[object] | None) -> list[str] | None:
-    if isinstance(classes, (str, bytes)):
-        raise TypeError("classes must be a list of names, not one string")
-    if isinstance(classes, Mapping):
-        if set(classes) != set(range(len(classes))):
-            raise ArgumentError("a mapping of classes must have the keys 0, 1, 2 and so on")
-        classes = [classes[number] for number in range(len(classes))]
-    return None if classes is None else [str(name) for name in classes]
 
 
 class Batch(Operands):
@@ -58,7 +47,7 @@ class Images(_Colored):
     _native_type = _native.Images
 
     def __init__(self, axes: _native.Axes, operands: Operands, options: dict[str, Any]) -> None:
-        options["classes"] = _names_of(options["classes"])
+        options["classes"] = parse_classes(options["classes"])
         options["pad_color"] = parse_color(options["pad_color"])
         super().__init__(axes, operands, options)
         self._has_labels = options["labels"] is not None and options["labels"] is not False

@@ -133,14 +133,27 @@ def test_c_names_a_class_with_each_option(tmp_path):
     same(c.picture(its_figure, tmp_path), figure.render().numpy())
 
 
+def test_classes_may_be_a_mapping_and_as_many_as_those_of_images():
+    def picture(classes):
+        figure = lw.Figure((300, 200))
+        figure.scatter([0, 1], [0, 1], c=[0, 1], classes=classes)
+        return figure.render().numpy()
+
+    same(picture({1: "dog", 0: "cat"}), picture(["cat", "dog"]))
+    first, last, beyond = centres(row_of([3, 65535, 65536], classes=range(65536))[0])
+    same(first, PALETTE[3])
+    assert tuple(last) != tuple(beyond)
+
+
 @pytest.mark.parametrize(
     ("options", "error", "words"),
     [
         ({"classes": "cat"}, TypeError, "a name for each index"),
         ({"classes": {"cat", "dog"}}, TypeError, "a name for each index"),
         ({"classes": 10}, TypeError, "a name for each index"),
-        ({"classes": []}, ValueError, "1 to 4,096 names"),
-        ({"classes": range(10**12)}, ValueError, "1 to 4,096 names"),
+        ({"classes": []}, ValueError, "1 to 65,536 names"),
+        ({"classes": range(10**12)}, lw.TooLargeError, "1 to 65,536 names"),
+        ({"classes": {"cat": 0}}, ValueError, "keys 0, 1, 2"),
         ({"c": None}, ValueError, "index into them"),
         ({"c": [[1, 0, 0]]}, ValueError, "index into them"),
         ({"vmax": 3}, ValueError, "no vmin, vmax or norm"),

@@ -380,9 +380,9 @@ def test_a_step_neither_waits_nor_allocates(device, copy):
         ((4, 8, 8), {"labels": np.eye(4, dtype=int)}, lw.ArgumentError, r"these are \(4, 4\)"),
         ((4, 8, 8), {"labels": np.zeros(4)}, lw.ArgumentError, "texts or integers"),
         ((4, 8, 8), {"labels": "abcd"}, TypeError, "for each image"),
-        ((4, 8, 8), {"classes": "abcd"}, TypeError, "list of names"),
+        ((4, 8, 8), {"classes": "abcd"}, TypeError, "a name for each index"),
         ((4, 8, 8), {"classes": {"cat": 0}}, lw.ArgumentError, "keys 0, 1, 2"),
-        ((4, 8, 8), {"classes": range(70000)}, lw.TooLargeError, "65536 names"),
+        ((4, 8, 8), {"classes": range(70000)}, lw.TooLargeError, "1 to 65,536 names"),
     ],
 )
 def test_bad_input_is_refused(shape, options, error, words):

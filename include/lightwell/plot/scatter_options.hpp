@@ -53,9 +53,10 @@ struct ScatterOptions {
     /// reads them afresh for each frame: they and their streams must live while frames are drawn.
     bool copy = true;
     bool picture_only = false;  ///< As `ImageOptions::picture_only`.
-    /// Up to 4,096 names. `Points::values` are then indices into them, and a legend takes the place
-    /// of the colour bar. The default colormap stands for a palette of distinct colours. Any other
-    /// number is in no class: `color`, which defaults to black or white, and `label` are for those.
+    /// Up to 65,536 names. `Points::values` are then indices into them, and a legend takes the
+    /// place of the colour bar. The default colormap stands for a palette of distinct colours. Any
+    /// other number is in no class: `color`, which defaults to black or white, and `label` are for
+    /// those.
     std::vector<std::string> classes{};
 };
 

@@ -112,7 +112,7 @@ ScatterRequest request_of(const MarkerJob& job, const Coloring& coloring) {
 }
 
 ColorMapping color_mapping_of(const ScatterOptions& options) {
-    constexpr std::size_t most_classes = 4096;
+    constexpr std::size_t most_classes = 1 << 16;
     const std::size_t count = options.classes.size();
     if (count == 0) {
         return {options.colormap,
