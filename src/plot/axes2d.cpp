@@ -277,7 +277,9 @@ bool Axes2d::lay_out(const Surface& frame, const PanelLayout& panel, const Capti
     if (frame.is_preview) {
         return false;
     }
-    decoration_.hold_margins();
+    if (panel.holds_margins) {
+        decoration_.hold_margins();
+    }
     drawn_ = viewport;
     drawn_bar_ = decoration_.color_bar_area();
     color_scale_.reset();

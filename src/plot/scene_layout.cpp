@@ -226,6 +226,14 @@ bool Scene::lay_out(const Surface& frame) {
     PanelLayout common = *title_layout_.key();
     common.metrics = state.metrics;
     common.is_bare = options_.bare;
+    // A digest is exact only in the margins that it was planned for.
+    bool follows_plans = frame.is_preview;
+    for_each_source([&](const Source& source) { follows_plans |= source.has_digest(); });
+    common.holds_margins =
+        frame.is_still || frame.is_preview ? follows_plans && state.plans_hold_margins : true;
+    if (frame.guides_digests) {
+        state.plans_hold_margins = common.holds_margins;
+    }
     state.panels.assign(panels_.size(), common);
     state.needs.resize(panels_.size());
     state.places.resize(panels_.size());

@@ -18,6 +18,7 @@ struct SceneLayout {
     std::mutex grid_mutex;
     bool has_grown = false;
     AxesLinks links;
+    bool plans_hold_margins = false;  ///< Whether the last frame that guided digests did.
 
     // These are of the last layout, and the vectors have an entry for each panel.
     Metrics metrics;

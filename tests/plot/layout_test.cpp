@@ -10,6 +10,7 @@
 #include "support/errors.hpp"
 #include "support/field.hpp"
 #include "view/figure/figure_state.hpp"
+#include "view/frame/host_frame.hpp"
 
 namespace lightwell {
 namespace {
@@ -25,11 +26,14 @@ Array two_values(double first, double second) {
 TEST(Layout, MarginsHoldStillAsLabelsChange) {
     Figure figure({.size = Size{400, 300}});
     Line line = figure.line(two_values(0, 1));
+    view::FrameSource live(figure, view::FrameSource::Pause::ignored,
+                           view::FrameSource::Streams::users);
+    view::HostFrame pixels;
     const auto lefts_for = [&](std::initializer_list<double> lows) {
         std::set<int> lefts;
         for (const double low : lows) {
             line.update(two_values(low, low / 8));
-            (void)figure.render();
+            live.next_frame().draw({400, 300}, {}, pixels);
             lefts.insert(space_at(figure, 0, 0).area().x);
         }
         return lefts;
@@ -39,6 +43,12 @@ TEST(Layout, MarginsHoldStillAsLabelsChange) {
     const std::set<int> grown = lefts_for({-800000, 5, -0.004, 700, -800000});
     ASSERT_EQ(grown.size(), 1);
     EXPECT_GT(*grown.begin(), *usual.begin());
+
+    // A picture that stands alone neither takes those margins, nor makes the live ones forget.
+    line.update(two_values(5, 1));
+    (void)figure.render();
+    EXPECT_EQ(space_at(figure, 0, 0).area().x, *usual.begin());
+    EXPECT_EQ(lefts_for({5}), grown);
 }
 
 TEST(Layout, RowsAndColumnsLineUpWhateverTheirLabels) {

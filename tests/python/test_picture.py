@@ -274,6 +274,17 @@ def test_of_two_views_the_larger_stays_exact(device):
             assert all(is_exact() for _ in range(9))
 
 
+def test_render_stays_exact_in_margins_that_a_recording_has_grown(device, tmp_path):
+    figure, values = lw.Figure(SIZE), device.put(walk((POINTS,)))
+    line = figure.line(values, copy="picture")
+    with figure.record(tmp_path / "frame.png") as video:
+        for limit in (900_000, 9):
+            figure.limits(y=(-limit, limit))
+            line.update(values)
+            video.add_frame()
+        same(figure.render(), figure.render().numpy())
+
+
 def test_a_line_with_no_series(device):
     figure = lw.Figure(SIZE)
     x = device.put(np.arange(POINTS, dtype="float32"))

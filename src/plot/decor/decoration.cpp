@@ -76,7 +76,7 @@ Needs Decoration::begin_measuring(const AxesLayout& layout, const Captions& capt
 bool Decoration::measure(Size axes, bool afresh, Needs& needs) {
     if (afresh) {
         const auto held = std::ranges::find(held_, held_key(), &Held::key);
-        rooms_ = held != held_.end() ? held->rooms : Rooms{};
+        rooms_ = asked_.holds_margins && held != held_.end() ? held->rooms : Rooms{};
     }
     const Metrics& metrics = asked_.metrics;
     const Axis x = x_axis(axes.width);
@@ -165,6 +165,7 @@ void Decoration::lay_out(const PanelLayout& placed, const Captions& captions,
     // So a change to another panel's words leaves these marks as they are.
     layout.revision = words_revision_;
     layout.shapes = 0;
+    layout.holds_margins = false;
     laid_out_.update({layout, rooms_.x.is_upright}, [&] { add_marks(layout, captions); });
 }
 

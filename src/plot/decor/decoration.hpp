@@ -46,7 +46,7 @@ public:
     [[nodiscard]] Needs begin_measuring(const AxesLayout& layout, const Captions& captions);
     /// As `Space::measure`.
     bool measure(Size axes, bool afresh, Needs& needs);
-    /// Later frames of this size get no less room for labels, so that a live picture holds still.
+    /// Later frames of this size that hold their margins get no less room for labels.
     void hold_margins();
     void lay_out(const PanelLayout& placed, const Captions& captions, const Layers& layers);
 

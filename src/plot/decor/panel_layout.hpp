@@ -62,6 +62,8 @@ struct PanelLayout {
     int color_bar_labels = 0;  ///< The width that they may take.
     bool is_bare = false;
     bool has_color_bar = false;
+    /// Its labels get no less room than in earlier such frames, so that a live picture holds still.
+    bool holds_margins = false;
 
     friend bool operator==(const PanelLayout&, const PanelLayout&) = default;
 };

@@ -40,8 +40,8 @@ void add_axes(PanelParts& parts, const plot::AxesLayout& layout, const plot::Cap
     parts.y.label = captions.y_label;
     parts.x.counts = layout.counts_x;
     parts.y.counts = layout.counts_y;
-    parts.x.has_grid = captions.grid == WhichAxes::x || captions.grid == WhichAxes::both;
-    parts.y.has_grid = captions.grid == WhichAxes::y || captions.grid == WhichAxes::both;
+    parts.x.has_grid = plot::has_x(captions.grid);
+    parts.y.has_grid = plot::has_y(captions.grid);
     set_ticks(parts.x, captions.x_ticks.get(), layout.has_ticks);
     set_ticks(parts.y, captions.y_ticks.get(), layout.has_ticks);
 }
@@ -102,7 +102,7 @@ FigureParts take_apart(const Figure& figure, double density) {
     FigureParts parts{frame.size(),          scene.grid(),         scene.title(),
                       scene.options().theme, scene.options().bare, {}};
     const auto scaled = [&](int side) { return std::max(1L, std::lround(side * density)); };
-    const plot::FrameOptions options{.scale = density, .has_only_data = true};
+    const plot::FrameOptions options{.scale = density, .has_only_data = true, .is_still = true};
     view::HostFrame target;
     frame.draw(plot::checked_size(scaled(parts.size.width), scaled(parts.size.height)), options,
                target);

@@ -58,8 +58,9 @@ public:
 
     void take(FrameSource::Frame& frame) {
         const Size size{static_cast<int>(array_.shape[1]), static_cast<int>(array_.shape[0])};
-        array_.dtype == DType::float16 ? view::draw_in_halves(frame, size, {}, *this)
-                                       : frame.draw(size, {}, *this);
+        const plot::FrameOptions options{.is_still = true};
+        array_.dtype == DType::float16 ? view::draw_in_halves(frame, size, options, *this)
+                                       : frame.draw(size, options, *this);
     }
 
 private:
