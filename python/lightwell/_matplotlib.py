@@ -11,6 +11,8 @@ Parts: TypeAlias = dict[str, Any]
 
 #: A figure's pixels are this many to the inch, as matplotlib's are by default.
 _PIXELS_AN_INCH = 100
+_MOST_KEYS = 40
+_COMPACT = {"fontsize": "x-small", "handlelength": 1, "handletextpad": 0.4, "columnspacing": 0.8}
 _DARK = {"figure.facecolor": "#14161b", "axes.facecolor": "#14161b"}
 
 
@@ -55,7 +57,9 @@ def _add_color_bar(bar: Parts, panels: list[Any]) -> None:
     extend = sides.get((bar["under"] is not None, bar["over"] is not None), "neither")
     # A panel's own bar is as high as its axes, whatever their aspect.
     place = (
-        {"ax": panels} if bar["is_shared"] else {"cax": panels[0].inset_axes((1.04, 0, 0.05, 1))}
+        {"ax": panels, "panchor": False}
+        if bar["is_shared"]
+        else {"cax": panels[0].inset_axes((1.04, 0, 0.05, 1))}
     )
     panels[0].figure.colorbar(scale, label=bar["label"], extend=extend, **place)
 
@@ -103,9 +107,16 @@ def _add_legend(axes: Any, panel: Parts) -> None:
         return line([], [], color=color, **looks)
 
     if (entries := panel["legend"]) and panel["legend_corner"] != "none":
+        if len(entries) > _MOST_KEYS:
+            rest = f"{len(entries) - _MOST_KEYS + 1} more", (0, 0, 0, 0), "box"
+            entries = [*entries[: _MOST_KEYS - 1], rest]
         handles = [handle(_color(color), symbol) for _, color, symbol in entries]
         labels = [label for label, _, _ in entries]
-        axes.legend(handles, labels, loc=panel["legend_corner"], ncols=1 + (len(labels) - 1) // 10)
+        columns = 1 + (len(labels) - 1) // 10
+        looks = _COMPACT if columns > 1 else {}
+        legend = axes.legend(handles, labels, loc=panel["legend_corner"], ncols=columns, **looks)
+        # One that is wider than its axes would squeeze them to nothing.
+        legend.set_in_layout(False)
 
 
 def _add_text(axes: Any, text: Parts) -> None:

@@ -154,3 +154,20 @@ def test_refusals():
             print(error)
     """)
     assert said.startswith("to_matplotlib needs matplotlib")
+
+
+@pytest.mark.filterwarnings("error::UserWarning")
+def test_a_legend_of_many_classes_is_cut_short(tmp_path):
+    figure = lw.Figure((500, 400))
+    figure.scatter([0, 1], [0, 1], c=[0, 999], classes=range(1000))
+    paper = figure.to_matplotlib(50)
+    paper.savefig(tmp_path / "paper.png")
+    labels = [text.get_text() for text in paper.axes[0].get_legend().get_texts()]
+    assert labels == [*map(str, range(39)), "961 more"]
+
+
+def test_a_shared_bar_leaves_panels_in_the_middle_of_their_cells():
+    figure = lw.Figure((600, 200), columns=2, colorbar="shared")
+    for column in range(2):
+        figure[0, column].image(np.eye(4))
+    assert [axes.get_anchor() for axes in figure.to_matplotlib(50).axes[:2]] == ["C", "C"]
