@@ -1,9 +1,17 @@
 """Batches of images in a grid."""
 
+import contextlib
+import importlib
+
 import lightwell as lw
 import numpy as np
 import pytest
 from support import colours, gpu_library, library, noise, same
+
+# torchvision imports triton, which crashes if Mesa has loaded its own LLVM first. So it is loaded
+# while the tests are collected, before any has used OpenGL.
+with contextlib.suppress(ImportError):
+    importlib.import_module("triton")
 
 pytestmark = pytest.mark.filterwarnings("error::lightwell.FallbackWarning")
 NAMES = ["cat", "dog", "a ship with a long name", "Größe", ""]

@@ -134,7 +134,7 @@ def test_parts_go_one_at_a_time_and_save_names_them(tmp_path):
 
 
 def test_only_save_warns_and_it_knows_of_legends_and_the_figures_title(tmp_path):
-    figure = lw.Figure((120, 60), title="Both", columns=2)
+    figure = lw.Figure((70, 60), title="Both", columns=2)
     figure.line([1, 2], label="a line")
     figure.render()
     assert {"legends", "the figure's title"} <= left_out(figure, tmp_path)
