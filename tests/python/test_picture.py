@@ -202,10 +202,13 @@ def test_a_page_is_marked_after_a_zoom_and_is_due_at_once(name, device):
         page.say("scroll 2 0 0.5 0.5", "move 0 0")
         eventually(lambda: page.kind == "png" and is_marked(page.pixels()), "the mark")
         assert page.due
-        snapshot.limits(*picture.get_limits())
-        twins.update()
-        # Above the mark that says that the panel has been moved.
-        upper = snapshot.render().numpy()[: SIZE[1] // 2, :, :3]
+        # A live view, to hold the margins of before the zoom as the page does.
+        with snapshot.show(headless=True) as view:
+            assert view.flush()
+            snapshot.limits(*picture.get_limits())
+            twins.update()
+            # Above the mark that says that the panel has been moved.
+            upper = view.read().numpy()[: SIZE[1] // 2, :, :3]
         eventually(lambda: np.array_equal(page.pixels()[: len(upper)], upper), "the picture")
         assert not page.due
 
