@@ -202,10 +202,13 @@ def test_a_page_is_marked_after_a_zoom_and_is_due_at_once(name, device):
         page.say("scroll 2 0 0.5 0.5", "move 0 0")
         eventually(lambda: page.kind == "png" and is_marked(page.pixels()), "the mark")
         assert page.due
-        snapshot.limits(*picture.get_limits())
-        twins.update()
-        # Above the mark that says that the panel has been moved.
-        upper = snapshot.render().numpy()[: SIZE[1] // 2, :, :3]
+        # A live view, to hold the margins of before the zoom as the page does.
+        with snapshot.show(headless=True) as view:
+            assert view.flush()
+            snapshot.limits(*picture.get_limits())
+            twins.update()
+            # Above the mark that says that the panel has been moved.
+            upper = view.read().numpy()[: SIZE[1] // 2, :, :3]
         eventually(lambda: np.array_equal(page.pixels()[: len(upper)], upper), "the picture")
         assert not page.due
 
@@ -277,6 +280,17 @@ def test_of_two_views_the_larger_stays_exact(device, after_a_third):
         with Page(figure, (200, 150), budget=1) as page:
             eventually(lambda: page.picture)
             assert all(is_exact() for _ in range(9))
+
+
+def test_render_stays_exact_in_margins_that_a_recording_has_grown(device, tmp_path):
+    figure, values = lw.Figure(SIZE), device.put(walk((POINTS,)))
+    line = figure.line(values, copy="picture")
+    with figure.record(tmp_path / "frame.png") as video:
+        for limit in (900_000, 9):
+            figure.limits(y=(-limit, limit))
+            line.update(values)
+            video.add_frame()
+        same(figure.render(), figure.render().numpy())
 
 
 def test_a_line_with_no_series(device):
