@@ -287,7 +287,8 @@ bool Axes2d::lay_out(const Surface& frame, const PanelLayout& panel, const Capti
     for (Layer2d* layer : layers_) {
         layer->set_viewport(drawn_);
         // An image would hide the grid, so that goes just over the last one.
-        const bool is_field = layer->extent().resolution.has_value();
+        const Extent extent = layer->extent();
+        const bool is_field = extent.resolution || (extent.x && extent.y && !extent.finds_y);
         over_grid_ = is_field ? nullptr : (over_grid_ != nullptr ? over_grid_ : layer);
     }
     return drawn_.area == panel.cell && !layers_.empty() && !drawn_.area.empty() &&

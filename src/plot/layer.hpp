@@ -38,6 +38,7 @@ struct Surface {
     /// and before anything is drawn over a layer that has shaded.
     kernel::Bundle* bundle = nullptr;
     bool has_only_data = false;  ///< As in `FrameOptions`.
+    bool is_still = false;       ///< As in `FrameOptions`.
 
     [[nodiscard]] DeepCanvas deep_canvas() const { return {canvas, halves, canvas.width}; }
 };

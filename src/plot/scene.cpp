@@ -251,6 +251,7 @@ Surface Scene::surface(const core::Queue& queue, const Canvas& canvas,
     const bool has_background = (!options_.bare || options.opaque) && !options.has_only_data;
     Surface frame{queue, canvas, style(options), has_background, !has_background};
     frame.has_only_data = options.has_only_data;
+    frame.is_still = options.is_still;
     return frame;
 }
 

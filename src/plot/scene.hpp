@@ -44,6 +44,8 @@ struct FrameOptions {
     bool is_half = false;
     /// Panels keep their places, but get no background, grid, axes or words.
     bool has_only_data = false;
+    /// It stands alone, so its margins owe nothing to earlier frames, and leave nothing to later.
+    bool is_still = false;
 };
 
 /// Panels, their layers and their decoration: everything that makes a frame. Hold a `lock` or an

@@ -435,6 +435,17 @@ def test_an_empty_waterfall_has_a_bar_from_0_to_1():
     same(figure.render(), ranged.render().numpy())
 
 
+def test_a_grid_lies_over_a_waterfall():
+    rows, figure, plain = noise((9, 16)), lw.Figure((300, 200)), lw.Figure((300, 200))
+    figure.waterfall(9).append(rows)
+    plain.image(rows, origin="lower")
+    for each in (figure, plain):
+        each.set_aspect("auto")
+        each.limits(y=(-0.5, 8.5))
+        each.grid()
+    same(figure.render(), plain.render().numpy())
+
+
 def test_a_waterfalls_colours_can_change(device):
     rows, figure, plain = noise((9, 16)), bare(), bare()
     waterfall = figure.waterfall(9)
