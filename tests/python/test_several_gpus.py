@@ -62,10 +62,9 @@ def test_a_cupy_array_is_read_on_the_stream_of_its_own_device(streams):
     assert _intake.borrow(CupyArray()).stream == 0
 
 
-def test_lists_and_dates_go_to_the_device_of_the_array_beside_them(monkeypatch):
+def test_host_data_is_left_for_the_frame_to_upload_to_whichever_gpu_draws(monkeypatch):
     on_gpu = SimpleNamespace(stream=0, device=1, shape=(4,))
     monkeypatch.setattr(_operands, "borrow", lambda x: x if x is on_gpu else _intake.borrow(x))
-    monkeypatch.setattr(_operands, "copy_to", lambda memory, device: (memory.shape, device))
-    for x in ([1, 2, 3, 4], np.arange(4).astype("datetime64[D]")):
-        assert _operands.take_samples(x, on_gpu).arrays == (((4,), 1), on_gpu)
-    assert _operands.take_samples(np.arange(4), on_gpu).arrays[0].stream is None
+    for x in ([1, 2, 3, 4], np.arange(4).astype("datetime64[D]"), np.arange(4)):
+        first, second = _operands.take_samples(x, on_gpu).arrays
+        assert (first.shape, first.stream, second) == ((4,), None, on_gpu)
