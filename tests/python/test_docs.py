@@ -20,7 +20,7 @@ BLOCK = re.compile(r"^ *```(?:python|py)\n(.*?)^ *```", re.MULTILINE | re.DOTALL
 GPU_IMPORT = re.compile(r"^(?:import|from) (torch|cupy|jax|pycuda)\b", re.MULTILINE)
 SHOWN = re.compile(r"\]\([./]*(?:docs/)?images/([\w-]+\.png)\)")
 PICTURES = ROOT / "docs/images"
-SCREENSHOTS = {"board.png", "page.png", "soliton.png", "tabs.png"}
+SCREENSHOTS = {"board.png", "controls.png", "page.png", "soliton.png", "tabs.png"}
 
 # Nobody is there to close a window, so it closes once it has shown the last update. A loop that
 # polls it gets a few turns first.

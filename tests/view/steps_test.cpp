@@ -147,7 +147,10 @@ TEST_P(Mirrors, UploadOnlyWhatALineageHasGained) {
 TEST_P(Mirrors, FollowChangesThatNobodyToldThemOf) {
     for (const std::int64_t step : {1, 3}) {
         const std::array arrays{first(30'000, step)};
-        for (const int value : {5, 5, 6, 5}) {
+        // Each layout has values of its own, as the same bytes need no upload whatever their
+        // layout.
+        for (const int factor : {5, 5, 6, 5}) {
+            const int value = factor * static_cast<int>(step);
             const bool changes = std::exchange(values_[29'999 * step], value) != value;
             const Counters before = counters();
             mirror_.follow(uploader_, queue(), arrays, 1);
