@@ -98,7 +98,7 @@ def test_the_terms_are_installed(prefix, name):
 def test_the_deb_depends_on_what_it_links_and_recommends_what_it_opens(deb):
     depends = run("dpkg-deb", "--field", deb, "Depends")
     recommends = run("dpkg-deb", "--field", deb, "Recommends")
-    for name in ["libepoxy", "libfmt", "libpng", "libstdc++", "libtbb", "libzip"]:
+    for name in ["libepoxy", "libfmt", "libstdc++", "libtbb", "libzip", "zlib"]:
         assert name in depends
     for name in ["libegl1", "libglfw3"]:
         assert name in recommends

@@ -91,7 +91,8 @@ void Markers::stamp_in_rounds(const core::Queue& queue, StampMarkers stamper) {
     const std::int64_t count = stamper.points.y.columns;
     // Fewer would not fill a GPU, or repay a look at every cell.
     const std::int64_t first = std::max<std::int64_t>(planes_.cells / 8, 1 << 16);
-    if (count < 2 * first) {
+    // Nor does a marker of one pixel gain by it, as it looks at only one cell anyway.
+    if (count < 2 * first || stamper.size == 0) {
         stamp_whole(queue, stamper, MarkerOrder::backwards(count, count));
         return;
     }
