@@ -64,8 +64,10 @@ std::optional<OpenStep> Steps::close(OpenStep& step) {
     if (--step.depth > 0) {
         return std::nullopt;
     }
-    std::optional<OpenStep> closed = std::move(step);
-    open_.remove_if([&](const OpenStep& each) { return &each == &step; });
+    const auto place =
+        std::ranges::find_if(open_, [&](const auto& each) { return &each == &step; });
+    std::optional<OpenStep> closed = std::move(*place);
+    open_.erase(place);
     --open_count_;
     return closed;
 }

@@ -300,7 +300,8 @@ bool add_x_axis(MarkList& marks, const PanelLayout& layout, const Axis& axis, bo
         ticks.for_each_distinct(line, [&](double place) { add_tick(place, style.tick_length()); });
         is_whole = is_upright ? add_upright_x_labels(marks, metrics, ticks, layout.place)
                               : add_level_x_labels(marks, layout, ticks, axis.has_names());
-        const LabelText note = ticks.note(marks, style, axes.width / (kept.x_caption > 0 ? 2 : 1));
+        const int notes_room = kept.x_caption > 0 ? axes.width / 2 : axes.width;
+        const LabelText note = ticks.note(marks, style, notes_room);
         if (const double width = marks.text_width(note, style.label_size()); width > 0) {
             const double start = std::max(axes.right() - width, left);
             marks.text(note, start, second_line,
@@ -345,7 +346,8 @@ YAxisMarks add_y_axis(MarkList& marks, const PanelLayout& layout, const Axis& ax
         // Over the labels, it leaves more of its line to a title.
         const int start = kept.title > 0 ? axes.x - kept.y_ticks : axes.x;
         const int end = kept.color_bar > 0 ? axes.right() : layout.cell.right() - metrics.pad;
-        const LabelText note = ticks.note(marks, style, axes.width / (kept.title > 0 ? 2 : 1));
+        const int notes_room = kept.title > 0 ? axes.width / 2 : axes.width;
+        const LabelText note = ticks.note(marks, style, notes_room);
         if (const double width = marks.text_width(note, style.label_size()); width > 0) {
             const double left =
                 std::max<double>(std::min<double>(start, end - width), layout.cell.x + metrics.pad);
