@@ -136,7 +136,8 @@ class Board(HasControls):
             self._round += 1
         elif (time_now := time.monotonic()) >= self._next_idle_round:
             self._next_idle_round = time_now + _IDLE_SECONDS
-            self._round += view is None or not view.is_open
+            if view is None or not view.is_open:
+                self._round += 1
         for entry, _ in arrays:
             if entry.round != self._round:
                 return True

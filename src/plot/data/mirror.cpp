@@ -61,41 +61,41 @@ Operand Mirror::Copy::complete(Uploader& uploader, const core::Queue& queue, Ope
     return array;
 }
 
-void Mirror::upload(Uploader& uploader, const core::Queue& queue, std::span<const Operand> arrays,
-                    OperandSet on_host, std::uint64_t lineage) {
+template <class Visit>
+void Mirror::for_each_copy(std::span<const Operand> arrays, OperandSet on_host,
+                           const Visit& visit) {
     operands_.assign(arrays.begin(), arrays.end());
     copies_.resize(arrays.size());
     for (std::size_t index = 0; index < arrays.size(); ++index) {
-        Copy& copy = copies_[index];
-        if (!on_host[index] || arrays[index].empty()) {
-            copy = {};
-            continue;
+        if (on_host[index] && !arrays[index].empty()) {
+            visit(copies_[index], operands_[index]);
+        } else {
+            copies_[index] = {};
         }
+    }
+}
+
+void Mirror::upload(Uploader& uploader, const core::Queue& queue, std::span<const Operand> arrays,
+                    OperandSet on_host, std::uint64_t lineage) {
+    for_each_copy(arrays, on_host, [&](Copy& copy, Operand& array) {
         if (std::exchange(copy.lineage, lineage) != lineage || lineage == 0) {
             copy.bytes = 0;
         }
         copy.seen = {};
-        operands_[index] = copy.complete(uploader, queue, arrays[index]);
-    }
+        array = copy.complete(uploader, queue, array);
+    });
 }
 
 void Mirror::follow(Uploader& uploader, const core::Queue& queue, std::span<const Operand> arrays,
                     OperandSet on_host) {
-    operands_.assign(arrays.begin(), arrays.end());
-    copies_.resize(arrays.size());
-    for (std::size_t index = 0; index < arrays.size(); ++index) {
-        Copy& copy = copies_[index];
-        if (!on_host[index] || arrays[index].empty()) {
-            copy = {};
-            continue;
-        }
+    for_each_copy(arrays, on_host, [&](Copy& copy, Operand& array) {
         // A failure half way must leave nothing that passes for uploaded.
         const std::int64_t uploaded = std::exchange(copy.bytes, 0);
-        copy.bytes = copy.has_seen(arrays[index]) ? uploaded : 0;
+        copy.bytes = copy.has_seen(array) ? uploaded : 0;
         const Operand on_device = copy.complete(uploader, queue, copy.seen.operands[0]);
-        operands_[index].data = on_device.data;
-        operands_[index].strides = on_device.strides;
-    }
+        array.data = on_device.data;
+        array.strides = on_device.strides;
+    });
 }
 
 }  // namespace lightwell::plot

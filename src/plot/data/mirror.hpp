@@ -40,6 +40,10 @@ private:
         [[nodiscard]] Operand complete(Uploader& uploader, const core::Queue& queue, Operand array);
     };
 
+    /// Takes the arrays as its operands, and has `visit(copy, operand)` redirect those of the host.
+    template <class Visit>
+    void for_each_copy(std::span<const Operand> arrays, OperandSet on_host, const Visit& visit);
+
     std::vector<Operand> operands_;
     std::vector<Copy> copies_;
 };
