@@ -7,8 +7,9 @@ from contextlib import AbstractContextManager
 from typing import Any, Literal, TypeAlias
 
 from . import _native
+from ._aliases import ColorBar
 from ._array import Array
-from ._axes import Axes, ColorBar, PanelState
+from ._axes import Axes
 from ._controls import HasControls
 from ._dtypes import parse_dtype
 from ._errors import ArgumentError, Error, MisuseError
@@ -16,6 +17,7 @@ from ._events import Handlers, KeyHandler, MouseHandler, check_handler
 from ._intake import ArrayLike, borrow
 from ._layers import Layer
 from ._matplotlib import to_matplotlib
+from ._panel import PanelState
 from ._places import Place, open_view
 from ._recorder import Recorder
 from ._server import Server

@@ -21,6 +21,7 @@ class Curve(_Growing):
     """From `Axes.line` with no data, a `window` or `smooth`."""
 
     _native_type = _native.growing_types["curve"]
+    _has_series = True
 
     def __init__(self, axes: _native.Axes, operands: Operands, options: dict[str, Any]) -> None:
         if options["copy"] not in (True, None):

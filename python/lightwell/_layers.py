@@ -71,6 +71,8 @@ class Layer(_Shown):
     """Something that a figure draws from arrays."""
 
     _native_type: Any
+    #: Its `color` may be a list, with one for each series.
+    _has_series = False
     #: Gives its panel's state, or None. A strong reference would make a cycle.
     _panel: Callable[[], Any] = staticmethod(lambda: None)
 
@@ -259,6 +261,7 @@ class Line(Layer):
     """From `Axes.line`."""
 
     _native_type = _native.layer_types["line"]
+    _has_series = True
 
     def update(self, x: ArrayLike, y: ArrayLike = None) -> None:
         """Shows other samples: `update(y)` or `update(x, y)`."""

@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from ._aliases import Kind
 from ._array import Array, allocate
-from ._axes import Kind
 from ._colors import Colormap
 from ._errors import ArgumentError
 from ._figure import Figure, Theme

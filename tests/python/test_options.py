@@ -7,7 +7,7 @@ import lightwell as lw
 import numpy as np
 import pytest
 from front_ends import C, by_c, by_command, by_python, c_array, c_named
-from lightwell import _axes, _native
+from lightwell import _aliases, _native
 from support import noise, same
 
 TABLES = _native.defaults_kept({})
@@ -133,7 +133,7 @@ def test_a_default_that_differs_is_seen():
 
 
 def test_python_names_every_kind():
-    assert typing.get_args(_axes.Kind) == tuple(_native.layer_of_kind)
+    assert typing.get_args(_aliases.Kind) == tuple(_native.layer_of_kind)
     assert sorted(_native.layer_types) == LAYERS
 
 
