@@ -2,6 +2,7 @@
 
 #include "images.hpp"
 
+#include "layers.hpp"
 #include "options/images.hpp"
 
 namespace lightwell::python {
@@ -25,16 +26,15 @@ struct LabelledBatch {
 
 }  // namespace
 
-nb::class_<Held<Images>> bind_images(nb::module_& module,
-                                     BorrowTracker::Locate (*locator_of)(const nb::tuple&)) {
+nb::class_<Held<Images>> bind_images(nb::module_& module) {
     nb::class_<Held<Images>> type(module, "Images");
-    type.def_static("add", [=](Held<Axes>& axes, const nb::tuple& given, nb::handle dictionary) {
+    type.def_static("add", [](Held<Axes>& axes, const nb::tuple& given, nb::handle dictionary) {
         const LabelledBatch data(given);
         const auto options = Options(dictionary).read_all<ImagesOptions>();
         const BorrowTracker tracker(locator_of(nb::make_tuple(given[0], given[1])));
         return Held(unlocked([&] { return axes->images(data.batch, options, data.labels); }));
     });
-    type.def("update", [=](Held<Images>& self, const nb::tuple& given) {
+    type.def("update", [](Held<Images>& self, const nb::tuple& given) {
         const LabelledBatch data(given);
         const BorrowTracker tracker(locator_of(nb::make_tuple(given[0], given[1])));
         unlocked([&] { self->update(data.batch, data.labels); });

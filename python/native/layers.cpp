@@ -1,24 +1,38 @@
 // `layer_types` holds a class for each kind. Each has `add(axes, arrays, options)` and
 // `update(arrays)`.
 
-#include <algorithm>
+#include "layers.hpp"
 
-#include <lightwell/plot/borrow_tracker.hpp>
+#include <algorithm>
 
 #include "growing.hpp"
 #include "images.hpp"
 #include "options/bands.hpp"
-#include "plotting.hpp"
-#include "steps.hpp"
 
 namespace lightwell::python {
 
 namespace {
 
-/// A layer's arrays, of which all but the first may be left out.
-using Arrays = std::array<std::optional<ArrayView>, 5>;
+template <class Layer, class LayerOptions, class Spread, class Add>
+nb::class_<Held<Layer>> bind_layer(nb::module_& module, options::Kind kind, Spread spread,
+                                   Add add) {
+    const std::string name(options::name_of(kind));
+    auto type = bind_layer<Layer, LayerOptions>(module, ("_" + name).c_str(), spread, add);
+    module.attr("layer_types")[name.c_str()] = type;
+    return type;
+}
 
-/// A complex array that comes alone may stand for two, through its last axis.
+template <class Value>
+nb::list list_of(const std::vector<Value>& values) {
+    nb::list list;
+    for (const Value value : values) {
+        list.append(value);
+    }
+    return list;
+}
+
+}  // namespace
+
 Arrays arrays_of(const nb::tuple& given, bool takes_pairs) {
     Arrays arrays;
     const bool is_alone = given.size() == 1 || given[1].is_none();
@@ -33,7 +47,6 @@ Arrays arrays_of(const nb::tuple& given, bool takes_pairs) {
     return arrays;
 }
 
-/// For a layer that borrows the arrays. Empty if none of them can move.
 BorrowTracker::Locate locator_of(const nb::tuple& given) {
     std::vector<MovableStorage> storages;
     for (const nb::handle array : given) {
@@ -52,69 +65,6 @@ BorrowTracker::Locate locator_of(const nb::tuple& given) {
         return owner == storages.end() ? address : owner->locate(address);
     };
 }
-
-/// `spread(arrays, call)` calls `call` with the arguments that the layer's functions take.
-template <class Layer, class LayerOptions, class Spread, class Add>
-nb::class_<Held<Layer>> bind_layer(nb::module_& module, const char* name, Spread spread, Add add) {
-    static constexpr bool takes_pairs = !std::is_same_v<Layer, Histogram>;
-    nb::class_<Held<Layer>> type(module, name);
-    bind_layer_base(type);
-    type.def_static("add", [=](Held<Axes>& axes, const nb::tuple& given, nb::handle dictionary) {
-        const Arrays arrays = arrays_of(given, takes_pairs);
-        const auto options = Options(dictionary).read_all<LayerOptions>();
-        const BorrowTracker tracker(locator_of(given));
-        return Held(unlocked([&] {
-            return spread(arrays,
-                          [&](const auto&... data) { return add(*axes, data..., options); });
-        }));
-    });
-    type.def("update", [=](Held<Layer>& self, const nb::tuple& given) {
-        const Arrays arrays = arrays_of(given, takes_pairs);
-        const BorrowTracker tracker(locator_of(given));
-        unlocked([&] { spread(arrays, [&](const auto&... data) { self->update(data...); }); });
-    });
-    return type;
-}
-
-template <class Layer, class LayerOptions, class Spread, class Add>
-nb::class_<Held<Layer>> bind_layer(nb::module_& module, options::Kind kind, Spread spread,
-                                   Add add) {
-    const std::string name(options::name_of(kind));
-    auto type = bind_layer<Layer, LayerOptions>(module, ("_" + name).c_str(), spread, add);
-    module.attr("layer_types")[name.c_str()] = type;
-    return type;
-}
-
-template <class Layer>
-void bind_colors(nb::class_<Held<Layer>>& type) {
-    const auto any = nb::arg().none();
-    type.def(
-            "set_cmap",
-            [](Held<Layer>& self, nb::handle cmap) {
-                const auto colormap = from_python<Colormap>({cmap, "cmap"});
-                unlocked([&] { self->set_colormap(colormap); });
-            },
-            any)
-        .def(
-            "set_clim",
-            [](Held<Layer>& self, nb::handle vmin, nb::handle vmax) {
-                const std::array ends{unless_none<double>({vmin, "vmin"}),
-                                      unless_none<double>({vmax, "vmax"})};
-                unlocked([&] { self->set_range(ends[0], ends[1]); });
-            },
-            any, any);
-}
-
-template <class Value>
-nb::list list_of(const std::vector<Value>& values) {
-    nb::list list;
-    for (const Value value : values) {
-        list.append(value);
-    }
-    return list;
-}
-
-}  // namespace
 
 void bind_layers(nb::module_& module) {
     module.def("colormap_names", [] {
@@ -150,7 +100,7 @@ void bind_layers(nb::module_& module) {
             unlocked([&] { self->set_extent(extent); });
         },
         nb::arg().none());
-    auto images = bind_images(module, locator_of);
+    auto images = bind_images(module);
     bind_layer_base(images);
     bind_colors(images);
     auto scatter = bind_layer<Scatter, ScatterOptions>(
