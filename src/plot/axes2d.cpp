@@ -70,15 +70,20 @@ void Axes2d::expect_scales(Scales scales, std::span<const Layer2d* const> layers
 
 void Axes2d::add(Layer2d& layer) {
     layers_.push_back(&layer);
+    layer.set_neighbours(&layers_);
     bounded_.forget();
 }
 
 void Axes2d::remove_last() {
+    layers_.back()->set_neighbours(nullptr);
     layers_.pop_back();
     bounded_.forget();
 }
 
 void Axes2d::clear() {
+    for (Layer2d* layer : layers_) {
+        layer->set_neighbours(nullptr);
+    }
     layers_.clear();
     bounds_ = {};
     bounded_.forget();

@@ -21,6 +21,9 @@ public:
 
     /// From the outer edge of the first column, and of the first row, to that of the last.
     [[nodiscard]] Limits edges(const Raster& raster) const;
+    [[nodiscard]] Backdrop backdrop(const Raster& raster) const {
+        return {edges(raster), raster.columns, raster.rows};
+    }
     [[nodiscard]] Extent extent(const Raster& raster) const;
     [[nodiscard]] std::optional<Index> element_at(const Raster& raster, Point at) const;
 

@@ -4,10 +4,22 @@
 
 namespace lightwell::plot {
 
-void Layer2d::set_plan(const Plan& plan) {
+std::optional<Backdrop> Layer2d::backdrop() const {
+    if (neighbours_ != nullptr) {
+        for (const Layer2d* layer : *neighbours_) {
+            if (const std::optional<Backdrop> found = layer->as_backdrop()) {
+                return found;
+            }
+        }
+    }
+    return std::nullopt;
+}
+
+void Layer2d::set_plan(Plan plan) {
     if (!source().may_digest()) {
         return;
     }
+    plan.backdrop = backdrop();
     Digesting planned = digesting(plan);
     const std::scoped_lock lock(plan_mutex_);
     planned_ = std::move(planned);

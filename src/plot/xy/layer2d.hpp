@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "plot/layer.hpp"
-#include "plot/xy/viewport.hpp"
+#include "plot/xy/backdrop.hpp"
 
 namespace lightwell::plot {
 
@@ -33,6 +33,7 @@ struct Plan {
     Viewport viewport{};
     Style style{};
     bool follows_data = true;  ///< A limit does, or would after a reset.
+    std::optional<Backdrop> backdrop{};
 };
 
 /// A layer on a pair of axes.
@@ -51,6 +52,9 @@ public:
 
     [[nodiscard]] virtual Extent extent() const = 0;
 
+    /// Empty unless it is an image with evenly spaced pixels.
+    [[nodiscard]] virtual std::optional<Backdrop> as_backdrop() const { return std::nullopt; }
+
     /// Throws `invalid_argument` if the layer cannot be drawn on such axes.
     virtual void check_scales(Scales /*scales*/) const {}
 
@@ -68,10 +72,12 @@ public:
         return {};
     }
 
+    /// The visible layers of its axes, for as long as it is among them; else null.
+    void set_neighbours(const std::vector<Layer2d*>* layers) { neighbours_ = layers; }
     /// Where it draws from now on.
     void set_viewport(const Viewport& viewport) { viewport_ = viewport; }
     /// Later updates are digested for this, with the layer's settings as they are now.
-    void set_plan(const Plan& plan);
+    void set_plan(Plan plan);
 
 protected:
     /// The scene is locked now, but not when the result runs: that may read only what it has taken
@@ -80,6 +86,10 @@ protected:
 
     void set_approximate(bool is_approximate) { is_approximate_ = is_approximate; }
 
+    /// The first visible image of its axes. A layer of detections has no `extent` beside one, so
+    /// that the image pins the limits. A digest goes by the plan's instead.
+    [[nodiscard]] std::optional<Backdrop> backdrop() const;
+
     /// While it draws, the area is never empty, and it must keep within that.
     [[nodiscard]] const Viewport& viewport() const { return viewport_; }
 
@@ -87,6 +97,7 @@ private:
     [[nodiscard]] bool has_plan_for(std::span<const Input> inputs);
 
     Viewport viewport_{};
+    const std::vector<Layer2d*>* neighbours_ = nullptr;
     bool is_approximate_ = false;
     Preview preview_;
 

@@ -28,6 +28,9 @@ public:
     [[nodiscard]] std::optional<Interval> fetch_range();
 
     [[nodiscard]] Extent extent() const override { return frame_.extent(source().original()); }
+    [[nodiscard]] std::optional<Backdrop> as_backdrop() const override {
+        return frame_.backdrop(source().original());
+    }
     void check_scales(Scales scales) const override;
     [[nodiscard]] bool covers(const Surface& surface) const override;
     [[nodiscard]] ColorMapping* color_mapping() override;
