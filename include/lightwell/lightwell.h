@@ -56,6 +56,7 @@ typedef lightwell_handle lightwell_shared;
 typedef lightwell_handle lightwell_mapping;
 typedef lightwell_handle lightwell_figure;
 typedef lightwell_handle lightwell_layer;
+typedef lightwell_handle lightwell_hold;
 typedef lightwell_handle lightwell_viewer;
 typedef lightwell_handle lightwell_recorder;
 typedef lightwell_handle lightwell_ring;
@@ -608,6 +609,10 @@ lightwell_status lightwell_text_update(lightwell_layer layer, const char* text);
 /* Each is two numbers, from and to; or null, to fit the data. */
 lightwell_status lightwell_figure_set_limits(lightwell_figure figure, const double* x,
                                              const double* y);
+
+/* What the calling thread changes in the figure from now on shows together, once it has released
+ * `hold`. Holds nest. Arrays that a layer borrowed before are read until then. */
+lightwell_status lightwell_figure_hold(lightwell_figure figure, lightwell_hold* hold);
 
 /* Draws RGBA, row 0 at the top, into your uint8 or float16 array of (H, W, 4), of any size, on the
  * device that holds the data and in the order of the frame's stream. It is not OpenCL's. */

@@ -59,6 +59,13 @@ lightwell_status lightwell_figure_set_limits(lightwell_figure figure, const doub
     return guarded([&] { find<FigureObject>(figure)->panel.limits(interval(x), interval(y)); });
 }
 
+lightwell_status lightwell_figure_hold(lightwell_figure figure, lightwell_hold* hold) {
+    return guarded([&] {
+        lightwell_handle& handle = new_handle(hold, "hold");
+        handle = add(std::make_shared<Figure::Hold>(find<FigureObject>(figure)->figure.hold()));
+    });
+}
+
 lightwell_status lightwell_figure_render(lightwell_figure figure, const lightwell_array* frame) {
     return guarded([&] {
         const auto object = find<FigureObject>(figure);

@@ -51,6 +51,24 @@ def test_a_dashboard_follows_its_updates(c, tmp_path):
     same(c.picture(ours, tmp_path), figure.render().numpy())
 
 
+def test_updates_in_a_hold_show_when_it_is_released(c, tmp_path):
+    ours = c.figure()
+    image = c.plot(ours, "image", U)
+    text = c.make("figure_text", ours, b"step 1", None)
+    before = c.picture(ours, tmp_path)
+    outer, inner = c.make("figure_hold", ours), c.make("figure_hold", ours)
+    c.call("image_update", image, c_array(V))
+    c.call("text_update", text, b"step 2")
+    c.call("handle_release", outer)
+    same(c.picture(ours, tmp_path), before)
+    c.call("handle_release", inner)
+
+    figure = lw.Figure(SIZE)
+    figure.image(V)
+    figure.text("step 2")
+    same(c.picture(ours, tmp_path), figure.render().numpy())
+
+
 def test_it_records(c, tmp_path):
     ours = c.figure()
     image = c.plot(ours, "image", U)
