@@ -27,6 +27,7 @@ void Event::record(const Queue& queue) {
         context_ = queue.context;
     }
     cuda::record_event(queue, handle_);
+    is_on_default_stream_ = queue.handle == nullptr;
 }
 
 void Event::order_before(const Queue& queue) const {
@@ -36,6 +37,9 @@ void Event::order_before(const Queue& queue) const {
     }
     // A context that was destroyed took its work with it, and the event too.
     if (handle_ == nullptr || (queue.context != context_ && !cuda::is_alive(context_))) {
+        return;
+    }
+    if (is_on_default_stream_ && queue.context == context_ && queue.handle == nullptr) {
         return;
     }
     if (queue.is_cuda()) {

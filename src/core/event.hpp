@@ -38,6 +38,8 @@ private:
     Timing timing_ = Timing::off;
     CudaContext context_;
     CUevent_st* handle_ = nullptr;
+    /// That stream outlasts every other, so it is known again by its handle.
+    bool is_on_default_stream_ = false;
     _cl_event* opencl_ = nullptr;
 };
 

@@ -42,20 +42,7 @@ void Feed::append(const core::Queue& one, const core::Queue& other, const Extend
     }
     std::shared_ptr<const History> next;
     const auto write = [&] { next = std::make_shared<History>(extend(queue, *last_)); };
-    // The default stream lasts, so a run of appends on it needs an event only when the run ends.
-    const bool is_default = users.is_cuda() && queue.handle == nullptr;
-    if (is_in_default_run_ && !is_default) {
-        written_.record(core::Queue{home_.device, home_.context}.beside_captures());
-        is_in_default_run_ = false;
-    }
-    if (is_default) {
-        if (!is_in_default_run_) {
-            written_.order_before(queue);
-        }
-        write();
-        is_in_default_run_ = true;
-        home_ = queue;
-    } else if (users.is_cuda()) {
+    if (users.is_cuda()) {
         written_.append(queue, write);
     } else {
         write();

@@ -50,10 +50,8 @@ private:
     Source& source_;
     std::mutex mutex_;
     std::shared_ptr<const History> last_ = std::make_shared<History>();
-    /// Follows every write on the device, but those of a run on the default stream.
-    core::LastUse written_;
-    bool is_in_default_run_ = false;
-    core::Queue home_;  ///< That of the last append. Only its context may be used.
+    core::LastUse written_;  ///< Follows every write on the device.
+    core::Queue home_;       ///< That of the last append. Only its context may be used.
     core::QueueOnDemand own_queue_;
 };
 
