@@ -130,5 +130,20 @@ TEST_P(Boards, ShareAPage) {
 
 LIGHTWELL_ON_EACH_DEVICE(Boards);
 
+class CudaBoard : public test::CudaTest {};
+
+TEST_F(CudaBoard, WarnsThatItKeepsOnlyThePictureOfAVastArray) {
+    // Its rows overlap, so it is small until it is copied.
+    constexpr std::int64_t side = 1 << 17;
+    const Array ramp = test::field_of(1, 2 * side, Device::cuda(), [](int, int x) { return x; });
+    const test::CapturedWarnings warnings;
+    Board board("run", {.where = BoardOptions::Where::nowhere});
+    board.update(
+        {{"field", ArrayView{ramp.data(), DType::float32, {side, side}, {4, 4}, ramp.stream()}}});
+    (void)board.figure().render();
+    ASSERT_EQ(warnings.messages().size(), 1);
+    EXPECT_NE(warnings.messages().front().find("a sixteenth"), std::string::npos);
+}
+
 }  // namespace
 }  // namespace lightwell

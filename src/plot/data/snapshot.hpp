@@ -29,6 +29,12 @@ struct Snapshot {
     [[nodiscard]] std::int64_t bytes() const { return memory.size() + host_memory.size(); }
 };
 
+/// Whether a snapshot of that size would take room that the job is likely to want: over a sixteenth
+/// of the device's memory.
+[[nodiscard]] inline bool is_vast(std::int64_t bytes, Device device) {
+    return bytes > device_memory(device) / 16;
+}
+
 /// A GPU faults on a misaligned element, so such arrays are read through a copy.
 [[nodiscard]] bool can_read_in_place(const core::Queue& queue, std::span<const Input> inputs);
 

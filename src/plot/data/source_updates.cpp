@@ -244,10 +244,9 @@ void Source::keep(const core::Queue& queue, std::span<const Input> inputs) {
         if (error.kind() != ErrorKind::out_of_memory) {
             throw;
         }
-        // Room that comes free for so large an array is room that the job will want again.
-        const bool is_vast = bytes > device_memory(queue.device) / 16;
         refused_bytes_ = bytes;
-        next_try_ = is_vast ? Clock::time_point::max() : Clock::now() + 2s;
+        // Room that comes free for a vast array is room that the job will want again.
+        next_try_ = is_vast(bytes, queue.device) ? Clock::time_point::max() : Clock::now() + 2s;
     }
     keep_in_shortage(queue, inputs);
 }

@@ -6,17 +6,22 @@
 #include "core/errors.hpp"
 #include "core/queue.hpp"
 #include "options/boards.hpp"
+#include "plot/data/snapshot.hpp"
 
 namespace lightwell::view {
 namespace {
 
-/// As in Python's `show`, an array over a sixteenth of its device's memory is not copied unasked.
-bool is_vast(const ArrayView& array) {
-    auto bytes = static_cast<double>(size_of(array.dtype));
-    for (int axis = 0; axis < array.shape.rank(); ++axis) {
-        bytes *= array.strides[axis] == 0 ? 1 : static_cast<double>(array.shape[axis]);
+/// As in Python's `show`, a vast array is not copied unasked.
+bool keeps_only_picture(const ArrayView& array) {
+    const plot::Input input{plot::Operand::of(array), core::Queue::of(array)};
+    const bool is_vast = plot::is_vast(plot::Snapshot::bytes_for({&input, 1}), input.queue.device);
+    if (is_vast) {
+        core::warn(
+            "the array takes over a sixteenth of its device's memory, so only its picture is kept, "
+            "which is approximate from a pan, zoom or resize until the next update; choose its "
+            "options with Board::add");
     }
-    return bytes > static_cast<double>(device_memory(core::Queue::of(array).device)) / 16;
+    return is_vast;
 }
 
 Board::Plot guess_plot(const BoardEntry::Data& data) {
@@ -26,7 +31,7 @@ Board::Plot guess_plot(const BoardEntry::Data& data) {
     }
     const ArrayView array = core::checked(std::get<ArrayView>(data));
     const auto keeping = [&](auto plot) {
-        plot.picture_only = is_vast(array);
+        plot.picture_only = keeps_only_picture(array);
         return plot;
     };
     switch (options::guess_board_kind(array.shape, false)) {
