@@ -1,0 +1,27 @@
+"""Runs a benchmark in parts. Each has a `measure`, which gives names, figures, bounds and units."""
+
+import argparse
+import runpy
+import sys
+from pathlib import Path
+
+import browser
+
+
+def run_parts(script: str, usage: str | None) -> None:
+    """The parts are the files in the folder that has the script's name."""
+    parts = {path.stem: path for path in sorted(Path(script).with_suffix("").glob("*.py"))}
+    parser = argparse.ArgumentParser(description=usage)
+    parser.add_argument("parts", nargs="*", help=f"of {', '.join(parts)}; by default all")
+    parser.add_argument("--check", action="store_true", help="a missed target is a failure")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.parts) - parts.keys():
+        parser.error(f"there is no part {min(unknown)!r}")
+    for part in arguments.parts or parts:
+        for name, figure, bound, unit in runpy.run_path(str(parts[part]))["measure"]():
+            target = "" if bound is None else f" (at most {bound:g})"
+            browser.report(
+                name, f"{figure:.3g} {unit}{target}", None if bound is None else figure <= bound
+            )
+    if browser.missed and arguments.check:
+        sys.exit(f"missed: {'; '.join(browser.missed)}")
