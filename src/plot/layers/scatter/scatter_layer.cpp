@@ -2,99 +2,17 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <utility>
 
-#include "core/array_layout.hpp"
 #include "core/errors.hpp"
 #include "kernel/reduce.hpp"
 #include "plot/color/class_colors.hpp"
-#include "plot/data/probe.hpp"
-#include "plot/xy/dates.hpp"
+#include "plot/layers/scatter/point_coloring.hpp"
+#include "plot/layers/scatter/point_inputs.hpp"
 #include "plot/xy/image_shape.hpp"
 
 namespace lightwell::plot {
 namespace {
-
-enum Slot : std::uint8_t { x_slot, y_slot, size_slot, color_slot };
-
-/// An array of shape (N,), or (N, channels), as one row.
-Input input_of(const ArrayView& view) {
-    const std::int64_t channels = view.shape.rank() == 2 ? view.shape[1] : 1;
-    return {{static_cast<const std::byte*>(view.data),
-             view.dtype,
-             {1, view.shape[0], channels},
-             {0, view.strides[0], view.strides[1]}},
-            core::Queue::of(view)};
-}
-
-Input one_for_each(const char* name, const ArrayView& array, std::int64_t count) {
-    const ArrayView view = core::checked(array);
-    if (view.shape != Dims{count}) {
-        core::fail(ErrorKind::invalid_argument,
-                   "there are {} points, so {} must have shape ({},), and it has {}", count, name,
-                   count, to_string(view.shape));
-    }
-    return input_of(view);
-}
-
-std::array<Input, 4> inputs_of(const Points& points) {
-    const ArrayView x = core::checked(points.x);
-    if (points.y ? x.shape.rank() != 1 : x.shape.rank() != 2 || x.shape[1] != 2) {
-        core::fail(ErrorKind::invalid_argument,
-                   "points need x and y of shape (N,), or one array of shape (N, 2), and {} has {}",
-                   points.y ? "x" : "the array", to_string(x.shape));
-    }
-    const std::int64_t count = x.shape[0];
-    std::array<Input, 4> inputs{input_of(x)};
-    inputs[x_slot].operand.shape[2] = 1;
-    inputs[y_slot] = points.y ? one_for_each("y", *points.y, count) : inputs[x_slot];
-    if (!points.y && count > 0) {
-        inputs[y_slot].operand.data += x.strides[1];
-    }
-    if (points.sizes) {
-        inputs[size_slot] = one_for_each("sizes", *points.sizes, count);
-    }
-    if (points.values && points.colors) {
-        core::fail(ErrorKind::invalid_argument, "points take values or colors, and not both");
-    }
-    if (points.values) {
-        inputs[color_slot] = one_for_each("values", *points.values, count);
-    }
-    if (points.colors) {
-        const ArrayView colors = core::checked(*points.colors);
-        if (colors.shape != Dims{count, 3} && colors.shape != Dims{count, 4}) {
-            core::fail(ErrorKind::invalid_argument,
-                       "there are {0} points, so colors must have shape ({0}, 3) or ({0}, 4), and "
-                       "it has {1}",
-                       count, to_string(colors.shape));
-        }
-        inputs[color_slot] = input_of(colors);
-    }
-    return inputs;
-}
-
-int alpha_of_bad_values(const Colormap& colormap) {
-    return colormap.extremes().bad.value_or(Color{0, 0, 0, 0}).alpha;
-}
-
-bool shows_bad_values(const Colormap& colormap) {
-    return alpha_of_bad_values(colormap) > 0;
-}
-
-Opacities opacities_of(const MarkerColors& colors, const Colormap& colormap) {
-    if (colors.array.rows == 0 || colors.opacity < 1) {
-        const bool is_opaque = colors.alpha(colors.color) == 1;
-        return {is_opaque, !is_opaque};
-    }
-    const int bad_alpha = alpha_of_bad_values(colormap);
-    if (colors.are_classes && alpha_of(colors.color) < 255) {
-        return {true, true};
-    }
-    return {true, colors.has_values()
-                      ? !is_opaque_throughout(colormap) || (bad_alpha > 0 && bad_alpha < 255)
-                      : colors.array.channels == 4};
-}
 
 ScatterRequest request_of(const MarkerJob& job, const Coloring& coloring) {
     const bool mixes_colors = job.colors.has_values() && job.opacities.translucent;
@@ -104,45 +22,6 @@ ScatterRequest request_of(const MarkerJob& job, const Coloring& coloring) {
             mixes_colors ? std::optional(coloring) : std::nullopt,
             job.colors.has_values() && shows_bad_values(coloring.colormap),
             mixes_colors && job.colors.are_classes ? job.colors.color : 0};
-}
-
-[[noreturn]] void refuse_range_of_classes() {
-    core::fail(ErrorKind::invalid_argument,
-               "each class has a colour of its own, so classes take no vmin, vmax or norm");
-}
-
-ColorMapping color_mapping_of(const ScatterOptions& options) {
-    constexpr std::size_t most_classes = 1 << 16;
-    const std::size_t count = options.classes.size();
-    if (count == 0) {
-        return {options.colormap,
-                options.vmin,
-                options.vmax,
-                std::nullopt,
-                {options.norm, options.linear_width}};
-    }
-    if (count > most_classes) {
-        core::fail(ErrorKind::too_large, "points have at most {} classes, and {} were given",
-                   most_classes, count);
-    }
-    if (options.mode == ScatterMode::density) {
-        core::fail(ErrorKind::invalid_argument, "a density only counts points: it has no classes");
-    }
-    if (options.vmin || options.vmax || options.norm != Norm::linear) {
-        refuse_range_of_classes();
-    }
-    return {class_colors(options.colormap, count), 0, static_cast<double>(count), std::nullopt};
-}
-
-/// An element's text, with the name of its class.
-std::string with_class(const std::string& element, const std::vector<std::string>& classes) {
-    double id = -1;
-    std::from_chars(element.data(), element.data() + element.size(), id);
-    if (!MarkerColors::is_class(id, static_cast<int>(classes.size()))) {
-        return element + " (no class)";
-    }
-    const std::string& name = classes[static_cast<std::size_t>(id)];
-    return name.empty() ? element : fmt::format("{} ({})", element, name);
 }
 
 }  // namespace
@@ -403,44 +282,6 @@ std::optional<ColorScale> ScatterLayer::shade(const Surface& surface) {
     const MarkerJob job = marker_job(surface);
     stamped_->shade(surface, job);
     return color_mapping() != nullptr ? std::optional(job.colors.scale) : std::nullopt;
-}
-
-std::string ScatterLayer::probe_count(const core::Queue& queue, Point at) const {
-    const bool is_counted =
-        aggregated_.holds({source().version(), {viewport()}}) && !is_approximate();
-    const int cell = is_counted ? Bins(viewport()).cell_of(at) : -1;
-    if (cell < 0) {
-        return {};
-    }
-    std::uint64_t count = 0;
-    if (counts_.wide != nullptr) {
-        core::download(queue, &count, counts_.wide + cell, 8);
-    } else {
-        std::uint32_t narrow = 0;
-        core::download(queue, &narrow, counts_.narrow + cell, 4);
-        count = narrow;
-    }
-    return count == 0 ? "" : fmt::format("{} point{}", count, count == 1 ? "" : "s");
-}
-
-std::string ScatterLayer::probe(const core::Queue& queue, Point at) const {
-    if (is_density()) {
-        return probe_count(queue, at);
-    }
-    const auto hit = source().has_digest() ? std::nullopt
-                                           : picker_.pick(queue, coordinates(), at,
-                                                          hiding(arrays(), colors_.colormap()));
-    if (!hit) {
-        return {};
-    }
-    const auto text = [&](Slot slot) {
-        return element_text(queue, source().raster(slot), 0, hit->sample);
-    };
-    const std::string color = source().raster(color_slot).empty() ? "" : text(color_slot);
-    return fmt::format("[{}] = ({}, {}){}{}", hit->sample,
-                       as_on_axis(text(x_slot), viewport().scales.x),
-                       as_on_axis(text(y_slot), viewport().scales.y), color.empty() ? "" : ": ",
-                       has_classes() ? with_class(color, options_.classes) : color);
 }
 
 }  // namespace lightwell::plot
