@@ -1,4 +1,4 @@
-// Where panels go, and how linked ones move. tests/python/test_layout.py has the pictures.
+// Where panels go, and how linked ones move. The Python tests look at the pictures.
 
 #include <set>
 #include <string>

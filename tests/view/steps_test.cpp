@@ -1,4 +1,4 @@
-// Holds, and the handles' common base. tests/python/test_steps.py has the live views.
+// Holds, and the handles' common base. tests/python/test_live_steps.py has the live views.
 
 #include <array>
 #include <optional>
