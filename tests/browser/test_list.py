@@ -115,6 +115,14 @@ def test_a_picture_leaves_a_page_its_size_and_its_pause():
         assert page.picture("png").pixels.shape == shown.shape
 
 
+def test_a_picture_owes_no_margin_to_an_earlier_one():
+    with lw.show([-8e4, 0], size=(300, 200), name="run", where="browser") as view:
+        assert is_of(saved("run"), view)
+        view.update([0, 1])
+        assert view.flush()
+        assert is_of(saved("run"), view)
+
+
 def test_a_vast_figure_is_saved_smaller():
     with lw.show([[0, 1]], size=(16384, 4096), bare=True, name="vast", where="browser"):
         assert saved("vast").shape == (2048, 8192, 4)

@@ -34,7 +34,7 @@ private:
         constexpr int longest_side = 65535;
         FrameSource::Frame frame = source_.next_frame();
         size_ = plot::size_within(frame.natural_size(), most_answered_pixels, longest_side);
-        frame.draw(size_, {.marks_flaws = true}, *this);
+        frame.draw(size_, {.marks_flaws = true, .is_still = true}, *this);
         return frame.continue_on_own_queue();
     }
 
