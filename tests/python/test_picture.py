@@ -8,6 +8,7 @@ import lightwell as lw
 import numpy as np
 import pytest
 from page import Page
+from PIL import Image
 from support import eventually, noise, run_python, same
 
 pytestmark = pytest.mark.filterwarnings("error::lightwell.FallbackWarning")
@@ -290,7 +291,7 @@ def test_render_stays_exact_in_margins_that_a_recording_has_grown(device, tmp_pa
             figure.limits(y=(-limit, limit))
             line.update(values)
             video.add_frame()
-        same(figure.render(), figure.render().numpy())
+    same(figure.render(), np.asarray(Image.open(tmp_path / "frame-000001.png")))
 
 
 def test_a_line_with_no_series(device):
