@@ -16,7 +16,6 @@ lightwell_add_layer(
           npz_archive.cpp
           npz_writer.cpp
           output_file.cpp
-          pixel_deflate.cpp
           png.cpp
           png_encoder.cpp
           safetensors_archive.cpp

@@ -12,7 +12,6 @@
 #include <limits>
 #include <memory>
 #include <new>
-#include <optional>
 #include <span>
 #include <string>
 #include <thread>
@@ -20,7 +19,6 @@
 #include <vector>
 
 #include "core/errors.hpp"
-#include "io/pixel_deflate.hpp"
 #include "kernel/interruption.hpp"
 #include "kernel/parallel.hpp"
 #include "kernel/portable.hpp"
@@ -38,9 +36,8 @@ constexpr std::array row_filters{RowFilter::none, RowFilter::left, RowFilter::ab
 
 struct StripMethod {
     RowFilter filter = RowFilter::none;
-    int level = 1;          ///< zlib's.
-    bool is_noise = false;  ///< It goes to `deflate_pixels`, and not to zlib.
-    bool finds_repeats = true;
+    int level = 1;  ///< zlib's, as is the strategy.
+    int strategy = Z_DEFAULT_STRATEGY;
 };
 
 [[noreturn]] void fail_to_encode_png() {
@@ -63,11 +60,11 @@ void append_png_chunk(std::string& file, std::string_view type, std::string_view
 }
 
 /// Deflate's blocks, of which none is marked as the last.
-std::string deflated(std::span<Bytef> bytes, int level) {
+std::string deflated(std::span<Bytef> bytes, const StripMethod& method) {
     constexpr int usual_memory = 8;
     z_stream stream{};
-    if (deflateInit2(&stream, level, Z_DEFLATED, -MAX_WBITS, usual_memory, Z_DEFAULT_STRATEGY) !=
-        Z_OK) {
+    if (deflateInit2(&stream, method.level, Z_DEFLATED, -MAX_WBITS, usual_memory,
+                     method.strategy) != Z_OK) {
         fail_to_encode_png();
     }
     const std::unique_ptr<z_stream, int (*)(z_stream*)> end(&stream, deflateEnd);
@@ -132,59 +129,31 @@ std::vector<Bytef> filtered_rows(const ArrayView& rgba, std::int64_t first, std:
     return rows;
 }
 
-/// For rows that no filter makes small, if `deflate_pixels` does as well on them as zlib.
-std::optional<StripMethod> method_for_noise(const ArrayView& rgba, std::int64_t first,
-                                            std::int64_t count) {
-    constexpr std::int64_t fewest_pixels = 1024;
-    if (count * rgba.shape[1] < fewest_pixels) {
-        return std::nullopt;
-    }
-    const auto size_of_rows = [&](std::span<const Bytef> rows, bool finds_repeats) {
-        return deflate_pixels(rows, rgba.shape[1], finds_repeats).size() - pixel_deflate_header;
-    };
-    StripMethod best{.is_noise = true};
+/// Tries the filters on about one row. The usual guess, from the sizes of the differences, misses
+/// that a colormap's few colours do far better with none.
+StripMethod choose_method(const ArrayView& rgba, std::int64_t first, std::int64_t count) {
+    const auto tried = kernel::ceil_div<std::int64_t>(count, 36);
+    StripMethod best;
     std::vector<Bytef> best_rows;
     std::size_t least = std::numeric_limits<std::size_t>::max();
     for (const RowFilter filter : row_filters) {
-        std::vector<Bytef> rows = filtered_rows(rgba, first, count, filter);
-        const std::size_t size = size_of_rows(rows, true);
-        if (size < rows.size() * 3 / 10) {
-            return std::nullopt;
-        }
-        if (size < least) {
+        std::vector<Bytef> rows = filtered_rows(rgba, first + (count - tried) / 2, tried, filter);
+        if (const std::size_t size = deflated(rows, {filter}).size(); size < least) {
             least = size;
             best.filter = filter;
             best_rows = std::move(rows);
         }
     }
-    // In a photograph's grain, a repeat takes more bits than the pixel that it stands for.
-    const std::size_t without_repeats = size_of_rows(best_rows, false);
-    best.finds_repeats = least < without_repeats;
-    return std::min(least, without_repeats) <= deflated(best_rows, best.level).size()
-               ? std::optional(best)
-               : std::nullopt;
-}
-
-/// Tries the filters on a few rows. The usual guess, from the sizes of the differences, misses that
-/// a colormap's few colours do far better with none.
-StripMethod choose_method(const ArrayView& rgba, std::int64_t first, std::int64_t count) {
-    const auto tried = kernel::ceil_div<std::int64_t>(count, 12);
-    const std::int64_t middle = first + (count - tried) / 2;
-    if (const std::optional<StripMethod> method = method_for_noise(rgba, middle, tried)) {
-        return *method;
-    }
-    StripMethod best;
-    std::size_t least = std::numeric_limits<std::size_t>::max();
-    for (const RowFilter filter : row_filters) {
-        std::vector<Bytef> rows = filtered_rows(rgba, middle, tried, filter);
-        if (const std::size_t size = deflated(rows, best.level).size(); size < least) {
-            least = size;
-            best.filter = filter;
-        }
-    }
-    if (std::cmp_less(least, tried * (rgba.shape[1] * png_pixel_bytes + 1) / 32)) {
+    if (least < best_rows.size() / 32) {
         // Plain areas are quick at any level, and this is the first that stores their runs well.
         best.level = 4;
+    } else if (least > best_rows.size() * 5 / 6) {
+        // Pure noise is the slowest to deflate and gains the least, so it is stored as it is.
+        best = {.level = 0};
+    } else if (const StripMethod runs{best.filter, 1, Z_RLE};
+               least > best_rows.size() / 2 && deflated(best_rows, runs).size() <= least) {
+        // In a photograph's grain, the search for repeats takes most of the time, and finds none.
+        best = runs;
     }
     return best;
 }
@@ -199,8 +168,7 @@ PngStrip encode_strip(const ArrayView& rgba, std::int64_t first, std::int64_t co
     const StripMethod method = choose_method(rgba, first, count);
     std::vector<Bytef> rows = filtered_rows(rgba, first, count, method.filter);
     PngStrip strip{{}, adler32_z(1, rows.data(), rows.size()), std::ssize(rows)};
-    std::string data = method.is_noise ? deflate_pixels(rows, rgba.shape[1], method.finds_repeats)
-                                       : deflated(rows, method.level);
+    std::string data = deflated(rows, method);
     // The chunk can then have this memory, which needs no fresh pages.
     rows = std::vector<Bytef>();
     if (first == 0) {
