@@ -54,7 +54,11 @@ class Entry:
             raise ArgumentError(
                 f"kind must be one of {', '.join(get_args(BoardKind))}, not {brief(kind)}"
             )
+        if kind == "line" and (options.get("window") is not None or options.get("smooth")):
+            kind = "curve"  # As `Axes.line` would make it.
         self.name, self.kind, self.options = name, kind, options
+        #: The arrays among the options. A layer's update would drop them.
+        self.lasting: dict[str, Any] = {}
         self.is_guessed = kind is None
         #: Its values are appended, so it gets every one. Until the kind is known, it may be so.
         self.grows = kind in (None, "curve", "waterfall")
@@ -79,6 +83,11 @@ class Entry:
         if self.kind is None:
             memory = _memory_of(value)
             kind = _native.guess_board_kind(memory.shape, is_complex(memory))
+            if kind == "line" and self.options.keys() & {"window", "smooth"}:
+                raise ArgumentError(
+                    "window and smooth are for a curve, which takes a number at each step, and "
+                    f"this has the shape {tuple(memory.shape)}"
+                )
             if kind == "curve" and type(value) is dict:
                 raise ArgumentError(
                     "a dict holds one layer's arrays; for several curves in a panel, give each "
@@ -103,7 +112,7 @@ class Entry:
             self.layer.append(value)
         else:
             first, others = _spread(value)
-            self.layer.update(first, **others)
+            self.layer.update(first, **self.lasting | others)
             self.axes.set_subtitle(f"step {step}")
 
     def _make_layer(self, value: Any, step: float) -> None:
@@ -124,6 +133,15 @@ class Entry:
                 options.setdefault("normalize", True)
         keep_only_picture_if_vast(memory, options)
         self.layer = add(self.axes, first, **options)
+        self.lasting = {
+            name: options[name]
+            for name, has in {
+                "c": "_has_colors",
+                "size": "_has_sizes",
+                "labels": "_has_labels",
+            }.items()
+            if name not in others and getattr(self.layer, has, False)
+        }
         if self.kind == "image" and self.is_guessed and _native.is_sliver(memory.shape):
             self.axes.set_aspect("auto")
         self.axes.set_subtitle(f"step {step}")

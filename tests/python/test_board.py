@@ -177,6 +177,41 @@ def test_add_overrides_the_guess_and_shares_a_panel():
     assert "train" in board and "loss" in board and "other" not in board
 
 
+@pytest.mark.parametrize("options", [{"smooth": 0.9}, {"window": 2}])
+def test_a_line_with_a_curves_options_is_a_curve(options):
+    board, (figure, panel) = new_board(), by_hand("loss")
+    board.add("loss", "line", **options)
+    curve = panel.line(**options)
+    for loss in 3.0, 1.0, 2.0:
+        board.update(loss=loss)
+        curve.append(loss)
+    same(pixels(board.figure), pixels(figure))
+    board.add("bias", **options)
+    with pytest.raises(ValueError, match=r"'bias': window and smooth are for a curve.*\(5,\)"):
+        board.update(bias=noise(5))
+
+
+@pytest.mark.filterwarnings("error::lightwell.FallbackWarning")
+@pytest.mark.parametrize(
+    ("kind", "shape", "options"),
+    [
+        ("scatter", (4, 2), {"c": [0, 1, 1, 0], "classes": ["a", "b"], "size": [3, 9, 9, 20]}),
+        ("scatter", (2, 2), {"c": ["red", "blue"]}),
+        ("scatter", (4, 2), {"c": "red", "size": 9}),
+        ("images", (2, 8, 8), {"labels": ["a", "b"]}),
+    ],
+)
+def test_arrays_among_the_options_go_with_every_value(kind, shape, options):
+    def after(*steps):
+        board = new_board()
+        board.add("it", kind, **options)
+        for step in steps:
+            board.update(it=noise(shape, seed=step), step=step, now=True)
+        return pixels(board.figure)
+
+    same(after(0, 1), after(1))
+
+
 def test_a_waterfall_gets_every_row():
     board, (figure, panel) = new_board(), by_hand("spectrum")
     board.view = Gate()
