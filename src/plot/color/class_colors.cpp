@@ -1,12 +1,17 @@
 #include "plot/color/class_colors.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 #include <utility>
 #include <vector>
 
+#include "core/errors.hpp"
+
 namespace lightwell::plot {
 namespace {
+
+constexpr std::size_t short_class_table = 64;
 
 /// Hues a golden angle apart never repeat, and three levels of brightness part the closest.
 Color further_class_color(std::size_t index) {
@@ -32,8 +37,7 @@ std::vector<Color> usual_class_colors(std::size_t count) {
 }
 
 std::vector<Color> class_colors_from(std::span<const Color> table, std::size_t count) {
-    constexpr std::size_t short_table = 64;
-    const bool is_spread = table.size() > short_table && table.size() > count;
+    const bool is_spread = table.size() > short_class_table && table.size() > count;
     std::vector<Color> colors(count);
     for (std::size_t index = 0; index < count; ++index) {
         // From the middle of each class's share, as the ends of a cyclic colormap are the same.
@@ -43,13 +47,47 @@ std::vector<Color> class_colors_from(std::span<const Color> table, std::size_t c
     return colors;
 }
 
+bool stands_for_palette(const Colormap& colormap) {
+    return colormap.name() == Colormap().name();
+}
+
+/// After so many classes the colours repeat.
+std::size_t palette_size(const Colormap& colormap, std::size_t names) {
+    constexpr std::size_t most_names = 1 << 16;
+    constexpr std::size_t usual = 1024;
+    constexpr std::size_t spread_without_names = 20;
+    if (names > most_names) {
+        core::fail(ErrorKind::too_large, "classes have at most {} names, and {} were given",
+                   most_names, names);
+    }
+    const std::size_t size = colormap.colors().size();
+    if (stands_for_palette(colormap)) {
+        return std::max(names, usual);
+    }
+    return size <= short_class_table ? std::max(names, size)
+           : names > 0               ? names
+                                     : spread_without_names;
+}
+
 }  // namespace
 
 Colormap class_colors(const Colormap& colormap, std::size_t count) {
-    const bool is_default = colormap.name() == Colormap().name();
-    return Colormap(is_default ? usual_class_colors(count)
-                               : class_colors_from(colormap.colors(), count))
+    return Colormap(stands_for_palette(colormap) ? usual_class_colors(count)
+                                                 : class_colors_from(colormap.colors(), count))
         .with_extremes(colormap.extremes());
+}
+
+ClassPalette::ClassPalette(const Colormap& colormap, std::size_t names)
+    : colors_(class_colors(colormap, palette_size(colormap, names))) {}
+
+ClassTable ClassPalette::table(const core::Queue& queue) {
+    const auto colors = colors_.colors();
+    table_is_in_.update(queue.context, [&] {
+        const auto bytes = static_cast<std::int64_t>(colors.size_bytes());
+        table_.reserve(queue, bytes);
+        core::upload_table(queue, table_.data(), colors.data(), bytes);
+    });
+    return {table_.as<Pixel>(), static_cast<int>(colors.size())};
 }
 
 }  // namespace lightwell::plot
