@@ -1,0 +1,298 @@
+#include "plot/layers/skeleton/skeleton_layer.hpp"
+
+#include <algorithm>
+#include <array>
+#include <limits>
+#include <utility>
+
+#include "core/array_layout.hpp"
+#include "core/errors.hpp"
+#include "core/trace.hpp"
+#include "kernel/reduce.hpp"
+#include "plot/data/probe.hpp"
+
+namespace lightwell::plot {
+namespace {
+
+constexpr std::int64_t most_capsules = 1 << 22;
+
+/// A digest would need capsules, which are larger than the arrays.
+Keeping keeping_of_skeletons(const KeypointsOptions& options) {
+    const Keeping asked = keeping_of(options.copy, options.picture_only);
+    return asked == Keeping::digest ? Keeping::snapshot : asked;
+}
+
+KeypointsOptions as_keypoints(const SegmentsOptions& options) {
+    return {.edges = {{0, 1}},
+            .radius = 0,
+            .width = options.width,
+            .color = options.color,
+            .opacity = options.opacity,
+            .label = options.label,
+            .copy = options.copy,
+            .picture_only = options.picture_only};
+}
+
+/// As one instance of several, if the array is of one alone.
+Operand with_instance_axis(const ArrayView& view, bool is_alone) {
+    Operand operand = Operand::of(view);
+    if (is_alone) {
+        operand.shape = {1, view.shape[0], view.shape.rank() > 1 ? view.shape[1] : 1};
+        operand.strides = {0, view.strides[0], view.shape.rank() > 1 ? view.strides[1] : 0};
+    }
+    return operand;
+}
+
+}  // namespace
+
+SkeletonLayer::SkeletonLayer(std::shared_ptr<SceneSync> sync, const KeypointsOptions& options,
+                             bool are_segments)
+    : Layer2d(std::move(sync), keeping_of_skeletons(options)),
+      options_(options),
+      are_segments_(are_segments) {
+    check_length("width", options.width, 100);
+    check_length("radius", options.radius, 100);
+    check_opacity(options.opacity);
+    if (std::isnan(options.threshold)) {
+        core::fail(ErrorKind::invalid_argument, "the threshold of keypoints must not be NaN");
+    }
+    for (const auto& [from, to] : options.edges) {
+        if (std::min(from, to) < 0) {
+            core::fail(ErrorKind::invalid_argument,
+                       "keypoints are counted from 0, and there is an edge ({}, {})", from, to);
+        }
+    }
+}
+
+SkeletonLayer::SkeletonLayer(std::shared_ptr<SceneSync> sync, const SegmentsOptions& options)
+    : SkeletonLayer(std::move(sync), as_keypoints(options), true) {}
+
+std::int64_t SkeletonLayer::shapes_for(std::int64_t points) const {
+    return points == 0 ? 0 : std::ssize(options_.edges) + (are_segments_ ? 0 : points);
+}
+
+void SkeletonLayer::update_keypoints(const ArrayView& xy, const ArrayView* scores) {
+    const ArrayView view = core::checked(xy);
+    const int rank = view.shape.rank();
+    if ((rank != 2 && rank != 3) || (view.shape[rank - 1] != 2 && view.shape[rank - 1] != 3)) {
+        core::fail(ErrorKind::invalid_argument,
+                   "keypoints have shape (N, K, 2) or (K, 2), or 3 for 2 with their scores, not {}",
+                   to_string(view.shape));
+    }
+    std::array inputs{Input{with_instance_axis(view, rank == 2), core::Queue::of(view)}, Input{}};
+    const std::int64_t count = inputs[0].operand.shape[0];
+    const std::int64_t points = inputs[0].operand.shape[1];
+    for (const auto& [from, to] : options_.edges) {
+        if (count > 0 && points > 0 && std::max(from, to) >= points) {
+            core::fail(ErrorKind::invalid_argument,
+                       "the edge ({}, {}) is past the {} keypoints, which are counted from 0", from,
+                       to, points);
+        }
+    }
+    if (count > 0 && shapes_for(points) > most_capsules / count) {
+        core::fail(ErrorKind::too_large,
+                   "keypoints have at most {} dots and edges in all, and {} instances have {} each",
+                   most_capsules, count, shapes_for(points));
+    }
+    if (scores != nullptr) {
+        const ArrayView its = core::checked(*scores);
+        if (const Dims wanted = rank == 2 ? Dims{points} : Dims{count, points};
+            its.shape != wanted) {
+            core::fail(ErrorKind::invalid_argument,
+                       "each keypoint has a score, so scores must have shape {}, not {}",
+                       to_string(wanted), to_string(its.shape));
+        }
+        inputs[1] = {with_instance_axis(its, rank == 2), core::Queue::of(its)};
+    }
+    source().set(inputs);
+}
+
+void SkeletonLayer::update_segments(const ArrayView& ends) {
+    const ArrayView view = core::checked(ends);
+    const std::int64_t count = view.shape.rank() > 0 ? view.shape[0] : 0;
+    Operand operand = Operand::of(view);
+    if (view.shape == Dims{count, 4}) {
+        operand.shape = {count, 2, 2};
+        operand.strides = {view.strides[0], 2 * view.strides[1], view.strides[1]};
+    } else if (view.shape != Dims{count, 2, 2}) {
+        core::fail(ErrorKind::invalid_argument, "segments have shape (N, 2, 2) or (N, 4), not {}",
+                   to_string(view.shape));
+    }
+    if (count > most_capsules) {
+        core::fail(ErrorKind::too_large, "a layer has at most {} segments, and {} were given",
+                   most_capsules, count);
+    }
+    source().set(std::array{Input{operand, core::Queue::of(view)}, Input{}});
+}
+
+Digesting SkeletonLayer::digesting(const Plan& /*plan*/) const {
+    return [](const core::Queue& queue, std::span<const Input> inputs, Parcel& parcel) {
+        parcel.arrays.take(queue, inputs);
+    };
+}
+
+Joints SkeletonLayer::joints(Scales scales) const {
+    Joints found{.xy = source().raster(0),
+                 .scores = source().raster(1),
+                 .threshold = options_.threshold,
+                 .scales = scales};
+    if (found.scores.empty() && !found.xy.empty() && found.xy.channels == 3) {
+        found.scores = found.xy;
+        found.scores.data = found.xy.at(0, 0, 2);
+        found.scores.channels = 1;
+    }
+    if (kernel::fits_float(found.scores.dtype)) {
+        // A score of 0.7 reaches a threshold of 0.7, though the float is less than the double.
+        found.threshold = static_cast<float>(found.threshold);
+    }
+    if (!are_segments_) {
+        const Interval first = options_.normalized ? Interval{0, 1} : Interval{-0.5, 0.5};
+        const auto [edges, columns, rows] = backdrop().value_or(Backdrop{{first, first}, 1, 1});
+        const auto unit = [&](Interval side, std::int64_t pixels) {
+            return (side.to - side.from) /
+                   static_cast<double>(options_.normalized ? 1 : std::max<std::int64_t>(pixels, 1));
+        };
+        found.origin = {edges.x.from, edges.y.from};
+        found.unit = {unit(edges.x, columns), unit(edges.y, rows)};
+    }
+    return found;
+}
+
+Extent SkeletonLayer::extent() const {
+    if (backdrop()) {
+        return {};
+    }
+    if (options_.normalized) {
+        return {.x = Interval{0, 1}, .y = Interval{1, 0}};
+    }
+    // Edges that are not finite only say which way the axis runs.
+    constexpr double endless = std::numeric_limits<double>::infinity();
+    return {.y = are_segments_ ? std::nullopt : std::optional(Interval{endless, -endless}),
+            .finds_x = true,
+            .finds_y = true};
+}
+
+void SkeletonLayer::check_scales(Scales scales) const {
+    if (!are_segments_ && scales != Scales{}) {
+        core::fail(ErrorKind::invalid_argument, "keypoints need linear axes");
+    }
+}
+
+void SkeletonLayer::find_bounds(const core::Queue& queue, Scales scales, SharedBounds* bounds) {
+    if (extent().finds_x) {
+        const Joints all = joints(scales);
+        kernel::reduce(queue, {all.xy.rows, all.xy.columns},
+                       FindJointBounds{all, are_segments_, bounds});
+    }
+}
+
+Pixel SkeletonLayer::first_color(const Style& style) const {
+    if (options_.color) {
+        return pack(*options_.color);
+    }
+    return are_segments_ ? style.series_color(series_) : palette_.color(0);
+}
+
+void SkeletonLayer::add_to_legend(const Style& style, std::vector<LegendEntry>& entries) const {
+    if (!options_.label.empty()) {
+        entries.push_back(
+            {options_.label, with_opacity(first_color(style), options_.opacity),
+             are_segments_ ? LegendEntry::Symbol::line : LegendEntry::Symbol::marker});
+    }
+}
+
+const Bone* SkeletonLayer::bones(const core::Queue& queue) {
+    bones_are_in_.update(queue.context, [&] {
+        std::vector<Bone> table;
+        table.reserve(options_.edges.size());
+        for (const auto& [from, to] : options_.edges) {
+            table.push_back({from, to});
+        }
+        if (const std::int64_t bytes = std::ssize(table) * std::int64_t{sizeof(Bone)}; bytes > 0) {
+            bones_.reserve(queue, bytes);
+            core::upload_table(queue, bones_.data(), table.data(), bytes);
+        }
+    });
+    return bones_.as<Bone>();
+}
+
+void SkeletonLayer::aggregate(const Surface& surface) {
+    const core::Queue& queue = surface.queue;
+    const Style& style = surface.style;
+    sorted_.update({source().version(), viewport(), style, backdrop()}, [&] {
+        const core::TraceRange trace("sort capsules");
+        const Rect& area = viewport().area;
+        const Joints all = joints(viewport().scales);
+        const std::int64_t shapes = all.xy.empty() ? 0 : shapes_for(all.xy.columns);
+        const bool has_one_color = are_segments_ || options_.color;
+        capsules_.sort(
+            queue, area.width, area.height, all.xy.rows * shapes,
+            MakeCapsules{
+                .joints = all,
+                .bones = bones(queue),
+                .bone_count = static_cast<int>(options_.edges.size()),
+                .shapes = static_cast<int>(shapes),
+                .x = viewport().x(),
+                .y = viewport().y(),
+                .width = area.width,
+                .height = area.height,
+                .bone_radius = static_cast<float>(options_.width * style.scale / 2),
+                .dot_radius = static_cast<float>(options_.radius * style.scale),
+                .colors = has_one_color ? ClassTable{} : palette_.table(queue),
+                .color = with_opacity(first_color(style), are_segments_ ? options_.opacity : 1)});
+    });
+}
+
+std::optional<ColorScale> SkeletonLayer::shade(const Surface& surface) {
+    const core::TraceRange trace("paint capsules");
+    // Faint segments add up where they cross, but a skeleton's joints are no darker than the rest.
+    capsules_.paint(surface.queue,
+                    PaintCapsules{surface.canvas.part(viewport().area),
+                                  are_segments_ ? 1 : static_cast<float>(options_.opacity)});
+    return std::nullopt;
+}
+
+std::string SkeletonLayer::probe(const core::Queue& queue, Point at) const {
+    const auto& drawn = sorted_.key();
+    if (!drawn || std::get<std::uint64_t>(*drawn) != source().version() || capsules_.count() == 0) {
+        return {};
+    }
+    Joints all = joints(viewport().scales);
+    const auto shapes = static_cast<int>(shapes_for(all.xy.columns));
+    const int skipped = are_segments_ ? 0 : static_cast<int>(options_.edges.size());
+    std::uint64_t key = 0;
+    nearest_.reserve(queue, sizeof key);
+    core::fill_zero(queue, nearest_.data(), sizeof key);
+    kernel::reduce(
+        queue, {capsules_.count()},
+        FindNearestCapsule{
+            capsules_.shapes(), shapes, skipped, static_cast<float>(viewport().x()(at.x)),
+            static_cast<float>(viewport().area.height - viewport().y()(at.y)),
+            static_cast<float>(std::get<Style>(*drawn).pixels(8)), nearest_.as<std::uint64_t>()});
+    core::download(queue, &key, nearest_.data(), sizeof key);
+    if (key == 0) {
+        return {};
+    }
+    const auto index = static_cast<int>(key & 0xFFFFFFFFU);
+    const int instance = index / shapes;
+    const int joint = index % shapes - skipped;
+    all.xy.channels = 2;
+    if (are_segments_) {
+        return fmt::format("[{}] = {} to {}", instance, element_text(queue, all.xy, instance, 0),
+                           element_text(queue, all.xy, instance, 1));
+    }
+    std::string text = describe_element(queue, all.xy, instance, joint);
+    if (joint < std::ssize(options_.names) && !options_.names[joint].empty()) {
+        text += ", " + options_.names[joint];
+    }
+    return all.scores.empty()
+               ? text
+               : text + ", score " + element_text(queue, all.scores, instance, joint);
+}
+
+void SkeletonLayer::release() {
+    capsules_ = {};
+    sorted_.forget();
+}
+
+}  // namespace lightwell::plot
