@@ -33,7 +33,7 @@ class Keypoints(Layer):
 
     def __init__(self, axes: _native.Axes, operands: Operands, options: dict[str, Any]) -> None:
         options["edges"] = _parse_edges(options["edges"])
-        options["names"] = parse_classes(options["names"])
+        options["names"] = parse_classes(options["names"], "names")
         super().__init__(axes, operands, options)
         self._has_scores = operands.arrays[1] is not None
 

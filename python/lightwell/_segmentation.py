@@ -26,7 +26,7 @@ class Masks(Layer):
     _native_type = _native.Masks
 
     def __init__(self, axes: _native.Axes, operands: Operands, options: dict[str, Any]) -> None:
-        options["names"] = parse_classes(options["names"])
+        options["names"] = parse_classes(options["names"], "names")
         if options["background"] is None:
             options["background"] = -1
         super().__init__(axes, operands, options)

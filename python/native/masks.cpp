@@ -6,7 +6,6 @@
 
 namespace lightwell::python {
 
-/// A list of pairs.
 template <>
 std::vector<std::pair<int, int>> from_python(Argument argument) {
     std::vector<std::pair<int, int>> pairs;

@@ -114,6 +114,10 @@ def test_updates_of_any_number_show_with_their_step(device, copy):
     with pytest.warns(Warning, match="drops the keypoints' scores"):
         layer.update(device.put(XY[:2]))
     same(figure.render().numpy(), drawn(XY[:2], EDGES))
+    layer.remove()
+    figure.keypoints([], EDGES, [])
+    figure.segments([])
+    assert not figure.render().numpy()[..., :3].any()
 
 
 def segments(ends, **options):

@@ -198,11 +198,15 @@ def test_a_picture_is_exact_for_its_view_and_rough_for_another(device, is_stack,
 
 
 def test_a_copy_of_a_large_stack_is_exact_in_any_view(device):
-    stack = RANDOM.integers(0, 9, (5, 600, 604)) == 0
+    stack = RANDOM.integers(0, 9, (5, 1200, 1208), "uint8") == 0
     given, classes = device.put(stack.copy()), np.array([3, -1, 5, 0, 9])
-    figure = over_black((600, 604), (151, 150))
+    figure = over_black((1200, 1208), (151, 150))
     masks = figure.masks(given[:0], alpha=1, classes=device.put(classes[:0]))
+    for count in 1, 2, 3:
+        masks.update(given[:count], device.put(classes[:count]))
+    before = lw.counters()
     masks.update(given, device.put(classes))
+    assert not any((lw.counters() - before)[:3]), "it moves, waits or allocates"
     given[:] = False
     owners = winners(stack & (classes >= 0)[:, None, None])
     expected = PALETTE[np.where(owners < 0, -1, classes[owners])]
@@ -229,12 +233,17 @@ def test_the_legend_lists_the_names_but_for_the_background():
         (np.zeros((2, 3, 4, 5)), {}, ValueError, r"not \(2, 3, 4, 5\)"),
         (np.zeros((2, 2), complex), {}, TypeError, "complex"),
         (np.broadcast_to(True, (65537, 2, 2)), {}, lw.TooLargeError, "at most 65536 masks"),
-        (np.zeros((1, 1, 65536)), {"copy": True}, lw.TooLargeError, "65535 rows and columns"),
+        (
+            np.zeros((1, 17, 65536), bool),
+            {"copy": True},
+            lw.TooLargeError,
+            "65535 rows and columns",
+        ),
         (LABELS, {"classes": [1]}, ValueError, "classes are for a stack"),
         (SCORES, {"classes": [1, 2]}, ValueError, r"must have shape \(11,\), not \(2,\)"),
         (SCORES, {"threshold": np.nan}, ValueError, "NaN"),
         (LABELS, {"alpha": 2}, ValueError, "from 0 to 1"),
-        (LABELS, {"names": "cat"}, TypeError, "a name for each index"),
+        (LABELS, {"names": "cat"}, TypeError, "names is a list"),
     ],
 )
 def test_bad_input_is_named_and_changes_nothing(x, options, error, words):

@@ -12,8 +12,7 @@ namespace {
 
 auto masks_layer_for(const std::shared_ptr<plot::Panel>& panel, const ArrayView& first,
                      const MasksOptions& options) {
-    return plot::make_layer<plot::MasksLayer>(
-        panel, plot::MasksLayer::Start{options, first.shape.rank() > 2});
+    return plot::make_layer<plot::MasksLayer>(panel, plot::MasksLayer::Start{options, first.shape});
 }
 
 }  // namespace

@@ -38,6 +38,18 @@ AxisMap overview_of_masks(std::int64_t elements, std::int64_t most_cells) {
     return {0, elements * fixed_one, static_cast<int>(std::min(elements, most_cells))};
 }
 
+/// A source takes a snapshot of small arrays anyway, so smaller masks would go back and forth
+/// between that and a digest as their number changes.
+Keeping keeping_of_masks(const MasksLayer::Start& start) {
+    constexpr double small = 1 << 20;
+    const auto side = [&](int from_last) {
+        return static_cast<double>(start.shape[start.shape.rank() - from_last]);
+    };
+    const Keeping asked = keeping_of(start.options.copy, start.options.picture_only);
+    const bool is_large_stack = start.shape.rank() > 2 && side(1) * side(2) > small;
+    return asked == Keeping::snapshot && is_large_stack ? Keeping::digest : asked;
+}
+
 /// A label map has two axes, and a stack has its masks along a third.
 Operand masks_operand(const ArrayView& view, bool has_threshold) {
     constexpr std::int64_t most_masks = 1 << 16;
@@ -78,9 +90,7 @@ Input mask_classes_input(const ArrayView& view, const Operand& masks) {
 }  // namespace
 
 MasksLayer::MasksLayer(std::shared_ptr<SceneSync> sync, const Start& start)
-    : Layer2d(std::move(sync),
-              keeping_of(start.options.copy, start.options.picture_only ||
-                                                 (start.options.copy && start.is_for_stacks))),
+    : Layer2d(std::move(sync), keeping_of_masks(start)),
       options_(start.options),
       flattens_(source().keeping() == Keeping::digest && !options_.picture_only),
       palette_(options_.colormap, options_.names.size()) {
@@ -95,7 +105,7 @@ void MasksLayer::update(const ArrayView& masks, const ArrayView* classes) {
     const Operand operand = masks_operand(view, options_.threshold.has_value());
     if (flattens_ && std::max(operand.shape[0], operand.shape[1]) > most_mask_cells) {
         core::fail(ErrorKind::too_large,
-                   "a layer that copies stacks takes at most {} rows and columns, not shape {}",
+                   "a layer that copies large stacks takes at most {} rows and columns, not {}",
                    most_mask_cells, to_string(view.shape));
     }
     source().set(std::array{

@@ -16,7 +16,7 @@ class MasksLayer final : public Layer2d {
 public:
     struct Start {
         MasksOptions options;
-        bool is_for_stacks;
+        Dims shape;  ///< Of its first masks.
     };
 
     MasksLayer(std::shared_ptr<SceneSync> sync, const Start& start);

@@ -33,6 +33,15 @@ KeypointsOptions as_keypoints(const SegmentsOptions& options) {
             .picture_only = options.picture_only};
 }
 
+/// An empty list stands for `none`.
+ArrayView checked_joints(ArrayView view, const Dims& none) {
+    if (view.shape == Dims{0}) {
+        view.shape = none;
+        view.strides = {};
+    }
+    return core::checked(view);
+}
+
 /// As one instance of several, if the array is of one alone.
 Operand with_instance_axis(const ArrayView& view, bool is_alone) {
     Operand operand = Operand::of(view);
@@ -72,7 +81,7 @@ std::int64_t SkeletonLayer::shapes_for(std::int64_t points) const {
 }
 
 void SkeletonLayer::update_keypoints(const ArrayView& xy, const ArrayView* scores) {
-    const ArrayView view = core::checked(xy);
+    const ArrayView view = checked_joints(xy, {0, 0, 2});
     const int rank = view.shape.rank();
     if ((rank != 2 && rank != 3) || (view.shape[rank - 1] != 2 && view.shape[rank - 1] != 3)) {
         core::fail(ErrorKind::invalid_argument,
@@ -97,7 +106,7 @@ void SkeletonLayer::update_keypoints(const ArrayView& xy, const ArrayView* score
     if (scores != nullptr) {
         const ArrayView its = core::checked(*scores);
         if (const Dims wanted = rank == 2 ? Dims{points} : Dims{count, points};
-            its.shape != wanted) {
+            its.shape != wanted && !(count == 0 && its.shape == Dims{0})) {
             core::fail(ErrorKind::invalid_argument,
                        "each keypoint has a score, so scores must have shape {}, not {}",
                        to_string(wanted), to_string(its.shape));
@@ -108,7 +117,7 @@ void SkeletonLayer::update_keypoints(const ArrayView& xy, const ArrayView* score
 }
 
 void SkeletonLayer::update_segments(const ArrayView& ends) {
-    const ArrayView view = core::checked(ends);
+    const ArrayView view = checked_joints(ends, {0, 2, 2});
     const std::int64_t count = view.shape.rank() > 0 ? view.shape[0] : 0;
     Operand operand = Operand::of(view);
     if (view.shape == Dims{count, 4}) {
