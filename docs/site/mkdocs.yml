@@ -63,6 +63,8 @@ nav:
           - docs/guide/histograms.md
           - docs/guide/arrows.md
           - docs/guide/bands.md
+          - docs/guide/masks.md
+          - docs/guide/keypoints.md
       - Figures:
           - docs/guide/figures.md
           - docs/guide/colours.md

@@ -606,6 +606,30 @@ lightwell_status lightwell_arrows_update(lightwell_layer layer, const lightwell_
                                          const lightwell_array* v);
 lightwell_status lightwell_text_update(lightwell_layer layer, const char* text);
 
+/* A label map (H, W), or a stack (N, H, W) of bool or of scores, stretched over the panel's image.
+ * A stack may have `classes` of (N); else they are null. Each "names=..." adds the next name. */
+lightwell_status lightwell_figure_masks(lightwell_figure figure, const lightwell_array* masks,
+                                        const lightwell_array* classes,
+                                        const lightwell_plot_options* options,
+                                        lightwell_layer* layer);
+lightwell_status lightwell_masks_update(lightwell_layer layer, const lightwell_array* masks,
+                                        const lightwell_array* classes);
+
+/* xy of (N, K, 2), in the pixels of the panel's image. `scores` of (N, K) may be null. Each named
+ * option such as "edges=0,1" adds a line between two keypoints. */
+lightwell_status lightwell_figure_keypoints(lightwell_figure figure, const lightwell_array* xy,
+                                            const lightwell_array* scores,
+                                            const lightwell_plot_options* options,
+                                            lightwell_layer* layer);
+lightwell_status lightwell_keypoints_update(lightwell_layer layer, const lightwell_array* xy,
+                                            const lightwell_array* scores);
+
+/* Straight lines between pairs of points in data coordinates, of (N, 2, 2) or (N, 4). */
+lightwell_status lightwell_figure_segments(lightwell_figure figure, const lightwell_array* ends,
+                                           const lightwell_plot_options* options,
+                                           lightwell_layer* layer);
+lightwell_status lightwell_segments_update(lightwell_layer layer, const lightwell_array* ends);
+
 /* Each is two numbers, from and to; or null, to fit the data. */
 lightwell_status lightwell_figure_set_limits(lightwell_figure figure, const double* x,
                                              const double* y);

@@ -36,10 +36,12 @@ from ._events import KeyEvent, MouseEvent
 from ._figure import Figure
 from ._growing import Curve, Waterfall
 from ._images import Images
+from ._keypoints import Keypoints, Segments
 from ._layers import Arrows, Histogram, Image, Layer, Line, Scatter, Text
 from ._native import version as __version__
 from ._recorder import Recorder
 from ._references import ReferenceLine, ReferenceSpan
+from ._segmentation import Masks
 from ._server import Server
 from ._shortcuts import colorize, show
 from ._status import Counters, Diagnosis, counters, doctor
@@ -70,8 +72,10 @@ __all__ = [
     "Image",
     "Images",
     "KeyEvent",
+    "Keypoints",
     "Layer",
     "Line",
+    "Masks",
     "MisuseError",
     "MouseEvent",
     "OpenClError",
@@ -81,6 +85,7 @@ __all__ = [
     "ReferenceSpan",
     "RuleError",
     "Scatter",
+    "Segments",
     "Server",
     "Slider",
     "Text",

@@ -12,6 +12,7 @@ from ._errors import ArgumentError
 from ._growing import Curve, Waterfall, start_curve
 from ._images import Batch, Images, Labels
 from ._intake import ArrayLike
+from ._keypoints import KeypointMethods
 from ._layers import (
     Arrows,
     Histogram,
@@ -23,11 +24,14 @@ from ._layers import (
 )
 from ._operands import Operands, take_pair, take_picture, take_points, take_samples, take_values
 from ._references import ReferenceMethods
+from ._segmentation import MaskMethods
 from ._settings import SettingMethods
 from ._steps import keep_for_step
 
 
 class Axes(
+    KeypointMethods,
+    MaskMethods,
     ReferenceMethods,
     SettingMethods,
 ):

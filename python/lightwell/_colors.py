@@ -127,7 +127,7 @@ def parse_point_colors(colors: Any) -> Any:
     return None
 
 
-def parse_classes(classes: Iterable[object] | None) -> list[str] | None:
+def parse_classes(classes: Iterable[object] | None, what: str = "classes") -> list[str] | None:
     """The names of classes, in the order of their indices."""
     most = 1 << 16
     if classes is None:
@@ -135,14 +135,14 @@ def parse_classes(classes: Iterable[object] | None) -> list[str] | None:
     if isinstance(classes, Mapping):
         indices = range(len(classes))
         if not all(index in classes for index in indices):
-            raise ArgumentError("a mapping of classes must have the keys 0, 1, 2 and so on")
+            raise ArgumentError(f"a mapping of {what} must have the keys 0, 1, 2 and so on")
         classes = [classes[index] for index in indices]
     if isinstance(classes, (str, bytes, Set)) or not isinstance(classes, Iterable):
-        raise TypeError(f"classes is a list with a name for each index, not {brief(classes)}")
+        raise TypeError(f"{what} is a list with a name for each index, not {brief(classes)}")
     names = list(itertools.islice(classes, most + 1))
     if not 0 < len(names) <= most:
         error, given = (TooLargeError, "more") if names else (ArgumentError, "none")
-        raise error(f"classes has 1 to {most:,} names, not {given}")
+        raise error(f"{what} has 1 to {most:,} names, not {given}")
     # The element of a tensor would print its type and device too.
     return [str(name.item() if hasattr(name, "item") else name) for name in names]
 

@@ -126,6 +126,9 @@ growing_types: dict[str, Any]
 panel_options: list[str]
 layer_of_kind: dict[str, str]
 Images: Any
+Keypoints: Any
+Masks: Any
+Segments: Any
 
 def guess_kind(shape: tuple[int, ...], is_complex: bool, /) -> str: ...
 def guess_board_kind(shape: tuple[int, ...], is_complex: bool, /) -> Any: ...

@@ -15,6 +15,7 @@ void bind_parts(nanobind::module_& module);
 void bind_viewers(nanobind::module_& module);
 void bind_windows(nanobind::module_& module);
 void bind_layers(nanobind::module_& module);
+void bind_masks(nanobind::module_& module);
 void bind_references(nanobind::module_& module);
 void bind_tables(nanobind::module_& module);
 void bind_sharing(nanobind::module_& module);

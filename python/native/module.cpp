@@ -98,6 +98,7 @@ NB_MODULE(_native, module) {  // NOLINT(performance-unnecessary-value-param)
     bind_windows(module);
     bind_hot_property(module);
     bind_layers(module);
+    bind_masks(module);
     bind_references(module);
     bind_parts(module);
     bind_tables(module);

@@ -21,6 +21,8 @@ template <> Colormap from_python(Argument argument);
 template <> std::vector<std::string> from_python(Argument argument);
 /// A list.
 template <> std::vector<double> from_python(Argument argument);
+/// A list of pairs.
+template <> std::vector<std::pair<int, int>> from_python(Argument argument);
 template <> Interval from_python(Argument argument);
 template <> ImageExtent from_python(Argument argument);
 template <> Size from_python(Argument argument);

@@ -5,6 +5,7 @@
 #include "options/bands.hpp"
 #include "options/boards.hpp"
 #include "options/images.hpp"
+#include "options/masks.hpp"
 #include "options/panels.hpp"
 #include "plotting.hpp"
 
@@ -59,6 +60,9 @@ nb::dict all_defaults_kept(const nb::dict& arguments) {
     add("text", TextOptions());
     add("server", ServerOptions());
     add("images", ImagesOptions());
+    add("masks", MasksOptions());
+    add("keypoints", KeypointsOptions());
+    add("segments", SegmentsOptions());
     add("viewer", ViewerOptions());
     add("texture", TextureSinkOptions());
     return tables;

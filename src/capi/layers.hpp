@@ -80,6 +80,8 @@ Options options_from(const lightwell_plot_options& theirs) {
         if (theirs.colormap != nullptr) {
             ours.colormap = Colormap(theirs.colormap);
         }
+    }
+    if constexpr (requires { ours.vmin; }) {
         ours.vmin = has(LIGHTWELL_PLOT_HAS_VMIN) ? std::optional(theirs.vmin) : std::nullopt;
         ours.vmax = has(LIGHTWELL_PLOT_HAS_VMAX) ? std::optional(theirs.vmax) : std::nullopt;
     }

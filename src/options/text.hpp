@@ -110,6 +110,16 @@ inline void parse(std::string_view text, Size& value) {
     value = {*width, *height};
 }
 
+inline void parse(std::string_view text, std::pair<int, int>& value) {
+    const std::size_t comma = text.find(',');
+    const auto first = whole_text_as<int>(text.substr(0, comma));
+    const auto second = whole_text_as<int>(text.substr(comma + 1));
+    if (comma == std::string_view::npos || !first || !second) {
+        expected("two whole numbers, such as 0,1", text);
+    }
+    value = {*first, *second};
+}
+
 inline void parse(std::string_view text, Color& value) {
     const bool has_form = text.starts_with('#') && (text.size() == 7 || text.size() == 9);
     const auto digits = has_form ? whole_text_as<std::uint32_t>(text.substr(1), 16) : std::nullopt;

@@ -20,6 +20,7 @@ FUNCTIONS = {kind: getattr(lw.Axes, kind) for kind in LAYERS} | {
     "viewer": lw.Figure.show,
     "texture": lw.Figure.render_to_texture,
 }
+FUNCTIONS |= {name: getattr(lw.Axes, name) for name in ("masks", "keypoints", "segments")}
 NOT_OPTIONS = {"self", "x", "y", "u", "v", "c", "texture", "where"}
 NOT_OPTIONS |= {"low", "high", "window", "smooth"}
 FUNCTIONS |= {name: getattr(lw.Axes, name) for name in ("band", "hline", "vline", "hspan", "vspan")}
@@ -106,6 +107,8 @@ def defaults(title):
     if title == "viewer":
         ignored = ignored | {"port"}  # `show` passes it to a server.
     ignored = ignored | ({"batch", "labels"} if title == "images" else set())
+    if title in ("masks", "keypoints", "segments"):
+        ignored = ignored | {"classes", "xy", "scores", "ends"}
     found = {name: each.default for name, each in parameters.items() if name not in ignored}
     # In Python, a histogram's `bins` takes its edges too.
     return found | ({"edges": found["bins"]} if title == "histogram" else {})

@@ -12,7 +12,9 @@
 #include <lightwell/view/histogram.hpp>
 #include <lightwell/view/image.hpp>
 #include <lightwell/view/images.hpp>
+#include <lightwell/view/keypoints.hpp>
 #include <lightwell/view/line.hpp>
+#include <lightwell/view/masks.hpp>
 #include <lightwell/view/reference.hpp>
 #include <lightwell/view/scatter.hpp>
 #include <lightwell/view/text.hpp>
@@ -82,6 +84,23 @@ public:
     ReferenceLine vline(double x, const ReferenceLineOptions& options = {});
     ReferenceSpan hspan(double from, double to, const ReferenceSpanOptions& options = {});
     ReferenceSpan vspan(double from, double to, const ReferenceSpanOptions& options = {});
+
+    /// Adds a label map of shape (H, W), or a stack (N, H, W) or (N, 1, H, W) of bool or of scores,
+    /// stretched over the panel's image. `classes` of shape (N,) colour and name a stack's masks in
+    /// place of their indices, and a negative one hides its mask. They throw as `Masks::update`.
+    Masks masks(const ArrayView& masks, const MasksOptions& options = {});
+    Masks masks(const ArrayView& masks, const ArrayView& classes, const MasksOptions& options = {});
+
+    /// Adds keypoints of shape (N, K, 2), or (K, 2) for one instance, in the pixels of the panel's
+    /// image from its corner. `scores` of shape (N, K) default to a third value after x and y, if
+    /// there is one. They throw as `Keypoints::update` does.
+    Keypoints keypoints(const ArrayView& xy, const KeypointsOptions& options = {});
+    Keypoints keypoints(const ArrayView& xy, const ArrayView& scores,
+                        const KeypointsOptions& options = {});
+
+    /// Adds straight lines between pairs of points in data coordinates, of shape (N, 2, 2) or
+    /// (N, 4). One with a NaN or an infinity is left out. It throws as `Segments::update` does.
+    Segments segments(const ArrayView& ends, const SegmentsOptions& options = {});
 
     /// Removes every layer and text. Their handles then change nothing.
     void clear();
