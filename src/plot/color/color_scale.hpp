@@ -12,6 +12,8 @@
 
 namespace lightwell::plot {
 
+struct LevelTable;
+
 /// The type to which each step from value to colour is rounded. matplotlib works in the array's
 /// own floating type, and a value on the edge of two colours shows the difference.
 enum class Precision : std::uint8_t { float16, float32, float64 };
@@ -129,6 +131,7 @@ struct ColorScale {
     /// Needed unless both limits are given. For `Norm::log`, it is of the positive values.
     const SharedRange* found = nullptr;
     Spacing spacing{};
+    const LevelTable* levels = nullptr;  ///< Unless null, contours that its bar shows.
 
     [[nodiscard]] LIGHTWELL_PORTABLE Pixel color(int index) const {
         return index != count ? table[index] : nan_color;

@@ -52,7 +52,8 @@ void ColorBar::lay_out(MarkList& marks, const PanelLayout& layout) {
             .bar = bar,
             .most_ticks = std::clamp(bar.height / style.pixels(40), 4, LabelColorBars::most_ticks),
             .label_room = layout.color_bar_labels,
-            .left_edge = is_shared ? 0 : layout.cell.x};
+            .left_edge = is_shared ? 0 : layout.cell.x,
+            .line = style.line()};
     marks.outline(bar, style.line(), style.ink());
     if (layout.place.kept.color_bar_caption > 0) {
         caption_.upright_text(*layout.color_bar_caption,

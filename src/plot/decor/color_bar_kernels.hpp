@@ -3,6 +3,7 @@
 #include <array>
 
 #include "plot/color/deep_colors.hpp"
+#include "plot/color/level_table.hpp"
 #include "plot/decor/mark.hpp"
 #include "plot/decor/scale_ticks.hpp"
 
@@ -15,6 +16,12 @@ struct ColorBarJob {
     int most_ticks = 0;
     int label_room = 0;  ///< Even ticks get labels that are no wider.
     int left_edge = 0;   ///< A long note may reach this far.
+    int line = 0;        ///< The thickness of its border, its ticks and the marks of levels.
+
+    /// The first row of a tick that is so far along the bar. At either end it is on the border.
+    [[nodiscard]] LIGHTWELL_PORTABLE int row_of(double place) const {
+        return bar.y - line + static_cast<int>(lround((1 - place) * (bar.height + line)));
+    }
 };
 
 /// As many as go into one launch.
@@ -37,20 +44,47 @@ struct PaintColorBars {
         }
         const ColorScale& scale = job.scale;
         const std::int64_t x = job.bar.x + column;
-        const std::int64_t y = job.bar.y + down;
+        const int y = job.bar.y + down;
         const Extremes<double> limits = scale.limits();
         const std::int64_t halves = 2 * std::int64_t{job.bar.height};
         const std::int64_t centre = halves - 2 * std::int64_t{down} - 1;
+        const auto index = static_cast<int>(centre * scale.count / halves);
+        Pixel color =
+            limits.empty() ? scale.nan_color : scale.color(limits.low < limits.high ? index : 0);
+        Pixel marks = 0;
+        if (scale.levels != nullptr && limits.low < limits.high) {
+            add_levels(job, limits.low, y, color, marks);
+        }
         if (canvas.is_deep() && !scale.is_stepped && limits.low < limits.high) {
             canvas.blend(
                 x, y,
                 DeepColors(scale).at(static_cast<float>(centre) / static_cast<float>(halves)));
-            return;
+        } else {
+            canvas.bytes.blend(x, y, color);
         }
-        const auto index = static_cast<int>(centre * scale.count / halves);
-        canvas.bytes.blend(
-            x, y,
-            limits.empty() ? scale.nan_color : scale.color(limits.low < limits.high ? index : 0));
+        if (marks != 0) {
+            canvas.bytes.blend(x, y, marks);
+        }
+    }
+
+private:
+    /// Gives row `y` the colour of any band that it is in, and the marks of the levels on it.
+    LIGHTWELL_PORTABLE static void add_levels(const ColorBarJob& job, double low, int y,
+                                              Pixel& color, Pixel& marks) {
+        const BarPlaces place_of(job.scale);
+        for (const LevelTable* table = job.scale.levels; table != nullptr; table = table->next) {
+            const auto row_of = [&](int level) {
+                // A log scale has no place for some.
+                const double value = table->levels[level].value;
+                return job.row_of(value > low ? place_of(value) : 0);
+            };
+            const int band =
+                first_not_passed(0, table->count, [&](int level) { return row_of(level) > y; });
+            color = table->has_bands ? table->levels[band].color : color;
+            if (band < table->count && y < row_of(band) + job.line) {
+                marks = over(marks, table->mark);
+            }
+        }
     }
 };
 
@@ -157,12 +191,6 @@ private:
         }
     }
 
-    [[nodiscard]] LIGHTWELL_PORTABLE int row_of(const ColorBarJob& job, double place) const {
-        const double within = 1 - place;
-        return job.bar.y - lettering.line +
-               static_cast<int>(lround(within * (job.bar.height + lettering.line)));
-    }
-
     LIGHTWELL_PORTABLE void set_tick(const ColorBarJob& job, const ScaleTicks& ticks, int index,
                                      Mark* own) const {
         // On a short bar a tick gives way to the one below it.
@@ -170,7 +198,7 @@ private:
         int y = 0;
         const BarPlaces place_of(job.scale);
         for (int each = 0; each <= index && index < ticks.count(); ++each) {
-            const int its_y = row_of(job, place_of(ticks.value(each)));
+            const int its_y = job.row_of(place_of(ticks.value(each)));
             is_shown = each == 0 || y - its_y >= lettering.size;
             y = is_shown ? its_y : y;
         }
