@@ -12,7 +12,7 @@ TEST_P(Contours, FollowTheirLevelsAndCostNoWait) {
     Figure figure({.size = Size{40, 40}, .bare = true});
     Contour contour = figure.contour(ramp, {.levels = 2, .width = 2, .color = test::red});
     EXPECT_EQ(contour.levels(), (std::vector{1.0, 2.0}));
-    EXPECT_EQ(figure.render().at(15, 20), test::red);
+    EXPECT_EQ(test::Picture(figure.render()).at(15, 20), test::red);
     EXPECT_TRUE(test::is_steady(figure, [&] { contour.update(ramp); }));
 
     contour.set_levels(std::vector{1.5});

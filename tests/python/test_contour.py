@@ -66,6 +66,13 @@ def test_lines_are_scikit_images(device, dtype, size, width):
     close(actual, exact_ink(field, levels, size, width=width))
 
 
+@pytest.mark.parametrize("shift", [0, 0.3, 0.5])
+def test_a_line_many_elements_wide(device, shift):
+    field, limits = hills(30, 40), ((shift - 0.5, shift + 39.5), (shift + 29.5, shift - 0.5))
+    actual = ink(device.put(field), [0.2], (40, 30), limits, width=4)
+    close(actual, exact_ink(field, [0.2], (40, 30), limits, 4))
+
+
 def test_a_large_field_has_the_lines_of_its_means(device):
     field = hills(120, 160) + noise((120, 160)) / 100
     means = field.reshape(30, 4, 40, 4).mean((1, 3))
@@ -200,6 +207,16 @@ def test_levels_go_by_the_whole_field_or_by_the_limits_given(device):
     levels = lw.Figure().contour(field).get_levels()
     same(ink(field, 10, limits=part), ink(field, levels, limits=part))
     same(ink(field, 3, vmin=0, vmax=2), ink(field, [1.5, 0.5, 1, 1]))
+
+
+def test_panels_that_share_a_bar_share_their_levels(device):
+    def picture(**options):
+        figure = lw.Figure((400, 180), columns=2, colorbar="shared")
+        for column, high in enumerate((1, 4)):
+            figure[0, column].contour(device.put(np.linspace([0] * 9, high, 9)), **options)
+        return figure.render().numpy()
+
+    same(picture(levels=7), picture(levels=np.arange(1, 8) / 2, vmin=0, vmax=4))
 
 
 def test_lines_by_value_have_the_colour_of_their_level(device):
@@ -369,3 +386,10 @@ def test_c_takes_a_count_or_one_level_and_updates(tmp_path):
 def test_a_stack_of_fields_gets_a_slider():
     with lw.show(noise((3, 8, 9)), kind="contour", headless=True, size=SIZE) as view:
         assert list(view.figure.controls) == ["axis 0"]
+
+
+def test_a_board_shows_contours():
+    with lw.Board("run", where=None, size=(240, 180)) as board:
+        board.add("height", "contour", levels=[0.5], color="red", width=3)
+        board.update(height=hills(), now=True)
+        assert (board.figure.render().numpy() == RED).all(2).sum() > 100

@@ -24,6 +24,7 @@ public:
     /// `too_large` for more than 256.
     void set_levels(const ContourLevels& levels);
     /// Those for the latest data, in ascending order. Where they follow data on a GPU, this waits.
+    /// It goes by the layer's own range, even where a shared colour bar gives frames another.
     [[nodiscard]] std::vector<double> levels() const;
 
 private:

@@ -5,7 +5,7 @@
 #include "plot/layers/contour/contour_levels.hpp"
 
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::ChooseLevels);
-LIGHTWELL_CUDA_KERNEL(lightwell::plot::PaintContourLines<float>);
-LIGHTWELL_CUDA_KERNEL(lightwell::plot::PaintContourLines<double>);
-LIGHTWELL_CUDA_KERNEL(lightwell::plot::PaintContourBands<float>);
-LIGHTWELL_CUDA_KERNEL(lightwell::plot::PaintContourBands<double>);
+LIGHTWELL_CUDA_KERNEL(lightwell::plot::InContourTiles<lightwell::plot::PaintContourLines<float>>);
+LIGHTWELL_CUDA_KERNEL(lightwell::plot::InContourTiles<lightwell::plot::PaintContourLines<double>>);
+LIGHTWELL_CUDA_KERNEL(lightwell::plot::InContourTiles<lightwell::plot::PaintContourBands<float>>);
+LIGHTWELL_CUDA_KERNEL(lightwell::plot::InContourTiles<lightwell::plot::PaintContourBands<double>>);

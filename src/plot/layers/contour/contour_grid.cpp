@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "plot/layers/contour/contour_kernels.hpp"
+
 namespace lightwell::plot {
 namespace {
 
@@ -13,9 +15,8 @@ ContourAxis contour_axis(std::int64_t elements, double start, double stop, int p
         return {};
     }
     // A wide line gets wider cells, so that a pixel never looks at many.
-    constexpr double most_in_reach = 2.5;
     constexpr double most_cells = 65000;
-    const double finest = std::max({1.0, reach / most_in_reach, pixels / most_cells});
+    const double finest = std::max({1.0, reach / most_contour_reach, pixels / most_cells});
     const auto total = static_cast<double>(elements);
     const double cells = std::clamp(std::floor(std::abs(stop - start) / finest + 1e-6), 1.0, total);
     const double pitch = (stop - start) / cells;

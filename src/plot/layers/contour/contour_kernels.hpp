@@ -2,6 +2,7 @@
 
 #include <type_traits>
 
+#include "kernel/for_each.hpp"
 #include "plot/canvas/tint.hpp"
 #include "plot/color/level_table.hpp"
 #include "plot/data/value_range.hpp"
@@ -11,6 +12,9 @@
 // hardly depend on how many there are.
 
 namespace lightwell::plot {
+
+/// No pixel looks further than so many nodes away.
+inline constexpr double most_contour_reach = 2.5;
 
 /// One axis of a grid of nodes. Places along it count nodes.
 template <class Real>
@@ -151,9 +155,9 @@ struct PaintContourLines {
     Real reach;     ///< The distance in pixels at which a line's coverage ends.
     float opacity;  ///< Less for a line that is thinner than a pixel.
 
-    LIGHTWELL_PORTABLE void operator()(std::int64_t column, std::int64_t row) const {
-        const Real x = field.across.place(static_cast<Real>(static_cast<int>(column)) + Real(0.5));
-        const Real y = field.down.place(static_cast<Real>(static_cast<int>(row)) + Real(0.5));
+    LIGHTWELL_PORTABLE void operator()(int column, int row) const {
+        const Real x = field.across.place(static_cast<Real>(column) + Real(0.5));
+        const Real y = field.down.place(static_cast<Real>(row) + Real(0.5));
         const auto near = field.patch(x, y, reach);
         const int band = near.first_band < near.last_band ? field.band_at(near, x, y) : -1;
         if (band < 0) {
@@ -173,19 +177,44 @@ struct PaintContourLines {
     }
 
 private:
+    static constexpr int side = 8;  ///< The most nodes each way in a patch, so they fit in a word.
+    static_assert(2 * most_contour_reach + 3 <= side);
+
+    LIGHTWELL_PORTABLE static int lowest_bit(std::uint64_t word) {
+#ifdef __CUDA_ARCH__
+        return __ffsll(static_cast<long long>(word)) - 1;
+#else
+        return __builtin_ctzll(word);
+#endif
+    }
+
     [[nodiscard]] LIGHTWELL_PORTABLE float coverage(const typename ContourField<Real>::Patch& near,
                                                     int level, Real x, Real y) const {
+        // The crossed squares are found first, so that a warp's threads measure theirs together.
+        std::uint64_t above = 0;
+        std::uint64_t squares = 0;
+        for (int row = near.bottom; row >= near.top; --row) {
+            unsigned of_row = 0;
+            for (int column = near.right; column >= near.left; --column) {
+                of_row = 2 * of_row + (field.height_above(level, field.value(column, row)) > 0);
+            }
+            above = above << side | of_row;
+            squares =
+                row < near.bottom ? squares << side | ((1U << (near.right - near.left)) - 1) : 0;
+        }
+        squares &= (above ^ above >> 1) | (above ^ above >> side) | (above ^ above >> (side + 1));
+
         const Real farthest = reach * reach;
         Real least = farthest;
-        for (int top = near.top; top < near.bottom; ++top) {
-            for (int left = near.left; left < near.right; ++left) {
-                const auto corners = field.corners(left, top, left + 1, top + 1);
-                if (near.is_finite || corners.are_finite()) {
-                    least =
-                        field.square(corners, level)
+        for (; squares != 0; squares &= squares - 1) {
+            const int bit = lowest_bit(squares);
+            const int left = near.left + bit % side;
+            const int top = near.top + bit / side;
+            const auto corners = field.corners(left, top, left + 1, top + 1);
+            if (near.is_finite || corners.are_finite()) {
+                least = field.square(corners, level)
                             .nearer(least, x - static_cast<Real>(left), y - static_cast<Real>(top),
                                     field.across.pitch, field.down.pitch);
-                }
             }
         }
         return least < farthest ? static_cast<float>(reach - std::sqrt(least)) : 0;
@@ -199,11 +228,11 @@ struct PaintContourBands {
     Canvas canvas;
     float opacity;
 
-    LIGHTWELL_PORTABLE void operator()(std::int64_t column, std::int64_t row) const {
+    LIGHTWELL_PORTABLE void operator()(int column, int row) const {
         constexpr int samples = 16;
         constexpr Real half = 0.5;
-        const auto left = static_cast<Real>(static_cast<int>(column));
-        const auto top = static_cast<Real>(static_cast<int>(row));
+        const auto left = static_cast<Real>(column);
+        const auto top = static_cast<Real>(row);
         const Real x = field.across.place(left + half);
         const Real y = field.down.place(top + half);
         if (std::abs(x - field.across.clamped(x)) > half ||
@@ -230,6 +259,24 @@ struct PaintContourBands {
         }
         if (sum.alpha > 0) {
             sum.with_alpha(sum.alpha / (255 * samples) * opacity).paint(canvas, column, row);
+        }
+    }
+};
+
+/// Gives each warp 8 by 4 pixels in place of a row of 32, so that far fewer meet a contour.
+template <class Paint>
+struct InContourTiles {
+    Paint paint;
+
+    [[nodiscard]] kernel::Grid grid() const {
+        return {(paint.canvas.width + 31) & ~31, (paint.canvas.height + 3) & ~3};
+    }
+
+    LIGHTWELL_PORTABLE void operator()(std::int64_t column, std::int64_t row) const {
+        const auto x = static_cast<int>((column & ~31) + (row & 3) * 8 + (column & 7));
+        const auto y = static_cast<int>((row & ~3) + (column >> 3 & 3));
+        if (x < paint.canvas.width && y < paint.canvas.height) {
+            paint(x, y);
         }
     }
 };

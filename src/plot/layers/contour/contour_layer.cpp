@@ -273,17 +273,17 @@ void ContourLayer::paint(const Surface& surface) const {
                                    nodes_along<Real>(cells_.y, means.row_stride / size),
                                    table_.as<LevelTable>()};
     const Canvas canvas = surface.canvas.part(viewport().area);
-    const kernel::Grid grid{canvas.width, canvas.height};
+    const auto run = [&]<class Paint>(const Paint& each) {
+        const InContourTiles<Paint> tiled{each};
+        kernel::for_each(surface.queue, tiled.grid(), tiled);
+    };
     if (options_.filled) {
-        kernel::for_each(
-            surface.queue, grid,
-            PaintContourBands<Real>{field, canvas, static_cast<float>(options_.opacity)});
+        run(PaintContourBands<Real>{field, canvas, static_cast<float>(options_.opacity)});
         return;
     }
     const double thinness = std::min(options_.width * surface.style.scale, 1.0);
-    kernel::for_each(surface.queue, grid,
-                     PaintContourLines<Real>{field, canvas, static_cast<Real>(reach(surface.style)),
-                                             static_cast<float>(options_.opacity * thinness)});
+    run(PaintContourLines<Real>{field, canvas, static_cast<Real>(reach(surface.style)),
+                                static_cast<float>(options_.opacity * thinness)});
 }
 
 std::optional<ColorScale> ContourLayer::shade(const Surface& surface) {
