@@ -29,7 +29,7 @@ Kind guess(const ArrayInfo& info) {
 
 void check_complex(const ArrayInfo& info, Kind kind) {
     const int rank = info.shape.rank() - 1;
-    if (kind == Kind::histogram || kind == Kind::direction) {
+    if (kind == Kind::histogram || kind == Kind::contour || kind == Kind::direction) {
         refuse(fmt::format("--kind {} needs real numbers, and these are complex", name_of(kind)));
     }
     if (const int needed = kind == Kind::complex || kind == Kind::arrows ? 2 : 1; rank != needed) {
@@ -173,6 +173,7 @@ Plot::Update Plot::add_arranged(Axes& axes, const ArrayView& array) const {
         case Kind::scatter:
             return [this, layer = axes.scatter(points_in(array), std::get<ScatterOptions>(all))](
                        const ArrayView& next) mutable { layer.update(points_in(next)); };
+        case Kind::contour: return updater(axes.contour(array, std::get<ContourOptions>(all)));
         case Kind::histogram:
             return updater(axes.histogram(array, std::get<HistogramOptions>(all)));
         case Kind::arrows: return updater(axes.arrows(array, std::get<ArrowsOptions>(all)));

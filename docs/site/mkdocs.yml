@@ -62,6 +62,7 @@ nav:
           - docs/guide/curves.md
           - docs/guide/histograms.md
           - docs/guide/arrows.md
+          - docs/guide/contours.md
           - docs/guide/bands.md
           - docs/guide/masks.md
           - docs/guide/keypoints.md

@@ -591,6 +591,13 @@ lightwell_status lightwell_figure_arrows(lightwell_figure figure, const lightwel
                                          const lightwell_plot_options* options,
                                          lightwell_layer* layer);
 
+/* Contours of a field of (H, W). The named option "levels=8" asks for at most so many round
+   levels, and "levels=0.5" or "levels=1,2,5" for those values. */
+lightwell_status lightwell_figure_contour(lightwell_figure figure, const lightwell_array* field,
+                                          const lightwell_plot_options* options,
+                                          lightwell_layer* layer);
+lightwell_status lightwell_contour_update(lightwell_layer layer, const lightwell_array* field);
+
 /* Text over the data, by default at the top left. */
 lightwell_status lightwell_figure_text(lightwell_figure figure, const char* text,
                                        const char* const* named, lightwell_layer* layer);

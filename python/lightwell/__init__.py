@@ -17,6 +17,7 @@ from ._axes import Axes
 from ._bands import Band
 from ._board import Board
 from ._colors import colormaps
+from ._contour import Contour
 from ._controls import Button, Choice, Control, Slider, Toggle
 from ._errors import (
     ArgumentError,
@@ -58,6 +59,7 @@ __all__ = [
     "Board",
     "Button",
     "Choice",
+    "Contour",
     "Control",
     "Counters",
     "CudaError",

@@ -14,7 +14,9 @@ Span: TypeAlias = tuple[Coordinate, Coordinate]
 OpenSpan: TypeAlias = tuple["Coordinate | None", "Coordinate | None"]
 ColorBar: TypeAlias = Literal["own", "shared", "none"]
 Extent: TypeAlias = tuple[Coordinate, Coordinate, Coordinate, Coordinate]
-Kind: TypeAlias = Literal["image", "line", "scatter", "histogram", "arrows", "direction", "complex"]
+Kind: TypeAlias = Literal[
+    "image", "line", "scatter", "histogram", "arrows", "contour", "direction", "complex"
+]
 Norm: TypeAlias = Literal["linear", "log", "symmetric", "symlog", "equalize"]
 Copy: TypeAlias = bool | Literal["picture"]
 Dashes: TypeAlias = Literal["solid", "dashed", "dotted", "dashdot"]

@@ -7,6 +7,7 @@ from ._aliases import Coordinate, Copy, Dashes, Extent, Interval, Norm, Span
 from ._bands import Band, take_band
 from ._bins import parse_bins
 from ._colors import Color, Colormap, parse_classes, parse_color
+from ._contour import ContourMethods
 from ._dates import parse_places
 from ._errors import ArgumentError
 from ._growing import Curve, Waterfall, start_curve
@@ -30,6 +31,7 @@ from ._steps import keep_for_step
 
 
 class Axes(
+    ContourMethods,
     KeypointMethods,
     MaskMethods,
     ReferenceMethods,

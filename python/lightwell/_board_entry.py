@@ -12,7 +12,7 @@ from ._operands import Operands, is_complex, keep_only_picture_if_vast, take_pic
 from ._pillow import is_pillow_image
 
 BoardKind: TypeAlias = Literal[
-    "curve", "waterfall", "line", "scatter", "image", "images", "histogram", "arrows"
+    "curve", "waterfall", "line", "scatter", "image", "images", "histogram", "arrows", "contour"
 ]
 
 

@@ -5,6 +5,7 @@
 
 #include <lightwell/view/axes.hpp>
 
+#include "options/contour.hpp"
 #include "options/names.hpp"
 #include "options/table.hpp"
 
@@ -12,7 +13,16 @@
 namespace lightwell::options {
 
 /// How one array can be shown: the kinds of layer, and then the further kinds of image.
-enum class Kind : std::uint8_t { image, line, scatter, histogram, arrows, direction, complex };
+enum class Kind : std::uint8_t {
+    image,
+    line,
+    scatter,
+    histogram,
+    arrows,
+    contour,
+    direction,
+    complex
+};
 
 template <>
 inline constexpr auto names<Kind> = names_of<Kind>({{"image", Kind::image},
@@ -20,12 +30,13 @@ inline constexpr auto names<Kind> = names_of<Kind>({{"image", Kind::image},
                                                     {"scatter", Kind::scatter},
                                                     {"histogram", Kind::histogram},
                                                     {"arrows", Kind::arrows},
+                                                    {"contour", Kind::contour},
                                                     {"direction", Kind::direction},
                                                     {"complex", Kind::complex}});
 
 /// The options of each kind of layer, in the order of `Kind`.
-using PlotOptions =
-    std::tuple<ImageOptions, LineOptions, ScatterOptions, HistogramOptions, ArrowsOptions>;
+using PlotOptions = std::tuple<ImageOptions, LineOptions, ScatterOptions, HistogramOptions,
+                               ArrowsOptions, ContourOptions>;
 
 static_assert(std::tuple_size_v<PlotOptions> == static_cast<std::size_t>(Kind::direction),
               "a kind of layer goes before `direction`, and has its options here");

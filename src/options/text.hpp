@@ -12,6 +12,7 @@
 #include <vector>
 
 #include <lightwell/core/error.hpp>
+#include <lightwell/plot/contour_options.hpp>
 
 #include "options/names.hpp"
 #include "options/table.hpp"
@@ -166,6 +167,17 @@ inline void parse(std::string_view text, std::vector<double>& values) {
         start = end + 1;
     }
     values = std::move(all);
+}
+
+/// A whole number is a count, and anything else a list.
+inline void parse(std::string_view text, ContourLevels& levels) {
+    if (const auto count = whole_text_as<int>(text)) {
+        levels = *count;
+        return;
+    }
+    std::vector<double> list;
+    parse(text, list);
+    levels = std::move(list);
 }
 
 /// The two sides of NAME=VALUE. The value may hold further equals signs.

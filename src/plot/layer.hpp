@@ -39,6 +39,8 @@ struct Surface {
     kernel::Bundle* bundle = nullptr;
     bool has_only_data = false;  ///< As in `FrameOptions`.
     bool is_still = false;       ///< As in `FrameOptions`.
+    /// That of the colour bar, if a layer under this one has given it any.
+    const ColorScale* scale_below = nullptr;
 
     [[nodiscard]] DeepCanvas deep_canvas() const { return {canvas, halves, canvas.width}; }
 };
@@ -77,6 +79,7 @@ public:
 
     /// Colours the aggregate into the canvas. Of the user's data it reads at most an element or a
     /// few for each pixel. Returns the scale for the colour bar, if there is a `color_mapping`.
+    /// Without one, it may return the surface's `scale_below` with other `levels`.
     virtual std::optional<ColorScale> shade(const Surface& surface) = 0;
 
     /// After `aggregate`: whether it draws from a digest that was made for another view.

@@ -199,6 +199,7 @@ void Panel::shade(const Surface& frame) {
         space().draw_under(frame, *layer);
         const std::optional<ColorScale> its_scale = shade(*layer, surface);
         scale = its_scale ? its_scale : scale;
+        surface.scale_below = scale ? &*scale : nullptr;
         surface.is_blank = false;
     }
     space().decorate(frame, scale);

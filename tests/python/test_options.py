@@ -22,6 +22,7 @@ FUNCTIONS = {kind: getattr(lw.Axes, kind) for kind in LAYERS} | {
 }
 FUNCTIONS |= {name: getattr(lw.Axes, name) for name in ("masks", "keypoints", "segments")}
 NOT_OPTIONS = {"self", "x", "y", "u", "v", "c", "texture", "where"}
+NOT_OPTIONS |= {"field"}
 NOT_OPTIONS |= {"low", "high", "window", "smooth"}
 FUNCTIONS |= {name: getattr(lw.Axes, name) for name in ("band", "hline", "vline", "hspan", "vspan")}
 
@@ -29,6 +30,7 @@ FIELD = noise((500, 700))
 FIELD[100:200, 100:300] = np.nan
 ARRAYS = {
     "image": FIELD,
+    "contour": noise((6, 8)),
     "line": noise((50,)),
     "scatter": noise((30000, 2)),
     "histogram": noise((3000,)),
@@ -46,10 +48,13 @@ SAMPLES = {
     "edges": [(-4, -1, 0, 0.5, 7)],
     "extent": [(1, 3, 5, 6)],
     "dashes": ["dotted"],
+    "filled": [True],
     "interpolation": ["bilinear", {}, noise((5, 7))],
     "kind": ["direction", {}, noise((9, 9, 3))],
     "label": ["a=b, c"],
+    "levels": [(-1, 2.5)],
     "linear_width": [2.5, {"norm": "symlog"}],
+    "marks": [False],
     "mode": ["density"],
     "nan_color": ["#00ff00"],
     "norm": ["symlog"],

@@ -8,6 +8,7 @@
 #include <lightwell/plot/axes_options.hpp>
 #include <lightwell/view/arrows.hpp>
 #include <lightwell/view/band.hpp>
+#include <lightwell/view/contour.hpp>
 #include <lightwell/view/curve.hpp>
 #include <lightwell/view/histogram.hpp>
 #include <lightwell/view/image.hpp>
@@ -43,6 +44,10 @@ public:
     /// array of shape (H, W, 2) or (2, H, W). It lies where an image of that shape would.
     Arrows arrows(const ArrayView& u, const ArrayView& v, const ArrowsOptions& options = {});
     Arrows arrows(const ArrayView& vectors, const ArrowsOptions& options = {});
+
+    /// Adds the contours of a field of shape (H, W), which lies where an image of it would. It
+    /// throws as the functions of `Contour` do, and does not wait.
+    Contour contour(const ArrayView& field, const ContourOptions& options = {});
 
     /// Adds bars that count the finite elements of an array of any shape, as `numpy.histogram`
     /// does.

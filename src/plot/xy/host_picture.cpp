@@ -3,6 +3,7 @@
 #include <array>
 
 #include "kernel/for_each.hpp"
+#include "plot/color/level_table.hpp"
 #include "plot/xy/host_picture_kernels.hpp"
 
 namespace lightwell::plot {
@@ -25,7 +26,8 @@ Surface HostPicture::sheet_for(const Surface& frame) {
             .canvas = {sheet_.as<Pixel>(), width, width, height},
             .style = frame.style,
             .has_background = frame.has_background,
-            .is_blank = true};
+            .is_blank = true,
+            .scale_below = frame.scale_below};
 }
 
 void HostPicture::aggregate(Layer& layer, const Surface& frame) {
@@ -39,20 +41,25 @@ std::optional<ColorScale> HostPicture::shade(Layer& layer, const Surface& frame,
     kernel::for_each(sheet.queue, grid, FillCanvas{part, 0});
     std::optional<ColorScale> scale = layer.shade(sheet);
 
-    // The colour bar's kernels read these.
-    const ColorScale bar = scale.value_or(ColorScale{});
+    // The colour bar's kernels read these. Of a scale from below, only the levels are the host's.
+    const bool has_own_scale = scale && layer.color_mapping() != nullptr;
+    const ColorScale bar = has_own_scale ? *scale : ColorScale{};
     const std::array arrays{Operand{reinterpret_cast<const std::byte*>(part.pixels),
                                     DType::int32,
                                     {area.height, area.width},
                                     {part.pitch * 4, 4}},
                             table_as_operand(bar.table, bar.count + (bar.has_extremes ? 3 : 0)),
                             table_as_operand(bar.found, 1),
-                            table_as_operand(bar.spacing.thresholds, bar.count)};
+                            table_as_operand(bar.spacing.thresholds, bar.count),
+                            table_as_operand(scale ? scale->levels : nullptr, 1)};
     mirror_.follow(layer.sync().uploader, frame.queue, arrays, ~OperandSet());
     const std::span<const Operand> uploaded = mirror_.operands();
     kernel::for_each(frame.queue, grid,
                      LaySheet{raster_of(uploaded[0]), frame.canvas.part(area), frame.is_blank});
-    if (scale) {
+    if (scale && scale->levels != nullptr) {
+        scale->levels = reinterpret_cast<const LevelTable*>(uploaded[4].data);
+    }
+    if (has_own_scale) {
         scale->table = reinterpret_cast<const Pixel*>(uploaded[1].data);
         scale->found = reinterpret_cast<const SharedRange*>(uploaded[2].data);
         scale->spacing.thresholds = reinterpret_cast<const double*>(uploaded[3].data);

@@ -62,6 +62,9 @@ Images add_to(Axes& axes, const ArrayView& array, const ImagesOptions& options) 
 Histogram add_to(Axes& axes, const ArrayView& array, const HistogramOptions& options) {
     return axes.histogram(array, options);
 }
+Contour add_to(Axes& axes, const ArrayView& array, const ContourOptions& options) {
+    return axes.contour(array, options);
+}
 Arrows add_to(Axes& axes, const ArrayView& array, const ArrowsOptions& options) {
     return axes.arrows(array, options);
 }
