@@ -13,6 +13,14 @@ Parts: TypeAlias = dict[str, Any]
 _PIXELS_AN_INCH = 100
 _MOST_KEYS = 40
 _COMPACT = {"fontsize": "x-small", "handlelength": 1, "handletextpad": 0.4, "columnspacing": 0.8}
+#: The part of a colour bar's place that a wheel takes.
+_WHEEL_ROOM = 0.38
+_SIDES = [
+    (1, 0, "left", "center"),
+    (0, 1, "center", "bottom"),
+    (-1, 0, "right", "center"),
+    (0, -1, "center", "top"),
+]
 _DARK = {"figure.facecolor": "#14161b", "axes.facecolor": "#14161b"}
 
 
@@ -51,7 +59,18 @@ def _norm(bar: Parts) -> Any:
     return colors.Normalize(low, high)
 
 
-def _add_color_bar(bar: Parts, panels: list[Any]) -> None:
+def _add_color_wheel(wheel: Parts, panel: Any, is_under_bar: bool) -> None:
+    axes = panel.inset_axes((1.09, 0.06 if is_under_bar else 0.74, 0.2, 0.2))
+    axes.imshow(Array(wheel["pixels"]).numpy(), extent=(-1, 1, -1, 1))
+    axes.set_anchor("SW" if is_under_bar else "NW")
+    axes.set_axis_off()
+    for label, (x, y, across, up) in zip(wheel["labels"], _SIDES, strict=True):
+        axes.annotate(label, (x, y), (2 * x, 2 * y), textcoords="offset points", ha=across, va=up)
+    if wheel["label"]:
+        axes.annotate(wheel["label"], (0, -1), (0, -26), textcoords="offset points", ha="center")
+
+
+def _add_color_bar(bar: Parts, panels: list[Any], foot: float = 0) -> None:
     scale = _module("matplotlib.cm").ScalarMappable(_norm(bar), _colormap(bar))
     sides = {(True, True): "both", (True, False): "min", (False, True): "max"}
     extend = sides.get((bar["under"] is not None, bar["over"] is not None), "neither")
@@ -59,7 +78,7 @@ def _add_color_bar(bar: Parts, panels: list[Any]) -> None:
     place = (
         {"ax": panels, "panchor": False}
         if bar["is_shared"]
-        else {"cax": panels[0].inset_axes((1.04, 0, 0.05, 1))}
+        else {"cax": panels[0].inset_axes((1.04, foot, 0.05, 1 - foot))}
     )
     panels[0].figure.colorbar(scale, label=bar["label"], extend=extend, **place)
 
@@ -164,7 +183,9 @@ def to_matplotlib(figure: _native.Figure, dpi: float) -> Any:
             if (bar := panel["color_bar"]) and bar["is_shared"]:
                 sharing.append((bar, axes))
             elif bar:
-                _add_color_bar(bar, [axes])
+                _add_color_bar(bar, [axes], _WHEEL_ROOM if panel["color_wheel"] else 0)
+            if wheel := panel["color_wheel"]:
+                _add_color_wheel(wheel, axes, bar is not None)
         if sharing:
             _add_color_bar(sharing[0][0], [axes for _, axes in sharing])
         if parts["title"] and not parts["is_bare"]:

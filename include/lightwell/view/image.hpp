@@ -4,6 +4,7 @@
 #include <optional>
 
 #include <lightwell/core/array_view.hpp>
+#include <lightwell/plot/image_coordinates.hpp>
 #include <lightwell/plot/image_options.hpp>
 #include <lightwell/view/layer.hpp>
 
@@ -17,8 +18,13 @@ class ImageLayer;
 class Image : public Layer {
 public:
     /// Shows another array, of any shape, element type or device. It does not wait: a snapshot is
-    /// one copy on the array's device, queued on its stream.
+    /// one copy on the array's device, queued on its stream. Any coordinates stay, so it throws
+    /// `invalid_argument` if they are for another shape.
     void update(const ArrayView& array);
+    /// The same, in place of any coordinates so far. It throws `invalid_argument` for ones of the
+    /// wrong shape, and for the host's if they are not finite or not in order; a GPU's then give a
+    /// warning and no picture. It waits for a GPU's only if the array is on the host.
+    void update(const ArrayView& array, const ImageCoordinates& coordinates);
 
     void set_colormap(const Colormap& colormap);
     /// An empty limit follows the data.

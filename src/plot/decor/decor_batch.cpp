@@ -11,6 +11,7 @@ void DecorBatch::clear() {
     grids_.clear();
     marks_.clear();
     bars_.clear();
+    wheels_.clear();
 }
 
 void DecorBatch::start_bars(const Surface& frame) {
@@ -52,6 +53,9 @@ void DecorBatch::draw(const Surface& frame, const Metrics& metrics) {
         lettered_.update({metrics, font_.generation()},
                          [&] { lettering_ = ColorBar::lettering(font_, metrics); });
         start_bars(frame);
+    }
+    for (WheelKey* wheel : wheels_) {
+        wheel->draw(frame.queue, frame.canvas);
     }
     grids_.draw(frame.queue, frame.canvas, font_);
     marks_.draw(frame.queue, frame.canvas, font_);

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "plot/decor/color_bar.hpp"
+#include "plot/decor/wheel_key.hpp"
 #include "plot/layer.hpp"
 
 namespace lightwell::plot {
@@ -21,6 +22,7 @@ public:
     [[nodiscard]] MarkBatch& grids() { return grids_; }
     /// The bar must not change until `draw`.
     void add(ColorBar& bar, const ColorScale& scale) { bars_.emplace_back(&bar, scale); }
+    void add(WheelKey& wheel) { wheels_.push_back(&wheel); }
 
     void draw(const Surface& frame, const Metrics& metrics);
 
@@ -32,6 +34,7 @@ private:
     MarkBatch grids_;
     MarkBatch marks_;
     std::vector<std::pair<ColorBar*, ColorScale>> bars_;
+    std::vector<WheelKey*> wheels_;
     Lettering lettering_{};
     Cached<std::pair<Metrics, int>> lettered_;  ///< And by the font's generation.
     core::WorkMemory label_marks_;

@@ -201,7 +201,11 @@ void Decoration::add_marks(const AxesLayout& layout, const Captions& captions) {
     marks_.clear();
     grid_.clear();
     left_out_ = {};
-    color_bar_.lay_out(marks_, layout);
+    AxesLayout beside_wheel = layout;
+    beside_wheel.place.color_bar = wheel_.lay_out(marks_, layout, layout.limits);
+    left_out_.add(LeftOut::Part::color_wheels, layout.wheel != nullptr && wheel_.area().empty() &&
+                                                   !layout.place.color_bar.empty());
+    color_bar_.lay_out(marks_, beside_wheel);
     // All panels' marks are drawn at once, so none may stray into another's cell.
     marks_.clip_to(layout.cell);
     if (!layout.is_bare && !viewport.area.empty()) {
@@ -221,6 +225,9 @@ void Decoration::add_to(DecorBatch& batch, const core::Queue& queue,
     marks_.add_to(batch.marks(), queue);
     if (scale && !color_bar_.area().empty()) {
         batch.add(color_bar_, *scale);
+    }
+    if (!wheel_.area().empty()) {
+        batch.add(wheel_);
     }
 }
 

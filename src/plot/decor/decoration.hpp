@@ -9,6 +9,7 @@
 #include "plot/decor/captions.hpp"
 #include "plot/decor/decor_batch.hpp"
 #include "plot/decor/left_out.hpp"
+#include "plot/decor/wheel_key.hpp"
 #include "plot/layer.hpp"
 
 namespace lightwell::plot {
@@ -36,7 +37,7 @@ struct AxesLayout : PanelLayout {
     friend bool operator==(const AxesLayout&, const AxesLayout&) = default;
 };
 
-/// The axes, captions, legend and colour bar of a panel. A frame calls the functions down to
+/// The axes, captions, legend, colour bar and wheel of a panel. A frame calls the functions down to
 /// `add_to` in this order.
 class Decoration {
 public:
@@ -121,6 +122,7 @@ private:
     MarkList marks_;
     MarkList grid_;
     ColorBar color_bar_;
+    WheelKey wheel_;
     LeftOut left_out_;
 };
 

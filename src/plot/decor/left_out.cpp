@@ -28,6 +28,7 @@ std::string LeftOut::words() const {
                                                    "y labels",
                                                    "colour bars",
                                                    "colour bar labels",
+                                                   "colour wheels",
                                                    "legends",
                                                    "whole panels"};
     std::string text;

@@ -22,6 +22,7 @@ public:
         y_captions,
         color_bars,
         color_bar_captions,
+        color_wheels,
         legends,
         data,
     };

@@ -7,6 +7,8 @@
 
 namespace lightwell::plot {
 
+struct ColorWheel;
+
 /// The pixels that each part takes from a margin; 0 for a part that is not there.
 struct Margins {
     int title = 0;
@@ -62,6 +64,7 @@ struct PanelLayout {
     int color_bar_labels = 0;  ///< The width that they may take.
     bool is_bare = false;
     bool has_color_bar = false;
+    const ColorWheel* wheel = nullptr;  ///< It lies in the colour bar's place.
     /// Its labels get no less room than in earlier such frames, so that a live picture holds still.
     bool holds_margins = false;
 

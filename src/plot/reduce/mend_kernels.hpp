@@ -63,12 +63,13 @@ struct MendCells : MendJob {
         bool mends_spoilt;
         Value low;  ///< Of the cycle.
         Value high;
+        float most_missing;
     };
 
     [[nodiscard]] LIGHTWELL_PORTABLE Plan prepare() const {
         const Extremes<double> turn = first.spans != nullptr ? cycle.limits() : Extremes<double>{};
         return {still_spoilt == nullptr && std::int64_t{*spoilt} > most_spoilt,
-                static_cast<Value>(turn.low), static_cast<Value>(turn.high)};
+                static_cast<Value>(turn.low), static_cast<Value>(turn.high), most_missing};
     }
 
     LIGHTWELL_PORTABLE void operator()(const Plan& plan, std::int64_t column,
@@ -99,7 +100,7 @@ struct MendCells : MendJob {
         finish(plan, x, y, total);
     }
 
-private:
+protected:
     using Channels = std::array<Value, 4>;
 
     [[nodiscard]] LIGHTWELL_PORTABLE Value& value_at(int x, int y, int channel) const {
@@ -220,7 +221,7 @@ private:
     LIGHTWELL_PORTABLE void finish(const Plan& plan, int x, int y,
                                    const Moments<Value>& all) const {
         const Value absent = all.masked + all.not_numbers;
-        const Value most = (all.present + all.infinite + absent) * most_missing;
+        const Value most = (all.present + all.infinite + absent) * plan.most_missing;
         const bool lacks_numbers = absent + all.infinite > most;
         const bool shows_nan = all.not_numbers > 0 && !plan.mends_spoilt;
         const bool shows_infinity =

@@ -19,8 +19,13 @@ void change_options(const std::shared_ptr<plot::ImageLayer>& layer,
 }  // namespace
 
 Image Axes::image(const ArrayView& array, const ImageOptions& options) {
+    return image(array, options, ImageCoordinates{});
+}
+
+Image Axes::image(const ArrayView& array, const ImageOptions& options,
+                  const ImageCoordinates& coordinates) {
     auto layer = plot::make_layer<plot::ImageLayer>(panel_, options);
-    layer->update(array);
+    layer->update(array, &coordinates);
     panel_->add(layer);
     return Image(std::move(layer));
 }
@@ -29,6 +34,10 @@ Image::Image(std::shared_ptr<plot::ImageLayer> layer) : Layer(layer), layer_(std
 
 void Image::update(const ArrayView& array) {
     layer_->update(array);
+}
+
+void Image::update(const ArrayView& array, const ImageCoordinates& coordinates) {
+    layer_->update(array, &coordinates);
 }
 
 void Image::set_colormap(const Colormap& colormap) {

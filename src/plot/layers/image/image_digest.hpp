@@ -1,6 +1,7 @@
 #pragma once
 
 #include "plot/data/zeroed.hpp"
+#include "plot/layers/image/grid_picture.hpp"
 #include "plot/layers/image/image_reducer.hpp"
 
 namespace lightwell::plot {
@@ -46,6 +47,9 @@ public:
                                                                 FieldFrame::Index index) const;
     /// That of the colours, for an array that has one.
     [[nodiscard]] const SharedRange* range() const { return range_.last(); }
+
+    /// On uneven and log axes, it takes the place of the detail.
+    GridPicture grid;
 
 private:
     Part detail_;

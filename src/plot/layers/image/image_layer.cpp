@@ -4,10 +4,10 @@
 #include <utility>
 
 #include "core/array_layout.hpp"
-#include "core/errors.hpp"
 #include "core/trace.hpp"
 #include "kernel/bundle.hpp"
 #include "plot/data/probe.hpp"
+#include "plot/layers/image/hue_wheels.hpp"
 #include "plot/layers/image/overview.hpp"
 #include "plot/layers/image/shade_hue.hpp"
 #include "plot/xy/image_shape.hpp"
@@ -22,15 +22,24 @@ ImageLayer::ImageLayer(std::shared_ptr<SceneSync> sync, const ImageOptions& opti
       colors_(options.colormap, options.vmin, options.vmax, options.nan_color,
               {options.norm, options.linear_width}) {}
 
-void ImageLayer::update(const ArrayView& array) {
+void ImageLayer::update(const ArrayView& array, const ImageCoordinates* coordinates) {
     const ArrayView view = core::checked(array);
     std::unique_lock lock(asked_mutex_);
     const Raster raster = image_raster(view, asked_);
     check_image_colors(raster, asked_);
     lock.unlock();
-    source().set(std::array{Input{raster.operand(), core::Queue::of(view)}});
+    std::array inputs{Input{raster.operand(), core::Queue::of(view)}};
+    set_placed(inputs, raster, coordinates);
     lock.lock();
     last_array_ = raster;
+}
+
+Raster ImageLayer::original() const {
+    return source().original();
+}
+
+Raster ImageLayer::pixels(const core::Queue& /*queue*/) const {
+    return source().raster();
 }
 
 void ImageLayer::ask_for(const std::function<void(ImageOptions&)>& edit) {
@@ -64,31 +73,36 @@ Digesting ImageLayer::digesting(const Plan& plan) const {
         const FieldFrame frame(plan.follows_data ? options.extent : asked_.extent, options.origin);
         lock.unlock();
         const Viewport& viewport = plan.viewport;
+        const std::optional<GridLayout> grid =
+            GridLayout::of(GridAxes::of(inputs.front().operand), frame.edges(array), viewport,
+                           options.interpolation);
         const PlacedImage placed =
-            viewport.area.empty()
+            viewport.area.empty() || grid
                 ? PlacedImage{}
                 : PlacedImage::within(viewport.area, array, in_pixels(frame.edges(array), viewport),
                                       options);
         auto& digest = parcel.digest_as<ImageDigest>();
+        digest.grid.forget();
         digest.take(queue, array, placed, options);
+        if (grid && !viewport.area.empty()) {
+            digest.grid.reduce(queue, array, *grid, options, digest.range());
+        }
         parcel.arrays.operands = {digest.overview().tile.values.operand()};
     };
 }
 
-void ImageLayer::check_scales(Scales scales) const {
-    if (scales != Scales{}) {
-        core::fail(ErrorKind::invalid_argument,
-                   "an image needs linear axes; for logarithmic colours, set its norm");
-    }
+const ColorWheel* ImageLayer::color_wheel() const {
+    return wheel_of(options_.kind);
 }
 
 ColorMapping* ImageLayer::color_mapping() {
-    return source().original().channels <= 2 ? &colors_ : nullptr;
+    return original().channels <= 2 ? &colors_ : nullptr;
 }
 
 std::string ImageLayer::probe(const core::Queue& queue, Point at) const {
-    const Raster array = source().original();
-    const auto index = frame_.element_at(array, at);
+    const Raster array = original();
+    const std::optional<GridLayout> grid = grid_layout();
+    const auto index = grid ? grid->element_at(queue, array, at) : frame_.element_at(array, at);
     if (!index) {
         return {};
     }
@@ -97,6 +111,12 @@ std::string ImageLayer::probe(const core::Queue& queue, Point at) const {
         return describe_element(queue, array, index->row, index->column);
     }
     const std::string place = fmt::format("[{}, {}]", index->row, index->column);
+    if (grid) {
+        const Rect& area = viewport().area;
+        const Point pixel{viewport().pixel_x(at.x) - area.x, viewport().pixel_y(at.y) - area.y};
+        const std::string text = is_approximate() ? "" : digest->grid.element_text_at(queue, pixel);
+        return text.empty() ? place : fmt::format("{} = {}", place, text);
+    }
     const std::optional<FieldFrame::Index> kept = digest->find_element(array, *index);
     return kept ? fmt::format(
                       "{} = {}", place,
@@ -105,18 +125,20 @@ std::string ImageLayer::probe(const core::Queue& queue, Point at) const {
 }
 
 Limits ImageLayer::edges_in_pixels() const {
-    return in_pixels(frame_.edges(source().original()), viewport());
+    return in_pixels(frame_.edges(original()), viewport());
 }
 
 PlacedImage ImageLayer::place_in_view() const {
-    return PlacedImage::within(viewport().area, source().original(), edges_in_pixels(), options_);
+    return grid_layout()
+               ? PlacedImage{}
+               : PlacedImage::within(viewport().area, original(), edges_in_pixels(), options_);
 }
 
 bool ImageLayer::replaces(const Surface& surface) const {
     if (surface.is_blank || options_.opacity < 1) {
         return surface.is_blank;
     }
-    const Raster array = source().original();
+    const Raster array = original();
     // A masked element has the colour that NaN has without a background.
     const bool has_background = surface.has_background && !array.is_masked;
     return array.channels == 1
@@ -138,7 +160,7 @@ void ImageLayer::find_range(const core::Queue& queue, kernel::Bundle* bundle) {
         if (const auto* digest = source().digest<ImageDigest>()) {
             colors_.copy_found_range(queue, digest->range());
         } else {
-            find_image_range(queue, source().raster(), options_, percentiles_,
+            find_image_range(queue, pixels(queue), options_, percentiles_,
                              colors_.reset_found_range(queue), bundle);
         }
     });
@@ -147,9 +169,9 @@ void ImageLayer::find_range(const core::Queue& queue, kernel::Bundle* bundle) {
 void ImageLayer::reduce(const core::Queue& queue, const PlacedImage& placed,
                         kernel::Bundle* bundle) {
     const std::uint64_t version = source().version();
-    const Shrinking shrinking = Shrinking::of(source().raster(), options_);
+    const Shrinking shrinking = Shrinking::of(original(), options_);
     const auto run = [&](SharedRange* to_widen) {
-        reducer_.run(queue, source().raster(), placed, options_, {colors_.found_range(), to_widen},
+        reducer_.run(queue, pixels(queue), placed, options_, {colors_.found_range(), to_widen},
                      bundle);
     };
     reduced_.update({version, placed.x.cells, placed.y.cells, shrinking}, [&] {
@@ -170,9 +192,9 @@ ColorScale ImageLayer::color_scale(const core::Queue& queue, bool has_background
         colors_.set_colormap(
             Colormap("gray").with_extremes({.bad = options_.colormap.extremes().bad}));
     }
-    ColorScale scale = colors_.scale(queue, source().original().users_dtype(), has_background);
+    ColorScale scale = colors_.scale(queue, original().users_dtype(), has_background);
     scale.has_extremes = scale.has_extremes && !is_complex();
-    scale.is_stepped = shows_classes(source().original(), colors_.colormap());
+    scale.is_stepped = shows_classes(original(), colors_.colormap());
     const bool starts_at_zero = is_complex() && !options_.percentiles &&
                                 options_.norm != Norm::log && options_.vmax.value_or(0) >= 0;
     scale.has_vmin = scale.has_vmin || starts_at_zero;
@@ -194,7 +216,7 @@ std::optional<Interval> ImageLayer::fetch_range() {
 }
 
 ColorShading ImageLayer::color_shading(const Painting& painting) const {
-    const DType dtype = source().original().users_dtype();
+    const DType dtype = original().users_dtype();
     const double full = full_brightness(dtype);
     return {.painting = painting,
             .color = {colors_.vmin().value_or(0), colors_.vmax().value_or(full), dtype},
@@ -203,12 +225,12 @@ ColorShading ImageLayer::color_shading(const Painting& painting) const {
 }
 
 void ImageLayer::watch_colors(const core::Queue& queue) {
-    const DType dtype = source().original().users_dtype();
+    const DType dtype = original().users_dtype();
     const double white = full_brightness(dtype);
     const auto* digest = source().digest<ImageDigest>();
     const bool is_weighted =
-        digest != nullptr && weighs_by_alpha(source().raster(), digest->overview().tile.reduction);
-    clip_watch_.look(queue, source().raster(), source().version(),
+        digest != nullptr && weighs_by_alpha(pixels(queue), digest->overview().tile.reduction);
+    clip_watch_.look(queue, pixels(queue), source().version(),
                      {dtype, white, !options_.vmin, !options_.vmax, is_weighted ? white : 1,
                       "give the values of black and white as vmin and vmax"});
 }
@@ -216,10 +238,9 @@ void ImageLayer::watch_colors(const core::Queue& queue) {
 void ImageLayer::aggregate(const Surface& surface) {
     const PlacedImage placed = place_in_view();
     const auto* digest = source().digest<ImageDigest>();
-    set_approximate(
-        digest != nullptr && !placed.rect.empty() &&
-        (digest->detail() == nullptr ||
-         !digest->detail()->serves(placed, Shrinking::of(source().original(), options_))));
+    set_approximate(digest != nullptr && !placed.rect.empty() &&
+                    (digest->detail() == nullptr ||
+                     !digest->detail()->serves(placed, Shrinking::of(original(), options_))));
     if (surface.bundle != nullptr) {
         surface.bundle->if_abandoned([this] {
             reduced_.forget();
@@ -229,10 +250,13 @@ void ImageLayer::aggregate(const Surface& surface) {
     if (digest == nullptr && placed.reduces) {
         reduce(surface.queue, placed, surface.bundle);
     }
+    if (const std::optional<GridLayout> grid = grid_layout(); grid && !original().empty()) {
+        aggregate_grid(surface.queue, *grid);
+    }
     if (needs_range()) {
         find_range(surface.queue, surface.bundle);
     }
-    if (source().original().channels > 2 && options_.kind != ImageKind::direction) {
+    if (original().channels > 2 && options_.kind != ImageKind::direction) {
         watch_colors(surface.queue);
     }
 }
@@ -294,6 +318,9 @@ std::optional<ColorScale> ImageLayer::shade(const Surface& surface) {
     if (color_mapping() != nullptr) {
         scale = color_scale(surface.queue, surface.has_background);
     }
+    if (grid_layout() && !original().empty()) {
+        paint_grid(surface, scale);
+    }
     if (placed.rect.empty()) {
         return scale;
     }
@@ -306,7 +333,7 @@ std::optional<ColorScale> ImageLayer::shade(const Surface& surface) {
     } else if (placed.reduces) {
         paint(surface, scale, reducer_.tile(), placed, placed.x.from_cells, placed.y.from_cells);
     } else {
-        paint(surface, scale, {source().raster()}, placed, placed.x.pixels, placed.y.pixels);
+        paint(surface, scale, {pixels(surface.queue)}, placed, placed.x.pixels, placed.y.pixels);
     }
     return scale;
 }

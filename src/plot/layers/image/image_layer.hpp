@@ -4,9 +4,11 @@
 #include <memory>
 #include <tuple>
 
+#include <lightwell/plot/image_coordinates.hpp>
 #include <lightwell/plot/image_options.hpp>
 
 #include "plot/color/color_mapping.hpp"
+#include "plot/layers/image/grid_picture.hpp"
 #include "plot/layers/image/image_digest.hpp"
 #include "plot/layers/image/shade.hpp"
 #include "plot/reduce/clip_watch.hpp"
@@ -18,7 +20,8 @@ class ImageLayer final : public Layer2d {
 public:
     ImageLayer(std::shared_ptr<SceneSync> sync, const ImageOptions& options);
 
-    void update(const ArrayView& array);
+    /// Without `coordinates`, those of the last update stay.
+    void update(const ArrayView& array, const ImageCoordinates* coordinates = nullptr);
     void set_colormap(const Colormap& colormap);
     /// Without the lock. Throws if the edited options do not suit the last array.
     void ask_for(const std::function<void(ImageOptions&)>& edit);
@@ -27,24 +30,29 @@ public:
     /// Takes the lock itself, and may wait.
     [[nodiscard]] std::optional<Interval> fetch_range();
 
-    [[nodiscard]] Extent extent() const override { return frame_.extent(source().original()); }
-    [[nodiscard]] std::optional<Backdrop> as_backdrop() const override {
-        return frame_.backdrop(source().original());
-    }
+    [[nodiscard]] Extent extent() const override;
+    [[nodiscard]] std::optional<Backdrop> as_backdrop() const override;
     void check_scales(Scales scales) const override;
+    void find_bounds(const core::Queue& queue, Scales scales, SharedBounds* bounds) override;
     [[nodiscard]] bool covers(const Surface& surface) const override;
     [[nodiscard]] ColorMapping* color_mapping() override;
+    [[nodiscard]] const ColorWheel* color_wheel() const override;
     [[nodiscard]] bool can_share_range() const override { return !is_complex(); }
     void aggregate(const Surface& surface) override;
     std::optional<ColorScale> shade(const Surface& surface) override;
     [[nodiscard]] std::string probe(const core::Queue& queue, Point at) const override;
-    void tell_of_findings() override { clip_watch_.tell(); }
+    void tell_of_findings() override;
 
 private:
     [[nodiscard]] Digesting digesting(const Plan& plan) const override;
 
+    /// The image's type and shape, and its elements for kernels on `queue`.
+    [[nodiscard]] Raster original() const;
+    [[nodiscard]] Raster pixels(const core::Queue& queue) const;
+
     [[nodiscard]] bool is_complex() const { return options_.kind == ImageKind::complex; }
     [[nodiscard]] Limits edges_in_pixels() const;
+    /// Empty if it has a `grid_layout`.
     [[nodiscard]] PlacedImage place_in_view() const;
     [[nodiscard]] bool replaces(const Surface& surface) const;
     [[nodiscard]] bool needs_range();
@@ -62,10 +70,21 @@ private:
     void paint_roughly(const Surface& surface, const std::optional<ColorScale>& scale,
                        const ImageDigest& digest) const;
 
+    // image_layer_grid.cpp has these, and all that says where the image lies.
+    /// Sets the source, with the coordinates of `array` as the first input's note.
+    void set_placed(std::span<Input> inputs, const Raster& array,
+                    const ImageCoordinates* coordinates);
+    [[nodiscard]] GridAxes grid_axes() const;
+    /// Empty while its elements are evenly spaced in the frame.
+    [[nodiscard]] std::optional<GridLayout> grid_layout() const;
+    void aggregate_grid(const core::Queue& queue, const GridLayout& layout);
+    void paint_grid(const Surface& surface, const std::optional<ColorScale>& scale);
+
     /// What `update` and the setters go by, since they do not hold the scene's lock.
     mutable std::mutex asked_mutex_;
     ImageOptions asked_;
     Raster last_array_;
+    GridAxes last_axes_;
 
     ImageOptions options_;
     FieldFrame frame_;
@@ -77,6 +96,11 @@ private:
     // Both go by the source's version.
     Cached<std::tuple<std::uint64_t, AxisMap, AxisMap, Shrinking>> reduced_;
     Cached<std::uint64_t> ranged_;
+
+    GridPicture grid_;
+    Cached<std::tuple<std::uint64_t, GridLayout, Shrinking>> gridded_;
+    core::WorkMemory beyond_grid_;
+    core::QueueOnDemand fetcher_;
 };
 
 }  // namespace lightwell::plot
