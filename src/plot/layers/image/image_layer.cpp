@@ -114,7 +114,8 @@ std::string ImageLayer::probe(const core::Queue& queue, Point at) const {
     if (grid) {
         const Rect& area = viewport().area;
         const Point pixel{viewport().pixel_x(at.x) - area.x, viewport().pixel_y(at.y) - area.y};
-        const std::string text = is_approximate() ? "" : digest->grid.element_text_at(queue, pixel);
+        const bool is_exact = digest->grid.serves(*grid, Shrinking::of(array, options_));
+        const std::string text = is_exact ? digest->grid.element_text_at(queue, pixel) : "";
         return text.empty() ? place : fmt::format("{} = {}", place, text);
     }
     const std::optional<FieldFrame::Index> kept = digest->find_element(array, *index);

@@ -85,6 +85,7 @@ private:
     ImageOptions asked_;
     Raster last_array_;
     GridAxes last_axes_;
+    GridAxisPool axis_pool_;
 
     ImageOptions options_;
     FieldFrame frame_;
