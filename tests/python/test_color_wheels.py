@@ -21,8 +21,9 @@ def disc(side):
 
 
 def directions(x, y):
-    polar, azimuth = np.pi * np.minimum(x * x + y * y, 1), np.arctan2(y, x)
-    parts = np.sin(polar) * np.cos(azimuth), np.sin(polar) * np.sin(azimuth), np.cos(polar)
+    inward, azimuth = 1 - 2 * np.minimum(np.hypot(x, y), 1), np.arctan2(y, x)
+    across = np.sqrt(1 - inward**4)
+    parts = across * np.cos(azimuth), across * np.sin(azimuth), inward * abs(inward)
     return lw.colorize(np.stack(parts, -1), kind="direction").numpy()
 
 

@@ -170,9 +170,9 @@ def test_updates_keep_or_replace_the_coordinates(device, copy):
         before = lw.counters()
         image.update(again)
         frame = figure.render()
-    cost = lw.counters() - before
+        cost = lw.counters() - before
+        same(frame, drawn(first, (other, y), log="y"))
     assert (cost.host_waits, cost.host_bytes, cost.allocations) == (0, 0, 0)
-    same(frame, drawn(first, (other, y), log="y"))
 
     figure.set_yscale("linear")
     image.update(again, coordinates=(None, None))

@@ -16,8 +16,23 @@ const char* grid_lines_along(char name) {
 
 }  // namespace
 
-GridAxis::GridAxis(char name, const ArrayView& coordinates, std::int64_t count)
-    : name_(name), count_(count) {
+std::shared_ptr<GridAxis> GridAxisPool::unused(const core::Queue& queue) {
+    constexpr std::size_t most = 32;
+    const std::scoped_lock lock(mutex_);
+    for (const auto& axis : axes_) {
+        if (axis.use_count() == 1 && axis->queue_.shares_memory_with(queue) &&
+            axis->listed_.is_over() && axis->read_.is_over()) {
+            return axis;
+        }
+    }
+    if (axes_.size() == most) {
+        axes_.erase(axes_.begin());
+    }
+    return axes_.emplace_back(std::make_shared<GridAxis>());
+}
+
+std::shared_ptr<const GridAxis> GridAxisPool::make(char name, const ArrayView& coordinates,
+                                                   std::int64_t count) {
     const ArrayView view = core::checked(coordinates);
     if (view.shape != Dims{count} && view.shape != Dims{count + 1}) {
         core::fail(ErrorKind::invalid_argument,
@@ -25,31 +40,44 @@ GridAxis::GridAxis(char name, const ArrayView& coordinates, std::int64_t count)
                    "or edges of shape ({3},), and they have {4}",
                    count, grid_lines_along(name), name, count + 1, to_string(view.shape));
     }
-    const std::array inputs{Input{Operand::of(view), core::Queue::of(view)}};
-    queue_ = inputs[0].queue.outside_captures();
+    const Input input{Operand::of(view), core::Queue::of(view).outside_captures()};
+    const std::shared_ptr<GridAxis> axis = unused(input.queue);
+    axis->name_ = name;
+    axis->count_ = count;
+    axis->list(input);
+    return axis;
+}
+
+void GridAxis::list(const Input& input) {
+    const std::array inputs{input};
+    queue_ = input.queue;
+    ends_.reset();
     memory_.reserve(queue_, bytes());
-    const auto list = [&] {
+    const auto work = [&] {
         can_read_in_place(queue_, inputs) ? aligned_.point_at(inputs)
                                           : aligned_.take(queue_, inputs);
         core::fill_zero(queue_, memory_.data(), sizeof(GridEnds));
         kernel::for_each(
-            queue_, {count > 0 ? count + 1 : 0},
-            ListGridEdges{raster_of(aligned_.operands[0]), count, memory_.as<GridEnds>()});
+            queue_, {count_ > 0 ? count_ + 1 : 0},
+            ListGridEdges{raster_of(aligned_.operands[0]), count_, memory_.as<GridEnds>()});
     };
     if (queue_.is_cuda()) {
-        listed_.append(queue_, list);
+        listed_.append(queue_, work);
         return;
     }
-    list();
+    work();
     ends_ = *memory_.as<GridEnds>();
     require_no_flaws();
 }
 
-GridAxis::GridAxis(const GridAxis& on_gpu, const core::Queue& queue)
-    : name_(on_gpu.name_), count_(on_gpu.count_) {
-    memory_.reserve({}, bytes());
-    core::download(queue, memory_.data(), on_gpu.read_on(queue), bytes());
-    ends_ = *memory_.as<GridEnds>();
+std::shared_ptr<const GridAxis> GridAxis::download(const core::Queue& queue) const {
+    auto copy = std::make_shared<GridAxis>();
+    copy->name_ = name_;
+    copy->count_ = count_;
+    copy->memory_.reserve({}, bytes());
+    core::download(queue, copy->memory_.data(), read_on(queue), bytes());
+    copy->ends_ = *copy->memory_.as<GridEnds>();
+    return copy;
 }
 
 std::string GridAxis::complaint() const {
@@ -78,6 +106,13 @@ const GridEnds* GridAxis::read_on(const core::Queue& queue) const {
         listed_.order_before(queue);
     }
     return memory_.as<GridEnds>();
+}
+
+void GridAxis::note_reading(const core::Queue& queue) const {
+    if (queue_.is_cuda()) {
+        const std::scoped_lock lock(reading_mutex_);
+        read_.append(queue, [] {});
+    }
 }
 
 void GridAxis::fetch_ends(const core::Queue& queue) const {
@@ -112,7 +147,7 @@ GridAxes GridAxes::suited_to(const Raster& array, const core::Queue& queue) cons
         require_one_gpu(queue, axis->queue());
         if (axis->queue().is_cuda() && !queue.is_cuda()) {
             const core::OwnedQueue idle(axis->queue());
-            axis = std::make_shared<const GridAxis>(*axis, idle.get());
+            axis = axis->download(idle.get());
             axis->require_no_flaws();
         }
         return axis;

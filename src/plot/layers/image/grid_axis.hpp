@@ -2,8 +2,10 @@
 
 #include <cmath>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include <lightwell/plot/axes_options.hpp>
 
@@ -106,14 +108,11 @@ private:
     }
 };
 
-/// The coordinates along one axis of an image. Its edges never change.
+/// The coordinates along one axis of an image. Its edges never change while it is shared.
 class GridAxis {
 public:
-    /// Copies the centres or the edges of `count` elements, on their own stream. Throws
-    /// `invalid_argument` for another shape, and for the host's if they have flaws.
-    GridAxis(char name, const ArrayView& coordinates, std::int64_t count);
     /// A copy on the host of one that is on a GPU. It waits for `queue`, and does not check.
-    GridAxis(const GridAxis& on_gpu, const core::Queue& queue);
+    [[nodiscard]] std::shared_ptr<const GridAxis> download(const core::Queue& queue) const;
 
     /// Throws `invalid_argument` unless it is for so many elements.
     void require_count(std::int64_t count) const;
@@ -124,6 +123,8 @@ public:
     [[nodiscard]] const core::Queue& queue() const { return queue_; }
     /// For work on a queue that shares its memory, which it puts in order.
     [[nodiscard]] const GridEnds* read_on(const core::Queue& queue) const;
+    /// After kernels that read it have been queued.
+    void note_reading(const core::Queue& queue) const;
     [[nodiscard]] std::int64_t count() const { return count_; }
     [[nodiscard]] std::int64_t bytes() const {
         return std::int64_t{sizeof(GridEnds)} + (count_ + 1) * std::int64_t{sizeof(double)};
@@ -138,15 +139,35 @@ public:
     void fetch_ends_if_ready(core::QueueOnDemand& idle) const;
 
 private:
+    friend class GridAxisPool;
+
+    void list(const Input& input);
     [[nodiscard]] std::string complaint() const;
 
-    char name_;
-    std::int64_t count_;
+    char name_ = 'x';
+    std::int64_t count_ = 0;
     core::Queue queue_;
     Snapshot aligned_;
     core::WorkMemory memory_;
     core::LastUse listed_;
     mutable std::optional<GridEnds> ends_;
+    mutable std::mutex reading_mutex_;
+    mutable core::LastUse read_;
+};
+
+/// Uses the memory of old axes again, so that a grid that moves does not allocate with each update.
+class GridAxisPool {
+public:
+    /// Copies the centres or the edges of `count` elements, on their own stream. Throws
+    /// `invalid_argument` for another shape, and for the host's if they have flaws.
+    [[nodiscard]] std::shared_ptr<const GridAxis> make(char name, const ArrayView& coordinates,
+                                                       std::int64_t count);
+
+private:
+    [[nodiscard]] std::shared_ptr<GridAxis> unused(const core::Queue& queue);
+
+    std::mutex mutex_;
+    std::vector<std::shared_ptr<GridAxis>> axes_;
 };
 
 /// An image's coordinates, which travel as the `note` of its array. An even axis has none.

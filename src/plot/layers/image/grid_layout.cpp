@@ -45,7 +45,7 @@ std::optional<FieldFrame::Index> GridLayout::element_at(const core::Queue& queue
     const auto index = [&](const GridAxisLayout& axis, std::int64_t count, double value) {
         std::shared_ptr<const GridAxis> given = axis.given;
         if (given != nullptr && given->queue().is_cuda()) {
-            given = std::make_shared<const GridAxis>(*given, queue);
+            given = given->download(queue);
         }
         const GridEdges edges{count, axis.even, given ? given->read_on({}) : nullptr, count};
         const std::int64_t element = edges.are_usable() ? edges.element_at(value) : -1;
@@ -126,6 +126,9 @@ void GridAxisCells::update(const core::Queue& queue, const GridAxisLayout& layou
         kernel::for_each(queue, {pixels}, SpanGridPixels{ruler, picks, layout.interpolates, spans});
         kernel::for_each(queue, {shares}, ShareGridElements{ruler, cells_.shares});
         kernel::for_each(queue, {1}, NumberGridCells{ruler, spans, cells_});
+        if (layout.given != nullptr) {
+            layout.given->note_reading(queue);
+        }
     });
 }
 

@@ -20,12 +20,14 @@ Painting painting_of_one(const std::array<double, 3>& element, Pixel& pixel) {
             .replaces = true};
 }
 
-/// The sphere from above, unrolled: +z at the centre, the plane half way out, and -z at the rim.
+/// The sphere from above, unrolled: +z at the centre, and -z at the rim. Most of the room goes to
+/// directions near the plane, whose hues are the clearest.
 Pixel direction_wheel_color(double x, double y) {
     const double radius = std::hypot(x, y);
-    const double polar = std::min(radius, 1.0) * std::numbers::pi;
-    const double across = radius > 0 ? std::sin(polar) / radius : 0;
-    const std::array vector{x * across, y * across, std::cos(polar)};
+    const double inward = 1 - 2 * std::min(radius, 1.0);
+    const double z = inward * std::abs(inward);
+    const double across = radius > 0 ? std::sqrt(1 - z * z) / radius : 0;
+    const std::array vector{x * across, y * across, z};
     Pixel pixel = 0;
     ShadeDirections{painting_of_one(vector, pixel)}(0, 0);
     return pixel;

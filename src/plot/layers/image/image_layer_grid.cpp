@@ -7,8 +7,8 @@ namespace lightwell::plot {
 
 void ImageLayer::set_placed(std::span<Input> inputs, const Raster& array,
                             const ImageCoordinates* coordinates) {
-    const auto axis = [](char name, const std::optional<ArrayView>& view, std::int64_t count) {
-        return view ? std::make_shared<const GridAxis>(name, *view, count) : nullptr;
+    const auto axis = [&](char name, const std::optional<ArrayView>& view, std::int64_t count) {
+        return view ? axis_pool_.make(name, *view, count) : nullptr;
     };
     std::unique_lock lock(asked_mutex_);
     GridAxes axes = last_axes_;
