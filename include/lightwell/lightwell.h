@@ -568,6 +568,17 @@ lightwell_status lightwell_figure_image(lightwell_figure figure, const lightwell
                                         const lightwell_plot_options* options,
                                         lightwell_layer* layer);
 
+/* An image on uneven axes. For N columns, x has N centres or N + 1 edges, which rise or fall; y is
+ * the same for the rows. Either may be null, for an even axis. They are always copied. */
+lightwell_status lightwell_figure_uneven_image(lightwell_figure figure,
+                                               const lightwell_array* array,
+                                               const lightwell_array* x, const lightwell_array* y,
+                                               const lightwell_plot_options* options,
+                                               lightwell_layer* layer);
+/* For any image. It replaces the coordinates, which lightwell_image_update keeps. */
+lightwell_status lightwell_uneven_image_update(lightwell_layer layer, const lightwell_array* array,
+                                               const lightwell_array* x, const lightwell_array* y);
+
 /* x and y of (N), or x of (N, 2) and no y. `values` of (N) colour the points, and may be null. */
 lightwell_status lightwell_figure_scatter(lightwell_figure figure, const lightwell_array* x,
                                           const lightwell_array* y, const lightwell_array* values,

@@ -8,6 +8,7 @@ from ._bands import Band, take_band
 from ._bins import parse_bins
 from ._colors import Color, Colormap, parse_classes, parse_color
 from ._contour import ContourMethods
+from ._coordinates import Coordinates
 from ._dates import parse_places
 from ._errors import ArgumentError
 from ._growing import Curve, Waterfall, start_curve
@@ -66,6 +67,7 @@ class Axes(
         channel_axis: Literal["auto", "first", "last"] = "auto",
         copy: Copy = True,
         alpha: float = 1,
+        coordinates: Coordinates | None = None,
     ) -> Image:
         """Adds a field of shape (H, W), or a colour image with 3 or 4 channels first or last.
 
@@ -74,6 +76,9 @@ class Axes(
         under it: by default their mean, a circular one under a cyclic colormap, or one of them for
         integers under a table of classes. A complex field shows its phase as hue and its magnitude
         as brightness, and `kind="direction"` shows unit vectors of 3 components.
+
+        `coordinates` is (x, y) for uneven axes: N centres or N + 1 edges, which rise or fall, or
+        None for an even axis. They are always copied.
         """
         return self._add(Image, take_picture(x), locals())
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from . import _native
 from ._colors import Colormap, parse_colormap
+from ._coordinates import Coordinates, take_coordinates
 from ._dates import parse_places
 from ._errors import ArgumentError, Error, MisuseError, warn
 from ._intake import ArrayLike
@@ -76,13 +77,15 @@ class Layer(_Shown):
     #: Gives its panel's state, or None. A strong reference would make a cycle.
     _panel: Callable[[], Any] = staticmethod(lambda: None)
 
-    def __init__(self, axes: _native.Axes, operands: Operands, options: dict[str, Any]) -> None:
+    def __init__(
+        self, axes: _native.Axes, operands: Operands, options: dict[str, Any], *more: Arrays
+    ) -> None:
         copy = options["copy"]
         self._keeps_picture = isinstance(copy, str)
         self._copies = copy is None or bool(copy)
         self._has_warned_of_copy = False
         arrays = self._prepare(operands)
-        self._native = self._native_type.add(axes, arrays, options)
+        self._native = self._native_type.add(axes, arrays, options, *more)
         #: The arrays that it reads for each frame.
         self._borrowed: Arrays = () if self._copies else arrays
         self._lock = threading.RLock()
@@ -114,22 +117,22 @@ class Layer(_Shown):
         self._has_own_stream: bool = (first.stream or 0) > 1
         return operands.arrays
 
-    def _set(self, operands: Operands) -> None:
+    def _set(self, operands: Operands, *more: Arrays) -> None:
         arrays = self._prepare(operands)
         if self._copies:
-            self._native.update(arrays)
+            self._native.update(arrays, *more)
         else:
-            self._borrow(arrays)
+            self._borrow(arrays, *more)
         if operands.dated and (scales := self._scales):
             scales.note_dates(operands.dated)
 
-    def _borrow(self, arrays: Arrays) -> None:
+    def _borrow(self, arrays: Arrays, *more: Arrays) -> None:
         if (borrows := open_step(self._panel())) is not None:
             # Ctrl-C may come just after the step has taken the new ones.
             old = borrows.get(self)
             borrows[self] = (self._borrowed if old is None else old) + arrays
             try:
-                self._native.update(arrays)
+                self._native.update(arrays, *more)
             except (Error, TypeError):
                 if old is None:
                     del borrows[self]
@@ -143,7 +146,7 @@ class Layer(_Shown):
             # Ctrl-C may come just after the layer has taken the new ones.
             old, self._borrowed = self._borrowed, self._borrowed + arrays
             try:
-                self._native.update(arrays)
+                self._native.update(arrays, *more)
             except (Error, TypeError):
                 self._borrowed = old
                 raise
@@ -193,7 +196,8 @@ class Image(_Colored):
         self._is_complex = options["kind"] == "complex"
         if is_complex(operands.arrays[0]):
             options["channel_axis"] = "last"
-        super().__init__(axes, self._checked(operands), options)
+        more = take_coordinates(options["coordinates"], operands)
+        super().__init__(axes, self._checked(operands), options, *more)
 
     def _checked(self, operands: Operands) -> Operands:
         memory: Any = operands.arrays[0]
@@ -204,9 +208,13 @@ class Image(_Colored):
                 raise ArgumentError(f"a complex image has 2 dimensions, not shape {memory.shape}")
         return operands
 
-    def update(self, x: ArrayLike) -> None:
-        """Shows another array, of any shape, element type or device. A snapshot does not wait."""
-        self._set(self._checked(take_picture(x)))
+    def update(self, x: ArrayLike, *, coordinates: Coordinates | None = None) -> None:
+        """Shows another array, of any shape, element type or device. A snapshot does not wait.
+
+        The image keeps its `coordinates` unless it is given others; (None, None) drops them.
+        """
+        operands = self._checked(take_picture(x))
+        self._set(operands, *take_coordinates(coordinates, operands))
 
     def set_extent(self, extent: Any) -> None:
         """Moves the edges to (left, right, bottom, top), or with None back to the indices.

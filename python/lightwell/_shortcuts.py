@@ -119,7 +119,7 @@ def colorize(
     those of `Axes.image`. Take the result by DLPack. On a GPU it does not wait.
     """
     memory: Any = take_picture(x).arrays[0]
-    if unknown := options.keys() & {"copy", "extent"}:
+    if unknown := options.keys() & {"copy", "extent", "coordinates"}:
         raise TypeError(f"colorize() takes no argument {unknown.pop()!r}")
     context, is_plain = memory.context, not options and not is_complex(memory)
     if is_plain and len(memory.shape) == 2 and (idle := _idle.pop(context, None)):

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "coordinates.hpp"
 #include "growing.hpp"
 #include "images.hpp"
 #include "options/bands.hpp"
@@ -89,6 +90,7 @@ void bind_layers(nb::module_& module) {
         module, Kind::image, one,
         [](Axes& axes, const auto&... all) { return axes.image(all...); });
     bind_colors(image);
+    bind_coordinates(image);
     image.def("clim", [](Held<Image>& self) -> nb::object {
         const std::optional<Interval> range = unlocked([&] { return self->range(); });
         return range ? nb::object(nb::make_tuple(range->from, range->to)) : nb::none();

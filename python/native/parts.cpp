@@ -89,12 +89,18 @@ nb::object as_object(const PanelParts::ColorBar& bar) {
                    "label"_a = object_of(bar.label), "is_shared"_a = bar.is_shared);
 }
 
+nb::object as_object(const PanelParts::ColorWheel& wheel) {
+    return dict_of("pixels"_a = object_of(wheel.pixels), "label"_a = object_of(wheel.label),
+                   "labels"_a = object_of(std::vector(wheel.labels.begin(), wheel.labels.end())));
+}
+
 nb::object as_object(const PanelParts& panel) {
     return dict_of("pixels"_a = object_of(panel.pixels), "has_image"_a = panel.has_image,
                    "x"_a = object_of(panel.x), "y"_a = object_of(panel.y),
                    "title"_a = object_of(panel.title), "legend"_a = object_of(panel.legend),
                    "legend_corner"_a = object_of(panel.legend_corner),
-                   "texts"_a = object_of(panel.texts), "color_bar"_a = object_of(panel.color_bar));
+                   "texts"_a = object_of(panel.texts), "color_bar"_a = object_of(panel.color_bar),
+                   "color_wheel"_a = object_of(panel.color_wheel));
 }
 
 /// Lets the containers above reach the overloads that follow them.

@@ -185,7 +185,10 @@ void Axes2d::set_scales(Scales scales) {
 
 Aspect Axes2d::aspect() const {
     const bool has_one_unit = (scales_.x == AxisScale::date) == (scales_.y == AxisScale::date);
-    const bool is_free = aspect_ == Aspect::automatic && !(has_one_unit && resolution());
+    const bool is_even =
+        spacings_of(scales_) == Scales{} &&
+        std::ranges::all_of(layers_, [](const Layer2d* layer) { return layer->extent().is_even; });
+    const bool is_free = aspect_ == Aspect::automatic && !(has_one_unit && is_even && resolution());
     return is_free ? Aspect::free : aspect_;
 }
 

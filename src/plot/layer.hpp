@@ -20,6 +20,8 @@ class Bundle;
 
 namespace lightwell::plot {
 
+struct ColorWheel;
+
 /// The frame being drawn, and how.
 struct Surface {
     core::Queue queue;
@@ -93,6 +95,8 @@ public:
 
     /// Null unless the layer colours by value, and so wants a colour bar.
     [[nodiscard]] virtual ColorMapping* color_mapping() { return nullptr; }
+    /// Null unless it shows angles as hues.
+    [[nodiscard]] virtual const ColorWheel* color_wheel() const { return nullptr; }
     /// Whether `aggregate` leaves the data's range in that, and only `shade` colours by it.
     [[nodiscard]] virtual bool can_share_range() const { return false; }
 

@@ -140,6 +140,14 @@ Layer* Panel::keyed_layer() const {
     return last;
 }
 
+const ColorWheel* Panel::color_wheel() const {
+    const ColorWheel* last = nullptr;
+    for (const auto& layer : layers_) {
+        last = layer->color_wheel() != nullptr ? layer->color_wheel() : last;
+    }
+    return captions_.color_bar != ColorBarMode::none ? last : nullptr;
+}
+
 std::uint64_t Panel::shape_stamp() const {
     std::uint64_t stamp = 0;
     for (const auto& layer : layers_) {

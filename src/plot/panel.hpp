@@ -51,6 +51,8 @@ public:
     [[nodiscard]] const Captions& captions() const { return captions_; }
     /// The one that a colour bar is for: the last that colours by value. Null if none does.
     [[nodiscard]] Layer* keyed_layer() const;
+    /// That of the last layer that has one. Null if none does, or the colour bar is hidden.
+    [[nodiscard]] const ColorWheel* color_wheel() const;
 
     /// For the settings that only a pair of axes has. Frames and input go through `space`.
     [[nodiscard]] Axes2d& axes() { return axes_; }

@@ -22,6 +22,10 @@ void assign_color_bars(const std::deque<Panel>& panels, const core::Queue& queue
         const Captions& captions = panels[index].captions();
         PanelLayout& layout = state.panels[index];
         layout.color_bar_caption = &captions.color_bar_label;
+        layout.wheel = layout.is_bare ? nullptr : panels[index].color_wheel();
+        if (layout.wheel != nullptr) {
+            layout.color_bar_labels = ColorBar::label_room(font, state.metrics, Norm::linear);
+        }
         if (layer == nullptr || captions.color_bar == ColorBarMode::none) {
             continue;
         }
@@ -29,6 +33,7 @@ void assign_color_bars(const std::deque<Panel>& panels, const core::Queue& queue
         if (captions.color_bar == ColorBarMode::shared && !HostPicture::is_needed(*layer, queue) &&
             state.colors.add(*layer)) {
             state.sharers.push_back(index);
+            layout.wheel = nullptr;
             const std::string*& caption = state.panels[state.sharers.front()].color_bar_caption;
             caption = caption->empty() ? &captions.color_bar_label : caption;
         } else if (captions.color_bar == ColorBarMode::shared) {

@@ -23,6 +23,7 @@ FUNCTIONS = {kind: getattr(lw.Axes, kind) for kind in LAYERS} | {
 FUNCTIONS |= {name: getattr(lw.Axes, name) for name in ("masks", "keypoints", "segments")}
 NOT_OPTIONS = {"self", "x", "y", "u", "v", "c", "texture", "where"}
 NOT_OPTIONS |= {"field"}
+NOT_OPTIONS |= {"coordinates"}
 NOT_OPTIONS |= {"low", "high", "window", "smooth"}
 FUNCTIONS |= {name: getattr(lw.Axes, name) for name in ("band", "hline", "vline", "hspan", "vspan")}
 

@@ -34,6 +34,9 @@ public:
     /// Adds a field of shape (H, W), or a colour image with 3 or 4 channels first or last. By
     /// default, element (row, column) is centred on x = column, y = row, with row 0 at the top.
     Image image(const ArrayView& array, const ImageOptions& options = {});
+    /// The same on uneven axes. It throws and waits as `Image::update` does.
+    Image image(const ArrayView& array, const ImageOptions& options,
+                const ImageCoordinates& coordinates);
 
     /// Adds a batch of images of shape (N, C, H, W), (N, H, W, C) or (N, H, W), in a grid like that
     /// of torchvision's `make_grid`. It throws as `Images::update` does, and does not wait.

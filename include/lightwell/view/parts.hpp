@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -46,6 +47,12 @@ struct PanelParts {
         bool is_shared = false;
     };
 
+    struct ColorWheel {
+        Array pixels;                       ///< A square of RGBA on the CPU.
+        std::array<std::string, 4> labels;  ///< At its right, top, left and bottom.
+        std::string label;                  ///< The colour bar's, if there is no bar.
+    };
+
     /// RGBA of shape (H, W, 4) on the CPU, from limit to limit, and transparent where there is no
     /// data. Empty if the figure has no room for them.
     std::optional<Array> pixels;
@@ -57,6 +64,7 @@ struct PanelParts {
     Corner legend_corner = Corner::top_right;
     std::vector<Words> texts;
     std::optional<ColorBar> color_bar;
+    std::optional<ColorWheel> color_wheel;
 };
 
 struct FigureParts {

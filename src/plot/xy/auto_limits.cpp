@@ -148,6 +148,10 @@ Interval fit_limits(std::span<Layer2d* const> layers, Dimension dimension,
     for (const Layer2d* layer : layers) {
         const Extent extent = layer->extent();
         fit.include(dimension == Dimension::x ? extent.x : extent.y, scale);
+        if (scale == AxisScale::log) {
+            const Point& least = extent.least_positive;
+            fit.edges.add<true>(spaced(dimension == Dimension::x ? least.x : least.y, scale));
+        }
     }
     return fixed.from || fixed.to ? fit.limits(found, scale, fixed, margins)
                                   : fit.limits(found, scale, margins);

@@ -26,6 +26,9 @@ struct Extent {
     bool counts_x = false;
     bool counts_y = false;
     bool has_ticks = true;  ///< Else its coordinates mean nothing to a user.
+    bool is_even = true;    ///< Else its `resolution` leaves the aspect free.
+    /// Where a log axis starts if an edge has no place on it; 0 for nowhere.
+    Point least_positive{};
 };
 
 /// The view that a digest is made for. Its area is empty if there is none.

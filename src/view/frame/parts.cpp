@@ -89,6 +89,22 @@ std::optional<PanelParts::ColorBar> color_bar_of(plot::Panel& panel, const core:
     return bar;
 }
 
+std::optional<PanelParts::ColorWheel> color_wheel_of(plot::Panel& panel, std::size_t index) {
+    constexpr int side = 256;
+    if (panel.color_wheel() == nullptr || panel.scene().shares_color_bar(index)) {
+        return std::nullopt;
+    }
+    const auto wheel =
+        plot::TurnedWheel::beside(*panel.color_wheel(), panel.axes().layout().limits);
+    const auto [right, top, left, bottom] = wheel.labels();
+    Array pixels(DType::uint8, {side, side, 4});
+    std::ranges::copy(wheel.pixels(side), static_cast<plot::Pixel*>(pixels.data()));
+    return PanelParts::ColorWheel{
+        std::move(pixels),
+        {right, top, left, bottom},
+        panel.keyed_layer() == nullptr ? panel.captions().color_bar_label : ""};
+}
+
 }  // namespace
 
 FigureParts take_apart(const Figure& figure, double density) {
@@ -116,6 +132,7 @@ FigureParts take_apart(const Figure& figure, double density) {
         if (!panel.space().area().empty()) {
             its.pixels = cut_out(pixels, panel.space().area());
             its.color_bar = color_bar_of(panel, frame.queue());
+            its.color_wheel = color_wheel_of(panel, index);
         }
         if (its.color_bar) {
             its.color_bar->is_shared = scene.shares_color_bar(index);
