@@ -1,9 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include <lightwell/core/channels.hpp>
-#include <optional>
+#include <lightwell/core/yuv.hpp>
 
 namespace lightwell {
 
@@ -28,13 +29,6 @@ struct TransferOptions {
     /// As in OpenGL, an integer's largest value stands for 1.0, except in integer formats.
     /// If false, numbers keep the value that the texture stores.
     bool normalize = true;
-};
-
-enum class YuvMatrix : std::uint8_t { bt601, bt709, bt2020 };
-
-struct YuvEncoding {
-    YuvMatrix matrix = YuvMatrix::bt709;
-    bool full_range = false;  ///< Else luma spans 16 to 235, and chroma 16 to 240.
 };
 
 }  // namespace lightwell

@@ -95,25 +95,6 @@ Elements from_layer(Elements elements, int layer) {
     return elements;
 }
 
-Nv12Source nv12_source(const PixelArray& luma, const PixelArray& chroma, YuvEncoding encoding,
-                       bool flip) {
-    // The weights of red and blue in luma, from ITU-R BT.601, BT.709 and BT.2020.
-    const auto [red, blue] = encoding.matrix == YuvMatrix::bt601   ? std::pair{0.299F, 0.114F}
-                             : encoding.matrix == YuvMatrix::bt709 ? std::pair{0.2126F, 0.0722F}
-                                                                   : std::pair{0.2627F, 0.0593F};
-    const float green = 1 - red - blue;
-    const float chroma_span = encoding.full_range ? 255 : 224;
-    const float to_blue = 2 * (1 - blue) / chroma_span;
-    const float to_red = 2 * (1 - red) / chroma_span;
-    return {luma.elements,
-            chroma.elements,
-            flip ? luma.size.height - 1 : -1,
-            encoding.full_range ? 0.0F : 16.0F,
-            encoding.full_range ? 1.0F / 255 : 1.0F / 219,
-            {0, -to_blue * blue / green, to_blue},
-            {to_red, -to_red * red / green, 0}};
-}
-
 }  // namespace
 
 Texels texels_for_kernel(const MappedTexels& mapped) {
@@ -159,8 +140,10 @@ void write_texels(const MappedTexels& to, const PixelArray& from, const Transfer
 
 void write_nv12_texels(const MappedTexels& to, const PixelArray& luma, const PixelArray& chroma,
                        YuvEncoding encoding, bool flip) {
+    const Nv12Source source{luma.elements, chroma.elements, flip ? luma.size.height - 1 : -1,
+                            kernel::YuvToRgb(encoding)};
     launch(luma.queue, to, [&](const Texels& texels, int /*layer*/) {
-        return WriteTexels<Nv12Source>{texels, nv12_source(luma, chroma, encoding, flip),
+        return WriteTexels<Nv12Source>{texels, source,
                                        channels_into(to.format, 3, ChannelOrder::rgb),
                                        conversion(DType::float32, to.format.dtype, true)};
     });

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "kernel/yuv.hpp"
 #include "share/transfer/conversion.hpp"
 
 namespace lightwell::share {
@@ -152,10 +153,7 @@ struct Nv12Source {
     Elements luma;
     Elements chroma;
     int last_row;  ///< With a flip, else -1.
-    float black;
-    float luma_gain;
-    std::array<float, 3> blue_difference_gain;
-    std::array<float, 3> red_difference_gain;
+    kernel::YuvToRgb to_rgb;
 
     [[nodiscard]] LIGHTWELL_PORTABLE Bits operator()(Position at, int channel) const {
         at.y = last_row >= 0 ? last_row - at.y : at.y;
@@ -163,11 +161,9 @@ struct Nv12Source {
         const auto sample = [](const std::byte* address) {
             return static_cast<float>(static_cast<int>(*address));
         };
-        const float value =
-            (sample(luma.address(at, 0)) - black) * luma_gain +
-            (sample(chroma.address(half, 0)) - 128) * blue_difference_gain[channel] +
-            (sample(chroma.address(half, 1)) - 128) * red_difference_gain[channel];
-        return kernel::bit_cast<std::uint32_t>(value < 0 ? 0.0F : value > 1 ? 1.0F : value);
+        return kernel::bit_cast<std::uint32_t>(to_rgb(sample(luma.address(at, 0)),
+                                                      sample(chroma.address(half, 0)),
+                                                      sample(chroma.address(half, 1)), channel));
     }
 };
 
