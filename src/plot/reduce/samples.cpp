@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <utility>
 
 #include "kernel/bundle.hpp"
 #include "kernel/parallel.hpp"
@@ -153,6 +154,10 @@ Samples Samples::of(const Raster& raster, bool of_magnitude) {
     const std::int64_t weight = (raster.rows / read.rows) * (raster.columns / read.columns);
     read = reads_better_transposed(read) ? read.transposed() : read;
     read.channels = of_magnitude ? 1 : read.channels;
+    if (read.channels > 1 && read.column_stride == read.channels * read.channel_stride) {
+        read.columns *= std::exchange(read.channels, 1);
+        read.column_stride = read.channel_stride;
+    }
     if (read.row_stride == read.columns * read.column_stride) {
         read.columns *= read.rows;
         read.rows = 1;

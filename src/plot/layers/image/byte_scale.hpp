@@ -14,14 +14,18 @@ public:
     static constexpr int unsure = -1;
 
     ByteScale(double black, double white, DType dtype)
-        : black_(black),
-          gain_(white > black ? 127.5 / (white / 2 - black / 2) : 0),
-          rounds_(!kernel::is_floating_dtype(dtype)),
-          precision_(precision_of(dtype)),
-          float_black_(static_cast<float>(black)),
-          float_gain_(static_cast<float>(gain_)),
-          is_one_product_(black == 0 && float_gain_ == gain_ && precision_ == Precision::float32),
-          can_guess_(gain_ > 0x1p-100 && gain_ < 0x1p100 && std::abs(black) < 0x1p100) {}
+        : rounds_(!kernel::is_floating_dtype(dtype)), precision_(precision_of(dtype)) {
+        set_ends(black, white);
+    }
+
+    LIGHTWELL_PORTABLE void set_ends(double black, double white) {
+        black_ = black;
+        gain_ = white > black ? 127.5 / (white / 2 - black / 2) : 0;
+        float_black_ = static_cast<float>(black);
+        float_gain_ = static_cast<float>(gain_);
+        is_one_product_ = black == 0 && float_gain_ == gain_ && precision_ == Precision::float32;
+        can_guess_ = gain_ > 0x1p-100 && gain_ < 0x1p100 && fabs(black) < 0x1p100;
+    }
 
     [[nodiscard]] LIGHTWELL_PORTABLE unsigned operator()(double value) const {
         double level = (value - black_) * gain_;

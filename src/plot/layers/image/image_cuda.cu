@@ -5,12 +5,18 @@
 #include "kernel/for_each_prepared.cuh"
 #include "plot/layers/image/shade_deep.hpp"
 #include "plot/layers/image/shade_hue.hpp"
+#include "plot/layers/image/shade_stretched.hpp"
 #include "plot/reduce/pick.hpp"
 
 LIGHTWELL_CUDA_PREPARED_KERNEL(lightwell::plot::ShadeField<float>);
 LIGHTWELL_CUDA_PREPARED_KERNEL(lightwell::plot::ShadeField<double>);
 LIGHTWELL_CUDA_PREPARED_KERNEL(lightwell::plot::ShadeSmoothField);
 LIGHTWELL_CUDA_PREPARED_KERNEL(lightwell::plot::ShadeDeepField);
+LIGHTWELL_CUDA_PREPARED_KERNEL(lightwell::plot::ShadeStretched<lightwell::plot::ShadeDeepColors>);
+LIGHTWELL_CUDA_PREPARED_KERNEL(lightwell::plot::ShadeStretched<lightwell::plot::ShadeNarrowColors>);
+LIGHTWELL_CUDA_PREPARED_KERNEL(
+    lightwell::plot::ShadeStretched<lightwell::plot::ShadeColors<false>>);
+LIGHTWELL_CUDA_PREPARED_KERNEL(lightwell::plot::ShadeStretched<lightwell::plot::ShadeColors<true>>);
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::ShadeDeepColors);
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::ShadeNarrowColors);
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::ShadeColors<false>);

@@ -59,7 +59,7 @@ void ImageDigest::take(const core::Queue& queue, const Raster& array, const Plac
     const PlacedImage whole = has_overview_ ? place_overview(array, options) : placed;
 
     // Even with fixed ends, as those may be freed before the next update.
-    SharedRange* range = array.channels <= 2 ? range_.next(queue) : nullptr;
+    SharedRange* range = array.channels <= 2 || options.percentiles ? range_.next(queue) : nullptr;
     if (range != nullptr && !finds_range_by_reducing(whole, options)) {
         find_image_range(queue, array, options, percentiles_, range);
         range = nullptr;

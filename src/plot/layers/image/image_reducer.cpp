@@ -1,5 +1,6 @@
 #include "plot/layers/image/image_reducer.hpp"
 
+#include <algorithm>
 #include <limits>
 
 #include "core/trace.hpp"
@@ -58,7 +59,9 @@ bool finds_range_by_reducing(const PlacedImage& placed, const ImageOptions& opti
 void find_image_range(const core::Queue& queue, const Raster& array, const ImageOptions& options,
                       PercentileFinder& percentiles, SharedRange* range, kernel::Bundle* bundle) {
     const core::TraceRange trace("find range");
-    const Samples samples = Samples::of(array, options.kind == ImageKind::complex);
+    Raster counted = array;
+    counted.channels = std::min(array.channels, 3);  // Alpha has a scale of its own.
+    const Samples samples = Samples::of(counted, options.kind == ImageKind::complex);
     const double floor = options.norm == Norm::log ? 0 : -std::numeric_limits<double>::infinity();
     if (options.percentiles) {
         percentiles.run(queue, samples, *options.percentiles, floor, range);

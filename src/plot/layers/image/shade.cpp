@@ -5,6 +5,7 @@
 
 #include "kernel/for_each_prepared.hpp"
 #include "plot/layers/image/shade_deep.hpp"
+#include "plot/layers/image/shade_stretched.hpp"
 #include "plot/reduce/load_run.hpp"
 
 namespace lightwell::plot {
@@ -104,17 +105,30 @@ void shade(const core::Queue& queue, const FieldShading& field, kernel::Bundle* 
     }
 }
 
-void shade(const core::Queue& queue, const ColorShading& colors, kernel::Bundle* bundle) {
+void shade(const core::Queue& queue, const ColorShading& colors, kernel::Bundle* bundle,
+           const ColorRangeSource& range) {
     const DeepCanvas& canvas = colors.painting.canvas;
     const kernel::Grid grid{canvas.bytes.width, canvas.bytes.height};
+    const auto run = [&]<class Shade>(const Shade& body) {
+        if (range.found != nullptr && !(range.vmin && range.vmax)) {
+            const Extremes<double> none;
+            const Extremes<double> given{range.vmin.value_or(none.low),
+                                         range.vmax.value_or(none.high)};
+            kernel::for_each_prepared(queue, grid, ShadeStretched<Shade>{body, range.found, given});
+        } else if constexpr (std::is_same_v<Shade, ShadeNarrowColors>) {
+            kernel::for_each_bundled(queue, bundle, grid, body);
+        } else {
+            kernel::for_each(queue, grid, body);
+        }
+    };
     if (canvas.is_deep()) {
-        kernel::for_each(queue, grid, ShadeDeepColors{colors});
+        run(ShadeDeepColors{colors});
     } else if (colors.painting.interpolates()) {
-        kernel::for_each(queue, grid, ShadeColors<true>{colors});
+        run(ShadeColors<true>{colors});
     } else if (queue.is_cuda() && kernel::fits_float(colors.painting.raster.dtype)) {
-        kernel::for_each_bundled(queue, bundle, grid, ShadeNarrowColors{colors});
+        run(ShadeNarrowColors{colors});
     } else {
-        kernel::for_each(queue, grid, ShadeColors<false>{colors});
+        run(ShadeColors<false>{colors});
     }
 }
 

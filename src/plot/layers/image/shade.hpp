@@ -117,6 +117,8 @@ struct ShadeNarrowColors : ColorShading {
 /// Interpolates if the painting does. The CPU has a faster way to the pixels of `ShadeField`.
 /// A small picture may be left to the `bundle`.
 void shade(const core::Queue& queue, const FieldShading& field, kernel::Bundle* bundle = nullptr);
-void shade(const core::Queue& queue, const ColorShading& colors, kernel::Bundle* bundle = nullptr);
+/// If the `range` has been found, that stands in for a black or a white that it does not give.
+void shade(const core::Queue& queue, const ColorShading& colors, kernel::Bundle* bundle = nullptr,
+           const ColorRangeSource& range = {});
 
 }  // namespace lightwell::plot
