@@ -1,11 +1,14 @@
 #include "plot/xy/image_shape.hpp"
 
+#include <array>
+
 #include "core/array_layout.hpp"
 #include "core/errors.hpp"
 #include "kernel/elements.hpp"
 #include "plot/color/color_mapping.hpp"
 #include "plot/reduce/percentiles.hpp"
 #include "plot/xy/field_frame.hpp"
+#include "plot/xy/frame_shape.hpp"
 
 namespace lightwell {
 namespace plot {
@@ -49,6 +52,18 @@ Raster with_channels(const ArrayView& view, bool first) {
             .masked_dtype = view.masked_dtype.value_or(view.dtype)};
 }
 
+Operand image_operand(const ArrayView& view, const ImageOptions& options) {
+    check_frame_options(options);
+    return options.format ? frame_plane(view) : image_raster(view, options).operand();
+}
+
+Raster checked_outline(std::span<const Operand> operands, const ImageOptions& options) {
+    const Raster outline =
+        options.format ? frame_outline(operands, options) : raster_of(operands.front());
+    check_image_colors(outline, options);
+    return outline;
+}
+
 }  // namespace
 
 Raster component_raster(const ArrayView& view, ChannelAxis axis, int count, const char* what) {
@@ -88,11 +103,32 @@ Raster image_raster(const ArrayView& view, const ImageOptions& options) {
     return with_channels(view, first);
 }
 
+ImageInputs image_inputs(std::span<const ArrayView> arrays, const ImageOptions& options) {
+    if (arrays.size() > 1 && !options.format) {
+        core::fail(ErrorKind::invalid_argument, "an image in several planes needs a format");
+    }
+    ImageInputs taken;
+    std::vector<Operand> operands;
+    for (const ArrayView& array : arrays) {
+        const ArrayView view = core::checked(array);
+        operands.push_back(image_operand(view, options));
+        taken.inputs.push_back({operands.back(), core::Queue::of(view)});
+    }
+    taken.outline = checked_outline(operands, options);
+    return taken;
+}
+
 double full_brightness(DType dtype) {
     if (dtype == DType::boolean || kernel::is_floating_dtype(dtype)) {
         return 1;
     }
     return dtype == DType::uint16 ? 65535 : 255;
+}
+
+double white_of(const Raster& colors, const ImageOptions& options) {
+    return options.bits && options.format && is_bayer(*options.format)
+               ? (1 << *options.bits) - 1
+               : full_brightness(colors.users_dtype());
 }
 
 void check_image_colors(const Raster& raster, const ImageOptions& options) {
@@ -111,21 +147,22 @@ void check_image_colors(const Raster& raster, const ImageOptions& options) {
               "an image's norm is linear, log, symmetric or symlog; equalize is for densities");
     refuse_if(raster.channels == 2 && options.norm == Norm::symmetric,
               "a magnitude is never negative, so a complex field cannot have a symmetric norm");
-    refuse_if(raster.channels > 2 && (options.norm != Norm::linear || options.percentiles),
-              "a norm or percentiles need a scalar or a complex field, not colours or directions");
+    refuse_if(raster.channels > 2 && options.norm != Norm::linear,
+              "a norm needs a scalar or a complex field, not colours or directions");
     if (options.kind == ImageKind::direction) {
         refuse_if(vmin || vmax, "a field of directions has no vmin or vmax");
+        refuse_if(options.percentiles.has_value(), "a field of directions has no percentiles");
         refuse_if(options.reduction == Reduction::min || options.reduction == Reduction::max,
                   "directions have no min or max; reduce them by mean or nearest");
         refuse_if(options.reduction == Reduction::extreme,
                   "directions have no extreme; reduce them by mean or nearest");
     }
-    const double white = vmax.value_or(full_brightness(raster.users_dtype()));
-    if (raster.channels > 2 && vmin.value_or(0) > white) {
+    const double white = vmax.value_or(white_of(raster, options));
+    if (raster.channels > 2 && !options.percentiles && vmin.value_or(0) > white) {
         core::fail(ErrorKind::invalid_argument,
                    "vmin ({}) is above vmax ({}), which for a {} colour image default to 0 and {}",
                    vmin.value_or(0), white, to_string(raster.users_dtype()),
-                   full_brightness(raster.users_dtype()));
+                   white_of(raster, options));
     }
 }
 
@@ -133,7 +170,7 @@ void check_image_colors(const Raster& raster, const ImageOptions& options) {
 
 void check_image(DType dtype, const Dims& shape, const ImageOptions& options) {
     const ArrayView view{nullptr, dtype, shape, core::contiguous_strides(dtype, shape)};
-    plot::check_image_colors(plot::image_raster(view, options), options);
+    plot::checked_outline(std::array{plot::image_operand(view, options)}, options);
     (void)plot::FieldFrame(options.extent, options.origin);
 }
 
