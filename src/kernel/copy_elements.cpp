@@ -1,6 +1,7 @@
 #include "kernel/copy_elements.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cstdlib>
 #include <utility>
 
@@ -21,6 +22,26 @@ void copy_on_host(Grid grid, const CopyElements& copy) {
             copy.copy_run(x, std::min(run, grid.width - x), index / runs);
         }
     });
+}
+
+/// Dense rows, as those of a pitched frame are, go in the widest words that fit them all.
+void widen_elements(CopyElements& copy) {
+    const int size = copy.element_size;
+    if (copy.across.from_stride != size || copy.across.to_stride != size) {
+        return;
+    }
+    constexpr std::int64_t widest = 8;
+    const std::int64_t bytes = copy.across.count * size;
+    std::int64_t offsets = widest | bytes | copy.channels.from_stride | copy.channels.to_stride |
+                           reinterpret_cast<std::intptr_t>(copy.from) |
+                           reinterpret_cast<std::intptr_t>(copy.to);
+    for (const CopyElements::Axis& axis : copy.down) {
+        offsets |= axis.from_stride | axis.to_stride;
+    }
+    if (const int word = 1 << std::countr_zero(static_cast<std::uint64_t>(offsets)); word > size) {
+        copy.element_size = word;
+        copy.across = {bytes / word, word, word};
+    }
 }
 
 }  // namespace
@@ -52,7 +73,9 @@ void copy_elements(const core::Queue& queue, const ArrayView& from, std::byte* t
     copy.across = axes.front();
     std::copy(axes.begin() + 1, axes.end(), copy.down.begin());
     copy.last_down = std::max(rank - 2, 0);
-    const Grid grid{copy.across.count, count / copy.across.count / copy.channels.count};
+    const std::int64_t rows = count / copy.across.count / copy.channels.count;
+    widen_elements(copy);
+    const Grid grid{copy.across.count, rows};
     queue.is_cuda() ? for_each(queue, grid, copy) : copy_on_host(grid, copy);
 }
 
