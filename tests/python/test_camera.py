@@ -61,9 +61,11 @@ def demosaiced(raw, format):
 
 def layouts(device, array):
     yield device.put(array)
-    padded = np.full((len(array) + 2, array.shape[1] + 9, *array.shape[2:]), 77, array.dtype)
-    padded[1:-1, 3:-6] = array
-    yield device.put(padded)[1:-1, 3:-6]
+    for left in 3, 8:
+        padded = np.full((len(array) + 2, 64, *array.shape[2:]), 77, array.dtype)
+        inside = np.s_[1:-1, left : left + array.shape[1]]
+        padded[inside] = array
+        yield device.put(padded)[inside]
     yield device.put(array.swapaxes(0, 1).copy()).swapaxes(0, 1)
     yield array[::-1, ::-1].copy()[::-1, ::-1]
 
@@ -173,7 +175,7 @@ def test_a_frame_is_drawn_as_its_colours_are(device, options, copy):
     theirs.image(demosaiced(raws[1], "bayer_grbg"), **white | options)
     same(ours.render(), theirs.render().numpy())
     for figure in ours, theirs:
-        figure.set_limits((1, 7), (1, 6))
+        figure.limits((1, 7), (1, 6))
     same(ours.render(), theirs.render().numpy())
 
 
@@ -188,6 +190,14 @@ def test_a_borrowed_frame_is_read_afresh_and_may_change_its_size(device):
     image.update((device.put(y), device.put(np.dstack([u, v]))))
     near(figure.render().numpy()[..., :3], 255 * by_formula(y, u, v, full_range=True), 0.501)
     assert figure.get_limits() == ((-0.5, W - 0.5), (H - 0.5, -0.5))
+
+
+def test_a_frame_takes_coordinates(device):
+    raw, coordinates = samples((H, W)), (np.arange(W) ** 2, None)
+    expected = shown(demosaiced(raw, "bayer_bggr"), (90, 40), coordinates=coordinates)
+    same(shown(device.put(raw), (90, 40), format="bayer_bggr", coordinates=coordinates), expected)
+    with pytest.raises(ValueError, match="one array"):
+        shown(planes(), format="i420", coordinates=coordinates)
 
 
 def test_an_empty_frame_draws_nothing():
@@ -270,5 +280,5 @@ def test_a_bad_update_changes_nothing():
     with pytest.raises(ValueError, match="even"):
         image.update(samples((7, 4)))
     with pytest.raises(lw.Error, match="at most 268435456 pixels"):
-        image.update(zeros(3 << 20, 1 << 20))
+        image.update(zeros(3 << 15, 1 << 15))
     same(figure.render(), before)
