@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <type_traits>
 
 #include "kernel/bundle.hpp"
@@ -96,17 +97,27 @@ struct ShadeColors : ColorShading {
 struct ShadeNarrowColors : ColorShading {
     LIGHTWELL_PORTABLE void operator()(std::int64_t x, std::int64_t y) const {
         const Raster& raster = painting.raster;
-        const auto load = [&, address = painting.element(x, y)](int channel) {
-            return kernel::load_as<float>(address + channel * raster.channel_stride, raster.dtype);
-        };
-        const float opacity = has_alpha() ? load(3) : 1;
+        // Under one switch the loads overlap, which counts where each channel has a plane.
+        std::array<float, 4> values{0, 0, 0, 1};
+        kernel::visit_dtype(raster.dtype, [&, address = painting.element(x, y)](auto type) {
+            using Element = decltype(type);
+            if constexpr (std::is_same_v<kernel::ValueOf<Element>, float>) {
+                for (int channel = 0; channel < 4; ++channel) {
+                    if (channel < 3 || has_alpha()) {
+                        values[channel] = kernel::to_value(
+                            kernel::load<Element>(address + channel * raster.channel_stride));
+                    }
+                }
+            }
+        });
+        const float opacity = values[3];
         const bool divides = painting.is_weighted_by_alpha && opacity != 0 && opacity != 1;
         // An unsure byte is negative.
         int any = has_alpha() ? alpha.guess(opacity, true) : 255;
         Pixel pixel = static_cast<unsigned>(any) << 24;
         for (int channel = 0; channel < 3; ++channel) {
             const int byte =
-                color.guess(divides ? load(channel) / opacity : load(channel), !divides);
+                color.guess(divides ? values[channel] / opacity : values[channel], !divides);
             any |= byte;
             pixel |= static_cast<unsigned>(byte) << shift_of(channel);
         }
