@@ -57,6 +57,7 @@ nav:
       - Plots:
           - docs/guide/images.md
           - docs/guide/uneven.md
+          - docs/guide/camera.md
           - docs/guide/batches.md
           - docs/guide/points.md
           - docs/guide/lines.md

@@ -579,6 +579,16 @@ lightwell_status lightwell_figure_uneven_image(lightwell_figure figure,
 lightwell_status lightwell_uneven_image_update(lightwell_layer layer, const lightwell_array* array,
                                                const lightwell_array* x, const lightwell_array* y);
 
+/* A camera's frame whose planes lie apart, with a named option such as "format=nv12". y is (H, W),
+ * and u and v are (H/2, W/2). For NV12 and P010, v is null and u is (H/2, W/2, 2) or (H/2, W). */
+lightwell_status lightwell_figure_planes(lightwell_figure figure, const lightwell_array* y,
+                                         const lightwell_array* u, const lightwell_array* v,
+                                         const lightwell_plot_options* options,
+                                         lightwell_layer* layer);
+/* Shows another such frame in an image that has a format. */
+lightwell_status lightwell_planes_update(lightwell_layer layer, const lightwell_array* y,
+                                         const lightwell_array* u, const lightwell_array* v);
+
 /* x and y of (N), or x of (N, 2) and no y. `values` of (N) colour the points, and may be null. */
 lightwell_status lightwell_figure_scatter(lightwell_figure figure, const lightwell_array* x,
                                           const lightwell_array* y, const lightwell_array* values,

@@ -6,6 +6,7 @@ from typing import Literal, overload
 from ._aliases import Coordinate, Copy, Dashes, Extent, Interval, Norm, Span
 from ._bands import Band, take_band
 from ._bins import parse_bins
+from ._camera import FrameFormat, take_frame
 from ._colors import Color, Colormap, parse_classes, parse_color
 from ._contour import ContourMethods
 from ._coordinates import Coordinates
@@ -68,6 +69,10 @@ class Axes(
         copy: Copy = True,
         alpha: float = 1,
         coordinates: Coordinates | None = None,
+        format: FrameFormat | None = None,
+        matrix: Literal["bt601", "bt709", "bt2020"] = "bt709",
+        full_range: bool = False,
+        bits: int | None = None,
     ) -> Image:
         """Adds a field of shape (H, W), or a colour image with 3 or 4 channels first or last.
 
@@ -79,8 +84,11 @@ class Axes(
 
         `coordinates` is (x, y) for uneven axes: N centres or N + 1 edges, which rise or fall, or
         None for an even axis. They are always copied.
+
+        With a `format`, x is a camera's frame: one array, or a tuple of its planes. YUV has a
+        `matrix` and a limited or a `full_range`. `bits` says how many of a uint16's are in use.
         """
-        return self._add(Image, take_picture(x), locals())
+        return self._add(Image, take_frame(x) if format else take_picture(x), locals())
 
     def images(
         self,

@@ -15,6 +15,8 @@ def take_coordinates(coordinates: Coordinates | None, image: Operands) -> tuple[
         return ()
     if not isinstance(coordinates, (tuple, list)) or len(coordinates) != 2:
         raise ArgumentError("coordinates is a pair (x, y) of arrays, and either may be None")
+    if len(image.arrays) > 1:
+        raise ArgumentError("a frame with coordinates is one array, and not several planes")
     pair = []
     for axis, source in zip("xy", coordinates, strict=True):
         memory = None

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from . import _native
+from ._camera import take_frame
 from ._colors import Colormap, parse_colormap
 from ._coordinates import Coordinates, take_coordinates
 from ._dates import parse_places
@@ -194,6 +195,7 @@ class Image(_Colored):
         if is_complex(operands.arrays[0]) and options["kind"] == "auto":
             options["kind"] = "complex"
         self._is_complex = options["kind"] == "complex"
+        self._take = take_frame if options.get("format") else take_picture
         if is_complex(operands.arrays[0]):
             options["channel_axis"] = "last"
         more = take_coordinates(options["coordinates"], operands)
@@ -213,7 +215,7 @@ class Image(_Colored):
 
         The image keeps its `coordinates` unless it is given others; (None, None) drops them.
         """
-        operands = self._checked(take_picture(x))
+        operands = self._checked(self._take(x))
         self._set(operands, *take_coordinates(coordinates, operands))
 
     def set_extent(self, extent: Any) -> None:

@@ -4,6 +4,7 @@ from typing import Any
 
 from ._aliases import Kind
 from ._array import Array, allocate
+from ._camera import frames_before, take_frame
 from ._colors import Colormap
 from ._errors import ArgumentError
 from ._figure import Figure, Theme
@@ -60,12 +61,15 @@ def show(
                 view.update(field)
     """
     is_picture = kind in (None, "image") and is_pillow_image(x)
-    operands = take_picture(x) if is_picture else Operands((x,), ("y",))
+    is_frame = kind in (None, "image") and bool(options.get("format"))
+    take = take_frame if is_frame else take_picture
+    operands = take(x) if is_picture or is_frame else Operands((x,), ("y",))
     memory: Any = operands.arrays[0]
-    kind = "image" if is_picture else kind
+    kind = "image" if is_picture or is_frame else kind
     if kind is not None and (not isinstance(kind, str) or kind not in layer_of_kind):
         raise ArgumentError(f"kind must be one of {', '.join(layer_of_kind)}, not {kind!r}")
     further = further_axes(memory.shape, is_complex(memory), kind, options.get("channel_axis"))
+    further = frames_before(operands) if is_frame else further
     layer = guess_kind(memory.shape[further:], is_complex(memory)) if kind is None else kind
     if layer_of_kind[layer] != layer:
         layer, options["kind"] = layer_of_kind[layer], layer
@@ -83,7 +87,7 @@ def show(
     # The layer must know where the array is from to give it a date axis, to leave out what is
     # masked, or to borrow it.
     needs_source = operands.dated or masked_numbers(x) is not None or not options.get("copy", True)
-    source = x if needs_source else Array(memory)
+    source = x if needs_source or len(operands.arrays) > 1 else Array(memory)
     if further:
         Slices(figure, further, layer).add_layer(figure, source, colors | options)
     else:

@@ -86,8 +86,12 @@ void bind_layers(nb::module_& module) {
         return call(Points{*arrays[0], arrays[1], arrays[2], arrays[3], arrays[4]});
     };
 
+    const auto planes = [](const Arrays& arrays, const auto& call) {
+        return arrays[1] ? call(Planes{*arrays[0], *arrays[1], arrays[2]}) : call(*arrays[0]);
+    };
+
     auto image = bind_layer<Image, ImageOptions>(
-        module, Kind::image, one,
+        module, Kind::image, planes,
         [](Axes& axes, const auto&... all) { return axes.image(all...); });
     bind_colors(image);
     bind_coordinates(image);

@@ -15,7 +15,6 @@ template <> Route from_python(Argument argument);
 template <> TextureKind from_python(Argument argument);
 template <> PixelFormat from_python(Argument argument);
 template <> TexelOffset from_python(Argument argument);
-template <> YuvMatrix from_python(Argument argument);
 // clang-format on
 
 [[nodiscard]] ShareOptions share_options(nb::handle dictionary);

@@ -27,12 +27,6 @@ TexelOffset from_python(Argument argument) {
             from_python<int>({items[1], argument.name})};
 }
 
-template <>
-YuvMatrix from_python(Argument argument) {
-    using enum YuvMatrix;
-    return choose<YuvMatrix>(argument, {{"bt601", bt601}, {"bt709", bt709}, {"bt2020", bt2020}});
-}
-
 TransferOptions transfer_options(nb::handle dictionary) {
     const Options given(dictionary);
     TransferOptions options;

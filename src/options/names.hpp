@@ -108,6 +108,22 @@ inline constexpr auto names<ImageKind> = names_of<ImageKind>({{"auto", ImageKind
                                                               {"complex", ImageKind::complex}});
 
 template <>
+inline constexpr auto names<FrameFormat> =
+    names_of<FrameFormat>({{"nv12", FrameFormat::nv12},
+                           {"i420", FrameFormat::i420},
+                           {"p010", FrameFormat::p010},
+                           {"yuyv", FrameFormat::yuyv},
+                           {"bayer_rggb", FrameFormat::bayer_rggb},
+                           {"bayer_bggr", FrameFormat::bayer_bggr},
+                           {"bayer_grbg", FrameFormat::bayer_grbg},
+                           {"bayer_gbrg", FrameFormat::bayer_gbrg}});
+
+template <>
+inline constexpr auto names<YuvMatrix> = names_of<YuvMatrix>({{"bt601", YuvMatrix::bt601},
+                                                              {"bt709", YuvMatrix::bt709},
+                                                              {"bt2020", YuvMatrix::bt2020}});
+
+template <>
 inline constexpr auto names<ScatterMode> =
     names_of<ScatterMode>({{"markers", ScatterMode::markers}, {"density", ScatterMode::density}});
 

@@ -80,6 +80,10 @@ inline constexpr auto table<ImageOptions> = std::tuple{
     Option{"channel_axis", &ImageOptions::channel_axis},
     Option{"copy", &ImageOptions::copy},
     Option{"alpha", &ImageOptions::opacity},
+    Option{"format", &ImageOptions::format},
+    Option{"matrix", &ImageOptions::matrix},
+    Option{"full_range", &ImageOptions::full_range},
+    Option{"bits", &ImageOptions::bits},
 };
 
 template <>

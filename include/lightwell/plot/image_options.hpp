@@ -9,6 +9,7 @@
 #include <lightwell/plot/axes_options.hpp>
 #include <lightwell/plot/color.hpp>
 #include <lightwell/plot/colormap.hpp>
+#include <lightwell/plot/frame_format.hpp>
 #include <lightwell/plot/norm.hpp>
 
 namespace lightwell {
@@ -55,7 +56,8 @@ struct ImageOptions {
     /// image, to 0 and to the element type's full brightness.
     std::optional<double> vmin{};
     std::optional<double> vmax{};
-    /// Two percentiles of the finite elements, from 0 to 100, to stand in for the extremes.
+    /// Two percentiles of the finite elements, from 0 to 100, to stand in for the extremes. Of a
+    /// colour image they are black and white, and red, green and blue are counted together.
     std::optional<Interval> percentiles{};
     /// For `log`, the extremes and percentiles are those of the positive elements.
     Norm norm = Norm::linear;
@@ -79,6 +81,13 @@ struct ImageOptions {
     /// viewer open, an update waits for the GPU if the figure's limits follow points or lines.
     bool picture_only = false;
     double opacity = 1;  ///< From 0 to 1: a factor on the alpha of every pixel.
+    /// The array is a camera's frame, which shows as a colour image. With `picture_only` it still
+    /// takes a snapshot, as a frame is smaller than its colours.
+    std::optional<FrameFormat> format{};
+    YuvMatrix matrix = YuvMatrix::bt709;
+    bool full_range = false;  ///< Else 8 bits of luma span 16 to 235, and of chroma 16 to 240.
+    /// How many of the low bits of a frame's samples are in use, from 8 to 16; by default all.
+    std::optional<int> bits{};
 };
 
 /// Throws what `Figure::image` would throw for an array of this type and shape, without the array.

@@ -37,6 +37,11 @@ public:
     /// The same on uneven axes. It throws and waits as `Image::update` does.
     Image image(const ArrayView& array, const ImageOptions& options,
                 const ImageCoordinates& coordinates);
+    /// Adds a camera's frame whose planes lie apart, in the options' `format`.
+    template <class = void>
+    Image image(const Planes& planes, const ImageOptions& options) {
+        return image_planes(planes, options);
+    }
 
     /// Adds a batch of images of shape (N, C, H, W), (N, H, W, C) or (N, H, W), in a grid like that
     /// of torchvision's `make_grid`. It throws as `Images::update` does, and does not wait.
@@ -152,6 +157,7 @@ protected:
 
 private:
     friend class Figure;
+    Image image_planes(const Planes& planes, const ImageOptions& options);
     Scatter scatter_points(const Points& points, const ScatterOptions& options);
 
     std::shared_ptr<plot::Panel> panel_;

@@ -25,6 +25,12 @@ public:
     /// wrong shape, and for the host's if they are not finite or not in order; a GPU's then give a
     /// warning and no picture. It waits for a GPU's only if the array is on the host.
     void update(const ArrayView& array, const ImageCoordinates& coordinates);
+    /// Shows another frame in the image's `format`. It is a template, so that braces which
+    /// describe one array choose the overload above.
+    template <class = void>
+    void update(const Planes& planes) {
+        update_planes(planes);
+    }
 
     void set_colormap(const Colormap& colormap);
     /// An empty limit follows the data.
@@ -41,6 +47,7 @@ public:
 private:
     friend class Axes;
     explicit Image(std::shared_ptr<plot::ImageLayer> layer);
+    void update_planes(const Planes& planes);
 
     std::shared_ptr<plot::ImageLayer> layer_;
 };

@@ -25,7 +25,7 @@ Image Axes::image(const ArrayView& array, const ImageOptions& options) {
 Image Axes::image(const ArrayView& array, const ImageOptions& options,
                   const ImageCoordinates& coordinates) {
     auto layer = plot::make_layer<plot::ImageLayer>(panel_, options);
-    layer->update(array, &coordinates);
+    layer->update({&array, 1}, &coordinates);
     panel_->add(layer);
     return Image(std::move(layer));
 }
@@ -33,11 +33,11 @@ Image Axes::image(const ArrayView& array, const ImageOptions& options,
 Image::Image(std::shared_ptr<plot::ImageLayer> layer) : Layer(layer), layer_(std::move(layer)) {}
 
 void Image::update(const ArrayView& array) {
-    layer_->update(array);
+    layer_->update({&array, 1});
 }
 
 void Image::update(const ArrayView& array, const ImageCoordinates& coordinates) {
-    layer_->update(array, &coordinates);
+    layer_->update({&array, 1}, &coordinates);
 }
 
 void Image::set_colormap(const Colormap& colormap) {

@@ -3,43 +3,43 @@
 #include <cmath>
 #include <utility>
 
-#include "core/array_layout.hpp"
+#include <fmt/core.h>
+
 #include "core/trace.hpp"
 #include "kernel/bundle.hpp"
 #include "plot/data/probe.hpp"
 #include "plot/layers/image/hue_wheels.hpp"
 #include "plot/layers/image/overview.hpp"
 #include "plot/layers/image/shade_hue.hpp"
+#include "plot/xy/frame_shape.hpp"
 #include "plot/xy/image_shape.hpp"
 
 namespace lightwell::plot {
 
 ImageLayer::ImageLayer(std::shared_ptr<SceneSync> sync, const ImageOptions& options)
-    : Layer2d(std::move(sync), keeping_of(options.copy, options.picture_only)),
+    : Layer2d(std::move(sync), keeping_of_image(options)),
       asked_(options),
       options_(options),
       frame_(options.extent, options.origin),
       colors_(options.colormap, options.vmin, options.vmax, options.nan_color,
               {options.norm, options.linear_width}) {}
 
-void ImageLayer::update(const ArrayView& array, const ImageCoordinates* coordinates) {
-    const ArrayView view = core::checked(array);
+void ImageLayer::update(std::span<const ArrayView> arrays, const ImageCoordinates* coordinates) {
     std::unique_lock lock(asked_mutex_);
-    const Raster raster = image_raster(view, asked_);
-    check_image_colors(raster, asked_);
+    auto [inputs, raster] = image_inputs(arrays, asked_);
     lock.unlock();
-    std::array inputs{Input{raster.operand(), core::Queue::of(view)}};
     set_placed(inputs, raster, coordinates);
     lock.lock();
     last_array_ = raster;
 }
 
 Raster ImageLayer::original() const {
-    return source().original();
+    return options_.format ? frame_outline(source().originals(), options_) : source().original();
 }
 
-Raster ImageLayer::pixels(const core::Queue& /*queue*/) const {
-    return source().raster();
+Raster ImageLayer::pixels(const core::Queue& queue) const {
+    return options_.format ? camera_.of(queue, source().operands(), source().version(), options_)
+                           : source().raster();
 }
 
 void ImageLayer::ask_for(const std::function<void(ImageOptions&)>& edit) {
@@ -64,6 +64,9 @@ void ImageLayer::set_colormap(const Colormap& colormap) {
 }
 
 Digesting ImageLayer::digesting(const Plan& plan) const {
+    if (options_.format) {
+        return keep_whole_frame;
+    }
     return [this, plan, options = options_](const core::Queue& queue, std::span<const Input> inputs,
                                             Parcel& parcel) {
         const Raster array = raster_of(inputs.front().operand);
@@ -108,7 +111,7 @@ std::string ImageLayer::probe(const core::Queue& queue, Point at) const {
     }
     const auto* digest = source().digest<ImageDigest>();
     if (digest == nullptr) {
-        return describe_element(queue, array, index->row, index->column);
+        return describe_element(queue, pixels(queue), index->row, index->column);
     }
     const std::string place = fmt::format("[{}, {}]", index->row, index->column);
     if (grid) {
@@ -152,7 +155,7 @@ bool ImageLayer::covers(const Surface& surface) const {
 }
 
 bool ImageLayer::needs_range() {
-    return color_mapping() != nullptr && colors_.follows_data() &&
+    return (color_mapping() != nullptr || options_.percentiles) && colors_.follows_data() &&
            !ranged_.holds(source().version());
 }
 
@@ -219,8 +222,9 @@ std::optional<Interval> ImageLayer::fetch_range() {
 ColorShading ImageLayer::color_shading(const Painting& painting) const {
     const DType dtype = original().users_dtype();
     const double full = full_brightness(dtype);
+    const double white = colors_.vmax().value_or(white_of(original(), options_));
     return {.painting = painting,
-            .color = {colors_.vmin().value_or(0), colors_.vmax().value_or(full), dtype},
+            .color = {colors_.vmin().value_or(0), white, dtype},
             .alpha = {0, full, dtype},
             .is_bgr = options_.channel_order == ChannelOrder::bgr};
 }
@@ -257,7 +261,7 @@ void ImageLayer::aggregate(const Surface& surface) {
     if (needs_range()) {
         find_range(surface.queue, surface.bundle);
     }
-    if (original().channels > 2 && options_.kind != ImageKind::direction) {
+    if (original().channels > 2 && options_.kind != ImageKind::direction && !options_.percentiles) {
         watch_colors(surface.queue);
     }
 }
@@ -288,7 +292,9 @@ void ImageLayer::paint(const Surface& surface, const std::optional<ColorScale>& 
     } else if (options_.kind == ImageKind::direction) {
         kernel::for_each(queue, grid, ShadeDirections{painting});
     } else {
-        plot::shade(queue, color_shading(painting), surface.bundle);
+        const SharedRange* found = options_.percentiles ? colors_.found_range() : nullptr;
+        plot::shade(queue, color_shading(painting), surface.bundle,
+                    {options_.vmin, options_.vmax, found});
     }
 }
 

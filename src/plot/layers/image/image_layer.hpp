@@ -8,6 +8,7 @@
 #include <lightwell/plot/image_options.hpp>
 
 #include "plot/color/color_mapping.hpp"
+#include "plot/layers/image/camera_colors.hpp"
 #include "plot/layers/image/grid_picture.hpp"
 #include "plot/layers/image/image_digest.hpp"
 #include "plot/layers/image/shade.hpp"
@@ -20,8 +21,8 @@ class ImageLayer final : public Layer2d {
 public:
     ImageLayer(std::shared_ptr<SceneSync> sync, const ImageOptions& options);
 
-    /// Without `coordinates`, those of the last update stay.
-    void update(const ArrayView& array, const ImageCoordinates* coordinates = nullptr);
+    /// One array, or a frame's planes. Without `coordinates`, those of the last update stay.
+    void update(std::span<const ArrayView> arrays, const ImageCoordinates* coordinates = nullptr);
     void set_colormap(const Colormap& colormap);
     /// Without the lock. Throws if the edited options do not suit the last array.
     void ask_for(const std::function<void(ImageOptions&)>& edit);
@@ -91,6 +92,7 @@ private:
     FieldFrame frame_;
     ColorMapping colors_;
 
+    mutable CameraColors camera_;
     ImageReducer reducer_;
     PercentileFinder percentiles_;
     ClipWatch clip_watch_;
