@@ -1,8 +1,5 @@
 #pragma once
 
-#include <string_view>
-
-#include "plot/decor/mark.hpp"
 #include "plot/xy/cell_labels.hpp"
 
 namespace lightwell::plot {
@@ -11,16 +8,6 @@ namespace lightwell::plot {
 /// so the host need not know the class numbers. Its grid is the boxes at their widest, side by
 /// side.
 struct WriteCellLabels {
-    struct Letter {
-        Glyph glyph;
-        int step;  ///< To the next letter's pen.
-    };
-
-    /// The first of the letters.
-    static constexpr std::u32string_view signs = U"0123456789−…";
-    static constexpr int minus = 10;
-    static constexpr int ellipsis = 11;
-
     Canvas canvas;
     Rect clip;
     CellRun across;
@@ -31,11 +18,8 @@ struct WriteCellLabels {
     std::int64_t first_row;
     Raster numbers;
 
-    const Letter* letters;
-    const int* starts;  ///< Where each text's letters begin, and the last's end.
+    Typeset typeset;
     std::int64_t first_text;
-    std::int64_t texts;
-    const std::uint8_t* atlas;
 
     int widest;
     int height;
@@ -62,8 +46,9 @@ struct WriteCellLabels {
         }
         unsigned coverage = 0;
         for (int at = 0, pen = margin; at < fit.letters + (fit.is_cut ? 1 : 0); ++at) {
-            const Letter& letter = at < fit.letters ? letter_of(word, at) : letters[ellipsis];
-            const unsigned own = coverage_of(letter.glyph, x - pen, y - baseline);
+            const Letter& letter =
+                at < fit.letters ? letter_of(word, at) : typeset.letters[Typeset::ellipsis];
+            const unsigned own = typeset.coverage(letter, x - pen, y - baseline);
             coverage = own > coverage ? own : coverage;
             pen += letter.step;
         }
@@ -106,9 +91,9 @@ private:
         const ClassNumber number =
             numbers.columns > 0 ? ClassNumber::at(numbers.at(0, cell), numbers.dtype)
                                 : ClassNumber{static_cast<std::uint64_t>(cell - first_text), false};
-        if (number.is_index_of(texts)) {
-            const int* ends = starts + number.magnitude;
-            return {letters + ends[0], ends[1] - ends[0], number};
+        if (number.is_index_of(typeset.texts)) {
+            const int* ends = typeset.starts + number.magnitude;
+            return {typeset.letters + ends[0], ends[1] - ends[0], number};
         }
         int length = number.is_negative ? 2 : 1;
         for (std::uint64_t rest = number.magnitude; rest >= 10; rest /= 10) {
@@ -125,11 +110,12 @@ private:
         for (int place = word.length - 1; place > at; --place) {
             rest /= 10;
         }
-        return letters[word.number.is_negative && at == 0 ? minus : static_cast<int>(rest % 10)];
+        return typeset.letters[word.number.is_negative && at == 0 ? Typeset::minus
+                                                                  : static_cast<int>(rest % 10)];
     }
 
     [[nodiscard]] LIGHTWELL_PORTABLE Fit fitted(const Word& word, int room) const {
-        const int dots = letters[ellipsis].step;
+        const int dots = typeset.letters[Typeset::ellipsis].step;
         Fit cut;
         int width = 0;
         for (int at = 0; at < word.length && width <= room; ++at) {
@@ -137,15 +123,6 @@ private:
             cut = width + dots <= room ? Fit{at + 1, width + dots, true} : cut;
         }
         return width <= room ? Fit{word.length, width} : cut;
-    }
-
-    /// At a pixel that is so far from the glyph's pen.
-    [[nodiscard]] LIGHTWELL_PORTABLE unsigned coverage_of(const Glyph& glyph, int x, int y) const {
-        const int column = x - glyph.left;
-        const int row = y + glyph.top;
-        const bool is_within =
-            column >= 0 && column < glyph.width && row >= 0 && row < glyph.height;
-        return is_within ? atlas[glyph.offset + row * glyph.width + column] : 0;
     }
 };
 

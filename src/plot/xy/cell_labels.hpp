@@ -1,12 +1,10 @@
 #pragma once
 
 #include <cmath>
-#include <memory>
-#include <string>
-#include <vector>
 
 #include "kernel/elements.hpp"
 #include "plot/layer.hpp"
+#include "plot/xy/typeset.hpp"
 
 namespace lightwell::plot {
 
@@ -37,8 +35,6 @@ struct ClassNumber {
         return !is_negative && magnitude < count;
     }
 };
-
-using LabelTexts = std::shared_ptr<const std::vector<std::string>>;
 
 /// A label for each of a grid's first `count` cells, row by row.
 struct CellLabels {
