@@ -240,6 +240,16 @@ def test_a_label_stays_inside_the_frame(device):
     same(*(each[:, span(each)[2] - 30 : span(each)[2]] for each in (long, short)))
 
 
+def test_a_label_keeps_to_what_shows_of_a_turned_box(device):
+    def at(x, y):
+        corners = [x, y - 50, x + 50, y, x, y + 50, x - 50, y]
+        return span(label(device, 1, box=corners, format="xyxyxyxy"))
+
+    assert at(60, 80)[::3] == (60, 30)
+    assert at(-30.25, 70)[::3] == (0, 50)
+    assert at(60, -20)[:2] == (60, 0)
+
+
 def test_a_threshold_and_a_count_choose_the_boxes(device):
     def first(count):
         return drawn(device, BOXES[:count], CLASSES[:count], SCORES[:count])

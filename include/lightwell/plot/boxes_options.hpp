@@ -28,8 +28,9 @@ struct Detections {
     /// Of shape (N, 4), (N, 5) or (N, 8), as the format needs, with N from 0 to 262,144. A box
     /// with a NaN or an infinity is left out, and so is one that is only a point.
     ArrayView boxes;
-    std::optional<ArrayView> classes{};  ///< Of shape (N,). A fraction is rounded down.
-    std::optional<ArrayView> scores{};   ///< Of shape (N,).
+    /// Of shape (N,). A fraction is rounded down, and a negative class or a NaN hides its box.
+    std::optional<ArrayView> classes{};
+    std::optional<ArrayView> scores{};  ///< Of shape (N,).
     /// One integer, which is read on its device. Only so many of the boxes are drawn.
     std::optional<ArrayView> count{};
 };

@@ -46,7 +46,7 @@ struct MakeBoxShapes {
             return {};
         }
         const double id = floor(number_of(arrays.classes, box));
-        const bool has_own = has_palette && id < 0x1p63;
+        const bool has_own = has_palette && id >= 0 && id < 0x1p63;
         const Pixel own =
             has_own ? palette[static_cast<int>(static_cast<std::int64_t>(id) % palette.count)]
                     : color;
@@ -56,7 +56,7 @@ struct MakeBoxShapes {
         const int margin = (text_size + 2) / 4;
         const BoxLabel label = BoxLabel::of(typeset, id, number_of(arrays.scores, box),
                                             score_decimals, places.picture.width - 2 * margin);
-        const Rect rect = beside(place, label.width + 2 * margin, text_size + margin + 1);
+        const Rect rect = beside(place.top, label.width + 2 * margin, text_size + margin + 1);
         return {.bounds = label.width > 0 ? rect : Rect{},
                 .color = own,
                 .label = label,
@@ -71,14 +71,13 @@ private:
     }
 
     /// On top of what shows of the box, and moved into the picture where that has no room.
-    [[nodiscard]] LIGHTWELL_PORTABLE Rect beside(const BoxPlaces::Place& place, int width,
-                                                 int height) const {
-        const Rect& box = place.bounds;
-        const auto left = static_cast<int>(fmin(fmax(place.top.x, 1.0 * box.x), 1.0 * box.right()));
+    [[nodiscard]] LIGHTWELL_PORTABLE Rect beside(Point corner, int width, int height) const {
+        const auto left = static_cast<int>(corner.x);
+        const auto top = static_cast<int>(corner.y);
         const auto fitted = [](int at, int room) { return std::max(std::min(at, room), 0); };
         return {fitted(left, places.picture.width - width),
-                fitted(box.y >= height ? box.y - height : box.y, places.picture.height - height),
-                width, height};
+                fitted(top >= height ? top - height : top, places.picture.height - height), width,
+                height};
     }
 };
 

@@ -60,12 +60,12 @@ struct BoxLabel {
     SignRun score;
     int width = 0;
 
-    /// `id` is not negative. A NaN is left out. A name is cut short to keep the whole within
+    /// A NaN is left out. A name is cut short to keep the whole within
     /// `room`.
     [[nodiscard]] LIGHTWELL_PORTABLE static BoxLabel of(const Typeset& typeset, double id,
                                                         double score, int decimals, int room) {
         BoxLabel label;
-        if (id < static_cast<double>(typeset.texts)) {
+        if (id >= 0 && id < static_cast<double>(typeset.texts)) {
             const int* ends = typeset.starts + static_cast<int>(id);
             label.first_letter = ends[0];
             label.letters = ends[1] - ends[0];

@@ -49,6 +49,26 @@ public:
         return !is_outside && !is_deeper;
     }
 
+    /// The highest point of the box within `bounds`, from its highest corner, which may be outside.
+    [[nodiscard]] LIGHTWELL_PORTABLE Point summit(Point corner, const Rect& bounds) const {
+        const auto inside = [&](double x, double y) {
+            return Point{fmin(fmax(x, 1.0 * bounds.x), 1.0 * bounds.right()),
+                         fmin(fmax(y, 1.0 * bounds.y), 1.0 * bounds.bottom())};
+        };
+        Point at = inside(corner.x, corner.y);
+        // Down to the box, where that takes it there, and else along the top.
+        const bool goes_down = at.x != corner.x;
+        for (const Side& side : sides_) {
+            const double depth = side.x * at.x + side.y * at.y + side.offset;
+            if (depth < -1 && goes_down && side.y > 0) {
+                at.y -= depth / side.y;
+            } else if (depth < -1 && side.x != 0) {
+                at.x -= depth / side.x;
+            }
+        }
+        return inside(at.x, at.y);
+    }
+
     /// In pixels. Whatever is further away is drawn as if it were there.
     static constexpr float far = 0x1p40F;
 
@@ -97,7 +117,7 @@ struct BoxPlaces {
     struct Place {
         Rect bounds;  ///< Within the picture. It is empty if the box does not show.
         BoxOutline outline;
-        Point top;  ///< Its highest corner, and of two the left.
+        Point top;  ///< Its highest point there, and of several the left.
     };
 
     [[nodiscard]] LIGHTWELL_PORTABLE Place find(std::int64_t index) const {
@@ -134,7 +154,7 @@ struct BoxPlaces {
                 .intersection(picture);
         const BoxOutline outline(corners);
         const bool shows = !bounds.empty() && outline.reaches(bounds, 0, BoxOutline::far * 2);
-        return {shows ? bounds : Rect{}, outline, top};
+        return {shows ? bounds : Rect{}, outline, outline.summit(top, bounds)};
     }
 
 private:
