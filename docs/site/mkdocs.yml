@@ -66,6 +66,7 @@ nav:
           - docs/guide/arrows.md
           - docs/guide/contours.md
           - docs/guide/bands.md
+          - docs/guide/boxes.md
           - docs/guide/masks.md
           - docs/guide/keypoints.md
       - Figures:

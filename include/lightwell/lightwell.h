@@ -619,6 +619,19 @@ lightwell_status lightwell_figure_contour(lightwell_figure figure, const lightwe
                                           lightwell_layer* layer);
 lightwell_status lightwell_contour_update(lightwell_layer layer, const lightwell_array* field);
 
+/* Labelled boxes over the first image: (N, 4), or as the named option "format" needs. `classes` and
+ * `scores` are (N), `count` is one integer that says how many to draw, and each may be null. Each
+ * named option "names=..." names the next class. */
+lightwell_status lightwell_figure_boxes(lightwell_figure figure, const lightwell_array* boxes,
+                                        const lightwell_array* classes,
+                                        const lightwell_array* scores, const lightwell_array* count,
+                                        const lightwell_plot_options* options,
+                                        lightwell_layer* layer);
+lightwell_status lightwell_boxes_update(lightwell_layer layer, const lightwell_array* boxes,
+                                        const lightwell_array* classes,
+                                        const lightwell_array* scores,
+                                        const lightwell_array* count);
+
 /* Text over the data, by default at the top left. */
 lightwell_status lightwell_figure_text(lightwell_figure figure, const char* text,
                                        const char* const* named, lightwell_layer* layer);

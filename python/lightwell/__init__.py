@@ -16,6 +16,7 @@ from ._array import Array
 from ._axes import Axes
 from ._bands import Band
 from ._board import Board
+from ._boxes import Boxes
 from ._colors import colormaps
 from ._contour import Contour
 from ._controls import Button, Choice, Control, Slider, Toggle
@@ -57,6 +58,7 @@ __all__ = [
     "Axes",
     "Band",
     "Board",
+    "Boxes",
     "Button",
     "Choice",
     "Contour",

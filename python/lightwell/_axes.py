@@ -6,6 +6,7 @@ from typing import Literal, overload
 from ._aliases import Coordinate, Copy, Dashes, Extent, Interval, Norm, Span
 from ._bands import Band, take_band
 from ._bins import parse_bins
+from ._boxes import BoxMethods
 from ._camera import FrameFormat, take_frame
 from ._colors import Color, Colormap, parse_classes, parse_color
 from ._contour import ContourMethods
@@ -33,6 +34,7 @@ from ._steps import keep_for_step
 
 
 class Axes(
+    BoxMethods,
     ContourMethods,
     KeypointMethods,
     MaskMethods,

@@ -121,6 +121,7 @@ class ReferenceSpan(_Reference):
     def update(self, edges: object, /) -> None: ...
 
 Band: Any
+Boxes: Any
 layer_types: dict[str, Any]
 growing_types: dict[str, Any]
 panel_options: list[str]

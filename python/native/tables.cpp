@@ -4,6 +4,7 @@
 
 #include "options/bands.hpp"
 #include "options/boards.hpp"
+#include "options/boxes.hpp"
 #include "options/images.hpp"
 #include "options/masks.hpp"
 #include "options/panels.hpp"
@@ -53,6 +54,7 @@ nb::dict all_defaults_kept(const nb::dict& arguments) {
         plots, [&](options::Kind kind, const auto& type) { add(options::name_of(kind), type); });
     add("figure", FigureOptions());
     add("band", BandOptions());
+    add("boxes", BoxesOptions());
     add("hline", ReferenceLineOptions());
     add("vline", ReferenceLineOptions());
     add("hspan", ReferenceSpanOptions());

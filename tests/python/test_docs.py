@@ -21,6 +21,7 @@ GPU_IMPORT = re.compile(r"^(?:import|from) (torch|cupy|jax|pycuda)\b", re.MULTIL
 SHOWN = re.compile(r"\]\([./]*(?:docs/)?images/([\w-]+\.png)\)")
 PICTURES = ROOT / "docs/images"
 SCREENSHOTS = {"board.png", "controls.png", "page.png", "soliton.png", "tabs.png"}
+SCREENSHOTS.add("detector.png")  # Its example downloads a model.
 
 # Nobody is there to close a window, so it closes once it has shown the last update. A loop that
 # polls it gets a few turns first.

@@ -26,6 +26,7 @@ NOT_OPTIONS |= {"field"}
 NOT_OPTIONS |= {"coordinates"}
 NOT_OPTIONS |= {"low", "high", "window", "smooth"}
 FUNCTIONS |= {name: getattr(lw.Axes, name) for name in ("band", "hline", "vline", "hspan", "vspan")}
+FUNCTIONS["boxes"] = lw.Axes.boxes
 
 FIELD = noise((500, 700))
 FIELD[100:200, 100:300] = np.nan
@@ -119,6 +120,7 @@ def defaults(title):
     ignored = ignored | ({"batch", "labels"} if title == "images" else set())
     if title in ("masks", "keypoints", "segments"):
         ignored = ignored | {"classes", "xy", "scores", "ends"}
+    ignored = ignored | ({"xyxy", "classes", "scores", "count"} if title == "boxes" else set())
     found = {name: each.default for name, each in parameters.items() if name not in ignored}
     # In Python, a histogram's `bins` takes its edges too.
     return found | ({"edges": found["bins"]} if title == "histogram" else {})

@@ -8,6 +8,7 @@
 #include <lightwell/plot/axes_options.hpp>
 #include <lightwell/view/arrows.hpp>
 #include <lightwell/view/band.hpp>
+#include <lightwell/view/boxes.hpp>
 #include <lightwell/view/contour.hpp>
 #include <lightwell/view/curve.hpp>
 #include <lightwell/view/histogram.hpp>
@@ -47,6 +48,11 @@ public:
     /// of torchvision's `make_grid`. It throws as `Images::update` does, and does not wait.
     Images images(const ArrayView& batch, const ImagesOptions& options = {},
                   const ImageLabels& labels = {});
+
+    /// Adds boxes, each labelled with its class and score, over the panel's first image and cut at
+    /// its edges. It throws as `Boxes::update` does, or for options out of range, and does not
+    /// wait.
+    Boxes boxes(const Detections& detections, const BoxesOptions& options = {});
 
     /// Adds a vector field, from its components along x and y: each of shape (H, W), or both in an
     /// array of shape (H, W, 2) or (2, H, W). It lies where an image of that shape would.
