@@ -153,3 +153,21 @@ def test_text_covers_images_that_share_a_frame(device):
     is_image = (picture == colours(np.zeros(1), 0, 1)).all(-1)
     assert is_image[50:].all()
     assert not is_image[:50].all()
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "int16", "float16", "float32"])
+@pytest.mark.parametrize("size", [(700, 390), (653, 301), (300, 70), (117, 66), (900, 200)])
+def test_a_colour_frame_shrinks_alike_on_every_device(device, dtype, size):
+    random = np.random.default_rng(0)
+    frame = (random.random((3, 390, 700)) * (1 if "float" in dtype else 255)).astype(dtype)
+    if "float" in dtype:
+        frame[1, 100:110, 200:300], frame[2, 7, 9] = np.nan, np.inf
+
+    def picture(array):
+        figure = lw.Figure(size, bare=True)
+        figure.image(array, **({"vmax": 255} if dtype == "int16" else {}))
+        return figure.render().numpy()
+
+    expected = picture(frame)
+    same(picture(device.put(frame)), expected)
+    same(picture(device.put(np.ascontiguousarray(frame.transpose(1, 2, 0)))), expected)

@@ -5,7 +5,7 @@
 
 #include "core/trace.hpp"
 #include "kernel/bundle.hpp"
-#include "plot/reduce/aggregate_job.hpp"
+#include "plot/reduce/small_color_cells.hpp"
 
 namespace lightwell::plot {
 namespace {
@@ -113,6 +113,8 @@ void Aggregator::run(const core::Queue& queue, const Raster& array, const Aggreg
     bundle = is_small(job) ? bundle : nullptr;
     if (bundle != nullptr && raster.dtype == DType::float32 && !job.of_magnitude) {
         bundle->add<run_small_jobs>(job);
+    } else if (const AverageSmallColorCells each{job}; queue.is_cuda() && each.is_possible()) {
+        kernel::for_each(queue, {job.across.count(), job.down.count()}, each);
     } else {
         run_blocks(queue, job);
     }

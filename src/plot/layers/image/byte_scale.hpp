@@ -38,6 +38,8 @@ public:
         return level > 0 ? static_cast<unsigned>(level < 255 ? level : 255) : 0;
     }
 
+    [[nodiscard]] bool keeps_bytes() const { return black_ == 0 && gain_ == 1; }
+
     /// From 0 to 1, without rounding to a byte.
     [[nodiscard]] LIGHTWELL_PORTABLE float fraction(double value) const {
         return DeepColor::level((value - black_) * gain_ / 255);

@@ -19,6 +19,7 @@ LIGHTWELL_CUDA_PREPARED_KERNEL(
 LIGHTWELL_CUDA_PREPARED_KERNEL(lightwell::plot::ShadeStretched<lightwell::plot::ShadeColors<true>>);
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::ShadeDeepColors);
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::ShadeNarrowColors);
+LIGHTWELL_CUDA_KERNEL(lightwell::plot::ShadeBytes);
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::ShadeColors<false>);
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::ShadeColors<true>);
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::ShadeDirections);
@@ -27,3 +28,4 @@ LIGHTWELL_CUDA_KERNEL(lightwell::plot::PickElements);
 LIGHTWELL_CUDA_BUNDLED_KERNEL(lightwell::plot::ShadeField<float>);
 LIGHTWELL_CUDA_BUNDLED_KERNEL(lightwell::plot::ShadeField<double>);
 LIGHTWELL_CUDA_BUNDLED_KERNEL(lightwell::plot::ShadeNarrowColors);
+LIGHTWELL_CUDA_BUNDLED_KERNEL(lightwell::plot::ShadeBytes);

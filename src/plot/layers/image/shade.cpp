@@ -109,8 +109,9 @@ void shade(const core::Queue& queue, const ColorShading& colors, kernel::Bundle*
            const ColorRangeSource& range) {
     const DeepCanvas& canvas = colors.painting.canvas;
     const kernel::Grid grid{canvas.bytes.width, canvas.bytes.height};
+    const bool is_stretched = range.found != nullptr && !(range.vmin && range.vmax);
     const auto run = [&]<class Shade>(const Shade& body) {
-        if (range.found != nullptr && !(range.vmin && range.vmax)) {
+        if (is_stretched) {
             const Extremes<double> none;
             const Extremes<double> given{range.vmin.value_or(none.low),
                                          range.vmax.value_or(none.high)};
@@ -125,6 +126,8 @@ void shade(const core::Queue& queue, const ColorShading& colors, kernel::Bundle*
         run(ShadeDeepColors{colors});
     } else if (colors.painting.interpolates()) {
         run(ShadeColors<true>{colors});
+    } else if (const ShadeBytes bytes{colors}; !is_stretched && bytes.is_possible()) {
+        kernel::for_each_bundled(queue, bundle, grid, bytes);
     } else if (queue.is_cuda() && kernel::fits_float(colors.painting.raster.dtype)) {
         run(ShadeNarrowColors{colors});
     } else {

@@ -125,6 +125,23 @@ struct ShadeNarrowColors : ColorShading {
     }
 };
 
+/// The same for bytes that stay as they are, which is most video.
+struct ShadeBytes : ColorShading {
+    [[nodiscard]] bool is_possible() const {
+        return painting.raster.dtype == DType::uint8 && !painting.is_weighted_by_alpha &&
+               color.keeps_bytes() && alpha.keeps_bytes();
+    }
+
+    LIGHTWELL_PORTABLE void operator()(std::int64_t x, std::int64_t y) const {
+        const auto load = [&, address = painting.element(x, y)](int channel) -> Pixel {
+            return kernel::load<std::uint8_t>(address + channel * painting.raster.channel_stride);
+        };
+        painting.put(x, y,
+                     load(0) << shift_of(0) | load(1) << shift_of(1) | load(2) << shift_of(2) |
+                         (has_alpha() ? load(3) : 255) << 24);
+    }
+};
+
 /// Interpolates if the painting does. The CPU has a faster way to the pixels of `ShadeField`.
 /// A small picture may be left to the `bundle`.
 void shade(const core::Queue& queue, const FieldShading& field, kernel::Bundle* bundle = nullptr);
