@@ -72,16 +72,20 @@ struct MeasureArrows {
     Point* vectors;
     SharedRange* range;
 
-    LIGHTWELL_PORTABLE void operator()(std::int64_t x, std::int64_t y) const {
+    struct Partial : Extremes<double> {
+        LIGHTWELL_PORTABLE void merge(const Partial& other) { widen(other.low, other.high); }
+    };
+
+    LIGHTWELL_PORTABLE void add(Partial& magnitudes, std::int64_t x, std::int64_t y) const {
         Point mean{value_at(mean_u, y, x), value_at(mean_v, y, x)};
         if (!is_finite(mean)) {
             mean = mean_of_finite(across.cell(static_cast<int>(x)), down.cell(static_cast<int>(y)));
         }
         vectors[y * across.count() + x] = mean;
-        Extremes<double> finite;
-        finite.add<true>(magnitude(mean.x, mean.y));
-        range->include(finite);
+        magnitudes.add<true>(magnitude(mean.x, mean.y));
     }
+
+    LIGHTWELL_PORTABLE void publish(const Partial& magnitudes) const { range->include(magnitudes); }
 
 private:
     static constexpr int most_samples = 16;  ///< Along each side of a cell.

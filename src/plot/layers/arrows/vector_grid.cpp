@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "core/trace.hpp"
-#include "kernel/for_each.hpp"
+#include "kernel/reduce.hpp"
 
 namespace lightwell::plot {
 namespace {
@@ -75,9 +75,9 @@ void VectorGrid::measure(const core::Queue& queue, const Components& field,
     means_.run(queue, field, request_);
     vectors_.reserve(queue, cells.count() * std::int64_t{sizeof(Point)});
     const Components means = means_.result();
-    kernel::for_each(queue, {cells.x.centres.count, cells.y.centres.count},
-                     MeasureArrows{field[0], field[1], cells.x.cells, cells.y.cells, means[0],
-                                   means[1], vectors(), magnitudes()});
+    kernel::reduce(queue, {cells.x.centres.count, cells.y.centres.count},
+                   MeasureArrows{field[0], field[1], cells.x.cells, cells.y.cells, means[0],
+                                 means[1], vectors(), magnitudes()});
 }
 
 }  // namespace lightwell::plot
