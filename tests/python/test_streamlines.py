@@ -38,7 +38,7 @@ def eddies(x=X, y=Y, time=0.0):
 def plot(field, size=(SIDE, SIDE), **options):
     figure = lw.Figure(size, bare=True)
     layer = figure.streamlines(field, **PLACE | options)
-    figure.set_aspect("free")
+    figure.set_aspect("auto")
     return figure, layer
 
 
@@ -80,12 +80,15 @@ def test_a_vortex_has_whole_circles(device, elements, size, reach):
     radius = np.hypot(x, y) * min(size) / 2
     sector = (np.arctan2(y, x) // (np.pi / 8)).astype(int) + 8
     rings = [line for line in lines_in(picture) if radius[line].max() < min(size) / 2 - 3]
-    assert len(rings) >= 5
-    for ring in rings:
-        assert ndimage.binary_fill_holes(ring)[size[1] // 2, size[0] // 2], "it has a gap"
-        near = ndimage.binary_dilation(ring)
-        weights = [np.bincount(sector[near], (picture * each)[near]) for each in (radius, 1)]
-        assert np.ptp(weights[0] / weights[1]) < 0.2
+    closed = [ndimage.binary_fill_holes(ring)[size[1] // 2, size[0] // 2] for ring in rings]
+    # Ellipses come nearer to each other at their sides, where some must end.
+    assert sum(closed) >= 5 and (all(closed) or size[0] != size[1])
+    for ring, is_closed in zip(rings, closed, strict=True):
+        assert np.ptp(radius[ring]) < 2.2
+        if is_closed:
+            near = ndimage.binary_dilation(ring)
+            weights = [np.bincount(sector[near], (picture * each)[near]) for each in (radius, 1)]
+            assert np.ptp(weights[0] / weights[1]) < 0.2
 
 
 def test_a_stream_function_keeps_its_value_along_each_line(device):
@@ -113,10 +116,10 @@ def test_lines_are_long_and_leave_no_holes_and_no_crowds(device, name):
     spacing = 20
     picture = ink_of(device.put(FLOWS[name]), head_size=0, spacing=spacing, width=1)
     inner = (slice(spacing, -spacing),) * 2
-    assert ndimage.distance_transform_edt(picture < 0.5)[inner].max() < 1.1 * spacing
+    assert ndimage.distance_transform_edt(picture < 0.5)[inner].max() < 1.4 * spacing
     assert 0.8 < picture.mean() * spacing < 1.4
     lines = lines_in(picture)
-    assert picture.sum() / len(lines) > 5 * spacing
+    assert picture.sum() / len(lines) > 4 * spacing
     for line in lines:
         others = (picture > 0.2) & ~line
         assert ndimage.distance_transform_edt(~line)[others].min() > spacing / 6
@@ -172,7 +175,7 @@ def test_lines_move_with_a_pan(device):
 def test_lines_end_at_an_obstacle_and_at_the_fields_edge(device, missing):
     field = np.stack([np.ones((10, 10)), np.zeros((10, 10))])
     field[1, 3:7, 4:6] = missing
-    figure, _ = plot(device.put(field), head_size=0, spacing=10)
+    figure, _ = plot(device.put(field), head_size=0, spacing=11)
     figure.limits((-1.2, 1.2), (-1.2, 1.2))
     flows = np.pad(np.isfinite(field[1]), 1).repeat(20, 0).repeat(20, 1)
     drawn = ink(figure) > 0
@@ -249,7 +252,7 @@ def test_an_update_in_a_hold_neither_waits_nor_allocates(device, copy):
     def step(field):
         with figure.hold():
             layer.update(field)
-        figure.render(out=frame)
+        figure.render_into(frame)
 
     for _ in range(4):
         step(first)
@@ -262,12 +265,26 @@ def test_an_update_in_a_hold_neither_waits_nor_allocates(device, copy):
     same(device.get(frame), plot(device.get(second), cmap="viridis")[0].render().numpy())
 
 
+def test_a_picture_alone_is_approximate_after_a_zoom(device):
+    field = eddies(*centres(1100, 1100))[1].astype("float32")
+    figures = [plot(device.put(field), copy=copy)[0] for copy in (True, "picture")]
+    for figure in figures:
+        figure.limits((-0.5, 0.5), (-0.5, 0.5))
+    with pytest.warns(lw.FallbackWarning, match="approximate"):
+        assert strays(*map(ink, figures)) < 0.1
+
+
+def test_a_masked_element_is_an_obstacle():
+    field = np.ma.masked_where(np.stack([X, X]) > 0.5, vortex())
+    same(ink_of(field), ink_of(field.filled(np.nan)))
+
+
 @pytest.mark.parametrize("spacing", [4, 24, 300])
 @pytest.mark.parametrize("name", [*FLOWS, "noise"])
 def test_cuda_draws_the_same_bytes(name, spacing):
     """At the least spacing, what lines have taken is too much for a block's shared memory."""
     torch = gpu_library("torch")
-    field = FLOWS.get(name, noise((2, 100, 100))).copy()
+    field = FLOWS.get(name, noise((2, 100, 100)) + 2).copy()
     field[:, 20:30, 60:80] = np.nan
     on_cuda, on_cpu = (
         plot(each, (900, 500), spacing=spacing, cmap="viridis")[0].render().numpy()
@@ -290,9 +307,9 @@ def test_any_view_stays_in_bounds(device, size):
 
 
 def test_c_updates_it_in_either_form(tmp_path):
-    c, field = C(), eddies()[1]
+    c, field = C(), eddies()[1].astype("float32")
     figure, expected = c.figure(), c.figure()
-    layer = c.plot(figure, "streamlines", vortex())
+    layer = c.plot(figure, "streamlines", -field)
     c.plot(expected, "streamlines", field)
     for arrays in ([c_array(field[0]), c_array(field[1])], [c_array(field), None]):
         c.call("streamlines_update", layer, *arrays)

@@ -45,7 +45,7 @@ def frame_time(field: torch.Tensor, bare: bool = False, **options: Any) -> float
     figure = lw.Figure(SIZE, bare=bare)
     lines = figure.streamlines(field[0], field[1], **options)
     if bare:
-        figure.set_aspect("free")
+        figure.set_aspect("auto")
 
     def frame() -> None:
         lines.update(field[0], field[1])

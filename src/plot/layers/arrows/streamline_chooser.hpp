@@ -67,7 +67,10 @@ struct StreamlineChooser {
         const auto in_lattice = [&](FlowPoint place) {
             return (place - seeds.corner) * per_pixel + FlowPoint{2, 2};
         };
-        const int fewest_steps = static_cast<int>(shortest * seeds.spacing / tracer.step) + 1;
+        // A view that is small for the spacing still gets lines.
+        const float least =
+            fminf(shortest * seeds.spacing, fmaxf(tracer.size.x, tracer.size.y) / 8);
+        const int fewest_steps = static_cast<int>(least / tracer.step) + 1;
         const auto is_long = [&](StreamlineSteps steps) {
             return steps.ahead + steps.behind >= fewest_steps;
         };

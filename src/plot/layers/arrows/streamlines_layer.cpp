@@ -133,10 +133,12 @@ StreamlineChooser StreamlinesLayer::place_lines(const Surface& surface) {
 }
 
 void StreamlinesLayer::stamp_lines(const Surface& surface, const StreamlineChooser& placed) {
-    const double width = options_.width * surface.style.scale;
-    const double usual_head = 5 * surface.style.scale + 3 * width;
+    const double scale = surface.style.scale;
     const double distance = placed.tracer.seeds.spacing;
-    const double head = options_.head_size * std::min(usual_head, 0.5 * distance + 1.5 * width);
+    // Past these limits, shapes would only cover each other, and take long over it.
+    const double width = std::min(options_.width * scale, distance);
+    const double usual_head = std::min(5 * scale + 3 * width, 0.5 * distance + 1.5 * width);
+    const double head = std::min({options_.head_size * usual_head, 3 * distance, 200 * scale});
     const std::int64_t words =
         kernel::ceil_div<std::int64_t>(std::int64_t{area_.width} * area_.height, 4);
     mask_ = {zeros_for_streamlines<std::uint32_t>(surface.queue, coverage_, words), area_.width,
@@ -163,6 +165,12 @@ std::optional<ColorScale> StreamlinesLayer::shade(const Surface& surface) {
                                                    .opacity = opacity()});
     }
     return scale;
+}
+
+void StreamlinesLayer::release() {
+    for (core::WorkMemory* each : {&flow_cells_, &points_, &traced_, &kept_, &words_, &coverage_}) {
+        *each = {};
+    }
 }
 
 }  // namespace lightwell::plot

@@ -18,6 +18,7 @@ public:
 
     void aggregate(const Surface& surface) override;
     std::optional<ColorScale> shade(const Surface& surface) override;
+    void release() override;
 
 private:
     [[nodiscard]] double cell_size(const Style& style, const Rect& area) const override;
