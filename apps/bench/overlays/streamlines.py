@@ -57,7 +57,7 @@ def frame_time(field: torch.Tensor, bare: bool = False, **options: Any) -> float
 def streamplot_time(field: torch.Tensor) -> float:
     """At its default density, which gives fewer lines than Lightwell's."""
     figure = Figure((SIZE[0] / 100, SIZE[1] / 100), dpi=100)
-    canvas = FigureCanvasAgg(figure)
+    canvas: Any = FigureCanvasAgg(figure)
     axes = figure.add_subplot(aspect="equal")
 
     def frame() -> None:
@@ -77,7 +77,7 @@ def measure() -> list[Row]:
         (f"{name}, borrowed", frame_time(field, copy=False), 2, "ms"),
         (f"{name}, coloured by speed", frame_time(field, cmap="viridis"), 2, "ms"),
         (f"{name}, one vortex", frame_time(torch.stack([-places.T, places])), 2, "ms"),
-        (f"{name}, small eddies", frame_time(eddies(30)), 2, "ms"),
+        (f"{name}, small eddies", frame_time(eddies(30)), None, "ms"),
         (f"{name}, stretched over the frame", frame_time(field, bare=True), 2, "ms"),
         (f"{name}, 8 pixels apart", frame_time(field, spacing=8), None, "ms"),
         (f"{name}, matplotlib's streamplot", streamplot_time(field), None, "ms"),
