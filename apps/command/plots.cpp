@@ -27,16 +27,20 @@ Kind guess(const ArrayInfo& info) {
     return options::guess_kind(Dims(std::span(info.shape.begin(), rank)), info.is_complex);
 }
 
+bool is_of_vectors(Kind kind) {
+    return kind == Kind::arrows || kind == Kind::streamlines;
+}
+
 void check_complex(const ArrayInfo& info, Kind kind) {
     const int rank = info.shape.rank() - 1;
     if (kind == Kind::histogram || kind == Kind::contour || kind == Kind::direction) {
         refuse(fmt::format("--kind {} needs real numbers, and these are complex", name_of(kind)));
     }
-    if (const int needed = kind == Kind::complex || kind == Kind::arrows ? 2 : 1; rank != needed) {
+    if (const int needed = kind == Kind::complex || is_of_vectors(kind) ? 2 : 1; rank != needed) {
         refuse(fmt::format(
             "complex numbers make {} in 2 dimensions, and a line or a scatter plot in 1; "
             "these have {}",
-            kind == Kind::arrows ? "arrows" : "an image", rank));
+            is_of_vectors(kind) ? name_of(kind) : "an image", rank));
     }
 }
 
@@ -58,7 +62,7 @@ void move_first_axis_last(ArrayView& array) {
 }  // namespace
 
 int most_axes(Kind kind, bool is_complex) {
-    return kind == Kind::direction || (kind == Kind::arrows && !is_complex) ? 3 : 2;
+    return kind == Kind::direction || (is_of_vectors(kind) && !is_complex) ? 3 : 2;
 }
 
 PlotRequest::PlotRequest() {
@@ -177,6 +181,8 @@ Plot::Update Plot::add_arranged(Axes& axes, const ArrayView& array) const {
         case Kind::histogram:
             return updater(axes.histogram(array, std::get<HistogramOptions>(all)));
         case Kind::arrows: return updater(axes.arrows(array, std::get<ArrowsOptions>(all)));
+        case Kind::streamlines:
+            return updater(axes.streamlines(array, std::get<StreamlinesOptions>(all)));
         case Kind::image:
         case Kind::direction:
         case Kind::complex: break;

@@ -64,6 +64,7 @@ nav:
           - docs/guide/curves.md
           - docs/guide/histograms.md
           - docs/guide/arrows.md
+          - docs/guide/streamlines.md
           - docs/guide/contours.md
           - docs/guide/bands.md
           - docs/guide/boxes.md

@@ -47,6 +47,7 @@ from ._segmentation import Masks
 from ._server import Server
 from ._shortcuts import colorize, show
 from ._status import Counters, Diagnosis, counters, doctor
+from ._streamlines import Streamlines
 from ._view import View
 from ._window import Window
 from ._window_frame import WindowFrame
@@ -92,6 +93,7 @@ __all__ = [
     "Segments",
     "Server",
     "Slider",
+    "Streamlines",
     "Text",
     "Toggle",
     "TooLargeError",

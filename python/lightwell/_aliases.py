@@ -15,7 +15,15 @@ OpenSpan: TypeAlias = tuple["Coordinate | None", "Coordinate | None"]
 ColorBar: TypeAlias = Literal["own", "shared", "none"]
 Extent: TypeAlias = tuple[Coordinate, Coordinate, Coordinate, Coordinate]
 Kind: TypeAlias = Literal[
-    "image", "line", "scatter", "histogram", "arrows", "contour", "direction", "complex"
+    "image",
+    "line",
+    "scatter",
+    "histogram",
+    "arrows",
+    "contour",
+    "streamlines",
+    "direction",
+    "complex",
 ]
 Norm: TypeAlias = Literal["linear", "log", "symmetric", "symlog", "equalize"]
 Copy: TypeAlias = bool | Literal["picture"]

@@ -31,6 +31,7 @@ from ._references import ReferenceMethods
 from ._segmentation import MaskMethods
 from ._settings import SettingMethods
 from ._steps import keep_for_step
+from ._streamlines import StreamlineMethods
 
 
 class Axes(
@@ -40,6 +41,7 @@ class Axes(
     MaskMethods,
     ReferenceMethods,
     SettingMethods,
+    StreamlineMethods,
 ):
     """Layers on a pair of axes, later ones on top. Arrays may be on the host and on one GPU.
 

@@ -127,6 +127,9 @@ void bind_layers(nb::module_& module) {
     bind_layer<Arrows, ArrowsOptions>(
         module, Kind::arrows, one_or_two,
         [](Axes& axes, const auto&... all) { return axes.arrows(all...); });
+    bind_layer<Streamlines, StreamlinesOptions>(
+        module, Kind::streamlines, one_or_two,
+        [](Axes& axes, const auto&... all) { return axes.streamlines(all...); });
     bind_layer<Histogram, HistogramOptions>(
         module, Kind::histogram, one,
         [](Axes& axes, const auto&... all) { return axes.histogram(all...); })

@@ -7,6 +7,7 @@
 
 #include "options/contour.hpp"
 #include "options/names.hpp"
+#include "options/streamlines.hpp"
 #include "options/table.hpp"
 
 // The kinds of plot, and their options.
@@ -20,6 +21,7 @@ enum class Kind : std::uint8_t {
     histogram,
     arrows,
     contour,
+    streamlines,
     direction,
     complex
 };
@@ -31,12 +33,13 @@ inline constexpr auto names<Kind> = names_of<Kind>({{"image", Kind::image},
                                                     {"histogram", Kind::histogram},
                                                     {"arrows", Kind::arrows},
                                                     {"contour", Kind::contour},
+                                                    {"streamlines", Kind::streamlines},
                                                     {"direction", Kind::direction},
                                                     {"complex", Kind::complex}});
 
 /// The options of each kind of layer, in the order of `Kind`.
 using PlotOptions = std::tuple<ImageOptions, LineOptions, ScatterOptions, HistogramOptions,
-                               ArrowsOptions, ContourOptions>;
+                               ArrowsOptions, ContourOptions, StreamlinesOptions>;
 
 static_assert(std::tuple_size_v<PlotOptions> == static_cast<std::size_t>(Kind::direction),
               "a kind of layer goes before `direction`, and has its options here");

@@ -74,7 +74,7 @@ class C:
 
     def plot(self, figure, kind, array, /, **options):
         arrays = {"line": [None, c_array(array)], "scatter": [c_array(array), None, None]}
-        arrays["arrows"] = [c_array(array), None]
+        arrays["arrows"] = arrays["streamlines"] = [c_array(array), None]
         given = arrays.get(kind, [c_array(array)])
         return self.make(f"figure_{kind}", figure, *given, c_options(88, options))
 

@@ -37,6 +37,7 @@ ARRAYS = {
     "scatter": noise((30000, 2)),
     "histogram": noise((3000,)),
     "arrows": noise((20, 30, 2)),
+    "streamlines": noise((4, 6, 2)),
 }
 # A value that is not the default. Where it needs them to show, other options and another array.
 SAMPLES = {
@@ -54,6 +55,7 @@ SAMPLES = {
     "full_range": [True, {"format": "nv12"}, noise((9, 8), "uint8")],
     "dashes": ["dotted"],
     "filled": [True],
+    "head_size": [2],
     "interpolation": ["bilinear", {}, noise((5, 7))],
     "kind": ["direction", {}, noise((9, 9, 3))],
     "label": ["a=b, c"],
@@ -76,6 +78,7 @@ SAMPLES = {
     "width": [4],
 }
 COLOURED = {"scatter": {"mode": "density"}, "arrows": {"cmap": "gray"}}
+COLOURED["streamlines"] = {"cmap": "gray"}
 FIGURE_SAMPLES = {
     "size": (210, 310),
     "bare": True,

@@ -19,6 +19,7 @@
 #include <lightwell/view/masks.hpp>
 #include <lightwell/view/reference.hpp>
 #include <lightwell/view/scatter.hpp>
+#include <lightwell/view/streamlines.hpp>
 #include <lightwell/view/text.hpp>
 #include <lightwell/view/waterfall.hpp>
 
@@ -58,6 +59,12 @@ public:
     /// array of shape (H, W, 2) or (2, H, W). It lies where an image of that shape would.
     Arrows arrows(const ArrayView& u, const ArrayView& v, const ArrowsOptions& options = {});
     Arrows arrows(const ArrayView& vectors, const ArrowsOptions& options = {});
+
+    /// Adds evenly spread lines that follow a vector field, which is given as for `arrows`. It
+    /// throws `invalid_argument` for another shape, or an option out of range, and does not wait.
+    Streamlines streamlines(const ArrayView& u, const ArrayView& v,
+                            const StreamlinesOptions& options = {});
+    Streamlines streamlines(const ArrayView& vectors, const StreamlinesOptions& options = {});
 
     /// Adds the contours of a field of shape (H, W), which lies where an image of it would. It
     /// throws as the functions of `Contour` do, and does not wait.

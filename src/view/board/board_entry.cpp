@@ -68,6 +68,9 @@ Contour add_to(Axes& axes, const ArrayView& array, const ContourOptions& options
 Arrows add_to(Axes& axes, const ArrayView& array, const ArrowsOptions& options) {
     return axes.arrows(array, options);
 }
+Streamlines add_to(Axes& axes, const ArrayView& array, const StreamlinesOptions& options) {
+    return axes.streamlines(array, options);
+}
 
 const ArrayView& array_in(const BoardEntry::Data& data) {
     if (const auto* number = std::get_if<double>(&data)) {
