@@ -156,7 +156,9 @@ def test_text_covers_images_that_share_a_frame(device):
 
 
 @pytest.mark.parametrize("dtype", ["uint8", "int16", "float16", "float32"])
-@pytest.mark.parametrize("size", [(700, 390), (653, 301), (300, 70), (117, 66), (900, 200)])
+@pytest.mark.parametrize(
+    "size", [(700, 390), (653, 301), (350, 195), (301, 131), (300, 70), (117, 66), (900, 200)]
+)
 def test_a_colour_frame_shrinks_alike_on_every_device(device, dtype, size):
     random = np.random.default_rng(0)
     frame = (random.random((3, 390, 700)) * (1 if "float" in dtype else 255)).astype(dtype)

@@ -57,6 +57,17 @@ void run_blocks([[maybe_unused]] const core::Queue& queue, const AggregateJob& j
     aggregate_on_host(job);
 }
 
+/// Returns whether the job suits that kernel, which only a GPU gains by.
+template <int Reach>
+bool run_small_color_cells(const core::Queue& queue, const AggregateJob& job) {
+    const AverageSmallColorCells<Reach> each{job};
+    const bool suits = queue.is_cuda() && each.is_possible();
+    if (suits) {
+        kernel::for_each(queue, {job.across.count(), job.down.count()}, each);
+    }
+    return suits;
+}
+
 /// Whether it is so little work that it can share a launch, and its mending another.
 bool is_small(const AggregateJob& job) {
     constexpr std::int64_t most_elements = 1 << 20;
@@ -113,9 +124,7 @@ void Aggregator::run(const core::Queue& queue, const Raster& array, const Aggreg
     bundle = is_small(job) ? bundle : nullptr;
     if (bundle != nullptr && raster.dtype == DType::float32 && !job.of_magnitude) {
         bundle->add<run_small_jobs>(job);
-    } else if (const AverageSmallColorCells each{job}; queue.is_cuda() && each.is_possible()) {
-        kernel::for_each(queue, {job.across.count(), job.down.count()}, each);
-    } else {
+    } else if (!run_small_color_cells<3>(queue, job) && !run_small_color_cells<4>(queue, job)) {
         run_blocks(queue, job);
     }
     if (job.parts != nullptr && is_float) {

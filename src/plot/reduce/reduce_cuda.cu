@@ -9,7 +9,8 @@
 #include "plot/reduce/percentile_kernels.hpp"
 #include "plot/reduce/small_color_cells.hpp"
 
-LIGHTWELL_CUDA_KERNEL(lightwell::plot::AverageSmallColorCells);
+LIGHTWELL_CUDA_KERNEL(lightwell::plot::AverageSmallColorCells<3>);
+LIGHTWELL_CUDA_KERNEL(lightwell::plot::AverageSmallColorCells<4>);
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::MergeParts<float>);
 LIGHTWELL_CUDA_KERNEL(lightwell::plot::MergeParts<double>);
 LIGHTWELL_CUDA_PREPARED_KERNEL(lightwell::plot::MendCells<float>);

@@ -8,12 +8,14 @@
 namespace lightwell::plot {
 
 /// A job's means, with the same bits, for a video frame that is only a little larger than its
-/// picture. A block would spend its time setting out, so here a thread takes a whole cell.
+/// picture. A block would spend its time setting out, so here a thread takes a whole cell,
+/// which touches at most `Reach` elements each way.
+template <int Reach>
 struct AverageSmallColorCells {
     AggregateJob job;
 
     [[nodiscard]] bool is_possible() const {
-        constexpr Fixed widest = 6 * fixed_one;
+        constexpr Fixed widest = (Reach - 1) * fixed_one;
         return job.raster.channels == 3 && kernel::fits_float(job.raster.dtype) &&
                job.reduction == Reduction::mean && job.lanes == 1 && job.parts == nullptr &&
                job.range == nullptr && job.across.length() <= widest * job.across.count() &&
@@ -51,8 +53,11 @@ private:
               of_last(static_cast<float>(cell.overlap(cell.past_last() - 1)) * unit),
               of_others(fixed_one * unit) {}
 
-        LIGHTWELL_PORTABLE float operator[](int at) const {
-            return at == 0 ? of_first : (at == last ? of_last : of_others);
+        /// Zero past the last, even for an infinity.
+        template <class Element>
+        [[nodiscard]] LIGHTWELL_PORTABLE float weigh(float value, int at) const {
+            const float weight = at == 0 ? of_first : (at == last ? of_last : of_others);
+            return kernel::is_floating<Element> && at > last ? 0 : value * (at > last ? 0 : weight);
         }
     };
 
@@ -61,21 +66,21 @@ private:
         const Raster& raster = job.raster;
         const Weights across(columns, job.across.weight_unit());
         const Weights down(rows, job.down.weight_unit());
+        const std::byte* corner = raster.at(rows.first(), columns.first());
+        // Past the cell it reads the last element again, so that no load waits for a branch.
+        const auto within = [](int at, int last) { return at < last ? at : last; };
         Tallies all;
-        const std::byte* top = raster.at(rows.first(), columns.first());
-        for (int column = 0; column <= across.last; ++column, top += raster.column_stride) {
-            std::array<float, 3> sums{};
-            const std::byte* address = top;
-            for (int row = 0; row <= down.last; ++row, address += raster.row_stride) {
-                for (int channel = 0; channel < 3; ++channel) {
+        for (int column = 0; column < Reach; ++column) {
+            const std::byte* top = corner + within(column, across.last) * raster.column_stride;
+            for (int channel = 0; channel < 3; ++channel, top += raster.channel_stride) {
+                float sum = 0;
+                for (int row = 0; row < Reach; ++row) {
                     const float value = kernel::to_value(
-                        kernel::load<Element>(address + channel * raster.channel_stride));
-                    sums[channel] += value * down[row];
+                        kernel::load<Element>(top + within(row, down.last) * raster.row_stride));
+                    sum += down.template weigh<Element>(value, row);
                     all[channel].finite.template add<kernel::is_floating<Element>>(value);
                 }
-            }
-            for (int channel = 0; channel < 3; ++channel) {
-                all[channel].sum += sums[channel] * across[column];
+                all[channel].sum += across.template weigh<Element>(sum, column);
             }
         }
         return all;
