@@ -110,12 +110,13 @@ class Layer(_Shown):
         if not self._copies:
             self._prepare_to_borrow(operands)
         first: Any = operands.arrays[0]
-        if first.stream is None and len(operands.arrays) > 1:
+        if (stream := first.stream) is None and len(operands.arrays) > 1:
             first = next((it for it in operands.arrays if it and it.stream is not None), first)
+            stream = first.stream
         #: Its last array came by DLPack, which hides the stream that the job works on.
         self._hides_stream: bool = first.waits_on_release
         #: Or it came on a stream that is not CUDA's default.
-        self._has_own_stream: bool = (first.stream or 0) > 1
+        self._has_own_stream: bool = (stream or 0) > 1
         return operands.arrays
 
     def _set(self, operands: Operands, *more: Arrays) -> None:
@@ -203,7 +204,7 @@ class Image(_Colored):
 
     def _checked(self, operands: Operands) -> Operands:
         memory: Any = operands.arrays[0]
-        if is_complex(memory):
+        if memory.is_complex:
             if not self._is_complex:
                 raise TypeError(f"this image shows real numbers, and the array is {memory.dtype}")
             if len(memory.shape) != 2:
@@ -216,7 +217,10 @@ class Image(_Colored):
         The image keeps its `coordinates` unless it is given others; (None, None) drops them.
         """
         operands = self._checked(self._take(x))
-        self._set(operands, *take_coordinates(coordinates, operands))
+        if coordinates is None:
+            self._set(operands)
+        else:
+            self._set(operands, *take_coordinates(coordinates, operands))
 
     def set_extent(self, extent: Any) -> None:
         """Moves the edges to (left, right, bottom, top), or with None back to the indices.

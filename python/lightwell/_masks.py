@@ -26,6 +26,10 @@ def _unwrapper_for(kind: type) -> Callable[[Any], Any] | None:
     return (lambda x: x) if _is_masked_type(kind) else None
 
 
+def may_hold_mask(kind: type) -> bool:
+    return _unwrapper_for(kind) is not None
+
+
 def masked_numbers(x: Any) -> Any:
     """NumPy's masked array of numbers that `x` is or stands for; else None."""
     kind: type = type(x)

@@ -20,6 +20,7 @@ class Memory:
     context: int
     stream: int | None
     address: int
+    is_complex: bool
     is_writable: bool
     waits_on_release: bool
     tensor: Any | None

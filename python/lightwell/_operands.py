@@ -1,5 +1,6 @@
 """The arrays that one call gives to a layer."""
 
+import functools
 import math
 from typing import Any, TypeAlias
 
@@ -9,15 +10,15 @@ from ._dates import DatesError, as_integers_if_whole
 from ._dtypes import COMPLEX_PARTS, item_size
 from ._errors import warn
 from ._intake import ArrayLike, borrow, is_converted, is_jax, is_list
-from ._masks import marked_picture, masked_numbers, point_colors
+from ._masks import marked_picture, masked_numbers, may_hold_mask, point_colors
 from ._native import Memory, device_memory
-from ._pillow import is_pillow_image, pixels_of
+from ._pillow import is_pillow_image, is_pillow_type, pixels_of
 
 Arrays: TypeAlias = tuple[Memory | None, ...]
 
 
 def is_complex(memory: Memory | None) -> bool:
-    return memory is not None and memory.dtype.startswith("complex")
+    return memory is not None and memory.is_complex
 
 
 def is_vast(memory: Memory) -> bool:
@@ -100,7 +101,15 @@ def _donatable(source: ArrayLike, memory: Memory | None) -> Memory | None:
     return memory
 
 
+@functools.lru_cache(maxsize=256)
+def _is_its_own_picture(kind: type) -> bool:
+    return not is_pillow_type(kind) and not may_hold_mask(kind)
+
+
 def take_picture(x: ArrayLike) -> Operands:
+    kind: type = type(x)
+    if _is_its_own_picture(kind):
+        return Operands((x,))
     pixels = pixels_of(x) if is_pillow_image(x) else x
     if (masked := masked_numbers(pixels)) is not None:
         pixels = Array(marked_picture(masked))

@@ -6,8 +6,12 @@ from typing import Any
 _GREY_MODES = ("1", "L", "I", "F")
 
 
+def is_pillow_type(kind: type) -> bool:
+    return issubclass(kind, getattr(sys.modules.get("PIL.Image"), "Image", ()))
+
+
 def is_pillow_image(x: object) -> bool:
-    return isinstance(x, getattr(sys.modules.get("PIL.Image"), "Image", ()))
+    return is_pillow_type(type(x))
 
 
 def pixels_of(image: Any) -> Any:

@@ -161,6 +161,7 @@ void bind_memory(nb::module_& module) {
         .def_prop_ro("stream", [](Self self) { return to_python(self.view.stream); })
         .def_prop_ro("address",
                      [](Self self) { return reinterpret_cast<std::uintptr_t>(self.view.data); })
+        .def_ro("is_complex", &Memory::is_complex)
         .def_rw("is_writable", &Memory::is_writable)
         .def_rw("waits_on_release", &Memory::waits_on_release)
         .def_prop_rw(

@@ -83,6 +83,9 @@ void Queue::require_no_capture() const {
 }
 
 Queue Queue::outside_captures() const {
+    if (!is_cuda() || (!is_background && cuda::capture_of(*this) == cuda::Capture::none)) {
+        return *this;
+    }
     const Queue usable = beside_captures();
     usable.require_no_capture();
     return usable;

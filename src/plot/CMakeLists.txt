@@ -10,6 +10,8 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 file(GLOB_RECURSE cuda_sources CONFIGURE_DEPENDS *.cu)
 lightwell_add_layer(plot SOURCES ${sources} CUDA_SOURCES ${cuda_sources} USES core)
 target_link_libraries(lightwell_plot PRIVATE lightwell::kernel Freetype::Freetype)
+# A frame calls many small functions for each panel, which could else not be inlined.
+target_compile_options(lightwell_plot PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fno-semantic-interposition>)
 # Nothing reads the floating-point exception flags, and without this no comparison vectorises.
 target_compile_options(lightwell_plot PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fno-trapping-math>)
 set_source_files_properties(

@@ -138,8 +138,11 @@ TEST_F(CudaBoard, WarnsThatItKeepsOnlyThePictureOfAVastArray) {
     const Array ramp = test::field_of(1, 2 * side, Device::cuda(), [](int, int x) { return x; });
     const test::CapturedWarnings warnings;
     Board board("run", {.where = BoardOptions::Where::nowhere});
-    board.update(
-        {{"field", ArrayView{ramp.data(), DType::float32, {side, side}, {4, 4}, ramp.stream()}}});
+    const ArrayView field{ramp.data(), DType::float32, {side, side}, {4, 4}, ramp.stream()};
+    // The first picture is planned before its panel's title shows.
+    for (int step = 0; step < 2; ++step) {
+        board.update({{"field", field}}, {.now = true});
+    }
     (void)board.figure().render();
     ASSERT_EQ(warnings.messages().size(), 1);
     EXPECT_NE(warnings.messages().front().find("a sixteenth"), std::string::npos);

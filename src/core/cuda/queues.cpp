@@ -93,8 +93,8 @@ PointerFacts checked_facts(const ArrayView& view) {
     }
     const ByteRange range = byte_range(view);
     const auto* data = static_cast<const std::byte*>(view.data);
-    if (facts_of(data + range.begin).memory_type == 0 ||
-        facts_of(data + range.end - 1).memory_type == 0) {
+    if ((range.begin < 0 && facts_of(data + range.begin).memory_type == 0) ||
+        (range.end > size_of(view.dtype) && facts_of(data + range.end - 1).memory_type == 0)) {
         fail(ErrorKind::invalid_argument,
              "the {} array of shape {} and byte strides {} reaches outside its CUDA allocation",
              to_string(view.dtype), to_string(view.shape), to_string(view.strides));

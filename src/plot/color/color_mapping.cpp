@@ -85,6 +85,7 @@ ColorMapping::ColorMapping(Colormap colormap, std::optional<double> vmin,
 
 void ColorMapping::set_colormap(const Colormap& colormap) {
     colormap_ = colormap;
+    has_opaque_colormap_ = is_opaque_throughout(colormap);
     table_is_in_.forget();
 }
 
@@ -105,7 +106,7 @@ Pixel ColorMapping::nan_color(bool has_background) const {
 }
 
 bool ColorMapping::is_opaque(bool has_background) const {
-    return alpha_of(nan_color(has_background)) == 255 && is_opaque_throughout(colormap_);
+    return alpha_of(nan_color(has_background)) == 255 && has_opaque_colormap_;
 }
 
 SharedRange* ColorMapping::reset_found_range(const core::Queue& queue) {

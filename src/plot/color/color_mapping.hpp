@@ -84,6 +84,7 @@ public:
 
 private:
     Colormap colormap_;
+    bool has_opaque_colormap_ = is_opaque_throughout(colormap_);
     std::optional<double> vmin_;
     std::optional<double> vmax_;
     std::optional<Extremes<double>> dragged_;

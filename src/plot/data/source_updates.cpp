@@ -19,10 +19,10 @@ void check_streams(std::span<const Input> inputs) {
     for (const Input& input : inputs) {
         require_one_gpu(main, queue_of(input, inputs));
     }
-    main.beside_captures().require_no_capture();
+    (void)main.outside_captures();
     for (const Input& input : inputs) {
         if (queue_of(input, inputs) != main) {
-            input.queue.beside_captures().require_no_capture();
+            (void)input.queue.outside_captures();
         }
     }
 }
