@@ -57,7 +57,6 @@ nav:
       - Plots:
           - docs/guide/images.md
           - docs/guide/uneven.md
-          - docs/guide/camera.md
           - docs/guide/batches.md
           - docs/guide/points.md
           - docs/guide/lines.md
@@ -67,6 +66,8 @@ nav:
           - docs/guide/streamlines.md
           - docs/guide/contours.md
           - docs/guide/bands.md
+      - Vision:
+          - docs/guide/camera.md
           - docs/guide/boxes.md
           - docs/guide/masks.md
           - docs/guide/keypoints.md

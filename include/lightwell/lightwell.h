@@ -617,9 +617,11 @@ lightwell_status lightwell_figure_streamlines(lightwell_figure figure, const lig
                                               const lightwell_array* v,
                                               const lightwell_plot_options* options,
                                               lightwell_layer* layer);
+lightwell_status lightwell_streamlines_update(lightwell_layer layer, const lightwell_array* u,
+                                              const lightwell_array* v);
 
 /* Contours of a field of (H, W). The named option "levels=8" asks for at most so many round
-   levels, and "levels=0.5" or "levels=1,2,5" for those values. */
+ * levels, and "levels=0.5" or "levels=1,2,5" for those values. */
 lightwell_status lightwell_figure_contour(lightwell_figure figure, const lightwell_array* field,
                                           const lightwell_plot_options* options,
                                           lightwell_layer* layer);
@@ -651,8 +653,6 @@ lightwell_status lightwell_line_update(lightwell_layer layer, const lightwell_ar
 lightwell_status lightwell_histogram_update(lightwell_layer layer, const lightwell_array* values);
 lightwell_status lightwell_arrows_update(lightwell_layer layer, const lightwell_array* u,
                                          const lightwell_array* v);
-lightwell_status lightwell_streamlines_update(lightwell_layer layer, const lightwell_array* u,
-                                              const lightwell_array* v);
 lightwell_status lightwell_text_update(lightwell_layer layer, const char* text);
 
 /* A label map (H, W), or a stack (N, H, W) of bool or of scores, stretched over the panel's image.
