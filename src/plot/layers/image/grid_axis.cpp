@@ -20,8 +20,7 @@ std::shared_ptr<GridAxis> GridAxisPool::unused(const core::Queue& queue) {
     constexpr std::size_t most = 32;
     const std::scoped_lock lock(mutex_);
     for (const auto& axis : axes_) {
-        if (axis.use_count() == 1 && axis->queue_.shares_memory_with(queue) &&
-            axis->listed_.is_over() && axis->read_.is_over()) {
+        if (axis.use_count() == 1 && axis->is_free_for(queue)) {
             return axis;
         }
     }
@@ -48,6 +47,12 @@ std::shared_ptr<const GridAxis> GridAxisPool::make(char name, const ArrayView& c
     return axis;
 }
 
+bool GridAxis::is_free_for(const core::Queue& queue) const {
+    const std::scoped_lock lock(reading_mutex_);
+    return queue_.shares_memory_with(queue) && (queue_ == queue || listed_.is_over()) &&
+           (reader_ == queue || read_.is_over());
+}
+
 void GridAxis::list(const Input& input) {
     const std::array inputs{input};
     queue_ = input.queue;
@@ -62,6 +67,7 @@ void GridAxis::list(const Input& input) {
             ListGridEdges{raster_of(aligned_.operands[0]), count_, memory_.as<GridEnds>()});
     };
     if (queue_.is_cuda()) {
+        read_.order_before(queue_);
         listed_.append(queue_, work);
         return;
     }
@@ -112,6 +118,7 @@ void GridAxis::note_reading(const core::Queue& queue) const {
     if (queue_.is_cuda()) {
         const std::scoped_lock lock(reading_mutex_);
         read_.append(queue, [] {});
+        reader_ = queue;
     }
 }
 

@@ -141,6 +141,8 @@ public:
 private:
     friend class GridAxisPool;
 
+    /// Whether work on `queue` can overwrite it without waiting for another stream.
+    [[nodiscard]] bool is_free_for(const core::Queue& queue) const;
     void list(const Input& input);
     [[nodiscard]] std::string complaint() const;
 
@@ -153,6 +155,7 @@ private:
     mutable std::optional<GridEnds> ends_;
     mutable std::mutex reading_mutex_;
     mutable core::LastUse read_;
+    mutable core::Queue reader_;  ///< The last. It is only compared, as it may be gone.
 };
 
 /// Uses the memory of old axes again, so that a grid that moves does not allocate with each update.
