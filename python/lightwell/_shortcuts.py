@@ -65,7 +65,8 @@ def show(
     take = take_frame if is_frame else take_picture
     operands = take(x) if is_picture or is_frame else Operands((x,), ("y",))
     memory: Any = operands.arrays[0]
-    kind = "image" if is_picture or is_frame else kind
+    is_uneven = kind is None and options.get("coordinates") is not None
+    kind = "image" if is_picture or is_frame or is_uneven else kind
     if kind is not None and (not isinstance(kind, str) or kind not in layer_of_kind):
         raise ArgumentError(f"kind must be one of {', '.join(layer_of_kind)}, not {kind!r}")
     further = further_axes(memory.shape, is_complex(memory), kind, options.get("channel_axis"))
@@ -122,7 +123,8 @@ def colorize(
     `vmin` and `vmax` default to the finite extremes, and NaN is transparent. Other options are
     those of `Axes.image`. Take the result by DLPack. On a GPU it does not wait.
     """
-    memory: Any = take_picture(x).arrays[0]
+    arrays: Any = (take_frame if options.get("format") else take_picture)(x).arrays
+    memory = arrays[0]
     if unknown := options.keys() & {"copy", "extent", "coordinates"}:
         raise TypeError(f"colorize() takes no argument {unknown.pop()!r}")
     context, is_plain = memory.context, not options and not is_complex(memory)
@@ -133,7 +135,8 @@ def colorize(
         image.set_clim(vmin, vmax)
     else:
         figure = Figure(bare=True)
-        image = figure.image(Array(memory), cmap, vmin, vmax, copy=False, **options)
+        source = tuple(map(Array, arrays)) if len(arrays) > 1 else Array(memory)
+        image = figure.image(source, cmap, vmin, vmax, copy=False, **options)
     if 0 in memory.shape:
         has_planes = len(memory.shape) == 3 and memory.shape[2] not in (1, 3, 4)
         return Array(allocate("uint8", (*memory.shape[has_planes:][:2], 4), memory.device))

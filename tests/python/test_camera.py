@@ -212,6 +212,7 @@ def test_the_shortcuts_take_frames():
         lw.colorize(as_nv12(y, u, v), format="nv12").numpy()[..., :3],
         shown((y, u, v), format="i420"),
     )
+    same(lw.colorize((y, u, v), format="i420").numpy()[..., :3], shown((y, u, v), format="i420"))
     yuyv = samples((3, H, W, 2))
     for x, frame, format in [
         ((y, u, v), (y, u, v), "i420"),
