@@ -81,6 +81,14 @@ def test_a_positive_extent_suits_log_axes(device):
         bare(values, (uneven(9), None), log="xy")
 
 
+def test_an_extent_that_turns_negative_leaves_a_log_axis_as_if_empty():
+    figure, image = bare(noise((7, 9)), None, log="x", extent=(2, 50, 1, 9))
+    image.set_extent((-5, -1, 1, 9))
+    assert (
+        figure.get_limits()[0] == bare(noise((7, 2)), ([-2, -1], None), log="x")[0].get_limits()[0]
+    )
+
+
 def test_a_log_axis_starts_at_the_first_positive_edge(device):
     figure, _ = bare(device.put(noise((5, 3))), (None, device.put(np.arange(5) * 10)), log="y")
     np.testing.assert_allclose(figure.get_limits(), [(-0.5, 2.5), (5, 45)])
@@ -101,6 +109,32 @@ def test_crowded_elements_are_reduced_by_area(device, reduce):
     actual = drawn(device.put(values), (x, y), (16, 12), reduce=reduce, vmin=-16, vmax=16)
     assert_near(actual, colours(expected, -16, 16))
     same(actual, drawn(values, (x, y), (16, 12), reduce=reduce, vmin=-16, vmax=16))
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "float16", "int32", "float64"])
+def test_crowded_colours_are_averaged_by_area(device, dtype):
+    x, y = np.geomspace(1, 1e6, 201), np.geomspace(1, 1e3, 151)
+    ramps = np.mgrid[:150, :200].transpose(1, 2, 0)
+    values = np.dstack([ramps, noise((150, 200), "uint8")]).astype(dtype)
+    across, down = overlaps(x, 16), overlaps(y, 12)[::-1]
+    sums = down @ values.astype(float).transpose(2, 0, 1) @ across.T
+    expected = (sums / np.outer(down.sum(1), across.sum(1))).transpose(1, 2, 0)
+    actual = drawn(device.put(values), (x, y), (16, 12), vmax=255)
+    np.testing.assert_allclose(actual[..., :3], expected, rtol=0, atol=1.1)
+    same(actual, drawn(values, (x, y), (16, 12), vmax=255))
+
+
+@pytest.mark.parametrize("hole", [np.nan, np.inf])
+def test_crowded_cells_leave_out_many_holes(device, hole):
+    x, y = np.geomspace(1, 1e3, 401), np.geomspace(1, 1e3, 301)
+    values = noise((300, 400)) + np.linspace(-8, 8, 400, dtype="float32")
+    present = np.random.default_rng(1).random(values.shape) > 0.1
+    across, down = overlaps(x, 8), overlaps(y, 6)[::-1]
+    expected = (down @ (values * present) @ across.T) / (down @ present @ across.T)
+    values[~present] = hole
+    actual = drawn(device.put(values), (x, y), (8, 6), vmin=-16, vmax=16)
+    assert_near(actual, colours(expected, -16, 16))
+    same(actual, drawn(values, (x, y), (8, 6), vmin=-16, vmax=16))
 
 
 def with_holes(share):
@@ -144,6 +178,15 @@ def test_a_thin_element_at_the_edge_is_not_lost(device):
         assert (pixels == colours(values)[0, 0]).all(axis=-1).sum() == 1, limits
 
 
+def test_interpolation_leans_on_a_thin_element_that_no_pixel_picks(device):
+    x, values = np.array([0, 0.01, 10, 19.99, 20]), np.array([[0.5, 1, 0, 0.7]], "float32")
+    expected = np.interp(np.arange(20) + 0.5, (x[1:] + x[:-1]) / 2, values[0])[None]
+    pixels = drawn(
+        device.put(values), (x, None), (20, 1), reduce="nearest", interpolation="bilinear"
+    )
+    assert_near(pixels[:, 1:-1], colours(expected, 0, 1)[:, 1:-1])
+
+
 def test_what_lies_beyond_it_stays(device):
     figure = lw.Figure((40, 10), bare=True, deep_color=True)
     figure.image(device.put(noise((10, 40))))
@@ -181,7 +224,9 @@ def test_updates_keep_or_replace_the_coordinates(device, copy):
 
 def test_a_grid_that_moves_stops_allocating(device):
     values = device.put(noise((7, 9)))
-    figure, image = bare(values, None)
+    # Limits that follow the grid wait only if the GPU is behind, and their first wait allocates.
+    limits = (0, 30), (7, -1)
+    figure, image = bare(values, None, limits=limits)
     frame = device.put(np.zeros((120, 160, 4), "uint8"))
     for seed in range(5):
         x = device.put(uneven(9, seed))
@@ -189,8 +234,8 @@ def test_a_grid_that_moves_stops_allocating(device):
         image.update(values, coordinates=(x, None))
         figure.render_into(frame)
         cost = lw.counters() - before
-        same(device.get(frame), drawn(noise((7, 9)), (uneven(9, seed), None)))
-    assert cost.allocations == 0
+        same(device.get(frame), drawn(noise((7, 9)), (uneven(9, seed), None), limits=limits))
+    assert (cost.allocations, cost.host_waits) == (0, 0)
 
 
 def test_a_picture_is_approximate_in_another_view(device):
@@ -200,6 +245,17 @@ def test_a_picture_is_approximate_in_another_view(device):
     figure.limits(*limits)
     with pytest.warns(Warning, match="approximate"):
         assert_near(figure.render().numpy(), drawn(values, coordinates, limits=limits))
+
+
+def test_a_live_picture_stays_exact_while_its_grid_scrolls(device):
+    values, x, y = noise((500, 600)), uneven(600), uneven(501)
+    figure, image = bare(device.put(values), (x, y), log="y", copy="picture")
+    with figure.show(headless=True) as view:
+        view.flush()
+        for shift in 40, 80:
+            image.update(device.put(values), coordinates=(x + shift, y))
+            view.flush()
+            same(figure.render(), drawn(values, (x + shift, y), log="y"))
 
 
 def test_coordinates_on_a_device_serve_an_array_on_the_host(device):
@@ -248,6 +304,14 @@ def test_odd_shapes():
     values = np.array([[0, 9, 1]], "float32")
     pixels = drawn(values, ([0, 1.1, 1.1, 2], None), (2, 1), reduce="max")
     same(pixels, colours(values)[:, ::2])
+
+
+def test_show_takes_two_columns_with_coordinates_for_an_image():
+    values, coordinates = noise((9, 2)), ([1, 2, 5], None)
+    with lw.show(
+        values, coordinates=coordinates, size=(160, 120), bare=True, headless=True
+    ) as view:
+        same(view.figure.render(), drawn(values, coordinates))
 
 
 def test_dates_make_a_date_axis():

@@ -18,6 +18,8 @@ struct GridSpan {
     float last_share = 0.5;
     float inner_share = 0;  ///< Of those between, on an even axis.
     float lean = 0;         ///< As in `GridPixel`.
+
+    [[nodiscard]] LIGHTWELL_PORTABLE bool empty() const { return first > last; }
 };
 
 struct GridPixel {
@@ -34,8 +36,8 @@ struct GridCells {
     int capacity = 0;
     float* shares = nullptr;  ///< For each element that lies within a pixel; null on an even axis.
 
-    /// A cell with more elements than this is cut at each multiple of it, so that no thread has to
-    /// read a great part of the array.
+    /// A cell with more elements than this gets a further piece for each multiple of it that it
+    /// crosses, so that no thread has to read a great part of the array.
     std::int64_t piece_length = 1;
     int pieces = 0;
     int* owners = nullptr;  ///< For each piece, the cell that it continues, or -1.
@@ -153,39 +155,88 @@ struct ShareGridElements {
     }
 };
 
-/// Gives neighbours with the same span one cell. Its grid is one point.
-struct NumberGridCells {
+/// Gives neighbours with the same span one cell. The pixels that have any lie in one stretch.
+struct GridNumbering {
+    static constexpr int run_length = 32;
+
     GridRuler ruler;
     const GridSpan* spans;  ///< Of the pixels.
+    int* run_counts;        ///< The cells that each run of pixels adds.
     GridCells cells;
+    bool interpolates;
 
-    LIGHTWELL_PORTABLE void operator()(std::int64_t /*x*/, std::int64_t /*y*/) const {
-        for (int piece = 0; piece < cells.pieces; ++piece) {
-            cells.owners[piece] = -1;
+    [[nodiscard]] LIGHTWELL_PORTABLE static int runs_of(int pixels) {
+        return kernel::ceil_div(pixels, run_length);
+    }
+
+    /// The cells that a pixel adds. At either end, interpolation may lean on one more element.
+    struct Added {
+        int before;
+        int own;
+        int after;
+    };
+
+    [[nodiscard]] LIGHTWELL_PORTABLE Added added_by(int pixel) const {
+        const GridSpan span = spans[pixel];
+        if (span.empty()) {
+            return {};
+        }
+        const GridSpan previous = pixel > 0 ? spans[pixel - 1] : GridSpan{};
+        const GridSpan next = pixel + 1 < ruler.pixels ? spans[pixel + 1] : GridSpan{};
+        const bool is_new = span.first != previous.first || span.last != previous.last;
+        return {int{interpolates && previous.empty() && span.first > 0}, int{is_new},
+                int{interpolates && next.empty() && span.last + 1 < ruler.edges.count}};
+    }
+
+    [[nodiscard]] LIGHTWELL_PORTABLE int added_between(int begin, int end) const {
+        int count = 0;
+        for (int pixel = begin; pixel < end && pixel < ruler.pixels; ++pixel) {
+            const Added added = added_by(pixel);
+            count += added.before + added.own + added.after;
+        }
+        return count;
+    }
+};
+
+/// A thread for each run, and for each piece.
+struct CountGridCells : GridNumbering {
+    LIGHTWELL_PORTABLE void operator()(std::int64_t index, std::int64_t /*row*/) const {
+        if (index < cells.pieces) {
+            cells.owners[index] = -1;
+        }
+        if (const auto run = static_cast<int>(index); run < runs_of(ruler.pixels)) {
+            run_counts[run] = added_between(run * run_length, (run + 1) * run_length);
+        }
+    }
+};
+
+/// After that, a thread for each pixel.
+struct NumberGridCells : GridNumbering {
+    LIGHTWELL_PORTABLE void operator()(std::int64_t index, std::int64_t /*row*/) const {
+        const auto pixel = static_cast<int>(index);
+        int count = added_between(pixel - pixel % run_length, pixel);
+        for (int run = 0; run < pixel / run_length; ++run) {
+            count += run_counts[run];
+        }
+        count = count < cells.capacity ? count : cells.capacity;
+
+        const GridSpan span = spans[pixel];
+        const Added added = added_by(pixel);
+        if (added.before > 0) {
+            append({span.first - 1, span.first - 1}, count);
+        }
+        if (added.own > 0) {
+            append(span, count);
         }
         const bool reverses = ruler.edges.are_usable() && ruler.reverses(ruler.edges.sign());
-        int count = 0;
-        GridSpan before;
-        for (int pixel = 0; pixel < ruler.pixels; ++pixel) {
-            const GridSpan span = spans[pixel];
-            GridPixel found;
-            if (span.first <= span.last) {
-                // Interpolation leans on elements out of sight.
-                if (count == 0 && span.lean < 0) {
-                    append({span.first - 1, span.first - 1}, count);
-                }
-                if (span.first != before.first || span.last != before.last) {
-                    append(span, count);
-                }
-                found = {count - 1, span.lean};
-                before = span;
-            }
-            cells.pixels[reverses ? ruler.pixels - 1 - pixel : pixel] = found;
+        cells.pixels[reverses ? ruler.pixels - 1 - pixel : pixel] =
+            span.empty() ? GridPixel{} : GridPixel{count - 1, span.lean};
+        if (added.after > 0) {
+            append({span.last + 1, span.last + 1}, count);
         }
-        if (before.lean > 0) {
-            append({before.last + 1, before.last + 1}, count);
+        if (pixel == ruler.pixels - 1) {
+            *cells.count = count;
         }
-        *cells.count = count;
     }
 
 private:
@@ -194,8 +245,8 @@ private:
             return;
         }
         if (cells.is_cut(span)) {
-            for (std::int64_t piece = span.first / cells.piece_length + 1;
-                 piece * cells.piece_length <= span.last; ++piece) {
+            const std::int64_t last = span.last / cells.piece_length;
+            for (std::int64_t piece = span.first / cells.piece_length + 1; piece <= last; ++piece) {
                 cells.owners[piece] = count;
             }
         }

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <array>
+#include <type_traits>
+
 #include "plot/canvas/deep_canvas.hpp"
 #include "plot/layers/image/grid_cells.hpp"
 #include "plot/reduce/mend_kernels.hpp"
@@ -9,7 +12,8 @@
 namespace lightwell::plot {
 
 /// Makes each cell as an even image mends one, so missing values and phases mean the same in both.
-/// Along each axis of its grid come the cells, and then the pieces, which must run first.
+/// Along each axis of its grid come the cells, and then the pieces. Those of columns must run
+/// first, and then those of rows, each of which takes in the pieces beside it.
 template <class Value>
 struct ReduceGridCells : MendCells<Value> {
     using Plan = typename MendCells<Value>::Plan;
@@ -20,55 +24,53 @@ struct ReduceGridCells : MendCells<Value> {
     int first_y = 0;
     bool revisits = false;  ///< Only the spoilt cells, and only if they are many.
 
+    /// Crowded cells lie together, so this is no prepared kernel: one of its few blocks would get
+    /// them all.
     // NOLINTNEXTLINE(*-shadowing-base-method)
-    [[nodiscard]] LIGHTWELL_PORTABLE Plan prepare() const {
+    LIGHTWELL_PORTABLE void operator()(std::int64_t column, std::int64_t row) const {
         constexpr std::int64_t small_share = 50;
-        Plan plan = MendCells<Value>::prepare();
-        if (revisits && *this->spoilt <= std::int64_t{*across.count} * *down.count / small_share) {
-            plan.mends_spoilt = false;
-        }
-        return plan;
-    }
-
-    // NOLINTNEXTLINE(*-shadowing-base-method)
-    LIGHTWELL_PORTABLE void operator()(const Plan& shared, std::int64_t column,
-                                       std::int64_t row) const {
         const int x = first_x + static_cast<int>(column);
         const int y = first_y + static_cast<int>(row);
-        if (revisits && !shared.mends_spoilt) {
+        Plan plan = this->prepare();
+        if (revisits && (!plan.mends_spoilt || *this->spoilt <= std::int64_t{*across.count} *
+                                                                    *down.count / small_share)) {
             return;
         }
         const Part columns = part_at(across, x);
         const Part rows = part_at(down, y);
-        if (columns.begin >= columns.end || rows.begin >= rows.end ||
-            (revisits && !is_spoilt(x, y))) {
+        if (columns.span.empty() || rows.span.empty() || (revisits && !is_spoilt(x, y))) {
             return;
         }
-        Moments<Value> total = gather_parts(shared, columns, rows);
+        Moments<Value> total;
+        if (!gather_plainly(columns, rows, total)) {
+            total = gather_parts(plan, columns, rows);
+        }
+        for (int beside = 1; x < across.capacity && beside < columns.step; ++beside) {
+            total.merge(piece_at(columns.own_piece + beside, y));
+        }
         if (x >= across.capacity || y >= down.capacity) {
             piece_at(x, y) = total;
             return;
         }
-        for (int below = 0; below <= rows.more; ++below) {
-            for (int beside = below == 0 ? 1 : 0; beside <= columns.more; ++beside) {
-                total.merge(piece_at(beside == 0 ? x : columns.own_piece + beside,
-                                     below == 0 ? y : rows.own_piece + below));
-            }
+        for (int below = 1; below < rows.step; ++below) {
+            total.merge(piece_at(x, rows.own_piece + below));
         }
-        Plan plan = shared;
         plan.most_missing = 0.501F + fmaxf(excess(columns.span), excess(rows.span));
         this->finish(plan, x, y, total);
     }
 
 private:
-    /// What a thread reads along one axis.
+    /// The rows that a thread loads before it uses any, so that the loads overlap.
+    static constexpr int batch = 8;
+    using Batch = std::array<Value, batch>;
+
+    /// What a thread reads along one axis. The pieces of a cell take its elements in turn, so that
+    /// threads side by side read elements side by side.
     struct Part {
         GridSpan span;
         std::int64_t begin = 0;
-        std::int64_t end = 0;
-        /// Of a cell that is cut: so many pieces follow that place in the grid.
-        int more = 0;
-        int own_piece = 0;
+        int step = 1;       ///< The pieces of the cell, with the one that it reads itself.
+        int own_piece = 0;  ///< The others follow that place in the grid.
     };
 
     [[nodiscard]] LIGHTWELL_PORTABLE static Part part_at(const GridCells& cells, int index) {
@@ -79,14 +81,11 @@ private:
         }
         const GridSpan span = cells.spans[cell];
         if (!cells.is_cut(span)) {
-            return {span, span.first, span.last + 1};
+            return {span, span.first};
         }
-        const std::int64_t length = cells.piece_length;
-        const int own = piece >= 0 ? piece : static_cast<int>(span.first / length);
-        const std::int64_t cut = (own + 1) * length;
-        return {span, piece >= 0 ? own * length : span.first,
-                cut <= span.last ? cut : span.last + 1, static_cast<int>(span.last / length) - own,
-                cells.capacity + own};
+        const auto own = static_cast<int>(span.first / cells.piece_length);
+        return {span, span.first + (piece >= 0 ? piece - own : 0),
+                static_cast<int>(span.last / cells.piece_length) - own + 1, cells.capacity + own};
     }
 
     /// By how much every other element can be more than half of a cell.
@@ -117,15 +116,107 @@ private:
                                                                  const Part& columns,
                                                                  const Part& rows) const {
         Moments<Value> total;
-        for (std::int64_t row = rows.begin; row < rows.end; ++row) {
+        for (std::int64_t row = rows.begin; row <= rows.span.last; row += rows.step) {
             const Value height = down.share(rows.span, row);
-            for (std::int64_t column = columns.begin; column < columns.end; ++column) {
+            for (std::int64_t column = columns.begin; column <= columns.span.last;
+                 column += columns.step) {
                 if (const Value weight = height * across.share(columns.span, column); weight > 0) {
                     this->add(plan, this->first.raster.at(row, column), weight, total);
                 }
             }
         }
         return total;
+    }
+
+    /// The same, faster, for the usual arrays. False if the part needs more care.
+    [[nodiscard]] LIGHTWELL_PORTABLE bool gather_plainly(const Part& columns, const Part& rows,
+                                                         Moments<Value>& total) const {
+        const AggregateJob& job = this->first;
+        if (job.of_magnitude || job.weighs_by_alpha || job.spans != nullptr) {
+            return false;
+        }
+        for (int channel = 0; channel < job.raster.channels; ++channel) {
+            const Sums sums = sum_channel(columns, rows, channel);
+            if (sums.infinite > 0 ||
+                (sums.not_numbers > 0 && (job.raster.channels > 1 || job.raster.is_masked))) {
+                return false;
+            }
+            total.present = sums.present;
+            total.not_numbers = sums.not_numbers;
+            // An index that is known when compiling keeps the moments in registers.
+            for (int each = 0; each < 4; ++each) {
+                const Tally<Value> own = each == channel ? sums.tally : Tally<Value>{};
+                total.sums[each] += own.sum;
+                total.extremes[each].widen(own.finite.low, own.finite.high);
+            }
+        }
+        return true;
+    }
+
+    struct Sums {
+        Tally<Value> tally;
+        Value present = 0;
+        Value not_numbers = 0;
+        Value infinite = 0;
+
+        LIGHTWELL_PORTABLE void add(Value value, Value weight) {
+            if (weight > 0 && std::isfinite(value)) {
+                present += weight;
+                tally.merge({value * weight, {value, value}});
+            } else {
+                not_numbers += std::isnan(value) ? weight : 0;
+                infinite += std::isnan(value) ? 0 : weight;
+            }
+        }
+    };
+
+    [[nodiscard]] LIGHTWELL_PORTABLE Sums sum_channel(const Part& columns, const Part& rows,
+                                                      int channel) const {
+        const Raster& raster = this->first.raster;
+        const std::int64_t step = rows.step;
+        Sums sums;
+        for (std::int64_t top = rows.begin; top <= rows.span.last; top += batch * step) {
+            Batch heights{};
+            int count = 0;
+            for (int at = 0; at < batch; ++at) {
+                if (top + at * step <= rows.span.last) {
+                    heights[at] = down.share(rows.span, top + at * step);
+                    ++count;
+                }
+            }
+            for (std::int64_t column = columns.begin; column <= columns.span.last;
+                 column += columns.step) {
+                const Value breadth = across.share(columns.span, column);
+                const Batch values =
+                    load_batch(raster.at(top, column, channel), step * raster.row_stride, count);
+                for (int at = 0; at < batch; ++at) {
+                    if (at < count) {
+                        sums.add(values[at], heights[at] * breadth);
+                    }
+                }
+            }
+        }
+        return sums;
+    }
+
+    [[nodiscard]] LIGHTWELL_PORTABLE Batch load_batch(const std::byte* address, std::int64_t stride,
+                                                      int count) const {
+        Batch values{};
+        kernel::visit_dtype(this->first.raster.dtype, [&](auto type) {
+            using Element = decltype(type);
+            if constexpr (std::is_same_v<kernel::ValueOf<Element>, Value>) {
+                std::array<Element, batch> elements{};
+                for (int at = 0; at < batch; ++at) {
+                    if (at < count) {
+                        elements[at] = kernel::load<Element>(address + at * stride);
+                    }
+                }
+                for (int at = 0; at < batch; ++at) {
+                    values[at] = kernel::to_value(elements[at]);
+                }
+            }
+        });
+        return values;
     }
 };
 

@@ -19,10 +19,10 @@ std::vector<double> grid_pixel_places(const GridAxisLayout& layout) {
     return places;
 }
 
-/// A cell that holds the whole array then has about 4,096 pieces.
+/// An axis has up to 128 pieces, or more if the array is too thin for that to fill a GPU.
 std::int64_t grid_piece_length(std::int64_t count, std::int64_t others) {
     constexpr std::int64_t shortest = 32;
-    const std::int64_t most_pieces = 4096 / std::clamp<std::int64_t>(others / shortest, 1, 64);
+    const std::int64_t most_pieces = 4096 / std::clamp<std::int64_t>(others / shortest, 1, 32);
     return std::max(shortest, kernel::ceil_div(count, most_pieces));
 }
 
@@ -55,6 +55,17 @@ std::optional<FieldFrame::Index> GridLayout::element_at(const core::Queue& queue
     return found.row >= 0 && found.column >= 0 ? std::optional(found) : std::nullopt;
 }
 
+Interval limits_following(Interval limits, const std::optional<GridEnds>& old,
+                          const GridAxis* next) {
+    if (!old || next == nullptr || next->queue().is_cuda()) {
+        return limits;
+    }
+    const auto rising = [](const GridEnds& ends) {
+        return Interval{std::min(ends.first, ends.last), std::max(ends.first, ends.last)};
+    };
+    return limits == rising(*old) && next->ends() ? rising(*next->ends()) : limits;
+}
+
 Extent grid_extent(Extent extent, const GridAxes& axes) {
     const auto along = [](const GridAxis* given, std::int64_t count, std::optional<Interval>& edges,
                           double& least_positive, bool& finds, bool& counts) {
@@ -62,6 +73,7 @@ Extent grid_extent(Extent extent, const GridAxes& axes) {
             const double low = std::min(edges->from, edges->to);
             const double step = std::abs(edges->to - edges->from) / static_cast<double>(count);
             least_positive = low > 0 ? low : low + step * (std::floor(-low / step) + 1);
+            least_positive = std::max(edges->from, edges->to) > 0 ? least_positive : 0;
             return;
         }
         const std::optional<GridEnds>& ends = given->ends();
@@ -107,15 +119,18 @@ void GridAxisCells::update(const core::Queue& queue, const GridAxisLayout& layou
                             ? 0
                             : static_cast<int>(kernel::ceil_div(count, cells_.piece_length));
 
+        const int runs = GridNumbering::runs_of(pixels);
         const auto place_bytes = static_cast<std::int64_t>(places.size() * sizeof(double));
-        tables_.reserve(
-            queue, place_bytes + (pixels + cells_.capacity) * std::int64_t{sizeof(GridSpan)} +
-                       pixels * std::int64_t{sizeof(GridPixel)} + (1 + cells_.pieces + shares) * 4);
+        tables_.reserve(queue, place_bytes +
+                                   (pixels + cells_.capacity) * std::int64_t{sizeof(GridSpan)} +
+                                   pixels * std::int64_t{sizeof(GridPixel)} +
+                                   (1 + runs + cells_.pieces + shares) * 4);
         auto* const spans = reinterpret_cast<GridSpan*>(tables_.data() + place_bytes);
         cells_.spans = spans + pixels;
         cells_.pixels = reinterpret_cast<GridPixel*>(cells_.spans + cells_.capacity);
         cells_.count = reinterpret_cast<int*>(cells_.pixels + pixels);
-        cells_.owners = cells_.count + 1;
+        int* const run_counts = cells_.count + 1;
+        cells_.owners = run_counts + runs;
         cells_.shares =
             shares > 0 ? reinterpret_cast<float*>(cells_.owners + cells_.pieces) : nullptr;
 
@@ -125,7 +140,9 @@ void GridAxisCells::update(const core::Queue& queue, const GridAxisLayout& layou
         const GridRuler ruler{edges, tables_.as<double>(), pixels};
         kernel::for_each(queue, {pixels}, SpanGridPixels{ruler, picks, layout.interpolates, spans});
         kernel::for_each(queue, {shares}, ShareGridElements{ruler, cells_.shares});
-        kernel::for_each(queue, {1}, NumberGridCells{ruler, spans, cells_});
+        const GridNumbering numbering{ruler, spans, run_counts, cells_, layout.interpolates};
+        kernel::for_each(queue, {std::max(runs, cells_.pieces)}, CountGridCells{numbering});
+        kernel::for_each(queue, {pixels}, NumberGridCells{numbering});
         if (layout.given != nullptr) {
             layout.given->note_reading(queue);
         }

@@ -35,6 +35,11 @@ struct GridLayout {
     friend bool operator==(const GridLayout&, const GridLayout&) = default;
 };
 
+/// Where limits that follow the data will be with the `next` coordinates, if they are now the ends
+/// of the `old` ones. It knows that only for the host's, and else leaves them. It needs no lock.
+[[nodiscard]] Interval limits_following(Interval limits, const std::optional<GridEnds>& old,
+                                        const GridAxis* next);
+
 /// An even image's extent, with coordinates in place of its edges where it has any.
 [[nodiscard]] Extent grid_extent(Extent extent, const GridAxes& axes);
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/trace.hpp"
-#include "kernel/for_each_prepared.hpp"
+#include "kernel/for_each.hpp"
 #include "plot/data/probe.hpp"
 #include "plot/layers/image/grid_kernels.hpp"
 
@@ -69,7 +69,7 @@ Raster GridPicture::run_as(const core::Queue& queue, const Raster& array, const 
     const auto launch = [&](int first_x, int first_y, kernel::Grid grid) {
         job.first_x = first_x;
         job.first_y = first_y;
-        kernel::for_each_prepared(queue, grid, job);
+        kernel::for_each(queue, grid, job);
     };
     launch(across.capacity, 0, beside);
     launch(0, down.capacity, below);

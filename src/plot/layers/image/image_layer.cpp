@@ -1,5 +1,6 @@
 #include "plot/layers/image/image_layer.hpp"
 
+#include <array>
 #include <cmath>
 #include <utility>
 
@@ -67,18 +68,27 @@ Digesting ImageLayer::digesting(const Plan& plan) const {
     if (options_.format) {
         return keep_whole_frame;
     }
-    return [this, plan, options = options_](const core::Queue& queue, std::span<const Input> inputs,
-                                            Parcel& parcel) {
+    const GridAxes old =
+        plan.follows_data && !plan.viewport.area.empty() ? grid_axes() : GridAxes{};
+    const auto ends = [](const auto& axis, AxisScale scale) {
+        return axis && scale != AxisScale::log ? axis->ends() : std::nullopt;
+    };
+    const std::array old_ends{ends(old.x, plan.viewport.scales.x),
+                              ends(old.y, plan.viewport.scales.y)};
+    return [this, plan, old_ends, options = options_](
+               const core::Queue& queue, std::span<const Input> inputs, Parcel& parcel) {
         const Raster array = raster_of(inputs.front().operand);
         // An extent that has just been set may still wait for its step. Limits that follow it
         // leave the image where it is, but among fixed ones it will have moved.
         std::unique_lock lock(asked_mutex_);
         const FieldFrame frame(plan.follows_data ? options.extent : asked_.extent, options.origin);
         lock.unlock();
-        const Viewport& viewport = plan.viewport;
+        const GridAxes axes = GridAxes::of(inputs.front().operand);
+        Viewport viewport = plan.viewport;
+        viewport.limits = {limits_following(viewport.limits.x, old_ends[0], axes.x.get()),
+                           limits_following(viewport.limits.y, old_ends[1], axes.y.get())};
         const std::optional<GridLayout> grid =
-            GridLayout::of(GridAxes::of(inputs.front().operand), frame.edges(array), viewport,
-                           options.interpolation);
+            GridLayout::of(axes, frame.edges(array), viewport, options.interpolation);
         const PlacedImage placed =
             viewport.area.empty() || grid
                 ? PlacedImage{}
