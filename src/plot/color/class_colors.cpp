@@ -12,6 +12,7 @@ namespace lightwell::plot {
 namespace {
 
 constexpr std::size_t short_class_table = 64;
+constexpr std::size_t usual_class_count = 1024;
 
 /// Hues a golden angle apart never repeat, and three levels of brightness part the closest.
 Color further_class_color(std::size_t index) {
@@ -24,14 +25,15 @@ Color further_class_color(std::size_t index) {
     return {channel(0), channel(1.0 / 3), channel(2.0 / 3)};
 }
 
-/// tab10, then the paler halves of tab20's pairs, and then others.
+/// tab10, then the paler halves of tab20's pairs, and then others, which at last repeat.
 std::vector<Color> usual_class_colors(std::size_t count) {
     const Colormap pairs("tab20");
     const std::size_t strong = pairs.colors().size() / 2;
     std::vector<Color> colors(count);
     for (std::size_t index = 0; index < count; ++index) {
-        colors[index] = index < 2 * strong ? pairs.colors()[index % strong * 2 + index / strong]
-                                           : further_class_color(index);
+        const std::size_t at = index % usual_class_count;
+        colors[index] = at < 2 * strong ? pairs.colors()[at % strong * 2 + at / strong]
+                                        : further_class_color(at);
     }
     return colors;
 }
@@ -54,7 +56,6 @@ bool stands_for_palette(const Colormap& colormap) {
 /// After so many classes the colours repeat.
 std::size_t palette_size(const Colormap& colormap, std::size_t names) {
     constexpr std::size_t most_names = 1 << 16;
-    constexpr std::size_t usual = 1024;
     constexpr std::size_t spread_without_names = 20;
     if (names > most_names) {
         core::fail(ErrorKind::too_large, "classes have at most {} names, and {} were given",
@@ -62,11 +63,12 @@ std::size_t palette_size(const Colormap& colormap, std::size_t names) {
     }
     const std::size_t size = colormap.colors().size();
     if (stands_for_palette(colormap)) {
-        return std::max(names, usual);
+        return usual_class_count;
     }
-    return size <= short_class_table ? std::max(names, size)
-           : names > 0               ? names
-                                     : spread_without_names;
+    if (size <= short_class_table) {
+        return size;
+    }
+    return names > 0 ? names : spread_without_names;
 }
 
 }  // namespace
