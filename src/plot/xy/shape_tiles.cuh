@@ -18,33 +18,38 @@ __global__ void __launch_bounds__(shape_sorting_threads)
         return;
     }
     const Rect cells = tiled.place(maker, index);
-    for (int line = 0; line < tiled.columns + tiled.rows; ++line) {
-        const unsigned word =
-            __ballot_sync(all_shape_lanes, (line >= cells.x && line < cells.right()) ||
-                                               (line >= cells.y && line < cells.bottom()));
-        if (index % 32 == 0) {
-            tiled.word_of(line, index / 32) = word;
+    const int lines = tiled.columns + tiled.rows;
+    const int lane = index % 32;
+    // Each lane keeps one of 32 words, so that no vote waits for a store.
+    for (int first = 0; first < lines; first += 32) {
+        unsigned own = 0;
+#pragma unroll 8
+        for (int at = 0; at < 32; ++at) {
+            const int line = first + at;
+            const unsigned word =
+                __ballot_sync(all_shape_lanes, (line >= cells.x && line < cells.right()) ||
+                                                   (line >= cells.y && line < cells.bottom()));
+            own = at == lane ? word : own;
+        }
+        if (first + lane < lines) {
+            tiled.word_of(first + lane, index / 32) = own;
         }
     }
 }
 
 /// A block takes a cell, and a warp a tile. Its lanes each sift one word of shapes, and then all
-/// draw what is left, each on a few pixels of one column.
+/// draw what is left, each on its strand.
 template <class Shape, class Painter>
 __global__ void __launch_bounds__(32 * TiledShapes<Shape>::tiles_in_cell)
     paint_shapes_kernel(const __grid_constant__ TiledShapes<Shape> tiled,
                         const __grid_constant__ Painter painter) {
     using Tiled = TiledShapes<Shape>;
-    constexpr int step = 32 / Tiled::tile_width;
-    constexpr int pixels = Tiled::tile_height / step;
     const auto lane = static_cast<int>(threadIdx.x);
     const auto column = static_cast<int>(blockIdx.x);
     const auto row = static_cast<int>(blockIdx.y);
     const Rect tile = Tiled::tile_of(column, row, static_cast<int>(threadIdx.y));
-    const int x = tile.x + lane % Tiled::tile_width;
-    const int top = tile.y + lane / Tiled::tile_width;
 
-    typename Painter::Ink inks[pixels]{};
+    auto strand = Tiled::template strand_of<typename Painter::Ink>(tile, lane);
     bool is_inked = false;
     for (int first = 0; first < tiled.words; first += 32) {
         const int word = first + lane;
@@ -60,25 +65,12 @@ __global__ void __launch_bounds__(32 * TiledShapes<Shape>::tiles_in_cell)
             is_inked = true;
             for (unsigned bits = __shfl_sync(all_shape_lanes, kept, from); bits != 0;
                  bits &= bits - 1) {
-                const Shape shape = tiled.shapes[(first + from) * 32 + __ffs(bits) - 1];
-                const Rect& bounds = shape.bounds;
-#pragma unroll
-                for (int at = 0; at < pixels; ++at) {
-                    const int y = top + at * step;
-                    if (x >= bounds.x && x < bounds.right() && y >= bounds.y &&
-                        y < bounds.bottom()) {
-                        painter.add(inks[at], shape, x, y);
-                    }
-                }
+                Tiled::add(painter, strand, tiled.shapes[(first + from) * 32 + __ffs(bits) - 1]);
             }
         }
     }
-#pragma unroll
-    for (int at = 0; at < pixels; ++at) {
-        const int y = top + at * step;
-        if (is_inked && x < tiled.area.width && y < tiled.area.height) {
-            painter.finish(inks[at], x, y);
-        }
+    if (is_inked) {
+        tiled.finish(painter, strand);
     }
 }
 

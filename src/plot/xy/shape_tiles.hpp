@@ -30,6 +30,40 @@ LIGHTWELL_PORTABLE Rect pixels_between(float left, float top, float right, float
     return {x, y, whole(ceilf(right)) - x, whole(ceilf(bottom)) - y};
 }
 
+/// The pixels of one column that a thread paints together, so that it reads a shape only once.
+template <class Ink>
+struct Strand {
+    static constexpr int length = 4;
+    static constexpr int step = 2;
+
+    int x = 0;
+    int top = 0;
+    std::array<Ink, length> inks{};
+
+    [[nodiscard]] LIGHTWELL_PORTABLE int y(int at) const { return top + at * step; }
+
+    /// Calls `visit(at)` for each pixel.
+    template <class Visit>
+    LIGHTWELL_PORTABLE static void for_each(const Visit& visit) {
+        // Written out, so that the inks stay in registers.
+        static_assert(length == 4);
+        visit(0);
+        visit(1);
+        visit(2);
+        visit(3);
+    }
+
+    /// The same for those in the rows of `bounds`.
+    template <class Visit>
+    LIGHTWELL_PORTABLE void within(const Rect bounds, const Visit& visit) const {
+        for_each([&](int at) {
+            if (y(at) >= bounds.y && y(at) < bounds.bottom()) {
+                visit(at);
+            }
+        });
+    }
+};
+
 /// What the kernels of `ShapeTiles` see of it.
 template <class Shape>
 struct TiledShapes {
@@ -81,6 +115,30 @@ struct TiledShapes {
 
     [[nodiscard]] LIGHTWELL_PORTABLE static bool meets(const Shape& shape, const Rect& tile) {
         return !shape.bounds.intersection(tile).empty() && shape.touches(tile);
+    }
+
+    /// One of a tile's 32.
+    template <class Ink>
+    [[nodiscard]] LIGHTWELL_PORTABLE static Strand<Ink> strand_of(const Rect& tile, int lane) {
+        static_assert(Strand<Ink>::step * tile_width == 32 &&
+                      Strand<Ink>::step * Strand<Ink>::length == tile_height);
+        return {.x = tile.x + lane % tile_width, .top = tile.y + lane / tile_width};
+    }
+
+    template <class Painter, class Ink>
+    LIGHTWELL_PORTABLE static void add(const Painter& painter, Strand<Ink>& strand,
+                                       const Shape& shape) {
+        if (strand.x >= shape.bounds.x && strand.x < shape.bounds.right()) {
+            painter.add(strand, shape);
+        }
+    }
+
+    template <class Painter, class Ink>
+    LIGHTWELL_PORTABLE void finish(const Painter& painter, const Strand<Ink>& strand) const {
+        if (strand.x < area.width) {
+            strand.within(area,
+                          [&](int at) { painter.finish(strand.inks[at], strand.x, strand.y(at)); });
+        }
     }
 };
 
@@ -134,9 +192,10 @@ public:
         tiled_ = tiled;
     }
 
-    /// Each pixel starts with a `Painter::Ink{}`. `painter.add(ink, shape, x, y)` is called for the
-    /// shapes whose bounds hold the pixel, in order, and then `painter.finish(ink, x, y)`. Pixels
-    /// with no shape may be left out. The queue is on the device that sorted.
+    /// Each pixel starts with a `Painter::Ink{}`. `painter.add(strand, shape)` is called in order
+    /// for the shapes that reach a strand's column, and inks the pixels `within` the shape's
+    /// bounds. Then comes `painter.finish(ink, x, y)`. Pixels with no shape may be left out. The
+    /// queue is on the device that sorted.
     template <class Painter>
     void paint([[maybe_unused]] const core::Queue& queue, const Painter& painter) const {
         if (tiled_.count == 0) {
@@ -185,14 +244,8 @@ private:
 
     template <class Painter>
     void paint_cell(const Painter& painter, int column, int row) const {
-        std::array<typename Painter::Ink, std::size_t{Tiled::cell} * Tiled::cell> inks{};
-        const auto for_pixels = [&](const Rect& part, const auto& visit) {
-            for (int y = part.y; y < part.bottom(); ++y) {
-                for (int x = part.x; x < part.right(); ++x) {
-                    visit(inks[y % Tiled::cell * Tiled::cell + x % Tiled::cell], x, y);
-                }
-            }
-        };
+        using Ink = typename Painter::Ink;
+        std::array<std::array<Strand<Ink>, 32>, Tiled::tiles_in_cell> strands;
         std::array<bool, Tiled::tiles_in_cell> is_inked{};
         for (int word = 0; word < tiled_.words; ++word) {
             for (auto bits = tiled_.in_cell(column, row, word); bits != 0; bits &= bits - 1) {
@@ -200,17 +253,20 @@ private:
                 for (int at = 0; at < Tiled::tiles_in_cell; ++at) {
                     if (const Rect tile = Tiled::tile_of(column, row, at);
                         Tiled::meets(shape, tile)) {
+                        for (int lane = 0; lane < 32; ++lane) {
+                            if (!is_inked[at]) {
+                                strands[at][lane] = Tiled::template strand_of<Ink>(tile, lane);
+                            }
+                            Tiled::add(painter, strands[at][lane], shape);
+                        }
                         is_inked[at] = true;
-                        for_pixels(tile.intersection(shape.bounds),
-                                   [&](auto& ink, int x, int y) { painter.add(ink, shape, x, y); });
                     }
                 }
             }
         }
         for (int at = 0; at < Tiled::tiles_in_cell; ++at) {
-            if (is_inked[at]) {
-                for_pixels(Tiled::tile_of(column, row, at).intersection(tiled_.area),
-                           [&](auto& ink, int x, int y) { painter.finish(ink, x, y); });
+            for (int lane = 0; is_inked[at] && lane < 32; ++lane) {
+                tiled_.finish(painter, strands[at][lane]);
             }
         }
     }

@@ -10,7 +10,7 @@
 namespace lightwell::plot {
 
 /// A box's outline, or its label.
-struct BoxShape {
+struct alignas(16) BoxShape {
     Rect bounds;
     Pixel color = 0;
     float line_width = 0;  ///< 0 for a label, which fills its bounds.
@@ -87,26 +87,58 @@ struct PaintBoxShapes {
     Canvas canvas;
     Typeset typeset;
 
-    LIGHTWELL_PORTABLE void add(Tint& ink, const BoxShape& shape, int x, int y) const {
-        if (ink.alpha >= 1) {
-            return;
+    LIGHTWELL_PORTABLE void add(Strand<Tint>& strand, const BoxShape& shape) const {
+        bool is_open = false;
+        strand.within(shape.bounds,
+                      [&](int at) { is_open = is_open || strand.inks[at].alpha < 1; });
+        if (is_open) {
+            const float opacity = static_cast<float>(alpha_of(shape.color)) / 255;
+            shape.line_width > 0 ? add_outline(strand, shape, opacity)
+                                 : add_label(strand, shape, opacity);
         }
-        const float opacity = static_cast<float>(alpha_of(shape.color)) / 255;
-        if (shape.line_width > 0) {
-            const auto part = [](float depth) { return fminf(fmaxf(depth + 0.5F, 0), 1); };
-            const float depth = shape.outline.depth(x, y);
-            ink = ink.over(
-                Tint::of(shape.color, opacity * (part(depth) - part(depth - shape.line_width))));
-            return;
-        }
-        const unsigned coverage = shape.label.coverage(typeset, x - shape.pen, y - shape.baseline);
-        ink = ink.over(Tint::of(text_on(shape.color), static_cast<float>(coverage) / 255)
-                           .over(Tint::of(shape.color, opacity)));
     }
 
     LIGHTWELL_PORTABLE void finish(const Tint& ink, int x, int y) const { ink.paint(canvas, x, y); }
 
 private:
+    LIGHTWELL_PORTABLE static void put_under(Tint& ink, const Tint& below) {
+        if (ink.alpha < 1) {
+            ink = ink.over(below);
+        }
+    }
+
+    LIGHTWELL_PORTABLE static void add_outline(Strand<Tint>& strand, const BoxShape& shape,
+                                               float opacity) {
+        const auto part = [](float depth) { return fminf(fmaxf(depth + 0.5F, 0), 1); };
+        const BoxOutline outline = shape.outline;
+        const float width = shape.line_width;
+        const Pixel color = shape.color;
+        strand.within(shape.bounds, [&](int at) {
+            const float depth = outline.depth(strand.x, strand.y(at));
+            put_under(strand.inks[at],
+                      Tint::of(color, opacity * (part(depth) - part(depth - width))));
+        });
+    }
+
+    /// The letters are walked once for all the strand's pixels.
+    LIGHTWELL_PORTABLE void add_label(Strand<Tint>& strand, const BoxShape& shape,
+                                      float opacity) const {
+        std::array<unsigned, Strand<Tint>::length> coverages{};
+        const int baseline = shape.baseline;
+        shape.label.for_each_at(typeset, strand.x - shape.pen, [&](const Letter& letter, int x) {
+            strand.for_each([&](int at) {
+                const unsigned own = typeset.coverage(letter, x, strand.y(at) - baseline);
+                coverages[at] = own > coverages[at] ? own : coverages[at];
+            });
+        });
+        const Pixel text = text_on(shape.color);
+        const Tint ground = Tint::of(shape.color, opacity);
+        strand.within(shape.bounds, [&](int at) {
+            put_under(strand.inks[at],
+                      Tint::of(text, static_cast<float>(coverages[at]) / 255).over(ground));
+        });
+    }
+
     LIGHTWELL_PORTABLE static Pixel text_on(Pixel color) {
         const unsigned luma =
             3 * (color & 0xFFU) + 6 * (color >> 8 & 0xFFU) + (color >> 16 & 0xFFU);

@@ -60,8 +60,7 @@ struct BoxLabel {
     SignRun score;
     int width = 0;
 
-    /// A NaN is left out. A name is cut short to keep the whole within
-    /// `room`.
+    /// A NaN is left out. A name is cut short to keep the whole within `room`.
     [[nodiscard]] LIGHTWELL_PORTABLE static BoxLabel of(const Typeset& typeset, double id,
                                                         double score, int decimals, int room) {
         BoxLabel label;
@@ -96,12 +95,14 @@ struct BoxLabel {
         return label;
     }
 
-    /// At a pixel that is so far from the start of the baseline.
-    [[nodiscard]] LIGHTWELL_PORTABLE unsigned coverage(const Typeset& typeset, int x, int y) const {
-        unsigned most = 0;
+    /// Calls `visit(letter, x)` for the letters that reach a column, which is so far from the start
+    /// of the label, and then from the letter's pen.
+    template <class Visit>
+    LIGHTWELL_PORTABLE void for_each_at(const Typeset& typeset, int x, const Visit& visit) const {
         const auto write = [&](const Letter& letter) {
-            const unsigned own = typeset.coverage(letter, x, y);
-            most = own > most ? own : most;
+            if (static_cast<unsigned>(x - letter.left) < static_cast<unsigned>(letter.width)) {
+                visit(letter, x);
+            }
             x -= letter.step;
         };
         for (int at = 0; at < letters; ++at) {
@@ -109,7 +110,6 @@ struct BoxLabel {
         }
         number.for_each(typeset, write);
         score.for_each(typeset, write);
-        return most;
     }
 };
 

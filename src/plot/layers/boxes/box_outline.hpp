@@ -23,6 +23,13 @@ public:
         }
     }
 
+    /// The same for upright sides within `far`, without the search, roots and divisions.
+    LIGHTWELL_PORTABLE BoxOutline(const Extremes<double>& across, const Extremes<double>& down)
+        : sides_{{{0, 1, static_cast<float>(-down.low)},
+                  {-1, 0, static_cast<float>(across.high)},
+                  {0, -1, static_cast<float>(down.high)},
+                  {1, 0, static_cast<float>(-across.low)}}} {}
+
     /// How far inside the box a pixel's centre is.
     [[nodiscard]] LIGHTWELL_PORTABLE float depth(int x, int y) const {
         float least = far;
@@ -136,23 +143,23 @@ struct BoxPlaces {
             across.widen(corner.x, corner.x);
             down.widen(corner.y, corner.y);
         }
+        Point top = corners[0];
+        BoxOutline outline{};
         if (is_upright(corners)) {
             across = snapped(across);
             down = snapped(down);
-            corners = {{{across.low, down.low},
-                        {across.high, down.low},
-                        {across.high, down.high},
-                        {across.low, down.high}}};
-        }
-        Point top = corners[0];
-        for (const Point& corner : corners) {
-            top = corner.y < top.y ? corner : top;
+            top = {across.low, down.low};
+            outline = BoxOutline(across, down);
+        } else {
+            for (const Point& corner : corners) {
+                top = corner.y < top.y ? corner : top;
+            }
+            outline = BoxOutline(corners);
         }
         const auto edge = [](double at) { return static_cast<float>(within(at, BoxOutline::far)); };
         const Rect bounds =
             pixels_between(edge(across.low), edge(down.low), edge(across.high), edge(down.high))
                 .intersection(picture);
-        const BoxOutline outline(corners);
         const bool shows = !bounds.empty() && outline.reaches(bounds, 0, BoxOutline::far * 2);
         return {shows ? bounds : Rect{}, outline, outline.summit(top, bounds)};
     }

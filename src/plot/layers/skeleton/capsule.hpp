@@ -7,7 +7,7 @@
 
 namespace lightwell::plot {
 
-/// A line with round ends, in the pixels of the axes. One of no length is a dot.
+/// A line with round ends, in the pixels of its picture. One of no length is a dot.
 struct Capsule {
     Rect bounds{};
     float x = 0;
@@ -92,16 +92,19 @@ struct PaintCapsules {
     Canvas canvas;
     float opacity;  ///< Of all together, so that it is no greater where they overlap.
 
-    LIGHTWELL_PORTABLE static void add(Tint& ink, const Capsule& capsule, int x, int y) {
-        const float distance =
-            capsule.distance(static_cast<float>(x) + 0.5F, static_cast<float>(y) + 0.5F);
-        // How much of a pixel's width it covers, on the way through its middle.
-        const float coverage =
-            fminf(distance + 0.5F, capsule.radius) - fmaxf(distance - 0.5F, -capsule.radius);
-        if (coverage > 0) {
-            const float alpha = static_cast<float>(alpha_of(capsule.color)) * (1.0F / 255);
-            ink = Tint::of(capsule.color, fminf(coverage, 1) * alpha).over(ink);
-        }
+    LIGHTWELL_PORTABLE static void add(Strand<Tint>& strand, const Capsule capsule) {
+        const float alpha = static_cast<float>(alpha_of(capsule.color)) * (1.0F / 255);
+        strand.within(capsule.bounds, [&](int at) {
+            const float distance = capsule.distance(static_cast<float>(strand.x) + 0.5F,
+                                                    static_cast<float>(strand.y(at)) + 0.5F);
+            // How much of a pixel's width it covers, on the way through its middle.
+            const float coverage =
+                fminf(distance + 0.5F, capsule.radius) - fmaxf(distance - 0.5F, -capsule.radius);
+            if (coverage > 0) {
+                Tint& ink = strand.inks[at];
+                ink = Tint::of(capsule.color, fminf(coverage, 1) * alpha).over(ink);
+            }
+        });
     }
 
     LIGHTWELL_PORTABLE void finish(const Tint& ink, int x, int y) const {
