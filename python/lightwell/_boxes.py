@@ -8,8 +8,8 @@ from typing import Literal
 from . import _native
 from ._aliases import Copy
 from ._colors import Color, Colormap, parse_classes
+from ._detections import DetectionLayer, unless_false
 from ._intake import ArrayLike
-from ._layers import Layer
 from ._operands import Operands
 from ._panel import Panel
 
@@ -17,16 +17,19 @@ from ._panel import Panel
 def _take_detections(
     xyxy: ArrayLike, classes: ArrayLike, scores: ArrayLike, count: ArrayLike
 ) -> Operands:
+    if isinstance(xyxy, list) and not xyxy:
+        xyxy = array.array("f")  # Which can be borrowed without a warning.
     if count is not None and isinstance(count, numbers.Real):
         # One that is no integer keeps its type, to be refused as such an array is.
         count = array.array("q" if isinstance(count, numbers.Integral) else "d", [count])
-    return Operands((xyxy, classes, scores, count))
+    return Operands((xyxy, unless_false(classes), unless_false(scores), count))
 
 
-class Boxes(Layer):
+class Boxes(DetectionLayer):
     """From `Axes.boxes`."""
 
     _native_type = _native.Boxes
+    _owner = "boxes'"
 
     def update(
         self,
@@ -36,8 +39,13 @@ class Boxes(Layer):
         *,
         count: int | ArrayLike = None,
     ) -> None:
-        """Shows other boxes, in any number, in place of all the arrays given before."""
-        self._set(_take_detections(xyxy, classes, scores, count))
+        """Shows other boxes, in any number. A snapshot does not wait.
+
+        The old classes and scores go with the old boxes. False for either says that this is meant.
+        """
+        self._replace(
+            _take_detections(xyxy, classes, scores, count), classes=classes, scores=scores
+        )
 
     def set_threshold(self, threshold: float | None) -> None:
         """Sets the least score of a box that is drawn. None shows them all."""
@@ -59,7 +67,7 @@ class BoxMethods(Panel):
         width: float = 2,
         text_size: float = 12,
         color: Color | None = None,
-        cmap: Colormap = "viridis",
+        cmap: Colormap = None,
         label: str = "",
         copy: Copy = True,
     ) -> Boxes:
@@ -72,6 +80,4 @@ class BoxMethods(Panel):
         only the ones whose score is at least `threshold`. A `text_size` of 0 leaves out the labels.
         """
         names = parse_classes(names, "names")
-        if isinstance(xyxy, list) and not xyxy:
-            xyxy = array.array("f")  # Which can be borrowed without a warning.
         return self._add(Boxes, _take_detections(xyxy, classes, scores, count), locals())

@@ -6,7 +6,8 @@ from typing import Any
 from . import _native
 from ._aliases import Copy
 from ._colors import Color, parse_classes
-from ._errors import brief, warn
+from ._detections import DetectionLayer, unless_false
+from ._errors import brief
 from ._intake import ArrayLike
 from ._layers import Layer
 from ._operands import Operands
@@ -23,33 +24,26 @@ def _parse_edges(edges: Any) -> list[Any] | None:
 
 
 def _take_keypoints(xy: ArrayLike, scores: ArrayLike) -> Operands:
-    return Operands((xy, None if scores is False else scores))
+    return Operands((xy, unless_false(scores)))
 
 
-class Keypoints(Layer):
+class Keypoints(DetectionLayer):
     """From `Axes.keypoints`."""
 
     _native_type = _native.Keypoints
+    _owner = "keypoints'"
 
     def __init__(self, axes: _native.Axes, operands: Operands, options: dict[str, Any]) -> None:
         options["edges"] = _parse_edges(options["edges"])
         options["names"] = parse_classes(options["names"], "names")
         super().__init__(axes, operands, options)
-        self._has_scores = operands.arrays[1] is not None
 
     def update(self, xy: ArrayLike, scores: ArrayLike = None) -> None:
         """Shows other instances, in any number. A snapshot does not wait.
 
         The old scores go with the old keypoints. `scores=False` says that this is meant.
         """
-        if scores is None and self._has_scores:
-            warn(
-                "this update drops the keypoints' scores; pass scores= with each update, or to "
-                "drop them without this warning, scores=False"
-            )
-        operands = _take_keypoints(xy, scores)
-        self._set(operands)
-        self._has_scores = operands.arrays[1] is not None
+        self._replace(_take_keypoints(xy, scores), scores=scores)
 
 
 class Segments(Layer):

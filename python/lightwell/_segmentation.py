@@ -6,45 +6,37 @@ from typing import Any
 from . import _native
 from ._aliases import Copy
 from ._colors import Colormap, parse_classes
-from ._errors import warn
+from ._detections import DetectionLayer, unless_false
 from ._intake import ArrayLike
-from ._layers import Layer
 from ._operands import Operands, is_complex
 from ._panel import Panel
 
 
 def _take_masks(x: ArrayLike, classes: ArrayLike) -> Operands:
-    operands = Operands((x, None if classes is False else classes))
+    operands = Operands((x, unless_false(classes)))
     if is_complex(operands.arrays[0]):
         raise TypeError("masks are labels, bool or real scores, and this array is complex")
     return operands
 
 
-class Masks(Layer):
+class Masks(DetectionLayer):
     """From `Axes.masks`."""
 
     _native_type = _native.Masks
+    _owner = "masks'"
 
     def __init__(self, axes: _native.Axes, operands: Operands, options: dict[str, Any]) -> None:
         options["names"] = parse_classes(options["names"], "names")
         if options["background"] is None:
             options["background"] = -1
         super().__init__(axes, operands, options)
-        self._has_classes = operands.arrays[1] is not None
 
     def update(self, x: ArrayLike, classes: ArrayLike = None) -> None:
         """Shows other masks, in any number and at any resolution. A snapshot does not wait.
 
         The old classes go with the old masks. `classes=False` says that this is meant.
         """
-        if classes is None and self._has_classes:
-            warn(
-                "this update drops the masks' classes; pass classes= with each update, or to drop "
-                "them without this warning, classes=False"
-            )
-        operands = _take_masks(x, classes)
-        self._set(operands)
-        self._has_classes = operands.arrays[1] is not None
+        self._replace(_take_masks(x, classes), classes=classes)
 
 
 class MaskMethods(Panel):
@@ -58,7 +50,7 @@ class MaskMethods(Panel):
         *,
         classes: ArrayLike = None,
         threshold: float | None = None,
-        cmap: Colormap | None = None,
+        cmap: Colormap = None,
         legend: bool = False,
         copy: Copy = True,
     ) -> Masks:

@@ -49,6 +49,15 @@ TEST_P(MasksAndKeypoints, TheCursorShowsTheNearestKeypointOrSegment) {
     EXPECT_EQ(probe(figure, 45, 30), "");
 }
 
+TEST_P(MasksAndKeypoints, TheCursorFindsOnlyTheKeypointsWithinAnImage) {
+    Figure figure = sheet({100, 40}, Interval{-30, 70}, Interval{30, -10});
+    figure.keypoints(of({10, 5, 60, 5}, {2, 2}));
+    figure.image(of(std::vector<float>(800), {20, 40}));
+    (void)figure.render();
+    EXPECT_EQ(probe(figure, 10, 5), "[0, 0] = (10, 5)");
+    EXPECT_EQ(probe(figure, 60, 5), "");
+}
+
 TEST_P(MasksAndKeypoints, OverAnImageTheyNeitherWaitNorAllocate) {
     const Array stack = of(std::vector<float>(96, 1), {3, 4, 8});
     const Array classes = of({2, 0, 1}, {3});

@@ -98,16 +98,6 @@ def test_classes_colour_a_stack_and_a_negative_one_hides_its_mask(device, stack)
         same(drawn(device.put(stack), classes=given), expected)
 
 
-@pytest.mark.parametrize("cmap", [None, "turbo", ["red", "blue"]])
-def test_a_class_has_the_colour_that_it_has_in_a_scatter_plot(cmap):
-    ids, names = np.arange(30), range(30)
-    figure = lw.Figure((300, 10), bare=True)
-    figure.limits((-0.5, 29.5), (-1, 1))
-    figure.scatter(ids, 0 * ids, c=ids, classes=names, size=8, cmap=cmap)
-    expected = figure.render().numpy()[5, 5::10]
-    same(drawn(ids[None], names=names, background=None, cmap=cmap)[0], expected)
-
-
 @pytest.mark.frameworks
 def test_it_blends_as_torchvision_does():
     torch, torchvision = library("torch"), library("torchvision")

@@ -13,6 +13,7 @@ struct Backdrop {
     Limits edges;
     std::int64_t columns;
     std::int64_t rows;
+    bool is_even = true;  ///< Else it has coordinates, and `edges` do not say where it lies.
 
     friend constexpr bool operator==(const Backdrop&, const Backdrop&) = default;
 };

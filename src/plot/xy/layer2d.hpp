@@ -55,7 +55,7 @@ public:
 
     [[nodiscard]] virtual Extent extent() const = 0;
 
-    /// Empty unless it is an image with evenly spaced pixels.
+    /// Empty unless it is an image.
     [[nodiscard]] virtual std::optional<Backdrop> as_backdrop() const { return std::nullopt; }
 
     /// Throws `invalid_argument` if the layer cannot be drawn on such axes.
@@ -89,8 +89,7 @@ protected:
 
     void set_approximate(bool is_approximate) { is_approximate_ = is_approximate; }
 
-    /// The first visible image of its axes. A layer of detections has no `extent` beside one, so
-    /// that the image pins the limits. A digest goes by the plan's instead.
+    /// The first visible image of its axes. A digest goes by the plan's instead.
     [[nodiscard]] std::optional<Backdrop> backdrop() const;
 
     /// While it draws, the area is never empty, and it must keep within that.

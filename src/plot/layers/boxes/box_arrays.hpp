@@ -6,7 +6,8 @@
 #include <lightwell/plot/boxes_options.hpp>
 
 #include "plot/reduce/turns.hpp"
-#include "plot/xy/coordinates.hpp"
+#include "plot/xy/detection_layer.hpp"
+#include "plot/xy/place_bounds.hpp"
 
 namespace lightwell::plot {
 
@@ -28,9 +29,7 @@ struct BoxArrays {
     BoxFormat format;
     bool has_threshold;
     double threshold;
-    Point unit;    ///< The image's pixels to one of the user's numbers.
-    Point origin;  ///< Where the outer corner of its first pixel lies,
-    Point pitch;   ///< and how far it is to the next.
+    DetectionUnits units;
 
     /// Returns whether the box is drawn, and gives its corners.
     LIGHTWELL_PORTABLE bool find(std::int64_t index, BoxCorners& corners) const {
@@ -48,25 +47,33 @@ struct BoxArrays {
         corners = in_pixels(numbers);
         bool is_point = true;
         for (Point& corner : corners) {
-            corner = {origin.x + corner.x * pitch.x, origin.y + corner.y * pitch.y};
+            corner = units.to_data(corner);
             is_point = is_point && corner == corners[0];
         }
         return is_finite && !is_point;
     }
 
+    template <class Visit>
+    LIGHTWELL_PORTABLE void for_each_place(std::int64_t index, std::int64_t /*y*/,
+                                           const Visit& visit) const {
+        if (BoxCorners corners; find(index, corners)) {
+            for (const Point& corner : corners) {
+                visit(corner);
+            }
+        }
+    }
+
 private:
     [[nodiscard]] LIGHTWELL_PORTABLE BoxCorners
     in_pixels(const std::array<double, 8>& numbers) const {
-        const Point first{numbers[0] * unit.x, numbers[1] * unit.y};
-        const Point second{numbers[2] * unit.x, numbers[3] * unit.y};
+        const Point first = units.to_pixels(numbers[0], numbers[1]);
+        const Point second = units.to_pixels(numbers[2], numbers[3]);
         if (format == BoxFormat::xyxy) {
             return {first, {second.x, first.y}, second, {first.x, second.y}};
         }
         if (format == BoxFormat::xyxyxyxy) {
-            return {first,
-                    second,
-                    {numbers[4] * unit.x, numbers[5] * unit.y},
-                    {numbers[6] * unit.x, numbers[7] * unit.y}};
+            return {first, second, units.to_pixels(numbers[4], numbers[5]),
+                    units.to_pixels(numbers[6], numbers[7])};
         }
         const bool has_angle = boxes.channels == 5;
         const double turns = numbers[4] / 360;
@@ -85,34 +92,6 @@ private:
     }
 };
 
-struct FindBoxBounds {
-    struct Partial {
-        Extremes<double> x;
-        Extremes<double> y;
-
-        LIGHTWELL_PORTABLE void merge(const Partial& other) {
-            x.widen(other.x.low, other.x.high);
-            y.widen(other.y.low, other.y.high);
-        }
-    };
-
-    BoxArrays arrays;
-    Scales scales;
-    SharedBounds* bounds;
-
-    LIGHTWELL_PORTABLE void add(Partial& partial, std::int64_t index, std::int64_t /*y*/) const {
-        if (BoxCorners corners; arrays.find(index, corners)) {
-            for (const auto [x, y] : corners) {
-                if (has_place(x, scales.x) && has_place(y, scales.y)) {
-                    partial.merge({{x, x}, {y, y}});
-                }
-            }
-        }
-    }
-    LIGHTWELL_PORTABLE void publish(const Partial& partial) const {
-        bounds->x.include(partial.x);
-        bounds->y.include(partial.y);
-    }
-};
+using FindBoxBounds = FindPlaceBounds<BoxArrays>;
 
 }  // namespace lightwell::plot

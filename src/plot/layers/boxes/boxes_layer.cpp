@@ -10,17 +10,12 @@
 #include "core/trace.hpp"
 #include "kernel/reduce.hpp"
 #include "plot/data/probe.hpp"
+#include "plot/xy/undigested.hpp"
 
 namespace lightwell::plot {
 namespace {
 
 enum BoxSlot : std::uint8_t { box_slot, box_class_slot, box_score_slot, box_count_slot };
-
-/// No picture of boxes is smaller than they are.
-Keeping keeping_of_boxes(const BoxesOptions& options) {
-    const Keeping asked = keeping_of(options.copy, options.picture_only);
-    return asked == Keeping::digest ? Keeping::snapshot : asked;
-}
 
 /// As a single row, of boxes with so many numbers each.
 Input row_of_boxes(const ArrayView& view, std::int64_t count, std::int64_t numbers) {
@@ -89,7 +84,7 @@ std::string class_of_box(const std::string& element, const std::vector<std::stri
 }  // namespace
 
 BoxesLayer::BoxesLayer(std::shared_ptr<SceneSync> sync, const BoxesOptions& options)
-    : Layer2d(std::move(sync), keeping_of_boxes(options)),
+    : DetectionLayer(std::move(sync), keeping_without_digest(options.copy, options.picture_only)),
       options_(options),
       names_(std::make_shared<const std::vector<std::string>>(options.names)),
       threshold_(options.threshold),
@@ -133,49 +128,16 @@ void BoxesLayer::set_threshold(std::optional<double> threshold) {
     source().count_as_changed();
 }
 
-Digesting BoxesLayer::digesting(const Plan& /*plan*/) const {
-    return [](const core::Queue& queue, std::span<const Input> inputs, Parcel& parcel) {
-        parcel.arrays.take(queue, inputs);
-    };
-}
-
 BoxArrays BoxesLayer::arrays() const {
-    const Interval alone = options_.normalized ? Interval{0, 1} : Interval{-0.5, 0.5};
-    const Backdrop image = backdrop().value_or(Backdrop{{alone, alone}, 1, 1});
-    const Point size{static_cast<double>(std::max<std::int64_t>(image.columns, 1)),
-                     static_cast<double>(std::max<std::int64_t>(image.rows, 1))};
-    const auto& [x, y] = image.edges;
     const Raster scores = source().raster(box_score_slot);
-    const double threshold = threshold_.value_or(0);
-    // As NumPy compares them, so that a float32 score of 0.7 passes a threshold of 0.7.
-    const bool is_narrow = scores.dtype == DType::float32 && std::abs(threshold) < 1e38;
     return {.boxes = source().raster(box_slot),
             .classes = source().raster(box_class_slot),
             .scores = scores,
             .count = source().raster(box_count_slot),
             .format = options_.format,
             .has_threshold = threshold_.has_value(),
-            .threshold = is_narrow ? static_cast<float>(threshold) : threshold,
-            .unit = options_.normalized ? size : Point{1, 1},
-            .origin = {x.from, y.from},
-            .pitch = {(x.to - x.from) / size.x, (y.to - y.from) / size.y}};
-}
-
-Rect BoxesLayer::clip() const {
-    const Viewport& view = viewport();
-    const std::optional<Backdrop> image = backdrop();
-    if (!image) {
-        return view.area;
-    }
-    const auto& [x, y] = image->edges;
-    const auto whole = [](double pixel) {
-        return static_cast<int>(std::floor(std::fmin(std::fmax(pixel, -1e8), 1e8) + 0.5));
-    };
-    const auto [left, right] =
-        std::minmax({whole(view.pixel_x(x.from)), whole(view.pixel_x(x.to))});
-    const auto [top, bottom] =
-        std::minmax({whole(view.pixel_y(y.from)), whole(view.pixel_y(y.to))});
-    return view.area.intersection({left, top, right - left, bottom - top});
+            .threshold = threshold_for(scores, threshold_.value_or(0)),
+            .units = units(options_.normalized)};
 }
 
 BoxPlaces BoxesLayer::places() const {
@@ -189,15 +151,7 @@ BoxPlaces BoxesLayer::places() const {
 }
 
 Extent BoxesLayer::extent() const {
-    if (backdrop()) {
-        return {};
-    }
-    if (options_.normalized) {
-        return {.x = Interval{0, 1}, .y = Interval{1, 0}};
-    }
-    // Edges that are not finite only say which way the axis runs.
-    constexpr double endless = std::numeric_limits<double>::infinity();
-    return {.y = Interval{endless, -endless}, .finds_x = true, .finds_y = true};
+    return extent_of_places(options_.normalized);
 }
 
 void BoxesLayer::find_bounds(const core::Queue& queue, Scales scales, SharedBounds* bounds) {
@@ -235,6 +189,7 @@ Typeset BoxesLayer::typeset(const Surface& surface) {
 
 void BoxesLayer::aggregate(const Surface& surface) {
     const Style& style = surface.style;
+    check_for_coordinates("boxes");
     sorted_.update({source().version(), viewport(), backdrop(), style}, [&] {
         const core::TraceRange trace("sort boxes");
         const BoxPlaces all = places();

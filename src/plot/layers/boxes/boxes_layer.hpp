@@ -9,7 +9,7 @@
 namespace lightwell::plot {
 
 /// A detector's boxes and their labels. Its aggregate is their shapes, sorted into tiles.
-class BoxesLayer final : public Layer2d {
+class BoxesLayer final : public DetectionLayer {
 public:
     BoxesLayer(std::shared_ptr<SceneSync> sync, const BoxesOptions& options);
 
@@ -34,10 +34,7 @@ public:
     [[nodiscard]] std::string probe(const core::Queue& queue, Point at) const override;
 
 private:
-    [[nodiscard]] Digesting digesting(const Plan& plan) const override;
     [[nodiscard]] BoxArrays arrays() const;
-    /// The part of the axes that the image fills, or with none all of them.
-    [[nodiscard]] Rect clip() const;
     [[nodiscard]] BoxPlaces places() const;
     [[nodiscard]] Pixel color(const Style& style) const;
     [[nodiscard]] int text_size(const Style& style) const;

@@ -90,7 +90,7 @@ Input mask_classes_input(const ArrayView& view, const Operand& masks) {
 }  // namespace
 
 MasksLayer::MasksLayer(std::shared_ptr<SceneSync> sync, const Start& start)
-    : Layer2d(std::move(sync), keeping_of_masks(start)),
+    : DetectionLayer(std::move(sync), keeping_of_masks(start)),
       options_(start.options),
       flattens_(source().keeping() == Keeping::digest && !options_.picture_only),
       palette_(options_.colormap, options_.names.size()) {
@@ -101,7 +101,11 @@ MasksLayer::MasksLayer(std::shared_ptr<SceneSync> sync, const Start& start)
 }
 
 void MasksLayer::update(const ArrayView& masks, const ArrayView* classes) {
-    const ArrayView view = core::checked(masks);
+    ArrayView view = core::checked(masks);
+    if (view.shape == Dims{0}) {  // An empty list.
+        view.shape = {0, 0, 0};
+        view.strides = {0, 0, 0};
+    }
     const Operand operand = masks_operand(view, options_.threshold.has_value());
     if (flattens_ && std::max(operand.shape[0], operand.shape[1]) > most_mask_cells) {
         core::fail(ErrorKind::too_large,
@@ -163,6 +167,11 @@ Digesting MasksLayer::digesting(const Plan& plan) const {
 }
 
 void MasksLayer::aggregate(const Surface& surface) {
+    if (check_for_coordinates("masks")) {
+        shown_rect_ = {};
+        set_approximate(false);
+        return;
+    }
     const Limits edges = edges_of_masks(backdrop(), source().original());
     PlacedMasks placed = PlacedMasks::in_view(source().original(), edges, viewport());
     const auto* digest = source().digest<MasksDigest>();

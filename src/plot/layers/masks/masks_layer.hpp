@@ -7,12 +7,12 @@
 
 #include "plot/color/class_colors.hpp"
 #include "plot/layers/masks/mask_map.hpp"
-#include "plot/xy/layer2d.hpp"
+#include "plot/xy/detection_layer.hpp"
 
 namespace lightwell::plot {
 
 /// A label map or a stack of masks, stretched over the panel's image.
-class MasksLayer final : public Layer2d {
+class MasksLayer final : public DetectionLayer {
 public:
     struct Start {
         MasksOptions options;

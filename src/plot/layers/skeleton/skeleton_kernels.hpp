@@ -4,7 +4,8 @@
 
 #include "plot/color/class_colors.hpp"
 #include "plot/layers/skeleton/capsule.hpp"
-#include "plot/xy/coordinates.hpp"
+#include "plot/xy/detection_layer.hpp"
+#include "plot/xy/place_bounds.hpp"
 
 namespace lightwell::plot {
 
@@ -14,47 +15,29 @@ struct Joints {
     Raster xy;
     Raster scores;  ///< Or empty.
     double threshold;
-    /// They take `xy` to data coordinates.
-    Point origin{};
-    Point unit{1, 1};
-    Scales scales{};
+    DetectionUnits units;
+    Scales scales;
+    bool are_pairs;  ///< Neither of an instance's two shows without the other.
 
     /// Returns whether it is shown, and gives its place in data coordinates.
     LIGHTWELL_PORTABLE bool find(std::int64_t instance, std::int64_t joint, Point& place) const {
-        place = {origin.x + value_at(xy, instance, joint, 0) * unit.x,
-                 origin.y + value_at(xy, instance, joint, 1) * unit.y};
+        place = units.to_data(
+            units.to_pixels(value_at(xy, instance, joint, 0), value_at(xy, instance, joint, 1)));
         return has_place(place.x, scales.x) && has_place(place.y, scales.y) &&
                (scores.rows == 0 || value_at(scores, instance, joint) >= threshold);
     }
-};
 
-struct FindJointBounds {
-    struct Partial {
-        Extremes<double> x;
-        Extremes<double> y;
-
-        LIGHTWELL_PORTABLE void merge(const Partial& other) {
-            x.widen(other.x.low, other.x.high);
-            y.widen(other.y.low, other.y.high);
-        }
-    };
-
-    Joints joints;
-    bool are_pairs;  ///< Neither of an instance's two shows without the other.
-    SharedBounds* bounds;
-
-    LIGHTWELL_PORTABLE void add(Partial& partial, std::int64_t instance, std::int64_t joint) const {
+    template <class Visit>
+    LIGHTWELL_PORTABLE void for_each_place(std::int64_t instance, std::int64_t joint,
+                                           const Visit& visit) const {
         Point place;
-        if ((!are_pairs || joints.find(instance, 1 - joint, place)) &&
-            joints.find(instance, joint, place)) {
-            partial.merge({{place.x, place.x}, {place.y, place.y}});
+        if ((!are_pairs || find(instance, 1 - joint, place)) && find(instance, joint, place)) {
+            visit(place);
         }
     }
-    LIGHTWELL_PORTABLE void publish(const Partial& partial) const {
-        bounds->x.include(partial.x);
-        bounds->y.include(partial.y);
-    }
 };
+
+using FindJointBounds = FindPlaceBounds<Joints>;
 
 struct Bone {
     int from;
@@ -69,6 +52,7 @@ struct MakeCapsules {
     int shapes;
     AxisTransform x;
     AxisTransform y;
+    Point foot;  ///< The bottom left corner of the axes, in a picture of this size.
     int width;
     int height;
     float bone_radius;
@@ -86,7 +70,8 @@ struct MakeCapsules {
         if (!joints.find(instance, bone.from, from) || !joints.find(instance, bone.to, to)) {
             return {};
         }
-        return Capsule::between({x(from.x), height - y(from.y)}, {x(to.x), height - y(to.y)},
+        return Capsule::between({foot.x + x(from.x), foot.y - y(from.y)},
+                                {foot.x + x(to.x), foot.y - y(to.y)},
                                 is_dot ? dot_radius : bone_radius,
                                 colors.count > 0 ? colors[instance] : color, width, height);
     }

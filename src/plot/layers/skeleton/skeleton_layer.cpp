@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <limits>
 #include <utility>
 
 #include "core/array_layout.hpp"
@@ -10,17 +9,12 @@
 #include "core/trace.hpp"
 #include "kernel/reduce.hpp"
 #include "plot/data/probe.hpp"
+#include "plot/xy/undigested.hpp"
 
 namespace lightwell::plot {
 namespace {
 
 constexpr std::int64_t most_capsules = 1 << 22;
-
-/// A digest would need capsules, which are larger than the arrays.
-Keeping keeping_of_skeletons(const KeypointsOptions& options) {
-    const Keeping asked = keeping_of(options.copy, options.picture_only);
-    return asked == Keeping::digest ? Keeping::snapshot : asked;
-}
 
 KeypointsOptions as_keypoints(const SegmentsOptions& options) {
     return {.edges = {{0, 1}},
@@ -56,7 +50,7 @@ Operand with_instance_axis(const ArrayView& view, bool is_alone) {
 
 SkeletonLayer::SkeletonLayer(std::shared_ptr<SceneSync> sync, const KeypointsOptions& options,
                              bool are_segments)
-    : Layer2d(std::move(sync), keeping_of_skeletons(options)),
+    : DetectionLayer(std::move(sync), keeping_without_digest(options.copy, options.picture_only)),
       options_(options),
       are_segments_(are_segments) {
     check_length("width", options.width, 100);
@@ -134,64 +128,34 @@ void SkeletonLayer::update_segments(const ArrayView& ends) {
     source().set(std::array{Input{operand, core::Queue::of(view)}, Input{}});
 }
 
-Digesting SkeletonLayer::digesting(const Plan& /*plan*/) const {
-    return [](const core::Queue& queue, std::span<const Input> inputs, Parcel& parcel) {
-        parcel.arrays.take(queue, inputs);
-    };
-}
-
 Joints SkeletonLayer::joints(Scales scales) const {
-    Joints found{.xy = source().raster(0),
-                 .scores = source().raster(1),
-                 .threshold = options_.threshold,
-                 .scales = scales};
-    if (found.scores.empty() && !found.xy.empty() && found.xy.channels == 3) {
-        found.scores = found.xy;
-        found.scores.data = found.xy.at(0, 0, 2);
-        found.scores.channels = 1;
+    const Raster xy = source().raster(0);
+    Raster scores = source().raster(1);
+    if (scores.empty() && !xy.empty() && xy.channels == 3) {
+        scores = xy;
+        scores.data = xy.at(0, 0, 2);
+        scores.channels = 1;
     }
-    if (kernel::fits_float(found.scores.dtype)) {
-        // A score of 0.7 reaches a threshold of 0.7, though the float is less than the double.
-        found.threshold = static_cast<float>(found.threshold);
-    }
-    if (!are_segments_) {
-        const Interval first = options_.normalized ? Interval{0, 1} : Interval{-0.5, 0.5};
-        const auto [edges, columns, rows] = backdrop().value_or(Backdrop{{first, first}, 1, 1});
-        const auto unit = [&](Interval side, std::int64_t pixels) {
-            return (side.to - side.from) /
-                   static_cast<double>(options_.normalized ? 1 : std::max<std::int64_t>(pixels, 1));
-        };
-        found.origin = {edges.x.from, edges.y.from};
-        found.unit = {unit(edges.x, columns), unit(edges.y, rows)};
-    }
-    return found;
+    return {.xy = xy,
+            .scores = scores,
+            .threshold = threshold_for(scores, options_.threshold),
+            .units = are_segments_ ? DetectionUnits{} : units(options_.normalized),
+            .scales = scales,
+            .are_pairs = are_segments_};
 }
 
 Extent SkeletonLayer::extent() const {
-    if (backdrop()) {
-        return {};
+    Extent found = extent_of_places(options_.normalized);
+    if (are_segments_) {
+        found.y.reset();
     }
-    if (options_.normalized) {
-        return {.x = Interval{0, 1}, .y = Interval{1, 0}};
-    }
-    // Edges that are not finite only say which way the axis runs.
-    constexpr double endless = std::numeric_limits<double>::infinity();
-    return {.y = are_segments_ ? std::nullopt : std::optional(Interval{endless, -endless}),
-            .finds_x = true,
-            .finds_y = true};
-}
-
-void SkeletonLayer::check_scales(Scales scales) const {
-    if (!are_segments_ && scales != Scales{}) {
-        core::fail(ErrorKind::invalid_argument, "keypoints need linear axes");
-    }
+    return found;
 }
 
 void SkeletonLayer::find_bounds(const core::Queue& queue, Scales scales, SharedBounds* bounds) {
     if (extent().finds_x) {
         const Joints all = joints(scales);
-        kernel::reduce(queue, {all.xy.rows, all.xy.columns},
-                       FindJointBounds{all, are_segments_, bounds});
+        kernel::reduce(queue, {all.xy.rows, all.xy.columns}, FindJointBounds{all, scales, bounds});
     }
 }
 
@@ -228,14 +192,18 @@ const Bone* SkeletonLayer::bones(const core::Queue& queue) {
 void SkeletonLayer::aggregate(const Surface& surface) {
     const core::Queue& queue = surface.queue;
     const Style& style = surface.style;
+    if (!are_segments_) {
+        check_for_coordinates("keypoints");
+    }
     sorted_.update({source().version(), viewport(), style, backdrop()}, [&] {
         const core::TraceRange trace("sort capsules");
         const Rect& area = viewport().area;
+        const Rect part = picture();
         const Joints all = joints(viewport().scales);
-        const std::int64_t shapes = all.xy.empty() ? 0 : shapes_for(all.xy.columns);
+        const std::int64_t shapes = all.xy.empty() || part.empty() ? 0 : shapes_for(all.xy.columns);
         const bool has_one_color = are_segments_ || options_.color;
         capsules_.sort(
-            queue, area.width, area.height, all.xy.rows * shapes,
+            queue, part.width, part.height, all.xy.rows * shapes,
             MakeCapsules{
                 .joints = all,
                 .bones = bones(queue),
@@ -243,8 +211,9 @@ void SkeletonLayer::aggregate(const Surface& surface) {
                 .shapes = static_cast<int>(shapes),
                 .x = viewport().x(),
                 .y = viewport().y(),
-                .width = area.width,
-                .height = area.height,
+                .foot = {double(area.x - part.x), double(area.bottom() - part.y)},
+                .width = part.width,
+                .height = part.height,
                 .bone_radius = static_cast<float>(options_.width * style.scale / 2),
                 .dot_radius = static_cast<float>(options_.radius * style.scale),
                 .colors = has_one_color ? ClassTable{} : palette_.table(queue),
@@ -256,7 +225,7 @@ std::optional<ColorScale> SkeletonLayer::shade(const Surface& surface) {
     const core::TraceRange trace("paint capsules");
     // Faint segments add up where they cross, but a skeleton's joints are no darker than the rest.
     capsules_.paint(surface.queue,
-                    PaintCapsules{surface.canvas.part(viewport().area),
+                    PaintCapsules{surface.canvas.part(picture()),
                                   are_segments_ ? 1 : static_cast<float>(options_.opacity)});
     return std::nullopt;
 }
@@ -269,15 +238,16 @@ std::string SkeletonLayer::probe(const core::Queue& queue, Point at) const {
     Joints all = joints(viewport().scales);
     const auto shapes = static_cast<int>(shapes_for(all.xy.columns));
     const int skipped = are_segments_ ? 0 : static_cast<int>(options_.edges.size());
+    const Rect part = picture();
     std::uint64_t key = 0;
     nearest_.reserve(queue, sizeof key);
     core::fill_zero(queue, nearest_.data(), sizeof key);
-    kernel::reduce(
-        queue, {capsules_.count()},
-        FindNearestCapsule{
-            capsules_.shapes(), shapes, skipped, static_cast<float>(viewport().x()(at.x)),
-            static_cast<float>(viewport().area.height - viewport().y()(at.y)),
-            static_cast<float>(std::get<Style>(*drawn).pixels(8)), nearest_.as<std::uint64_t>()});
+    kernel::reduce(queue, {capsules_.count()},
+                   FindNearestCapsule{capsules_.shapes(), shapes, skipped,
+                                      static_cast<float>(viewport().pixel_x(at.x) - part.x),
+                                      static_cast<float>(viewport().pixel_y(at.y) - part.y),
+                                      static_cast<float>(std::get<Style>(*drawn).pixels(8)),
+                                      nearest_.as<std::uint64_t>()});
     core::download(queue, &key, nearest_.data(), sizeof key);
     if (key == 0) {
         return {};

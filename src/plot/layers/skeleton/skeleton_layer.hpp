@@ -11,7 +11,7 @@ namespace lightwell::plot {
 
 /// Instances that each have points, and lines between some of them. Keypoints count in the pixels
 /// of the panel's image. A segment is an instance of two points, in data coordinates, with no dots.
-class SkeletonLayer final : public Layer2d {
+class SkeletonLayer final : public DetectionLayer {
 public:
     SkeletonLayer(std::shared_ptr<SceneSync> sync, const KeypointsOptions& options,
                   bool are_segments = false);
@@ -24,7 +24,6 @@ public:
     void set_series(std::int64_t series) { series_ = series; }
 
     [[nodiscard]] Extent extent() const override;
-    void check_scales(Scales scales) const override;
     void find_bounds(const core::Queue& queue, Scales scales, SharedBounds* bounds) override;
     void add_to_legend(const Style& style, std::vector<LegendEntry>& entries) const override;
     void aggregate(const Surface& surface) override;
@@ -38,7 +37,8 @@ private:
     [[nodiscard]] Joints joints(Scales scales) const;
     [[nodiscard]] Pixel first_color(const Style& style) const;
     [[nodiscard]] const Bone* bones(const core::Queue& queue);
-    [[nodiscard]] Digesting digesting(const Plan& plan) const override;
+    /// Segments are not cut at the image, as they may lead to another.
+    [[nodiscard]] Rect picture() const { return are_segments_ ? viewport().area : clip(); }
 
     const KeypointsOptions options_;
     const bool are_segments_;
