@@ -28,16 +28,15 @@ struct MapFlow {
     }
 };
 
-/// A byte for each pixel: the most that any shape covers of it, so that their order does not
-/// matter.
+/// For each pixel, the most that any shape covers of it, up to 255, so that their order does not
+/// matter. It takes a whole word, which a GPU's thread can raise without waiting for an answer.
 struct StreamlineMask {
     std::uint32_t* words;
     int width;
     int height;
 
     [[nodiscard]] LIGHTWELL_PORTABLE unsigned at(std::int64_t x, std::int64_t y) const {
-        const std::int64_t index = y * width + x;
-        return words[index / 4] >> (index % 4 * 8) & 0xFFU;
+        return words[y * width + x];
     }
 
     /// `coverage(pixel's centre)` is at most 1, and is not positive beyond `reach` of two places.
@@ -51,15 +50,21 @@ struct StreamlineMask {
             for (int x = left; x < right; ++x) {
                 const FlowPoint centre{static_cast<float>(x) + 0.5F, static_cast<float>(y) + 0.5F};
                 if (const float level = coverage(centre) * 255 + 0.5F; level >= 1) {
-                    const std::int64_t index = std::int64_t{y} * width + x;
-                    kernel::raise_byte(words + index / 4, static_cast<unsigned>(index % 4),
-                                       static_cast<unsigned>(level));
+                    raise(words + std::int64_t{y} * width + x, static_cast<unsigned>(level));
                 }
             }
         }
     }
 
 private:
+    LIGHTWELL_PORTABLE static void raise(std::uint32_t* word, unsigned level) {
+#ifdef __CUDA_ARCH__
+        atomicMax(word, level);
+#else
+        kernel::raise_byte(word, 0, level);
+#endif
+    }
+
     /// How many of `count` pixels have their centres before a place.
     LIGHTWELL_PORTABLE static int held(float place, int count) {
         return static_cast<int>(fminf(fmaxf(place + 0.5F, 0), static_cast<float>(count)));
@@ -68,7 +73,7 @@ private:
 
 /// Draws the kept lines. A row of the grid takes a seed, and its lanes share that line's steps.
 struct StampStreamlines {
-    static constexpr int lanes = 128;
+    static constexpr int lanes = 256;
 
     StreamlineTracer tracer;
     const KeptStreamline* kept;

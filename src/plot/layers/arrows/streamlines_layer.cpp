@@ -139,8 +139,7 @@ void StreamlinesLayer::stamp_lines(const Surface& surface, const StreamlineChoos
     const double width = std::min(options_.width * scale, distance);
     const double usual_head = std::min(5 * scale + 3 * width, 0.5 * distance + 1.5 * width);
     const double head = std::min({options_.head_size * usual_head, 3 * distance, 200 * scale});
-    const std::int64_t words =
-        kernel::ceil_div<std::int64_t>(std::int64_t{area_.width} * area_.height, 4);
+    const std::int64_t words = std::int64_t{area_.width} * area_.height;
     mask_ = {zeros_for_streamlines<std::uint32_t>(surface.queue, coverage_, words), area_.width,
              area_.height};
     kernel::for_each(surface.queue, {StampStreamlines::lanes, placed.tracer.seeds.count()},
