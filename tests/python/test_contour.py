@@ -393,3 +393,21 @@ def test_a_board_shows_contours():
         board.add("height", "contour", levels=[0.5], color="red", width=3)
         board.update(height=hills(), now=True)
         assert (board.figure.render().numpy() == RED).all(2).sum() > 100
+
+
+@pytest.mark.parametrize("kind", ["contour", "streamlines", "arrows"])
+def test_a_field_over_an_image_with_coordinates_needs_an_extent(kind):
+    field = hills() if kind == "contour" else hills() + 1j
+    figure = lw.Figure((320, 240))
+    with figure.hold():
+        image = figure.image(hills(), coordinates=(None, np.geomspace(1, 9, 18)))
+        with pytest.raises(lw.ArgumentError, match="cannot follow an image's coordinates"):
+            getattr(figure, kind)(field)
+    before, limits = figure.render().numpy(), figure.get_limits()
+    layer = getattr(figure, kind)(field, extent=(2, 20, 2, 8))
+    assert (figure.render().numpy() != before).any()
+    assert figure.get_limits() == limits
+    layer.remove()
+    same(figure.render().numpy(), before)
+    image.remove()
+    getattr(figure, kind)(field)

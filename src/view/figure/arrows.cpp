@@ -6,10 +6,12 @@
 
 #include "plot/layers/arrows/arrows_layer.hpp"
 #include "plot/panel.hpp"
+#include "view/figure/field_place.hpp"
 
 namespace lightwell {
 
 Arrows Axes::arrows(const ArrayView& u, const ArrayView& v, const ArrowsOptions& options) {
+    view::check_field_place(*panel_, options.extent, "arrows");
     auto layer = plot::make_layer<plot::ArrowsLayer>(panel_, options);
     layer->update(u, v);
     panel_->add(layer);
@@ -17,6 +19,7 @@ Arrows Axes::arrows(const ArrayView& u, const ArrayView& v, const ArrowsOptions&
 }
 
 Arrows Axes::arrows(const ArrayView& vectors, const ArrowsOptions& options) {
+    view::check_field_place(*panel_, options.extent, "arrows");
     auto layer = plot::make_layer<plot::ArrowsLayer>(panel_, options);
     layer->update(vectors);
     panel_->add(layer);

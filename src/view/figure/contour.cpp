@@ -6,10 +6,12 @@
 
 #include "plot/layers/contour/contour_layer.hpp"
 #include "plot/panel.hpp"
+#include "view/figure/field_place.hpp"
 
 namespace lightwell {
 
 Contour Axes::contour(const ArrayView& field, const ContourOptions& options) {
+    view::check_field_place(*panel_, options.extent, "contours");
     auto layer = plot::make_layer<plot::ContourLayer>(panel_, options);
     layer->update(field);
     panel_->add(layer);

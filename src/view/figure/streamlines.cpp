@@ -6,11 +6,13 @@
 
 #include "plot/layers/arrows/streamlines_layer.hpp"
 #include "plot/panel.hpp"
+#include "view/figure/field_place.hpp"
 
 namespace lightwell {
 
 Streamlines Axes::streamlines(const ArrayView& u, const ArrayView& v,
                               const StreamlinesOptions& options) {
+    view::check_field_place(*panel_, options.extent, "streamlines");
     auto layer = plot::make_layer<plot::StreamlinesLayer>(panel_, options);
     layer->update(u, v);
     panel_->add(layer);
@@ -18,6 +20,7 @@ Streamlines Axes::streamlines(const ArrayView& u, const ArrayView& v,
 }
 
 Streamlines Axes::streamlines(const ArrayView& vectors, const StreamlinesOptions& options) {
+    view::check_field_place(*panel_, options.extent, "streamlines");
     auto layer = plot::make_layer<plot::StreamlinesLayer>(panel_, options);
     layer->update(vectors);
     panel_->add(layer);
