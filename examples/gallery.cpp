@@ -188,6 +188,47 @@ lw::Figure fields() {
     return figure;
 }
 
+lw::Figure flow() {
+    using Complex = std::complex<double>;
+    const auto over_vortices = [](Complex z, auto each) {
+        return each(z - Complex(-0.9, 0.7)) - 0.8 * each(z - Complex(0.7, 0.8)) -
+               each(z - Complex(-0.5, -0.9)) + 0.6 * each(z - Complex(1, -0.7));
+    };
+    const auto hill = [](Complex z) { return std::exp(-1.5 * std::norm(z)); };
+    const lw::Array height =
+        over_square(400, 1, [&](Complex z, int) { return over_vortices(z, hill) + z.imag() / 4; });
+    const lw::Array velocity = over_square(400, 2, [&](Complex z, int axis) {
+        const Complex slope =
+            over_vortices(z, [&](Complex w) { return -3 * hill(w) * w; }) + Complex(0, 0.25);
+        return axis == 0 ? slope.imag() : -slope.real();
+    });
+    lw::ArrayView plane = height;
+    plane.shape = {400, 400};  // Without the axis of its one channel.
+    plane.strides = {};
+
+    lw::Figure figure({.size = lw::Size{1000, 440}, .columns = 2});
+    lw::Axes bands = figure.panel(0, 0);
+    bands.contour(plane, {.levels = 14,
+                          .filled = true,
+                          .extent = square,
+                          .origin = lw::Origin::lower,
+                          .colormap = "coolwarm"});
+    bands.contour(plane, {.levels = 14,
+                          .extent = square,
+                          .origin = lw::Origin::lower,
+                          .color = lw::Color{40, 40, 40}});
+    bands.set_title("Contours over their bands");
+    bands.set_color_bar_label("stream function");
+
+    lw::Axes lines = figure.panel(0, 1);
+    lines.streamlines(
+        velocity,
+        {.extent = square, .origin = lw::Origin::lower, .spacing = 14, .colormap = "viridis"});
+    lines.set_title("The streamlines of that flow");
+    lines.set_color_bar_label("speed");
+    return figure;
+}
+
 }  // namespace
 
 int main(int argc, char** argv) try {
@@ -196,6 +237,7 @@ int main(int argc, char** argv) try {
     markers().save(folder / "markers.png");
     lines().save(folder / "lines.png");
     fields().save(folder / "fields.png");
+    flow().save(folder / "flow.png");
     return 0;
 } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';

@@ -137,7 +137,7 @@ def test_imgui_panel(run):
 def test_the_gallery_in_the_manual_is_what_the_example_draws(tmp_path):
     program = Path(os.environ["LIGHTWELL_BIN_DIR"], "example-gallery").resolve()
     subprocess.run([program, tmp_path], check=True, timeout=250)
-    for name in ("density", "markers", "lines", "fields"):
+    for name in ("density", "markers", "lines", "fields", "flow"):
         published = Path(__file__).parents[2] / "docs" / "images" / f"{name}.png"
         with Image.open(tmp_path / f"{name}.png") as drawn, Image.open(published) as expected:
             difference = np.abs(np.asarray(drawn, int) - np.asarray(expected, int)).max(axis=2)

@@ -22,6 +22,7 @@ SHOWN = re.compile(r"\]\([./]*(?:docs/)?images/([\w-]+\.png)\)")
 PICTURES = ROOT / "docs/images"
 SCREENSHOTS = {"board.png", "controls.png", "page.png", "soliton.png", "tabs.png"}
 SCREENSHOTS.add("detector.png")  # Its example downloads a model.
+IN_FULL_COLOUR = {"wheels.png"}  # 256 colours would show as patches.
 
 # Nobody is there to close a window, so it closes once it has shown the last update. A loop that
 # polls it gets a few turns first.
@@ -57,7 +58,8 @@ def check_picture(path):
     with Image.open(path) as file:
         drawn = file.convert("RGB")
     if os.environ.get("LIGHTWELL_UPDATE_PICTURES") == "1":
-        drawn.quantize(256, kmeans=1).save(PICTURES / path.name, optimize=True)
+        stored = drawn if path.name in IN_FULL_COLOUR else drawn.quantize(256, kmeans=1)
+        stored.save(PICTURES / path.name, optimize=True)
     with Image.open(PICTURES / path.name) as file:
         shown = file.convert("RGB")
     assert drawn.size == shown.size, path.name
