@@ -101,6 +101,9 @@ bool PlotRequest::gives_any(std::initializer_list<std::string_view> names) const
 
 Plot::Plot(PlotRequest request, const ArrayInfo& info)
     : request_(std::move(request)), info_(info), kind_(request_.kind.value_or(guess(info))) {
+    if (!request_.kind && request_.get<ImageOptions>().format) {
+        kind_ = Kind::image;
+    }
     if (info.is_complex) {
         kind_ = kind_ == Kind::image ? Kind::complex : kind_;
         check_complex(info, kind_);

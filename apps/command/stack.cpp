@@ -15,6 +15,10 @@ namespace lightwell::command {
 
 int Stack::further_axes(const ArrayInfo& info, const PlotRequest& request) {
     const auto& image = std::get<ImageOptions>(request.of_kinds);
+    if (const int all = info.shape.rank(); image.format && all > 0) {
+        // A camera's frame has at most 2 channels.
+        return std::max(all - (info.shape[all - 1] <= 2 ? 3 : 2), 0);
+    }
     // Any kind of image that has components has three axes.
     const bool has_components = image.kind != ImageKind::automatic;
     const int rank = info.shape.rank() - (info.is_complex ? 1 : 0);
@@ -24,6 +28,9 @@ int Stack::further_axes(const ArrayInfo& info, const PlotRequest& request) {
 }
 
 int Stack::axes_of_time(const ArrayInfo& info, const PlotRequest& request) {
+    if (std::get<ImageOptions>(request.of_kinds).format) {
+        return further_axes(info, request);
+    }
     const int rank = info.shape.rank() - (info.is_complex ? 1 : 0);
     const Kind kind = request.kind.value_or(Kind::image);
     const bool may_be_colors = rank == 3 && !info.is_complex && kind == Kind::image;

@@ -74,8 +74,8 @@ class ContourMethods(Panel):
 
         `levels` is a list of values, or an integer for at most so many round ones between `vmin`
         and `vmax`. `filled` shows the bands between them in place of lines. They are coloured by
-        value, unless they have a `color` or are lines over an image. In one colour they put `marks`
-        on the colour bar of what is underneath: turn those off if that is another quantity.
+        value, unless they have a `color` or are lines over an image or bands. In one colour they
+        put `marks` on the bar of what is underneath: turn those off if that is another quantity.
         """
         levels = _parse_levels(levels)
         return self._add(Contour, _take_field(field), locals())

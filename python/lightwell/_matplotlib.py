@@ -80,7 +80,14 @@ def _add_color_bar(bar: Parts, panels: list[Any], foot: float = 0) -> None:
         if bar["is_shared"]
         else {"cax": panels[0].inset_axes((1.04, foot, 0.05, 1 - foot))}
     )
-    panels[0].figure.colorbar(scale, label=bar["label"], extend=extend, **place)
+    made = panels[0].figure.colorbar(scale, label=bar["label"], extend=extend, **place)
+    made.solids.set_visible(not bar["bands"])
+    below = bar["range"][0]
+    for value, color in bar["bands"]:
+        made.ax.axhspan(below, value, facecolor=_color(color), linewidth=0, antialiased=False)
+        below = value
+    for value, color in bar["marks"]:
+        made.ax.axhline(value, color=_color(color), linewidth=0.8)
 
 
 def _set_up_axis(axes: Any, name: str, parts: Parts) -> None:

@@ -79,6 +79,10 @@ nb::object as_object(const PanelParts::Words& words) {
                    "color"_a = object_of(how.color), "backing"_a = how.has_backing);
 }
 
+nb::object as_object(const PanelParts::ColorBar::Level& level) {
+    return nb::make_tuple(level.value, object_of(level.color));
+}
+
 nb::object as_object(const PanelParts::ColorBar& bar) {
     const auto colors = bar.colormap.colors();
     return dict_of("colors"_a = object_of(std::vector(colors.begin(), colors.end())),
@@ -86,7 +90,8 @@ nb::object as_object(const PanelParts::ColorBar& bar) {
                    "over"_a = object_of(bar.colormap.extremes().over),
                    "range"_a = object_of(bar.range), "norm"_a = object_of(bar.norm),
                    "linear_width"_a = bar.linear_width, "thresholds"_a = object_of(bar.thresholds),
-                   "label"_a = object_of(bar.label), "is_shared"_a = bar.is_shared);
+                   "label"_a = object_of(bar.label), "is_shared"_a = bar.is_shared,
+                   "bands"_a = object_of(bar.bands), "marks"_a = object_of(bar.marks));
 }
 
 nb::object as_object(const PanelParts::ColorWheel& wheel) {

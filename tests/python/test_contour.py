@@ -281,14 +281,34 @@ def test_lines_mark_the_bar_of_the_image_underneath(device, copy, on_host):
     close(places_of(GREEN, bar_of(lambda figure: add(figure, norm="log"))), [0.5])
 
 
-def test_lines_over_an_image_have_the_colour_of_text():
+@pytest.mark.parametrize(
+    ("kind", "how"),
+    [
+        ("image", {"cmap": "magma"}),
+        ("image", {"coordinates": (np.arange(24), np.arange(18))}),
+        ("contour", {"filled": True}),
+    ],
+)
+def test_lines_over_an_image_or_bands_have_the_colour_of_text(kind, how):
     def picture(**options):
         figure = lw.Figure((320, 240))
-        figure.image(hills(), "magma")
-        figure.contour(hills(), **options)
+        getattr(figure, kind)(hills(), **how)
+        figure.contour(hills(), extent=(-0.5, 23.5, 17.5, -0.5), **options)
         return figure.render().numpy()
 
     same(picture(), picture(color="#18181c"))
+    assert (picture() != picture(marks=False)).any()
+
+
+def test_lines_do_not_mark_a_bar_of_speeds():
+    def picture(marks):
+        figure = lw.Figure((320, 240))
+        figure.image(hills())
+        figure.streamlines(hills() + 0.1j, cmap="magma")
+        figure.contour(hills(), marks=marks)
+        return figure.render().numpy()
+
+    same(picture(True), picture(False))
 
 
 @pytest.mark.parametrize("copy", [True, "picture"])

@@ -38,6 +38,35 @@ def test_the_image_cuts_them_in_a_wider_view(device, kind, format):
     same(pixels(figure), np.where(is_image[..., None], 255, before))
 
 
+@pytest.mark.parametrize("kind", KINDS)
+def test_over_an_image_with_coordinates_they_are_left_out_with_one_warning(device, kind):
+    field = np.eye(HEIGHT, WIDTH)
+    figure = lw.Figure((120, 72), bare=True)
+    image = figure.image(field, coordinates=(np.arange(WIDTH) ** 2, None))
+    before = pixels(figure)
+    KINDS[kind](figure, device.put)
+    with pytest.warns(Warning, match=f"{kind} are not drawn over an image with coord") as caught:
+        same(pixels(figure), before)
+        same(pixels(figure), before)
+    assert len(caught) == 1
+    image.update(field, coordinates=(None, None))
+    assert (pixels(figure) == 255).all()
+
+
+def test_segments_are_drawn_past_an_image_and_over_its_coordinates(device):
+    figure = lw.Figure((100, 20), bare=True)
+    figure.image(np.zeros((2, 2, 3), "uint8"), coordinates=([0, 1, 10], [0, 1, 2]))
+    before = pixels(figure)
+    figure.segments(device.put(np.float32([[5, -50, 5, 50]])), width=2, color="white")
+    before[:, 49:51] = 255
+    same(pixels(figure), before)
+    figure.clear()
+    figure.image(np.zeros((2, 2, 3), "uint8"), extent=(0, 2, 0, 2))
+    figure.segments(device.put(np.float32([[5, -50, 5, 50]])), width=2, color="red")
+    figure.limits((0, 10), (0, 2))
+    assert (pixels(figure)[:, 49:51] == (255, 0, 0)).all()
+
+
 def test_keypoints_follow_an_image_onto_a_log_axis(device):
     figure = lw.Figure((100, 20), bare=True)
     figure.image(np.zeros((2, 99, 3), "uint8"), extent=(1, 100, 0, 2))

@@ -27,6 +27,19 @@ def bar_of(result):
     return bar
 
 
+def test_a_bar_has_the_bands_and_the_marks_of_contours(device):
+    field = device.put(np.linspace([0] * 40, 4, 40, dtype="float32"))
+    figure = lw.Figure((400, 300))
+    figure.contour(field, [1, 3], filled=True, vmin=0, vmax=4)
+    figure.contour(field, [-1, 2], color="#ff0000")
+    result = figure.to_matplotlib(100)
+    bar = bar_of(result).ax
+    for value in (0.2, 0.8, 1.2, 2.8, 3.2, 3.8):
+        assert color_at(bar, 0.5, value) == color_at(result.axes[0], 20, value * 39 / 4)
+    assert [(line.get_ydata()[0], line.get_color()) for line in bar.lines] == [(2, (1, 0, 0, 1))]
+    assert bar.get_ylim() == (0, 4)
+
+
 @pytest.mark.parametrize("scale", ["linear", "log"])
 def test_points_lie_at_their_coordinates(scale, device):
     figure = lw.Figure((400, 300))

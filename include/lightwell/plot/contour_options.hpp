@@ -23,8 +23,8 @@ struct ContourOptions {
     double width = 1;  ///< Of the lines, in pixels at normal density, up to 100.
     /// That of all lines. Bands go from clear, below the lowest level, to this above the highest.
     std::optional<Color> color{};
-    /// Colours by value, in place of `color`. With neither, lines over an image have the colour of
-    /// text, and all else the default colormap.
+    /// Colours by value, in place of `color`. With neither, lines over an image or bands have the
+    /// colour of text, and all else the default colormap.
     std::optional<Colormap> colormap{};
     /// The values at the colormap's ends. Each defaults to the field's finite extreme; but with
     /// neither, a list of several levels sets both.

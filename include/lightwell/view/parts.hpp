@@ -38,6 +38,11 @@ struct PanelParts {
     };
 
     struct ColorBar {
+        struct Level {
+            double value;
+            Color color;
+        };
+
         Colormap colormap;
         Interval range;
         Norm norm = Norm::linear;
@@ -45,6 +50,9 @@ struct PanelParts {
         std::vector<double> thresholds;  ///< For `Norm::equalize`: the least value of each colour.
         std::string label;
         bool is_shared = false;
+        /// Of filled contours, in place of the colormap. Each runs up to its value from the last's.
+        std::vector<Level> bands;
+        std::vector<Level> marks;  ///< A line across the bar for each contour within the range.
     };
 
     struct ColorWheel {

@@ -95,6 +95,9 @@ protected:
     /// While it draws, the area is never empty, and it must keep within that.
     [[nodiscard]] const Viewport& viewport() const { return viewport_; }
 
+    /// The visible layers of its axes, from the lowest; null while it is not among them.
+    [[nodiscard]] const std::vector<Layer2d*>* neighbours() const { return neighbours_; }
+
 private:
     [[nodiscard]] bool has_plan_for(std::span<const Input> inputs);
 

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "core/errors.hpp"
+#include "plot/color/level_table.hpp"
 #include "view/frame/host_frame.hpp"
 
 namespace lightwell {
@@ -66,6 +67,23 @@ void add_words(PanelParts& parts, const plot::Panel& panel, const plot::Style& s
     }
 }
 
+void add_levels(PanelParts::ColorBar& bar, const core::Queue& queue, const plot::LevelTable* next) {
+    const auto [low, high] = bar.range;
+    for (plot::LevelTable table{}; next != nullptr && low < high; next = table.next) {
+        core::download(queue, &table, next, sizeof table);
+        for (int index = 0; index <= table.count; ++index) {
+            const plot::LevelTable::Level& level = table.levels[index];
+            if (table.has_bands) {
+                bar.bands.push_back(
+                    {std::clamp(level.value, low, high), std::bit_cast<Color>(level.color)});
+            }
+            if (table.mark != 0 && index < table.count && level.value > low && level.value < high) {
+                bar.marks.push_back({level.value, std::bit_cast<Color>(table.mark)});
+            }
+        }
+    }
+}
+
 std::optional<PanelParts::ColorBar> color_bar_of(plot::Panel& panel, const core::Queue& queue) {
     const std::optional<plot::ColorScale>& scale = panel.axes().color_scale();
     if (!scale || panel.captions().color_bar == ColorBarMode::none) {
@@ -86,6 +104,7 @@ std::optional<PanelParts::ColorBar> color_bar_of(plot::Panel& panel, const core:
         core::download(queue, bar.thresholds.data(), scale->spacing.thresholds,
                        scale->count * std::int64_t{sizeof(double)});
     }
+    add_levels(bar, queue, scale->levels);
     return bar;
 }
 

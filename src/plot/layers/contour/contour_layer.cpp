@@ -121,9 +121,30 @@ void ContourLayer::check_scales(Scales scales) const {
     }
 }
 
-bool ContourLayer::is_by_value() const {
-    // Over an image of their field, lines in its colours would not show.
-    return options_.colormap || (!options_.color && (options_.filled || !backdrop()));
+ContourLayer::Ground ContourLayer::ground() const {
+    Ground ground;
+    if (neighbours() == nullptr) {
+        return ground;
+    }
+    for (Layer2d* layer : *neighbours()) {
+        if (layer == this) {
+            break;
+        }
+        const auto* contours = dynamic_cast<const ContourLayer*>(layer);
+        const bool is_image = layer->as_backdrop().has_value();
+        // Asking contours for their mapping would start this walk again for each of them.
+        if (contours != nullptr ? contours->is_by_value(ground)
+                                : layer->color_mapping() != nullptr) {
+            ground.has_bar = is_image || contours != nullptr;
+        }
+        ground.is_painted |= is_image || (contours != nullptr && contours->options_.filled);
+    }
+    return ground;
+}
+
+bool ContourLayer::is_by_value(Ground under) const {
+    // Over an image or the bands of their field, lines in the same colours would not show.
+    return options_.colormap || (!options_.color && (options_.filled || !under.is_painted));
 }
 
 ColorMapping* ContourLayer::color_mapping() {
@@ -294,7 +315,7 @@ std::optional<ColorScale> ContourLayer::shade(const Surface& surface) {
     if (is_by_value()) {
         bar = own;
     } else if (const ColorScale* below = surface.scale_below;
-               options_.marks && below != nullptr && (backdrop() || below->levels != nullptr)) {
+               options_.marks && below != nullptr && ground().has_bar) {
         bar = *below;
     }
     choose_levels(surface, own, bar ? bar->levels : nullptr);

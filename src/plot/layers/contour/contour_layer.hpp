@@ -37,7 +37,15 @@ public:
 private:
     [[nodiscard]] Digesting digesting(const Plan& plan) const override;
 
-    [[nodiscard]] bool is_by_value() const;
+    struct Ground {
+        bool is_painted = false;  ///< By an image or by bands.
+        bool has_bar = false;     ///< The colour bar so far is an image's or that of contours.
+    };
+
+    /// What lies under it.
+    [[nodiscard]] Ground ground() const;
+    [[nodiscard]] bool is_by_value(Ground under) const;
+    [[nodiscard]] bool is_by_value() const { return is_by_value(ground()); }
     [[nodiscard]] Pixel color(const Style& style) const;
     /// How far around its centre a pixel looks, in pixels.
     [[nodiscard]] double reach(const Style& style) const;

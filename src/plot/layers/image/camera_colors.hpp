@@ -6,7 +6,7 @@
 
 #include "core/work_memory.hpp"
 #include "plot/data/cached.hpp"
-#include "plot/data/source.hpp"
+#include "plot/xy/undigested.hpp"
 
 namespace lightwell::plot {
 
@@ -26,14 +26,8 @@ private:
 
 /// A frame never has a digest. That would need room for its colours, and its planes take less.
 [[nodiscard]] inline Keeping keeping_of_image(const ImageOptions& options) {
-    const Keeping asked = keeping_of(options.copy, options.picture_only);
-    return options.format && asked == Keeping::digest ? Keeping::snapshot : asked;
-}
-
-/// For a source that is short of memory, and so asks for one all the same.
-inline void keep_whole_frame(const core::Queue& queue, std::span<const Input> planes,
-                             Parcel& parcel) {
-    parcel.arrays.take(queue, planes);
+    return options.format ? keeping_without_digest(options.copy, options.picture_only)
+                          : keeping_of(options.copy, options.picture_only);
 }
 
 }  // namespace lightwell::plot

@@ -66,7 +66,7 @@ void ImageLayer::set_colormap(const Colormap& colormap) {
 
 Digesting ImageLayer::digesting(const Plan& plan) const {
     if (options_.format) {
-        return keep_whole_frame;
+        return keep_whole;
     }
     const GridAxes old =
         plan.follows_data && !plan.viewport.area.empty() ? grid_axes() : GridAxes{};

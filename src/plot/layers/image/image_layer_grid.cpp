@@ -45,7 +45,9 @@ Extent ImageLayer::extent() const {
 }
 
 std::optional<Backdrop> ImageLayer::as_backdrop() const {
-    return grid_axes().any() ? std::nullopt : std::optional(frame_.backdrop(original()));
+    Backdrop own = frame_.backdrop(original());
+    own.is_even = !grid_axes().any();
+    return own;
 }
 
 void ImageLayer::check_scales(Scales scales) const {
@@ -54,7 +56,7 @@ void ImageLayer::check_scales(Scales scales) const {
     if ((scales.x == AxisScale::log && !last_axes_.x && std::min(edges.left, edges.right) <= 0) ||
         (scales.y == AxisScale::log && !last_axes_.y && std::min(edges.bottom, edges.top) <= 0)) {
         core::fail(ErrorKind::invalid_argument,
-                   "an image needs linear axes, but where it has coordinates or a positive extent; "
+                   "an image needs linear axes unless it has coordinates or a positive extent; "
                    "for logarithmic colours, set its norm");
     }
 }
