@@ -1,11 +1,30 @@
-"""Runs a benchmark in parts. Each has a `measure`, which gives names, figures, bounds and units."""
+"""Runs a benchmark in parts. Each has a `measure`, which gives rows."""
 
 import argparse
 import runpy
+import statistics
 import sys
+import time
+from collections.abc import Callable
 from pathlib import Path
 
 import browser
+import torch
+
+#: A name, its figure, the most that this may be, and their unit.
+Row = tuple[str, float, float | None, str]
+
+
+def milliseconds(work: Callable[[], object], runs: int = 9, warm_up: int = 2) -> float:
+    """The median, from an idle GPU until it is idle again."""
+    times = []
+    for _ in range(warm_up + runs):
+        torch.cuda.synchronize()
+        start = time.perf_counter()
+        work()
+        torch.cuda.synchronize()
+        times.append(time.perf_counter() - start)
+    return statistics.median(times[warm_up:]) * 1e3
 
 
 def run_parts(script: str, usage: str | None) -> None:

@@ -11,6 +11,7 @@ from typing import Any
 import browser
 import lightwell as lw
 import watching
+from parts import Row
 from watching import Share, mean_slowdown, take_rounds
 
 torch: Any = importlib.import_module("torch")
@@ -89,7 +90,7 @@ def with_tensorboard(run: Run) -> list[Any]:
         return rows("the same run logged to TensorBoard", run.slowdown(log, 1), None)
 
 
-def measure() -> list[tuple[str, float, float | None, str]]:
+def measure() -> list[Row]:
     run = Run()
     found = [("a step of the CNN alone", run.seconds_a_step(lambda: None, 1) * 1e6, None, "us")]
     kept = torch.zeros((), device="cuda")

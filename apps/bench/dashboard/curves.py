@@ -6,8 +6,7 @@ from collections.abc import Callable
 
 import lightwell as lw
 import torch
-
-Row = tuple[str, float, float | None, str]
+from parts import Row
 
 
 def seconds(work: Callable[[], object], calls: int, with_gpu: bool) -> float:
@@ -60,8 +59,3 @@ def measure() -> list[Row]:
         many_series("random walks", noise.cumsum(0)),
         many_series("white noise", noise),
     ]
-
-
-if __name__ == "__main__":
-    for name, figure, bound, unit in measure():
-        print(f"{name}: {figure:.3g} {unit} (at most {bound})")

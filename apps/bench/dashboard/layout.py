@@ -5,9 +5,10 @@ import time
 
 import lightwell as lw
 import torch
+from parts import Row
 
 
-def measure() -> list[tuple[str, float, float | None, str]]:
+def measure() -> list[Row]:
     fields = [torch.randn(256, 256, device="cuda") for _ in range(16)]
     figure = lw.Figure((1920, 1080), rows=4, columns=4)
     images = [figure[divmod(index, 4)].image(field) for index, field in enumerate(fields)]
@@ -27,8 +28,3 @@ def measure() -> list[tuple[str, float, float | None, str]]:
     alone = statistics.median(milliseconds(1) for _ in range(101))
     name = "16 panels of 256² images, updated and drawn at 1920x1080"
     return [(name, steady, 0.4, "ms"), ("the same, waiting for each frame", alone, None, "ms")]
-
-
-if __name__ == "__main__":
-    for name, figure, bound, unit in measure():
-        print(f"{name}: {figure:.3f} {unit}" + (f" (at most {bound})" if bound else ""))

@@ -1,31 +1,15 @@
 """Many markers, and saving a PNG, at 1920x1080."""
 
 import functools
-import statistics
 import tempfile
-import time
-from collections.abc import Callable
 from pathlib import Path
 
 import lightwell as lw
 import torch
+from parts import Row, milliseconds
 
 SIZE = 1920, 1080
 COUNT = 100_000_000
-
-Row = tuple[str, float, float | None, str]
-
-
-def milliseconds(work: Callable[[], object], runs: int = 9) -> float:
-    """The median, from an idle GPU until it is idle again, after one run that warms up."""
-    times = []
-    for _ in range(runs + 1):
-        torch.cuda.synchronize()
-        start = time.perf_counter()
-        work()
-        torch.cuda.synchronize()
-        times.append(time.perf_counter() - start)
-    return statistics.median(times[1:]) * 1e3
 
 
 def marker_time(xy: torch.Tensor, ids: torch.Tensor | None = None) -> float:
@@ -65,8 +49,3 @@ def saves() -> list[Row]:
 def measure() -> list[Row]:
     torch.manual_seed(0)
     return markers() + saves()
-
-
-if __name__ == "__main__":
-    for name, figure, bound, unit in measure():
-        print(f"{name}: {figure:.2f} {unit}" + (f" (at most {bound})" if bound else ""))

@@ -1,45 +1,36 @@
 """A 1920x1080 frame with 1,000 moving, labelled boxes."""
 
-import statistics
-import time
+import itertools
 from collections.abc import Callable
 
 import cv2
 import lightwell as lw
 import torch
+from parts import Row, milliseconds
 
 SIZE = 1920, 1080
 COUNT = 1000
-DEVICE = "cuda"
 NAMES = [f"{kind} {index}" for index in range(20) for kind in ("person", "car", "dog", "bicycle")]
 
-Row = tuple[str, float, float | None, str]
 #: A frame, and its boxes, classes and scores.
 Step = tuple[torch.Tensor, torch.Tensor, torch.Tensor, torch.Tensor]
 
 
 def make_steps() -> list[Step]:
     """Each has another frame, and boxes from 20 to 200 pixels a side that have moved."""
-    corners = torch.rand(COUNT, 2, device=DEVICE) * torch.tensor(SIZE, device=DEVICE)
+    corners = torch.rand(COUNT, 2, device="cuda") * torch.tensor(SIZE, device="cuda")
     boxes = torch.cat([corners - 10, corners + 10 + 180 * torch.rand_like(corners)], 1)
-    classes = torch.randint(len(NAMES), (COUNT,), device=DEVICE)
-    frames = torch.randint(256, (8, SIZE[1], SIZE[0], 3), device=DEVICE, dtype=torch.uint8)
+    classes = torch.randint(len(NAMES), (COUNT,), device="cuda")
+    frames = torch.randint(256, (8, SIZE[1], SIZE[0], 3), device="cuda", dtype=torch.uint8)
     return [
-        (frame, boxes - 3 * index, classes, torch.rand(COUNT, device=DEVICE))
+        (frame, boxes - 3 * index, classes, torch.rand(COUNT, device="cuda"))
         for index, frame in enumerate(frames)
     ]
 
 
-def milliseconds(draw: Callable[[Step], object], steps: list[Step], runs: int) -> float:
-    """The median, from an idle GPU until it is idle again, after one run that warms up."""
-    times = []
-    for run in range(runs + 1):
-        torch.cuda.synchronize()
-        start = time.perf_counter()
-        draw(steps[run % len(steps)])
-        torch.cuda.synchronize()
-        times.append(time.perf_counter() - start)
-    return statistics.median(times[1:]) * 1e3
+def time_steps(draw: Callable[[Step], object], steps: list[Step], runs: int) -> float:
+    turns = itertools.cycle(steps)
+    return milliseconds(lambda: draw(next(turns)), runs)
 
 
 def by_lightwell(first: Step, *, copy: bool = True, bare: bool = False) -> Callable[[Step], object]:
@@ -76,13 +67,8 @@ def measure() -> list[Row]:
     bare = by_lightwell(steps[0], bare=True)
     best = by_lightwell(steps[0], bare=True, copy=False)
     return [
-        (name, milliseconds(usual, steps, 200), 0.3, "ms"),
-        (f"{name}, bare", milliseconds(bare, steps, 200), 0.3, "ms"),
-        (f"{name}, bare and borrowed", milliseconds(best, steps, 200), 0.3, "ms"),
-        (f"{name}, by OpenCV", milliseconds(by_opencv, steps, 15), None, "ms"),
+        (name, time_steps(usual, steps, 200), 0.3, "ms"),
+        (f"{name}, bare", time_steps(bare, steps, 200), 0.3, "ms"),
+        (f"{name}, bare and borrowed", time_steps(best, steps, 200), 0.3, "ms"),
+        (f"{name}, by OpenCV", time_steps(by_opencv, steps, 15), None, "ms"),
     ]
-
-
-if __name__ == "__main__":
-    for name, figure, bound, unit in measure():
-        print(f"{name}: {figure:.2f} {unit}" + (f" (at most {bound})" if bound else ""))

@@ -7,12 +7,10 @@ from typing import Any
 
 import lightwell as lw
 import torch
+from parts import Row
 
 FRAME = 3840, 2160
 SIZES = {"4K": FRAME, "1080p": (1920, 1080)}
-DEVICE = "cuda"
-
-Row = tuple[str, float, float | None, str]
 
 
 def medians(works: list[Callable[[], object]], runs: int = 41) -> list[float]:
@@ -45,7 +43,7 @@ def frames() -> dict[str, tuple[torch.Tensor, dict[str, Any]]]:
 
     def noise(*shape: int, bits: int = 8) -> torch.Tensor:
         dtype = torch.uint8 if bits == 8 else torch.int16
-        values = torch.randint(1 << bits, shape, device=DEVICE, dtype=dtype)
+        values = torch.randint(1 << bits, shape, device="cuda", dtype=dtype)
         return values if bits == 8 else values.view(torch.uint16)
 
     return {
@@ -72,8 +70,3 @@ def measure() -> list[Row]:
                 (f"a 4K {name} {where}", t / rgb, 1.5, "times RGB") for name, t in times.items()
             ]
     return rows
-
-
-if __name__ == "__main__":
-    for name, figure, bound, unit in measure():
-        print(f"{name}: {figure:.2f} {unit}" + (f" (at most {bound})" if bound else ""))

@@ -1,39 +1,22 @@
 """Ten contours over a 4096x4096 image, at 1920x1080."""
 
-import statistics
 import time
-from collections.abc import Callable
 from typing import Any
 
 import lightwell as lw
 import torch
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from parts import Row, milliseconds
 
-DEVICE = "cuda"
 SIZE = 1920, 1080
 SIDE = 4096
 #: A count of ten gives at most ten. For a field from here to 1 higher, it gives exactly that.
 LOWEST = 0.05
 
-Row = tuple[str, float, float | None, str]
-
-
-def milliseconds(work: Callable[[], object], runs: int = 41) -> float:
-    """The median, from an idle GPU until it is idle again, after one run that warms up."""
-    wait = torch.cuda.synchronize if DEVICE == "cuda" else lambda: None
-    times = []
-    for _ in range(runs + 1):
-        wait()
-        start = time.perf_counter()
-        work()
-        wait()
-        times.append(time.perf_counter() - start)
-    return statistics.median(times[1:]) * 1e3
-
 
 def hills() -> torch.Tensor:
-    x = torch.linspace(0, 12, SIDE, device=DEVICE)
+    x = torch.linspace(0, 12, SIDE, device="cuda")
     field = torch.sin(x)[None] * torch.cos(0.8 * x)[:, None] + 0.3 * torch.sin(x[None] + x[:, None])
     return (field - field.min()) / (field.max() - field.min()) + LOWEST
 
@@ -50,7 +33,7 @@ def frame_time(field: torch.Tensor, contours: dict[str, Any] | None, copy: bool 
             layer.update(field)
         figure.render()
 
-    return milliseconds(frame)
+    return milliseconds(frame, 41)
 
 
 def matplotlib_time(field: torch.Tensor) -> float:
@@ -69,7 +52,7 @@ def measure() -> list[Row]:
     torch.manual_seed(0)
     name = f"10 contours over a {SIDE}x{SIDE} image"
     field = hills()
-    noise = torch.rand(SIDE, SIDE, device=DEVICE) + LOWEST
+    noise = torch.rand(SIDE, SIDE, device="cuda") + LOWEST
     alone, borrowed = frame_time(field, None), frame_time(field, None, copy=False)
     return [
         (f"{name}: the image alone", alone, None, "ms"),
@@ -80,8 +63,3 @@ def measure() -> list[Row]:
         (f"{name}, of noise", frame_time(noise, {}), None, "ms"),
         (f"{name}: matplotlib's imshow and contour", matplotlib_time(field), None, "ms"),
     ]
-
-
-if __name__ == "__main__":
-    for name, figure, bound, unit in measure():
-        print(f"{name}: {figure:.3f} {unit}" + (f" (at most {bound:.3f})" if bound else ""))

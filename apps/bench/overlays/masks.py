@@ -1,7 +1,5 @@
 """A 4K frame with 100 labelled boxes and 20 full-size masks, beside OpenCV and torchvision."""
 
-import statistics
-import time
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -9,15 +7,13 @@ import cv2
 import lightwell as lw
 import numpy as np
 import torch
+from parts import Row, milliseconds
 from torchvision.utils import draw_bounding_boxes, draw_segmentation_masks
 
-DEVICE = "cuda"
 WIDTH, HEIGHT = 3840, 2160
 BOXES, MASKS = 100, 20
 NAMES = [f"class {index}" for index in range(80)]
 COLOURS = [tuple(rgb) for rgb in np.random.default_rng(0).integers(0, 256, (80, 3)).tolist()]
-
-Row = tuple[str, float, float | None, str]
 
 
 class Result(NamedTuple):
@@ -32,33 +28,21 @@ class Result(NamedTuple):
 
 def detect() -> Result:
     """Each mask is the ellipse in its box, whose sides are 5 to 30% of the frame's."""
-    size = torch.tensor([WIDTH, HEIGHT], device=DEVICE)
-    sides = (0.05 + 0.25 * torch.rand(BOXES, 2, device=DEVICE)) * size
-    corners = torch.rand(BOXES, 2, device=DEVICE) * (size - sides)
+    size = torch.tensor([WIDTH, HEIGHT], device="cuda")
+    sides = (0.05 + 0.25 * torch.rand(BOXES, 2, device="cuda")) * size
+    corners = torch.rand(BOXES, 2, device="cuda") * (size - sides)
     middles, radii = (corners + sides / 2)[:MASKS], sides[:MASKS] / 2
     x, y = (
-        ((torch.arange(count, device=DEVICE) - middles[:, [axis]]) / radii[:, [axis]]) ** 2
+        ((torch.arange(count, device="cuda") - middles[:, [axis]]) / radii[:, [axis]]) ** 2
         for axis, count in enumerate((WIDTH, HEIGHT))
     )
     return Result(
-        torch.randint(256, (HEIGHT, WIDTH, 3), device=DEVICE, dtype=torch.uint8),
+        torch.randint(256, (HEIGHT, WIDTH, 3), device="cuda", dtype=torch.uint8),
         torch.cat([corners, corners + sides], 1),
-        torch.randint(len(NAMES), (BOXES,), device=DEVICE),
-        torch.rand(BOXES, device=DEVICE),
+        torch.randint(len(NAMES), (BOXES,), device="cuda"),
+        torch.rand(BOXES, device="cuda"),
         x[:, None] < 1 - y[:, :, None],
     )
-
-
-def milliseconds(work: Callable[[], object], runs: int) -> float:
-    """The median, from an idle GPU until it is idle again, after two runs that warm up."""
-    times = []
-    for _ in range(runs + 2):
-        torch.cuda.synchronize()
-        start = time.perf_counter()
-        work()
-        torch.cuda.synchronize()
-        times.append(time.perf_counter() - start)
-    return statistics.median(times[2:]) * 1e3
 
 
 def by_lightwell(result: Result, copy: Any) -> Callable[[], object]:
@@ -138,8 +122,3 @@ def measure() -> list[Row]:
         (f"{name}, OpenCV", opencv, None, "ms"),
         (f"{name}, torchvision", milliseconds(by_torchvision(result), 3), None, "ms"),
     ]
-
-
-if __name__ == "__main__":
-    for name, figure, bound, unit in measure():
-        print(f"{name}: {figure:.2f} {unit}" + (f" (at most {bound:.2f})" if bound else ""))

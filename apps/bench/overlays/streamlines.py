@@ -1,8 +1,5 @@
 """Streamlines of a 2048 x 2048 field at 1920x1080, beside matplotlib's `streamplot`."""
 
-import statistics
-import time
-from collections.abc import Callable
 from typing import Any
 
 import lightwell as lw
@@ -10,23 +7,10 @@ import numpy as np
 import torch
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from parts import Row, milliseconds
 
 SIZE = 1920, 1080
 SIDE = 2048
-
-Row = tuple[str, float, float | None, str]
-
-
-def milliseconds(work: Callable[[], object], runs: int = 15, warm_up: int = 3) -> float:
-    """The median, from an idle GPU until it is idle again."""
-    times = []
-    for _ in range(warm_up + runs):
-        torch.cuda.synchronize()
-        start = time.perf_counter()
-        work()
-        torch.cuda.synchronize()
-        times.append(time.perf_counter() - start)
-    return statistics.median(times[warm_up:]) * 1e3
 
 
 def eddies(across: float) -> torch.Tensor:
@@ -51,7 +35,7 @@ def frame_time(field: torch.Tensor, bare: bool = False, **options: Any) -> float
         lines.update(field[0], field[1])
         figure.render()
 
-    return milliseconds(frame)
+    return milliseconds(frame, 15)
 
 
 def streamplot_time(field: torch.Tensor) -> float:
@@ -82,8 +66,3 @@ def measure() -> list[Row]:
         (f"{name}, 8 pixels apart", frame_time(field, spacing=8), None, "ms"),
         (f"{name}, matplotlib's streamplot", streamplot_time(field), None, "ms"),
     ]
-
-
-if __name__ == "__main__":
-    for name, figure, bound, unit in measure():
-        print(f"{name}: {figure:.2f} {unit}" + (f" (at most {bound})" if bound else ""))
