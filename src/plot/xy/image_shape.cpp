@@ -108,13 +108,13 @@ ImageInputs image_inputs(std::span<const ArrayView> arrays, const ImageOptions& 
         core::fail(ErrorKind::invalid_argument, "an image in several planes needs a format");
     }
     ImageInputs taken;
-    std::vector<Operand> operands;
-    for (const ArrayView& array : arrays) {
-        const ArrayView view = core::checked(array);
-        operands.push_back(image_operand(view, options));
-        taken.inputs.push_back({operands.back(), core::Queue::of(view)});
+    std::array<Operand, ImageInputs::most_planes> operands;
+    for (std::size_t plane = 0; plane < arrays.size(); ++plane) {
+        const ArrayView view = core::checked(arrays[plane]);
+        operands.at(plane) = image_operand(view, options);
+        taken.inputs.at(plane) = {operands.at(plane), core::Queue::of(view)};
     }
-    taken.outline = checked_outline(operands, options);
+    taken.outline = checked_outline(std::span(operands).first(arrays.size()), options);
     return taken;
 }
 

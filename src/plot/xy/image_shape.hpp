@@ -1,7 +1,7 @@
 #pragma once
 
+#include <array>
 #include <span>
-#include <vector>
 
 #include <lightwell/plot/image_options.hpp>
 
@@ -17,7 +17,9 @@ namespace lightwell::plot {
                                       const char* what);
 
 struct ImageInputs {
-    std::vector<Input> inputs;
+    static constexpr std::size_t most_planes = 3;
+
+    std::array<Input, most_planes> inputs;  ///< Blank past the arrays that were given.
     Raster outline;  ///< The type and shape of the image that they stand for.
 };
 

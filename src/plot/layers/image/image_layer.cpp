@@ -29,7 +29,7 @@ void ImageLayer::update(std::span<const ArrayView> arrays, const ImageCoordinate
     std::unique_lock lock(asked_mutex_);
     auto [inputs, raster] = image_inputs(arrays, asked_);
     lock.unlock();
-    set_placed(inputs, raster, coordinates);
+    set_placed(std::span(inputs).first(arrays.size()), raster, coordinates);
     lock.lock();
     last_array_ = raster;
 }
