@@ -233,16 +233,29 @@ struct SpreadGridCells {
         const GridPixel column = across[x];
         const GridPixel row = down[y];
         const bool is_within = column.cell >= 0 && row.cell >= 0;
-        const bool blends =
-            is_within && (column.lean != 0 || row.lean != 0) && is_finite(row.cell, column.cell);
+        const auto put = [&](int channel, Value its) {
+            *reinterpret_cast<Value*>(const_cast<std::byte*>(pixels.at(y, x, channel))) = its;
+        };
+        if (is_within && (column.lean != 0 || row.lean != 0) && is_finite(row.cell, column.cell)) {
+            const Corners around = corners_of(row, column);
+            for (int channel = 0; channel < cells.channels; ++channel) {
+                put(channel, blended(value(row.cell, column.cell, channel), around, channel));
+            }
+            return;
+        }
         for (int channel = 0; channel < cells.channels; ++channel) {
-            const Value own = is_within ? value(row.cell, column.cell, channel) : 0;
-            *reinterpret_cast<Value*>(const_cast<std::byte*>(pixels.at(y, x, channel))) =
-                blends ? blended(own, row, column, channel) : own;
+            put(channel, is_within ? value(row.cell, column.cell, channel) : 0);
         }
     }
 
 private:
+    struct Corner {
+        int row;
+        int column;
+        Value area;
+    };
+    using Corners = std::array<Corner, 4>;
+
     [[nodiscard]] LIGHTWELL_PORTABLE Value value(int row, int column, int channel) const {
         return kernel::load<Value>(cells.at(row, column, channel));
     }
@@ -255,25 +268,33 @@ private:
         return zero == 0;
     }
 
-    /// Adding up differences leaves a flat region exactly as it is. Halves do not overflow.
-    [[nodiscard]] LIGHTWELL_PORTABLE Value blended(Value own, GridPixel row, GridPixel column,
-                                                   int channel) const {
+    /// In place of one that is not finite stands the pixel's own cell, with no area.
+    [[nodiscard]] LIGHTWELL_PORTABLE Corners corners_of(GridPixel row, GridPixel column) const {
         const auto cell = [](GridPixel pixel, int side) {
             return pixel.cell + side * (int{pixel.lean > 0} - int{pixel.lean < 0});
         };
         const auto weight = [](GridPixel pixel, int side) {
             return side == 0 ? 1 - fabsf(pixel.lean) : fabsf(pixel.lean);
         };
-        Value change = 0;
-        Value total = 0;
+        Corners all{};
         for (int corner = 0; corner < 4; ++corner) {
             const int y = cell(row, corner / 2);
             const int x = cell(column, corner % 2);
-            if (is_finite(y, x)) {
-                const Value area = weight(row, corner / 2) * weight(column, corner % 2);
-                total += area;
-                change += (value(y, x, channel) / 2 - own / 2) * area;
-            }
+            all[corner] = is_finite(y, x)
+                              ? Corner{y, x, weight(row, corner / 2) * weight(column, corner % 2)}
+                              : Corner{row.cell, column.cell, 0};
+        }
+        return all;
+    }
+
+    /// Adding up differences leaves a flat region exactly as it is. Halves do not overflow.
+    [[nodiscard]] LIGHTWELL_PORTABLE Value blended(Value own, const Corners& around,
+                                                   int channel) const {
+        Value change = 0;
+        Value total = 0;
+        for (const Corner& corner : around) {
+            total += corner.area;
+            change += (value(corner.row, corner.column, channel) / 2 - own / 2) * corner.area;
         }
         const Value half = total > 0 ? change / total : 0;
         return own + half + half;
