@@ -1,6 +1,5 @@
 """Figures that gain panels."""
 
-
 import lightwell as lw
 import numpy as np
 import pytest

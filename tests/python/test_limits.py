@@ -1,6 +1,5 @@
 """Limits with an open end, and shared axes."""
 
-
 import lightwell as lw
 import numpy as np
 import pytest

@@ -1,6 +1,5 @@
 """Colour bars that are hidden or shared."""
 
-
 import lightwell as lw
 import numpy as np
 import pytest
